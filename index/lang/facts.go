@@ -1,0 +1,156 @@
+package lang
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/archls/archls/index/text"
+)
+
+// Facts is what archls keeps of a source file. It is immutable once read.
+type Facts struct {
+	// Package is the package that the file declares itself part of, if any.
+	Package string
+	Imports []Import
+	Decls   []Decl
+	Uses    []Use
+	Aliases []Alias
+	// Members holds MemberKey of each name that follows a dot somewhere in the
+	// file. Without types it is the only sign that a method is called.
+	Members []uint32
+
+	// Read sets the rest.
+	Annotations []Annotation
+	Lines       int32
+	Errors      int32
+}
+
+// Import is one imported module.
+type Import struct {
+	// Spec is the module as written, without quotes: "fmt", "./a.js", "..core".
+	Spec string
+	// Local is the name that the module itself is bound to, if the import gives one.
+	Local string
+	Kind  EdgeKind
+	// Span covers the module's name; Line is where the statement starts.
+	Span text.Span
+	Line int32
+}
+
+// Use is a name that the file takes from elsewhere, at its first mention.
+type Use struct {
+	// Name may be followed by members: "Client.open".
+	Name string
+	// As is set if the file offers the name to its own importers; see Link.
+	As string
+	// Import is the import that the name comes through, or None if only linking can tell.
+	Import int32
+	Line   int32
+}
+
+// Alias is a second name under which importers reach a declaration: `export { a as b }`.
+type Alias struct {
+	Name, As string
+}
+
+// Decl is a declaration at the top of a file, or a member of one.
+type Decl struct {
+	Name string
+	// Owner is the type or namespace that a member belongs to.
+	Owner  string
+	Kind   DeclKind
+	Public bool
+	// Inherits is set on a type that may have members it does not declare.
+	Inherits bool
+	// Span covers the whole declaration, without its doc comment.
+	Span, NameSpan text.Span
+}
+
+// Symbol is the declaration's name within its file: "Open" or "Client.Open".
+func (d Decl) Symbol() string {
+	if d.Owner == "" {
+		return d.Name
+	}
+	return d.Owner + "." + d.Name
+}
+
+// DeclKind is the sort of thing declared.
+type DeclKind uint8
+
+// The kinds of declaration. A Field (also an enum member, or a method that an
+// interface asks for) can be named in a doc, but is fingerprinted with its type.
+const (
+	Function DeclKind = iota
+	Method
+	Type
+	Interface
+	Constant
+	Variable
+	Field
+)
+
+func (k DeclKind) String() string {
+	return [...]string{"function", "method", "type", "interface", "constant", "variable", "field"}[k]
+}
+
+// MemberKey is how Facts.Members holds a name.
+func MemberKey(name string) uint32 { return uint32(xxh3.HashString(name)) }
+
+// UsesMember reports whether the file mentions name after a dot.
+func (f *Facts) UsesMember(name string) bool {
+	_, found := slices.BinarySearch(f.Members, MemberKey(name))
+	return found
+}
+
+// SameDeclarations reports whether other files would link to f and g alike.
+func (f *Facts) SameDeclarations(g *Facts) bool {
+	return f.Package == g.Package && slices.EqualFunc(f.Decls, g.Decls, func(a, b Decl) bool {
+		return a.Name == b.Name && a.Owner == b.Owner && a.Kind == b.Kind
+	})
+}
+
+// SameNeeds reports whether f and g import and use the same things, wherever they stand.
+func (f *Facts) SameNeeds(g *Facts) bool {
+	return slices.EqualFunc(f.Imports, g.Imports, func(a, b Import) bool {
+		return a.Spec == b.Spec && a.Local == b.Local && a.Kind == b.Kind
+	}) && slices.EqualFunc(f.Uses, g.Uses, func(a, b Use) bool {
+		return a.Name == b.Name && a.As == b.As && a.Import == b.Import
+	})
+}
+
+// Read parses source and returns its facts.
+func Read(language Language, extension, source string) (*Facts, error) {
+	tree, err := language.Parse(extension, source)
+	if err != nil {
+		return nil, err
+	}
+	facts := language.Facts(tree)
+	slices.Sort(facts.Members)
+	facts.Members = slices.Compact(facts.Members)
+	facts.Annotations = annotations(tree, facts.Decls)
+	facts.Lines = int32(strings.Count(tree.Source, "\n"))
+	facts.Errors = int32(tree.Errors)
+	return facts, nil
+}
+
+// InFolder reports whether a folder on the way to path has one of the names.
+func InFolder(path string, names ...string) bool {
+	for {
+		folder, rest, ok := strings.Cut(path, "/")
+		if !ok {
+			return false
+		}
+		if slices.Contains(names, folder) {
+			return true
+		}
+		path = rest
+	}
+}
+
+// IsFixture reports whether path lies in a folder of test data. Such files are
+// often broken on purpose.
+func IsFixture(path string) bool {
+	return InFolder(path, "testdata", "test-data", "test_data", "fixtures", "fixture", "__fixtures__", "test-fixtures", "__snapshots__")
+}

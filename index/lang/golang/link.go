@@ -1,0 +1,176 @@
+package golang
+
+import (
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/archls/archls/index/lang"
+)
+
+// goPackage is the files of one folder that share a package clause.
+type goPackage struct {
+	name  string
+	files []string // without tests
+	// declares maps a package-level name to the files that declare it; methods
+	// maps a type's name to the files that declare its methods.
+	declares, methods map[string][]string
+}
+
+// goFolder is the packages in one folder; imported is the one that an import means.
+type goFolder struct {
+	once     sync.Once
+	packages map[string]*goPackage
+	imported *goPackage
+}
+
+type linker struct {
+	*resolver
+	facts   func(string) *lang.Facts
+	mu      sync.Mutex
+	folders map[string]*goFolder
+}
+
+// Linker implements lang.Resolver.
+func (r *resolver) Linker(facts func(string) *lang.Facts) lang.Linker {
+	return (&linker{resolver: r, facts: facts, folders: map[string]*goFolder{}}).link
+}
+
+func isTestFile(file string) bool { return strings.HasSuffix(file, "_test.go") }
+
+func (l *linker) folder(name string) *goFolder {
+	l.mu.Lock()
+	folder := l.folders[name]
+	if folder == nil {
+		folder = &goFolder{}
+		l.folders[name] = folder
+	}
+	l.mu.Unlock()
+	folder.once.Do(func() { l.readFolder(name, folder) })
+	return folder
+}
+
+func (l *linker) readFolder(name string, folder *goFolder) {
+	folder.packages = map[string]*goPackage{}
+	for _, file := range l.workspace.Files(name) {
+		facts := l.facts(file)
+		if facts == nil || !strings.HasSuffix(file, ".go") {
+			continue
+		}
+		p := folder.packages[facts.Package]
+		if p == nil {
+			p = &goPackage{name: facts.Package, declares: map[string][]string{}, methods: map[string][]string{}}
+			folder.packages[p.name] = p
+		}
+		p.add(file, facts)
+		// A generator marked `package main` often lies beside the real package.
+		if best := folder.imported; len(p.files) > 0 &&
+			(best == nil || best.name == "main" || p.name != "main" && len(p.files) > len(best.files)) {
+			folder.imported = p
+		}
+	}
+}
+
+func (p *goPackage) add(file string, facts *lang.Facts) {
+	if !isTestFile(file) {
+		p.files = append(p.files, file)
+	}
+	alone := []string{file} // shared by the many names that only this file declares
+	list := func(table map[string][]string, name string) {
+		if files := table[name]; len(files) == 0 {
+			table[name] = alone
+		} else if files[len(files)-1] != file {
+			table[name] = append(files, file)
+		}
+	}
+	for _, decl := range facts.Decls {
+		if decl.Kind == lang.Method {
+			list(p.methods, decl.Owner)
+		} else if decl.Owner == "" {
+			list(p.declares, decl.Name)
+		}
+	}
+}
+
+// source is a package that a file can take names from.
+type source struct {
+	*goPackage
+	index int32 // of the import, or lang.None for the file's own package
+	// tests is set if the package's test files are visible.
+	tests, named bool
+}
+
+func (l *linker) link(file string) lang.Links {
+	facts, folder := l.facts(file), path.Dir(file)
+	out := lang.Links{Scope: folder, Reads: []string{folder}}
+	from := l.moduleOf(folder)
+	unqualified := []*source{{goPackage: l.folder(folder).packages[facts.Package], index: lang.None, tests: isTestFile(file)}}
+	qualified := map[string]*source{}
+	var imported []*source
+	for i, spec := range facts.Imports {
+		target := l.locate(from, spec.Spec)
+		if strings.HasPrefix(spec.Spec, ".") {
+			target = path.Join(folder, spec.Spec)
+		}
+		if target == "" {
+			continue
+		}
+		out.Reads = append(out.Reads, target)
+		s := &source{goPackage: l.folder(target).imported, index: int32(i), tests: isTestFile(file) && target == folder}
+		switch {
+		case s.goPackage == nil:
+			if !l.workspace.Ignored(target) {
+				out.Unresolved = append(out.Unresolved, s.index)
+			}
+			continue
+		case spec.Local == ".":
+			unqualified = append(unqualified, s)
+		case spec.Local == "":
+			qualified[s.name] = s
+		default:
+			qualified[spec.Local] = s
+		}
+		imported = append(imported, s)
+	}
+	for i, use := range facts.Uses {
+		head, member, dotted := strings.Cut(use.Name, ".")
+		if s := qualified[head]; s != nil && dotted {
+			s.take(&out, file, member, int32(i))
+			continue
+		}
+		for _, s := range unqualified {
+			s.take(&out, file, head, int32(i))
+		}
+	}
+	for _, s := range imported {
+		for _, to := range s.files {
+			if !s.named {
+				out.Links = append(out.Links, lang.Link{To: to, Import: s.index, Use: lang.None})
+			}
+		}
+	}
+	return out
+}
+
+// take links file to the files that declare name, and to those that declare its methods.
+func (s *source) take(out *lang.Links, file, name string, use int32) {
+	declarers := s.declares[name]
+	if len(declarers) == 0 {
+		return
+	}
+	for _, to := range declarers {
+		if to == file { // the others are variants for other platforms
+			declarers = nil
+		}
+	}
+	add := func(files []string, name string) {
+		for _, to := range files {
+			if to != file && (s.tests || !isTestFile(to)) {
+				out.Links = append(out.Links, lang.Link{To: to, Import: s.index, Use: use, Name: name})
+				s.named = true
+			}
+		}
+	}
+	add(declarers, name)
+	add(s.methods[name], "")
+}

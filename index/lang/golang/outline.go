@@ -1,0 +1,204 @@
+package golang
+
+import (
+	"go/token"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/syntax"
+	"github.com/archls/archls/index/text"
+)
+
+// Outline implements lang.Language.
+func (Language) Outline(tree *syntax.Tree) *lang.Outline {
+	var shapes []lang.Shape
+	for _, d := range declarations(tree.Root()) {
+		shapes = append(shapes, shapeOf(d))
+	}
+	return lang.NewOutline(shapes, lang.HashOf())
+}
+
+func shapeOf(d declaration) lang.Shape {
+	shape := lang.Shape{Decl: d.Decl, Head: d.Span}
+	switch d.Kind {
+	case lang.Function, lang.Method:
+		describeFunction(&shape, d.node)
+	case lang.Constant, lang.Variable:
+		describeValue(&shape, d)
+	default:
+		describeType(&shape, d)
+	}
+	return shape
+}
+
+func describeFunction(shape *lang.Shape, n syntax.Node) {
+	list, result := n.Field("parameters"), n.Field("result")
+	shape.Head.End = max(list.Span().End, result.Span().End)
+	shape.Text = lang.Display(n, shape.Head)
+	shape.Callable, shape.Params, shape.ParamsSpan = true, parameters(list), list.Span()
+	shape.Result = lang.Part{Type: results(result), Span: result.Span()}
+	receiver := n.Field("receiver").First()
+	shape.Signature = lang.HashOf("func", form(receiver.Field("type"), n.Field("type_parameters"), list), shape.Result.Type)
+	shape.Body = lang.HashOf(form(receiver.Field("name"), result, n.Field("body")))
+}
+
+// parameters spells out `a, b int` as two parameters.
+func parameters(list syntax.Node) []lang.Part {
+	var parts []lang.Part
+	for parameter := range list.Named() {
+		part := lang.Part{Type: form(parameter.Child("..."), parameter.Field("type")), Span: parameter.Span()}
+		for name := range parameter.Fields("name") {
+			part.Name = name.Text()
+			parts = append(parts, part)
+		}
+		if part.Name == "" {
+			parts = append(parts, part)
+		}
+	}
+	return parts
+}
+
+// results gives the types alone: naming a result changes nothing for callers.
+func results(result syntax.Node) string {
+	if result.Kind() != "parameter_list" {
+		return form(result)
+	}
+	return types(result)
+}
+
+func types(list syntax.Node) string {
+	var out strings.Builder
+	for _, part := range parameters(list) {
+		out.WriteString(part.Type)
+	}
+	return out.String()
+}
+
+func describeValue(shape *lang.Shape, d declaration) {
+	values := slices.Collect(d.valued.Field("value").Named())
+	var value syntax.Node
+	if len(values) > 0 {
+		value = values[min(d.position, len(values)-1)]
+	}
+	declared := d.valued.Field("type")
+	if d.Kind == lang.Variable {
+		if !declared.Exists() && value.Kind() == "composite_literal" {
+			declared = value.Field("type")
+		}
+		shape.Text = strings.TrimSpace("var " + d.Name + " " + lang.Display(declared, declared.Span()))
+		shape.Signature, shape.Body = lang.HashOf("var", form(declared)), lang.HashOf(form(value))
+		return
+	}
+	shape.Text = text.OneLine("const " + d.Name + " " + declared.Text() + " = " + lang.Display(value, value.Span()))
+	ordinal := ""
+	if value.Find("iota").Exists() {
+		ordinal = strconv.Itoa(d.iota)
+		shape.Text += " (iota is " + ordinal + ")"
+	}
+	shape.Signature, shape.Body = lang.HashOf("const", form(declared, value), ordinal), lang.HashOf()
+}
+
+func describeType(shape *lang.Shape, d declaration) {
+	t := d.node.Field("type")
+	head := form(d.node.Field("type_parameters"), d.node.Child("="))
+	if t.Kind() != "struct_type" && t.Kind() != "interface_type" {
+		shape.Text = "type " + lang.Display(d.node, d.Span)
+		shape.Signature, shape.Body = lang.HashOf("type", head, form(t)), lang.HashOf()
+		return
+	}
+	var public, private []lang.Hash
+	var shown []string
+	show := func(n syntax.Node, hash lang.Hash) {
+		public, shown = append(public, hash), append(shown, lang.Display(n, n.Span()))
+	}
+	for _, m := range members(d) {
+		part := lang.Part{Name: m.name.Text(), Span: m.node.Span(), Type: form(m.node.Child("*"), m.node.Field("type"))}
+		if m.node.Kind() == "method_elem" {
+			part.Type = types(m.node.Field("parameters")) + "\x00" + results(m.node.Field("result"))
+		}
+		// All of a private type is private, so there the distinction says nothing.
+		part.Hidden = d.Public && !token.IsExported(part.Name)
+		shape.Members = append(shape.Members, part)
+		if hash := lang.HashOf(part.Name, part.Type); part.Hidden {
+			private = append(private, hash)
+		} else {
+			show(m.node, hash)
+		}
+		if tag := m.node.Field("tag"); tag.Exists() {
+			private = append(private, lang.HashOf(part.Name, form(tag)))
+		}
+	}
+	for element := range t.Named() {
+		if element.Kind() == "type_elem" {
+			show(element, lang.HashOf(form(element)))
+		}
+	}
+	keyword := strings.TrimSuffix(t.Kind(), "_type")
+	name := lang.Display(d.node, text.Span{Start: d.Span.Start, End: t.Span().Start})
+	shape.Text = lang.Shorten(text.OneLine("type " + name + " " + keyword + " { " + strings.Join(slices.Compact(shown), "; ") + " }"))
+	shape.Signature, shape.Body = lang.HashOf(keyword, head, string(lang.HashSet(public))), lang.HashSet(private)
+}
+
+func form(nodes ...syntax.Node) string { return lang.Canon(canon).Form(nodes...) }
+
+func canon(w *lang.Writer, n syntax.Node) bool {
+	switch n.Kind() {
+	case "parenthesized_expression", "parenthesized_type", "var_spec_list":
+		w.Children(n)
+	case "empty_statement":
+	case "interpreted_string_literal", "raw_string_literal", "binary_expression":
+		value, ok := stringValue(n)
+		if ok {
+			w.Token(strconv.Quote(value))
+		}
+		return ok
+	case "int_literal", "float_literal", "imaginary_literal":
+		w.Token(strings.ReplaceAll(strings.ToLower(n.Text()), "_", ""))
+	case "interface_type":
+		if n.First().Exists() {
+			return false
+		}
+		w.Token("any")
+	case "parameter_list":
+		w.Group("parameters", func() {
+			for _, part := range parameters(n) {
+				w.Token(part.Name + " " + part.Type)
+			}
+		})
+	case "slice_expression", "for_clause": // a dropped separator would blur which part is missing
+		w.Group(n.Kind(), func() {
+			for child := range n.Named() {
+				w.Token(child.Role())
+				w.Node(child)
+			}
+		})
+	default:
+		return false
+	}
+	return true
+}
+
+// stringValue joins a literal that is split with +. It tests the right operand
+// first and recurses only when both are strings, which keeps long sums linear.
+func stringValue(n syntax.Node) (string, bool) {
+	var pieces []string
+	for n.Kind() == "binary_expression" && n.Field("operator").Text() == "+" {
+		piece, err := strconv.Unquote(n.Field("right").Text())
+		if err != nil || n.Field("right").Kind() == "rune_literal" {
+			return "", false
+		}
+		pieces, n = append(pieces, piece), n.Field("left")
+	}
+	if !strings.HasSuffix(n.Kind(), "string_literal") {
+		return "", false
+	}
+	piece, err := strconv.Unquote(n.Text())
+	if err != nil {
+		piece = n.Text()
+	}
+	pieces = append(pieces, piece)
+	slices.Reverse(pieces)
+	return strings.Join(pieces, ""), true
+}
