@@ -1,0 +1,110 @@
+package python
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+)
+
+// Linker implements lang.Resolver. Links depend on paths alone, never on what other files declare.
+func (r *resolver) Linker(facts func(string) *lang.Facts) lang.Linker {
+	return func(file string) lang.Links {
+		l := linker{resolver: r, file: file, facts: facts(file)}
+		if l.facts != nil {
+			l.link()
+		}
+		return l.out
+	}
+}
+
+// linker links one file.
+type linker struct {
+	*resolver
+	file  string
+	facts *lang.Facts
+	from  importer
+	out   lang.Links
+}
+
+func (l *linker) link() {
+	// A file with a relative import cannot be run as a script.
+	relative := slices.ContainsFunc(l.facts.Imports, func(i lang.Import) bool { return strings.HasPrefix(i.Spec, ".") })
+	l.from = importer{folder: path.Dir(l.file), test: Language{}.IsTest(l.file), script: !relative}
+	uses := make([][]int32, len(l.facts.Imports))
+	for i, use := range l.facts.Uses {
+		uses[use.Import] = append(uses[use.Import], int32(i))
+	}
+	for i, spec := range l.facts.Imports {
+		m := l.resolve(l.from, spec.Spec)
+		missing := m.missing
+		if len(uses[i]) == 0 {
+			l.add(lang.Link{To: m.file, Import: int32(i), Use: lang.None})
+		}
+		for _, use := range uses[i] {
+			if m.found() && !l.take(m, use) {
+				missing = true
+			}
+		}
+		if missing {
+			l.out.Unresolved = append(l.out.Unresolved, int32(i))
+		}
+	}
+}
+
+// take links one use of a module. It reports false if that should find something and does not.
+func (l *linker) take(m module, index int32) bool {
+	use := l.facts.Uses[index]
+	spec := l.facts.Imports[use.Import]
+	link := lang.Link{To: m.file, Import: use.Import, Use: index, Name: use.Name, As: use.As}
+	// What follows `import pkg` is pkg's to offer, unless it is only a folder.
+	if m.folder == "" || use.Name == lang.All || spec.Local != "" && m.file != "" {
+		l.add(link)
+		return true
+	}
+	name := spec.Spec
+	for rest := use.Name; rest != ""; {
+		var head string
+		head, rest, _ = strings.Cut(rest, ".")
+		if !strings.HasSuffix(name, ".") {
+			name += "."
+		}
+		name += head
+		sub := l.resolve(l.from, name)
+		if sub.file != "" {
+			link.To, link.Name = sub.file, rest
+			break
+		}
+		if !sub.found() && (link.To != "" || sub.missing) {
+			l.add(link)
+			return link.To != "" || spec.Local != "" || strings.Contains(use.Name, ".")
+		}
+		link.To = ""
+	}
+	switch {
+	case link.Name != "":
+	case link.As != "" && l.offers(link.As):
+		link.Name = lang.All
+	default:
+		link.As = ""
+	}
+	l.add(link)
+	return true
+}
+
+// offers reports whether the file means to pass on a module that it imports under a name.
+func (l *linker) offers(name string) bool {
+	return strings.HasPrefix(path.Base(l.file), "__init__.") && !isPrivate(name)
+}
+
+func (l *linker) add(link lang.Link) {
+	if link.To == "" || link.To == l.file {
+		return
+	}
+	link.Kind = l.facts.Imports[link.Import].Kind
+	if strings.HasSuffix(l.file, ".pyi") { // a stub is never run
+		link.Kind = lang.TypeOnly
+	}
+	l.out.Links = append(l.out.Links, link)
+}

@@ -1,0 +1,196 @@
+package python
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/archls/archls/index/lang"
+)
+
+// resolver maps module names to files.
+type resolver struct {
+	workspace lang.Workspace
+	projects  map[string]*project // by folder
+	// offered lists the projects that have a top-level name.
+	offered map[string][]place
+
+	modules memo[request, module]
+	shared  memo[string, bool]
+}
+
+// memo remembers the answers of a function that several goroutines call.
+type memo[K comparable, V module | bool] struct {
+	answers sync.Map
+}
+
+func (m *memo[K, V]) get(key K, compute func() V) V {
+	answer, known := m.answers.Load(key)
+	if !known {
+		answer, _ = m.answers.LoadOrStore(key, compute())
+	}
+	return answer.(V)
+}
+
+type request struct {
+	from importer
+	spec string
+}
+
+// module is what a name resolves to. The zero module is one from outside the workspace.
+type module struct {
+	// file is empty for a namespace package, which is only a folder.
+	file, folder string
+	// missing is set if the workspace should have the module, and does not.
+	missing bool
+}
+
+func (m module) found() bool { return m.file != "" || m.folder != "" }
+
+// NewResolver implements lang.Language.
+func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
+	r := &resolver{workspace: workspace, projects: map[string]*project{}, offered: map[string][]place{}}
+	folders := []string{"."}
+	children, listed := map[string][]string{}, map[string]bool{}
+	for _, file := range workspace.Paths() {
+		// A package may have a module named setup.
+		if folder := path.Dir(file); isManifest(path.Base(file)) && (!isSource(file) || !r.isPackage(folder)) {
+			folders = append(folders, folder)
+		}
+		if !isSource(file) {
+			continue
+		}
+		for base := strings.TrimSuffix(file, path.Ext(file)); base != "." && !listed[base]; base = path.Dir(base) {
+			listed[base], children[path.Dir(base)] = true, append(children[path.Dir(base)], path.Base(base))
+		}
+	}
+	for _, folder := range folders {
+		if r.projects[folder] == nil {
+			r.projects[folder] = readProject(workspace, folder)
+			r.offer(r.projects[folder], children)
+		}
+	}
+	return r
+}
+
+func isSource(file string) bool {
+	return strings.HasSuffix(file, ".py") || strings.HasSuffix(file, ".pyi")
+}
+
+// fileOf finds the file of the module at base. A stub serves only where there is no source.
+func (r *resolver) fileOf(base string) string {
+	for _, file := range []string{path.Join(base, "__init__.py"), base + ".py", path.Join(base, "__init__.pyi"), base + ".pyi"} {
+		if r.workspace.IsFile(file) {
+			return file
+		}
+	}
+	return ""
+}
+
+func (r *resolver) moduleAt(base string) module {
+	m := module{file: r.fileOf(base)}
+	if r.workspace.IsFolder(base) && (m.file == "" || path.Dir(m.file) == base) {
+		m.folder = base
+	}
+	return m
+}
+
+func (r *resolver) resolve(from importer, spec string) module {
+	return r.modules.get(request{from, spec}, func() module {
+		if strings.HasPrefix(spec, ".") {
+			return r.resolveRelative(from.folder, spec)
+		}
+		return r.resolveAbsolute(from, spec)
+	})
+}
+
+func (r *resolver) resolveRelative(folder, spec string) module {
+	name := strings.TrimLeft(spec, ".")
+	base := path.Join(folder, strings.Repeat("../", len(spec)-len(name)-1), strings.ReplaceAll(name, ".", "/"))
+	switch {
+	case base == ".." || strings.HasPrefix(base, "../"):
+		return module{missing: true}
+	case name == "" && !r.isPackage(base):
+		return module{folder: base}
+	}
+	m := r.moduleAt(base)
+	m.missing = !m.found() && !r.isBuilt(base)
+	return m
+}
+
+func (r *resolver) resolveAbsolute(from importer, spec string) module {
+	top, rest, _ := strings.Cut(spec, ".")
+	rest = strings.ReplaceAll(rest, ".", "/")
+	var fallback module
+	owned := false
+	for _, at := range r.places(from, top) {
+		// The first whole package of a name hides the others, but not the shares of a namespace.
+		whole := r.isWhole(at.base)
+		if owned && whole {
+			continue
+		}
+		owned = owned || whole
+		base := path.Join(at.base, rest)
+		switch m := r.moduleAt(base); {
+		case m.file != "":
+			return m
+		case fallback.found():
+		case m.found():
+			fallback = m
+		case !standardLibrary[top] && r.shouldHave(from, at.base, base):
+			fallback.missing = true
+		}
+	}
+	return fallback
+}
+
+// isWhole reports whether base is a module or package that no other folder adds to.
+func (r *resolver) isWhole(base string) bool { return r.fileOf(base) != "" && !r.isShared(base) }
+
+// isShared reports whether a package's __init__.py declares it a namespace, the way that predates PEP 420.
+func (r *resolver) isShared(folder string) bool {
+	return r.shared.get(folder, func() bool {
+		content, _ := r.workspace.Read(path.Join(folder, "__init__.py"))
+		return strings.Contains(content, "extend_path(") || strings.Contains(content, "declare_namespace(")
+	})
+}
+
+// shouldHave reports whether the absence of the module at base, under the top-level one at top, is a fault.
+func (r *resolver) shouldHave(from importer, top, base string) bool {
+	if r.isBuilt(base) {
+		return false
+	}
+	nearest := base
+	for nearest != top && !r.moduleAt(nearest).found() {
+		nearest = path.Dir(nearest)
+	}
+	switch m := r.moduleAt(nearest); {
+	case m.folder == "": // a module can fake submodules, as six does
+		return false
+	case m.file != "":
+		return !r.isShared(nearest)
+	}
+	// A folder of modules is a package in all but __init__.py, if it is known to be imported from.
+	root := path.Dir(top)
+	imported := r.isPackage(top) || strings.HasPrefix(from.folder+"/", top+"/") || root != r.projectOf(root).folder && slices.Contains(r.projectOf(root).roots, root)
+	return imported && slices.ContainsFunc(r.workspace.Files(nearest), isSource)
+}
+
+var compiledFrom = []string{".pyx", ".so", ".pyd", ".c", ".cc", ".cpp", ".rs", ".in"}
+
+// isBuilt reports whether the module at base is generated, compiled, or kept out of the workspace.
+func (r *resolver) isBuilt(base string) bool {
+	if r.workspace.Ignored(base+".py") || r.workspace.Ignored(base+"/__init__.py") {
+		return true
+	}
+	// A compiled module may have submodules of its own.
+	for !r.workspace.IsFolder(path.Dir(base)) && path.Dir(base) != "." {
+		base = path.Dir(base)
+	}
+	return slices.ContainsFunc(r.workspace.Files(path.Dir(base)), func(file string) bool {
+		return strings.HasPrefix(path.Base(file), path.Base(base)+".") && slices.Contains(compiledFrom, path.Ext(file))
+	}) || slices.ContainsFunc(r.projectOf(base).compiled, func(name string) bool {
+		return strings.HasSuffix("/"+base, "/"+strings.ReplaceAll(name, ".", "/"))
+	})
+}

@@ -1,0 +1,43 @@
+// Package python reads Python and its stub files. Nothing is run: conditions
+// other than TYPE_CHECKING are not evaluated, so every branch counts, and
+// variants of one declaration are one symbol.
+package python
+
+import (
+	"path"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+)
+
+// Language is Python.
+type Language struct{}
+
+// Extensions implements lang.Language.
+func (Language) Extensions() []string { return []string{".py", ".pyi"} }
+
+// Fences implements lang.Language.
+func (Language) Fences() map[string]string {
+	return map[string]string{"python": ".py", "python3": ".py", "py": ".py", "py3": ".py", "pyi": ".pyi"}
+}
+
+// MayDeclare implements lang.Language.
+func (Language) MayDeclare(before, after string) bool {
+	switch text := strings.TrimSpace(before); {
+	case text == "def", text == "class", text == "type", strings.HasSuffix(text, " def"):
+		return true
+	case text != "" && !strings.ContainsAny(text[len(text)-1:], ",=([*:;"):
+		return false
+	case strings.HasPrefix(strings.TrimSpace(after), ":"):
+		return true
+	}
+	targets, value, assigns := strings.Cut(after, "=")
+	return assigns && !strings.HasPrefix(value, "=") && !strings.ContainsAny(targets, ".!<>")
+}
+
+// IsTest implements lang.Language.
+func (Language) IsTest(file string) bool {
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	return strings.HasPrefix(name, "test_") || strings.HasSuffix(name, "_test") || name == "conftest" || name == "tests" ||
+		lang.InFolder(file, "test", "tests") || lang.IsFixture(file)
+}

@@ -1,0 +1,160 @@
+package python
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+)
+
+// importer is what decides where a file's absolute imports are looked for.
+type importer struct {
+	folder string
+	// test and script tell that the file is run from its own folder, not imported from a root.
+	test, script bool
+}
+
+// place is where a top-level module may be: a path without extension.
+type place struct {
+	base string
+	// project is set if the place is another project's.
+	project *project
+}
+
+// offer lists the top-level packages that a project gives to the others.
+func (r *resolver) offer(p *project, children map[string][]string) {
+	if lang.IsFixture(p.folder + "/") {
+		return
+	}
+	for name, base := range p.renamed {
+		r.offered[name] = append(r.offered[name], place{base, p})
+	}
+	for _, root := range p.roots {
+		for _, name := range children[root] {
+			base := path.Join(root, name)
+			if (r.workspace.IsFolder(base) || root != p.folder || name == p.name) && !slices.Contains(unpublished, name) {
+				r.offered[name] = append(r.offered[name], place{base, p})
+			}
+		}
+	}
+}
+
+// unpublished names the folders that hold code to run, not to install.
+var unpublished = []string{"test", "tests", "testing", "doc", "docs", "example", "examples", "samples", "scripts", "tools", "bin", "benchmarks", "src"}
+
+func (r *resolver) projectOf(folder string) *project {
+	for r.projects[folder] == nil {
+		folder = path.Dir(folder)
+	}
+	return r.projects[folder]
+}
+
+func (r *resolver) isPackage(folder string) bool {
+	return r.workspace.IsFile(path.Join(folder, "__init__.py")) || r.workspace.IsFile(path.Join(folder, "__init__.pyi"))
+}
+
+// places lists where a top-level name may be, likeliest first.
+func (r *resolver) places(from importer, top string) []place {
+	own := r.projectOf(from.folder)
+	if standardLibrary[top] {
+		// Only a module at the very top of a project is sure to come first on the path.
+		if r.isPackage(own.folder) || r.fileOf(path.Join(own.folder, top)) == "" {
+			return nil
+		}
+		return []place{{base: path.Join(own.folder, top)}}
+	}
+	thirdParty := r.isThirdParty(own, top)
+	var bases []string
+	if !thirdParty {
+		bases = r.nearby(from, own, top)
+	}
+	if base := own.renamed[top]; base != "" {
+		bases = append(bases, base)
+	}
+	for _, root := range own.roots {
+		bases = append(bases, path.Join(root, top))
+	}
+	var places []place
+	for _, base := range bases {
+		// A folder named after a dependency, like alembic/, is no part of it.
+		if !slices.Contains(places, place{base: base}) && (r.fileOf(base) != "" || !thirdParty && r.workspace.IsFolder(base)) {
+			places = append(places, place{base: base})
+		}
+	}
+	if thirdParty {
+		return places
+	}
+	return append(places, r.elsewhere(own, top)...)
+}
+
+// isThirdParty reports whether a name belongs to a dependency that the workspace does not build.
+func (r *resolver) isThirdParty(own *project, top string) bool {
+	name := strings.ToLower(top)
+	if !own.provided[name] && !r.projects["."].provided[name] {
+		return false
+	}
+	return !slices.ContainsFunc(r.offered[top], func(at place) bool { return strings.Contains(at.project.name, name) })
+}
+
+// nearby guesses at the path that a script or a test is run with: the folders
+// above it that are not packages. Other files only find their own package so.
+func (r *resolver) nearby(from importer, own *project, top string) []string {
+	runs := from.test || from.script && (!r.inLibrary(own, from.folder) || lang.InFolder(from.folder+"/", unpublished[:len(unpublished)-1]...))
+	var bases []string
+	for folder, below := from.folder, ""; ; folder, below = path.Dir(folder), folder {
+		base := path.Join(folder, top)
+		switch {
+		case r.isPackage(folder):
+		case runs, base == below, !r.inLibrary(own, folder) && below != "" && r.isPackage(below), r.isPackage(base) && !r.inLibrary(own, folder):
+			bases = append(bases, base)
+			if src := path.Join(folder, "src"); !r.isPackage(src) {
+				bases = append(bases, path.Join(src, top))
+			}
+		}
+		if folder == "." {
+			return bases
+		}
+	}
+}
+
+// inLibrary reports whether a folder lies within a package, or below a root such as src.
+func (r *resolver) inLibrary(own *project, folder string) bool {
+	for ; folder != own.folder && folder != "."; folder = path.Dir(folder) {
+		if parent := path.Dir(folder); r.isPackage(folder) || parent != own.folder && slices.Contains(own.roots, parent) {
+			return true
+		}
+	}
+	return false
+}
+
+// elsewhere lists the other projects that offer a name: those depended on first,
+// then the nearest. Of two whole packages that rank alike, neither is taken.
+func (r *resolver) elsewhere(own *project, top string) []place {
+	rank := func(at place) int {
+		score := commonDepth(own.folder, at.project.folder)
+		if at.project.name != "" && own.requires[at.project.name] {
+			score += 2000
+		}
+		if at.project.name == strings.ToLower(top) {
+			score += 1000
+		}
+		return score
+	}
+	places := slices.DeleteFunc(slices.Clone(r.offered[top]), func(at place) bool { return at.project == own })
+	slices.SortStableFunc(places, func(a, b place) int { return cmp.Compare(rank(b), rank(a)) })
+	if len(places) > 1 && rank(places[0]) == rank(places[1]) && r.isWhole(places[0].base) && r.isWhole(places[1].base) {
+		return nil
+	}
+	return places
+}
+
+func commonDepth(a, b string) int {
+	left, right := strings.Split(a, "/"), strings.Split(b, "/")
+	depth := 0
+	for depth < min(len(left), len(right)) && left[depth] == right[depth] {
+		depth++
+	}
+	return depth
+}
