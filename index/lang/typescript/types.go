@@ -1,0 +1,159 @@
+package typescript
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/syntax"
+	"github.com/archls/archls/index/text"
+)
+
+// describeType describes an interface, an enum or a type alias.
+func describeType(shape *lang.Shape, d *declaration) {
+	n := d.node
+	shape.Text, shape.Members, shape.Body = display(n, shape.Head), memberParts(d), lang.HashOf()
+	switch n.Kind() {
+	case "enum_declaration":
+		shape.Signature = lang.HashOf("enum", form(n.Child("const")), string(enumValues(d.members)))
+	case "interface_declaration":
+		shape.Signature = lang.HashOf("type", form(n.Field("type_parameters"), n.Child("extends_type_clause"), n.Field("body")))
+	default:
+		shape.Signature = lang.HashOf("type", form(n.Field("type_parameters"), d.value))
+	}
+}
+
+// enumValues fingerprints members with their values, so that order counts only where it numbers them.
+func enumValues(members []member) lang.Hash {
+	var set []lang.Hash
+	base, offset := "", 0
+	for _, m := range members {
+		if value := unparenthesize(m.node.Field("value")); value.Exists() {
+			base, offset = form(value), 0
+			if number, err := strconv.Atoi(numberValue(value.Text())); err == nil {
+				base, offset = "", number
+			}
+		}
+		set = append(set, lang.HashOf(m.name, base, strconv.Itoa(offset)))
+		offset++
+	}
+	return lang.HashSet(set)
+}
+
+func memberParts(d *declaration) []lang.Part {
+	internal := internalMembers(d.members)
+	var parts []lang.Part
+	for _, m := range d.members {
+		if m.isField() {
+			parts = append(parts, lang.Part{Name: m.name, Type: memberType(m.node), Hidden: m.private || internal[m.node], Span: m.node.Span()})
+		}
+	}
+	return parts
+}
+
+// internalMembers finds the members that follow an @internal comment.
+func internalMembers(members []member) map[syntax.Node]bool {
+	internal, read := map[syntax.Node]bool{}, map[syntax.Node]bool{}
+	for _, m := range members {
+		list := m.node.Parent()
+		if read[list] {
+			continue
+		}
+		read[list] = true
+		marked := false
+		for n := range list.Children() {
+			if n.IsComment() {
+				marked = marked || isInternal(n)
+			} else if marked && n.IsNamed() {
+				internal[n], marked = true, false
+			}
+		}
+	}
+	return internal
+}
+
+// memberType is the Part.Type of a member. For an enum's it is the value.
+func memberType(n syntax.Node) string {
+	switch n.Kind() {
+	case "enum_assignment":
+		return form(n.Field("value"))
+	case "method_signature":
+		var out strings.Builder
+		out.WriteString(form(n.Child("?")))
+		for _, part := range parameters(n.Field("parameters")) {
+			if !part.Hidden {
+				out.WriteString(part.Type + "\x00")
+			}
+		}
+		return out.String() + "=>" + form(n.Field("return_type").First())
+	}
+	return statedType(n)
+}
+
+func describeClass(shape *lang.Shape, d *declaration) {
+	class := unwrap(d.value)
+	var public, private []lang.Hash
+	var shown, blocks []string
+	shape.Members = memberParts(d)
+	for _, m := range d.members {
+		n := m.node
+		switch {
+		case m.name == "constructor" && m.function.Exists():
+			list := n.Field("parameters")
+			if m.private {
+				public = append(public, lang.HashOf("private constructor"))
+				continue
+			}
+			constructor := canon{splitting: true}
+			if taken := constructor.parameters(list); taken != "" || modifiers(n) != "" {
+				public = append(public, lang.HashOf("constructor", modifiers(n), taken))
+				shown = append(shown, "constructor"+display(list, list.Span()))
+			}
+			if shape.Overloaded = shape.Callable; !shape.Callable {
+				shape.Callable, shape.Params, shape.ParamsSpan = true, parameters(list), list.Span()
+			}
+		case m.function.Exists():
+		case n.Kind() == "class_static_block":
+			blocks = append(blocks, form(n))
+		case m.private:
+			private = append(private, lang.HashOf(m.name, modifiers(n), form(m.decorators...), form(n.Field("type"), n.Field("value"))))
+		default:
+			signature, body := hashField(m)
+			public = append(public, signature)
+			if body != "" {
+				private = append(private, body)
+			}
+			if !n.Field("pattern").Exists() {
+				end := max(m.key.Span().End, n.Field("type").Span().End)
+				shown = append(shown, display(n, text.Span{Start: headOf(n).Start, End: end}))
+			}
+		}
+	}
+	header := display(d.node, text.Span{Start: shape.Head.Start, End: class.Field("body").Span().Start})
+	shape.Text = lang.Shorten(text.OneLine(header + " { " + strings.Join(shown, "; ") + " }"))
+	heritage, bodies := split(class.Child("abstract"), class.Field("type_parameters"), class.Child("class_heritage"))
+	shape.Signature = lang.HashOf("class", string(heritage), string(lang.HashSet(public)))
+	shape.Body = lang.HashOf(form(d.decorators...), string(bodies), string(lang.HashSet(private)), strings.Join(blocks, ""))
+}
+
+// hashField treats a static readonly field like a constant, and any other like a
+// variable. The body is empty if there is nothing to put in it.
+func hashField(m member) (signature, body lang.Hash) {
+	n := m.node
+	if !m.key.Exists() {
+		return lang.HashOf(form(n)), ""
+	}
+	name, value := m.name, n.Field("value")
+	if name == "" {
+		name = form(m.key)
+	}
+	signature = lang.HashOf(name, strings.TrimSpace(strings.TrimPrefix(modifiers(n), "!")), form(n.Field("type")))
+	if !value.Exists() && len(m.decorators) == 0 {
+		return signature, ""
+	}
+	if n.Child("static").Exists() && n.Child("readonly").Exists() {
+		outside, bodies := split(value)
+		return lang.HashOf(string(signature), string(outside)), lang.HashOf(name, form(m.decorators...), string(bodies))
+	}
+	return signature, lang.HashOf(name, form(m.decorators...), form(value))
+}
