@@ -93,17 +93,18 @@ func (w *writer) text(pieces []syntax.Node) {
 
 // fields adds the text in a span of n to run, and writes run out before each replacement field.
 func (w *writer) fields(run *strings.Builder, n syntax.Node, span text.Span, p prefix) {
+	holder := n.Parent() // a format specifier's node lacks the line end that may close it
 	for field := range n.Named() {
 		if field.Kind() != "interpolation" && field.Kind() != "format_expression" {
 			continue
 		}
-		run.WriteString(p.decode(within(n, text.Span{Start: span.Start, End: field.Span().Start})))
+		run.WriteString(p.decode(within(holder, text.Span{Start: span.Start, End: field.Span().Start})))
 		w.token(strconv.QuoteToASCII(run.String()))
 		run.Reset()
 		w.field(field, p)
 		span.Start = field.Span().End
 	}
-	run.WriteString(p.decode(within(n, span)))
+	run.WriteString(p.decode(within(holder, span)))
 }
 
 func (w *writer) field(n syntax.Node, p prefix) {

@@ -15,20 +15,23 @@ type resolver struct {
 	projects  map[string]*project // by folder
 	// offered lists the projects that have a top-level name.
 	offered map[string][]place
+	// sources holds each Python file without its extension, and the folders above it.
+	sources map[string]bool
 
 	modules memo[request, module]
 	shared  memo[string, bool]
+	others  memo[wanted, []place]
 }
 
 // memo remembers the answers of a function that several goroutines call.
-type memo[K comparable, V module | bool] struct {
+type memo[K comparable, V any] struct {
 	answers sync.Map
 }
 
-func (m *memo[K, V]) get(key K, compute func() V) V {
+func (m *memo[K, V]) get(key K, compute func(K) V) V {
 	answer, known := m.answers.Load(key)
 	if !known {
-		answer, _ = m.answers.LoadOrStore(key, compute())
+		answer, _ = m.answers.LoadOrStore(key, compute(key))
 	}
 	return answer.(V)
 }
@@ -50,19 +53,19 @@ func (m module) found() bool { return m.file != "" || m.folder != "" }
 
 // NewResolver implements lang.Language.
 func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
-	r := &resolver{workspace: workspace, projects: map[string]*project{}, offered: map[string][]place{}}
+	r := &resolver{workspace: workspace, projects: map[string]*project{}, offered: map[string][]place{}, sources: map[string]bool{}}
 	folders := []string{"."}
-	children, listed := map[string][]string{}, map[string]bool{}
+	children := map[string][]string{}
 	for _, file := range workspace.Paths() {
-		// A package may have a module named setup.
+		// A package may have a module named setup; its __init__.py sorts before that.
 		if folder := path.Dir(file); isManifest(path.Base(file)) && (!isSource(file) || !r.isPackage(folder)) {
 			folders = append(folders, folder)
 		}
 		if !isSource(file) {
 			continue
 		}
-		for base := strings.TrimSuffix(file, path.Ext(file)); base != "." && !listed[base]; base = path.Dir(base) {
-			listed[base], children[path.Dir(base)] = true, append(children[path.Dir(base)], path.Base(base))
+		for base := strings.TrimSuffix(file, path.Ext(file)); base != "." && !r.sources[base]; base = path.Dir(base) {
+			r.sources[base], children[path.Dir(base)] = true, append(children[path.Dir(base)], path.Base(base))
 		}
 	}
 	for _, folder := range folders {
@@ -80,6 +83,9 @@ func isSource(file string) bool {
 
 // fileOf finds the file of the module at base. A stub serves only where there is no source.
 func (r *resolver) fileOf(base string) string {
+	if !r.sources[base] && base != "." {
+		return ""
+	}
 	for _, file := range []string{path.Join(base, "__init__.py"), base + ".py", path.Join(base, "__init__.pyi"), base + ".pyi"} {
 		if r.workspace.IsFile(file) {
 			return file
@@ -97,12 +103,10 @@ func (r *resolver) moduleAt(base string) module {
 }
 
 func (r *resolver) resolve(from importer, spec string) module {
-	return r.modules.get(request{from, spec}, func() module {
-		if strings.HasPrefix(spec, ".") {
-			return r.resolveRelative(from.folder, spec)
-		}
-		return r.resolveAbsolute(from, spec)
-	})
+	if strings.HasPrefix(spec, ".") {
+		return r.resolveRelative(from.folder, spec)
+	}
+	return r.modules.get(request{from, spec}, r.resolveAbsolute)
 }
 
 func (r *resolver) resolveRelative(folder, spec string) module {
@@ -119,18 +123,22 @@ func (r *resolver) resolveRelative(folder, spec string) module {
 	return m
 }
 
-func (r *resolver) resolveAbsolute(from importer, spec string) module {
-	top, rest, _ := strings.Cut(spec, ".")
+func (r *resolver) resolveAbsolute(q request) module {
+	top, rest, _ := strings.Cut(q.spec, ".")
+	second, _, _ := strings.Cut(rest, ".")
 	rest = strings.ReplaceAll(rest, ".", "/")
 	var fallback module
 	owned := false
-	for _, at := range r.places(from, top) {
+	for _, at := range r.places(q.from, top) {
 		// The first whole package of a name hides the others, but not the shares of a namespace.
-		whole := r.isWhole(at.base)
-		if owned && whole {
+		if owned && at.whole {
 			continue
 		}
-		owned = owned || whole
+		owned = owned || at.whole
+		// Dozens of projects may share a namespace, each with other names in it.
+		if at.project != nil && !at.whole && second != "" && !r.sources[at.base+"/"+second] {
+			continue
+		}
 		base := path.Join(at.base, rest)
 		switch m := r.moduleAt(base); {
 		case m.file != "":
@@ -138,7 +146,7 @@ func (r *resolver) resolveAbsolute(from importer, spec string) module {
 		case fallback.found():
 		case m.found():
 			fallback = m
-		case !standardLibrary[top] && r.shouldHave(from, at.base, base):
+		case !standardLibrary[top] && r.shouldHave(q.from, at.base, base):
 			fallback.missing = true
 		}
 	}
@@ -150,17 +158,17 @@ func (r *resolver) isWhole(base string) bool { return r.fileOf(base) != "" && !r
 
 // isShared reports whether a package's __init__.py declares it a namespace, the way that predates PEP 420.
 func (r *resolver) isShared(folder string) bool {
-	return r.shared.get(folder, func() bool {
-		content, _ := r.workspace.Read(path.Join(folder, "__init__.py"))
+	return r.shared.get(path.Join(folder, "__init__.py"), func(file string) bool {
+		if !r.workspace.IsFile(file) {
+			return false
+		}
+		content, _ := r.workspace.Read(file)
 		return strings.Contains(content, "extend_path(") || strings.Contains(content, "declare_namespace(")
 	})
 }
 
 // shouldHave reports whether the absence of the module at base, under the top-level one at top, is a fault.
 func (r *resolver) shouldHave(from importer, top, base string) bool {
-	if r.isBuilt(base) {
-		return false
-	}
 	nearest := base
 	for nearest != top && !r.moduleAt(nearest).found() {
 		nearest = path.Dir(nearest)
@@ -169,12 +177,11 @@ func (r *resolver) shouldHave(from importer, top, base string) bool {
 	case m.folder == "": // a module can fake submodules, as six does
 		return false
 	case m.file != "":
-		return !r.isShared(nearest)
+		return !r.isShared(nearest) && !r.isBuilt(base)
 	}
 	// A folder of modules is a package in all but __init__.py, if it is known to be imported from.
-	root := path.Dir(top)
-	imported := r.isPackage(top) || strings.HasPrefix(from.folder+"/", top+"/") || root != r.projectOf(root).folder && slices.Contains(r.projectOf(root).roots, root)
-	return imported && slices.ContainsFunc(r.workspace.Files(nearest), isSource)
+	imported := strings.HasPrefix(from.folder+"/", top+"/") || r.inLibrary(r.projectOf(top), top)
+	return imported && slices.ContainsFunc(r.workspace.Files(nearest), isSource) && !r.isBuilt(base)
 }
 
 var compiledFrom = []string{".pyx", ".so", ".pyd", ".c", ".cc", ".cpp", ".rs", ".in"}

@@ -40,12 +40,13 @@ var (
 	templatePrefix = regexp.MustCompile(`(?i)\b(?:tr?|rt)["']`)
 	typeParameters = regexp.MustCompile(`\b(?:def|class|type) +\w+ *\[`)
 	lazyImport     = regexp.MustCompile(`\blazy +(import|from)\b`)
-	exceptClause   = regexp.MustCompile(`\bexcept\b( *\*)?[^:\n]*`)
+	exceptClause   = regexp.MustCompile(`\bexcept\b([\s\\]*\*)?[^:\n]*`)
+	starredLiteral = regexp.MustCompile(`(?:[,=]|\b(?:return|yield|in)) *\* *["(\[{]`)
 )
 
-// maskUnknown overwrites t-strings, defaults of type parameters, lazy imports
-// and exception lists without parentheses. It also joins the lines within
-// brackets, where the grammar trips over one that is indented too little.
+// maskUnknown overwrites t-strings, lazy imports, defaults of type parameters,
+// exception lists without parentheses, and the star in `a, *[b]`. It also joins
+// the lines within brackets, where the grammar trips over one that is indented too little.
 func maskUnknown(source string) string {
 	code, masked := codeOnly(source), []byte(source)
 	for _, at := range templatePrefix.FindAllStringIndex(code, -1) {
@@ -62,6 +63,9 @@ func maskUnknown(source string) string {
 		if at[2] >= 0 {
 			copy(masked[at[2]:], "*"+strings.Repeat(" ", at[3]-at[2]-1))
 		}
+	}
+	for _, at := range starredLiteral.FindAllStringIndex(code, -1) {
+		masked[at[0]+strings.IndexByte(code[at[0]:], '*')] = '-'
 	}
 	for i := 0; i < len(code); i++ {
 		if nesting(code[i]) <= 0 {

@@ -77,6 +77,9 @@ func (w *writer) required(n syntax.Node) precedence {
 	case "await":
 		return primary
 	case "unary_operator":
+		if parent.Field("operator").Text() == "*" { // see maskUnknown
+			return bitOr
+		}
 		return unary
 	case "not_operator":
 		return negation

@@ -74,11 +74,14 @@ func (p *project) place(name, folder string) {
 	}
 }
 
-var requirementName = regexp.MustCompile(`^\s*[A-Za-z][\w.-]*`)
+var (
+	requirementName = regexp.MustCompile(`^\s*[A-Za-z][\w.-]*`)
+	separators      = strings.NewReplacer("-", "_", ".", "_")
+)
 
 // normalName spells a distribution's name as a module's.
 func normalName(name string) string {
-	return strings.NewReplacer("-", "_", ".", "_").Replace(strings.ToLower(strings.TrimSpace(name)))
+	return separators.Replace(strings.ToLower(strings.TrimSpace(name)))
 }
 
 // require guesses module names the way distributions are usually named: PyYAML, python-dotenv, discord.py.

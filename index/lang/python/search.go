@@ -16,9 +16,12 @@ type importer struct {
 	test, script bool
 }
 
-// place is where a top-level module may be: a path without extension.
+// place is where a top-level module may be.
 type place struct {
+	// base is a path without extension.
 	base string
+	// whole is set if a module or package is there that no other folder adds to.
+	whole bool
 	// project is set if the place is another project's.
 	project *project
 }
@@ -29,20 +32,21 @@ func (r *resolver) offer(p *project, children map[string][]string) {
 		return
 	}
 	for name, base := range p.renamed {
-		r.offered[name] = append(r.offered[name], place{base, p})
+		r.offered[name] = append(r.offered[name], place{base, r.isWhole(base), p})
 	}
 	for _, root := range p.roots {
 		for _, name := range children[root] {
 			base := path.Join(root, name)
-			if (r.workspace.IsFolder(base) || root != p.folder || name == p.name) && !slices.Contains(unpublished, name) {
-				r.offered[name] = append(r.offered[name], place{base, p})
+			installed := r.workspace.IsFolder(base) || root != p.folder || name == p.name
+			if installed && name != "src" && !slices.Contains(unpublished, name) {
+				r.offered[name] = append(r.offered[name], place{base, r.isWhole(base), p})
 			}
 		}
 	}
 }
 
 // unpublished names the folders that hold code to run, not to install.
-var unpublished = []string{"test", "tests", "testing", "doc", "docs", "example", "examples", "samples", "scripts", "tools", "bin", "benchmarks", "src"}
+var unpublished = []string{"test", "tests", "doc", "docs", "example", "examples", "samples", "scripts", "tools", "bin", "benchmarks"}
 
 func (r *resolver) projectOf(folder string) *project {
 	for r.projects[folder] == nil {
@@ -52,7 +56,7 @@ func (r *resolver) projectOf(folder string) *project {
 }
 
 func (r *resolver) isPackage(folder string) bool {
-	return r.workspace.IsFile(path.Join(folder, "__init__.py")) || r.workspace.IsFile(path.Join(folder, "__init__.pyi"))
+	return r.sources[path.Join(folder, "__init__")]
 }
 
 // places lists where a top-level name may be, likeliest first.
@@ -63,7 +67,7 @@ func (r *resolver) places(from importer, top string) []place {
 		if r.isPackage(own.folder) || r.fileOf(path.Join(own.folder, top)) == "" {
 			return nil
 		}
-		return []place{{base: path.Join(own.folder, top)}}
+		return []place{{base: path.Join(own.folder, top), whole: true}}
 	}
 	thirdParty := r.isThirdParty(own, top)
 	var bases []string
@@ -77,16 +81,16 @@ func (r *resolver) places(from importer, top string) []place {
 		bases = append(bases, path.Join(root, top))
 	}
 	var places []place
-	for _, base := range bases {
+	for i, base := range bases {
 		// A folder named after a dependency, like alembic/, is no part of it.
-		if !slices.Contains(places, place{base: base}) && (r.fileOf(base) != "" || !thirdParty && r.workspace.IsFolder(base)) {
-			places = append(places, place{base: base})
+		if !slices.Contains(bases[:i], base) && (r.fileOf(base) != "" || !thirdParty && r.workspace.IsFolder(base)) {
+			places = append(places, place{base: base, whole: r.isWhole(base)})
 		}
 	}
 	if thirdParty {
 		return places
 	}
-	return append(places, r.elsewhere(own, top)...)
+	return append(places, r.others.get(wanted{own, top}, r.elsewhere)...)
 }
 
 // isThirdParty reports whether a name belongs to a dependency that the workspace does not build.
@@ -99,19 +103,26 @@ func (r *resolver) isThirdParty(own *project, top string) bool {
 }
 
 // nearby guesses at the path that a script or a test is run with: the folders
-// above it that are not packages. Other files only find their own package so.
+// above it that are not packages. Any other file finds only packages that way,
+// and within a library only the one it is in, if no manifest says where that starts.
 func (r *resolver) nearby(from importer, own *project, top string) []string {
-	runs := from.test || from.script && (!r.inLibrary(own, from.folder) || lang.InFolder(from.folder+"/", unpublished[:len(unpublished)-1]...))
+	runs := from.test || from.script && (!r.inLibrary(own, from.folder) || lang.InFolder(from.folder+"/", unpublished...))
 	var bases []string
 	for folder, below := from.folder, ""; ; folder, below = path.Dir(folder), folder {
 		base := path.Join(folder, top)
 		switch {
 		case r.isPackage(folder):
-		case runs, base == below, !r.inLibrary(own, folder) && below != "" && r.isPackage(below), r.isPackage(base) && !r.inLibrary(own, folder):
+		case runs:
 			bases = append(bases, base)
 			if src := path.Join(folder, "src"); !r.isPackage(src) {
 				bases = append(bases, path.Join(src, top))
 			}
+		case r.inLibrary(own, folder):
+			if base == below && own.name == "" {
+				bases = append(bases, base)
+			}
+		case base == below, r.isPackage(base), below != "" && r.isPackage(below):
+			bases = append(bases, base)
 		}
 		if folder == "." {
 			return bases
@@ -119,19 +130,29 @@ func (r *resolver) nearby(from importer, own *project, top string) []string {
 	}
 }
 
-// inLibrary reports whether a folder lies within a package, or below a root such as src.
+// inLibrary reports whether a folder lies within a package: one with an
+// __init__.py, one below a root such as src, or the one its project is named after.
 func (r *resolver) inLibrary(own *project, folder string) bool {
 	for ; folder != own.folder && folder != "."; folder = path.Dir(folder) {
-		if parent := path.Dir(folder); r.isPackage(folder) || parent != own.folder && slices.Contains(own.roots, parent) {
+		parent := path.Dir(folder)
+		namesake := strings.HasPrefix(own.name+"_", path.Base(folder)+"_")
+		if r.isPackage(folder) || slices.Contains(own.roots, parent) && (parent != own.folder || namesake) {
 			return true
 		}
 	}
 	return false
 }
 
+// wanted is a top-level name that a project imports.
+type wanted struct {
+	by  *project
+	top string
+}
+
 // elsewhere lists the other projects that offer a name: those depended on first,
 // then the nearest. Of two whole packages that rank alike, neither is taken.
-func (r *resolver) elsewhere(own *project, top string) []place {
+func (r *resolver) elsewhere(w wanted) []place {
+	own, top := w.by, w.top
 	rank := func(at place) int {
 		score := commonDepth(own.folder, at.project.folder)
 		if at.project.name != "" && own.requires[at.project.name] {
@@ -144,7 +165,7 @@ func (r *resolver) elsewhere(own *project, top string) []place {
 	}
 	places := slices.DeleteFunc(slices.Clone(r.offered[top]), func(at place) bool { return at.project == own })
 	slices.SortStableFunc(places, func(a, b place) int { return cmp.Compare(rank(b), rank(a)) })
-	if len(places) > 1 && rank(places[0]) == rank(places[1]) && r.isWhole(places[0].base) && r.isWhole(places[1].base) {
+	if len(places) > 1 && rank(places[0]) == rank(places[1]) && places[0].whole && places[1].whole {
 		return nil
 	}
 	return places

@@ -117,7 +117,7 @@ func (l line) header() (shape lang.Shape, ok bool) {
 		shape.Kind = lang.Type
 		shape.Elided = shape.Elided || isEllipsis(strings.TrimLeft(rest.source[len(head.source):], ": "))
 	case keyword == "":
-		ok = ok && l.source[at[7]] != ' ' && head.isNoCall()
+		ok = ok && l.source[at[7]] != ' ' && signatureMark.MatchString(head.code)
 	}
 	owner := strings.TrimSuffix(qualifier, ".")
 	if owner = owner[strings.LastIndexByte(owner, '.')+1:]; owner != "" && unicode.IsUpper([]rune(owner)[0]) {
@@ -142,11 +142,8 @@ func (l line) upToBody() line {
 	return line{l.source[:end], l.code[:end], l.start, l.indent}
 }
 
-// isNoCall reports whether a line that parses as a signature fails as an expression.
-func (l line) isNoCall() bool {
-	tree, err := grammar.Parse("_ = " + strings.ReplaceAll(l.source, "…", "..."))
-	return err == nil && tree.Errors > 0
-}
+// signatureMark matches an annotation, a result or a bare separator, none of which a call can have.
+var signatureMark = regexp.MustCompile(`[(,]\s*(?:\**[\pL\d_]+\s*:|[*/]\s*[,)])|\)\s*->`)
 
 // elision matches a "..." in the place of a parameter, with the comma after it.
 var elision = regexp.MustCompile(`^\s*(?:\.\.\.|…)\s*(?:,|\)$|\n)`)
