@@ -96,3 +96,14 @@ func Newline(content string) string {
 
 // OneLine folds every run of white space into one space.
 func OneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
+
+// Blank overwrites s with spaces but keeps its line ends, so that no offset moves.
+func Blank(s string) string {
+	blank := []byte(s)
+	for i, c := range blank {
+		if c != '\n' && c != '\r' {
+			blank[i] = ' '
+		}
+	}
+	return string(blank)
+}

@@ -1,0 +1,71 @@
+// Package finding is the one type in which archls reports a problem, to an
+// editor, a terminal or CI. Bad input is a finding, not an error.
+package finding
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/archls/archls/index/text"
+)
+
+// Finding is a problem at a place.
+type Finding struct {
+	text.Place
+	Code     Code
+	Severity Severity
+	// Subject is what the finding is about: a node id, a path or a symbol.
+	Subject string
+	Message string
+	// Details tell this finding from others with its code and subject, without
+	// positions or commit ids, so that a baseline file can hold it.
+	Details []string
+	Related []Note
+	Fixes   []Fix
+}
+
+// Note points at another place that bears on a finding.
+type Note struct {
+	text.Place
+	Message string
+}
+
+// Fix is a way to mend a finding. A front end applies it.
+type Fix struct {
+	Title string
+	// Certain is set if nothing else can be meant, so that `check --fix` may apply it.
+	Certain bool
+	// Create names a file to make before the edits.
+	Create string
+	Edits  []text.Edit
+}
+
+// New makes a finding with its code's default severity.
+func New(code Code, place text.Place, subject, format string, args ...any) Finding {
+	return Finding{Place: place, Code: code, Severity: defaults[code], Subject: subject, Message: fmt.Sprintf(format, args...)}
+}
+
+// Replace makes a fix that puts other words at a place.
+func Replace(place text.Place, words string, certain bool) Fix {
+	return Fix{Title: "Change to " + words, Certain: certain, Edits: []text.Edit{{Place: place, New: words}}}
+}
+
+// Suggest adds "did you mean" to the message, and a fix that replaces place for each candidate.
+func (f Finding) Suggest(place text.Place, candidates []string) Finding {
+	if len(candidates) > 0 {
+		f.Message += fmt.Sprintf("; did you mean `%s`?", candidates[0])
+	}
+	for _, candidate := range candidates {
+		f.Fixes = append(f.Fixes, Replace(place, candidate, len(candidates) == 1))
+	}
+	return f
+}
+
+// Sort puts findings in the one order in which they are ever shown.
+func Sort(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Span.Start, b.Span.Start),
+			cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Message, b.Message))
+	})
+}

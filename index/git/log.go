@@ -1,0 +1,116 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"strings"
+)
+
+// Commits lists what is reachable from head and not from any of but, children before parents.
+func (r *Repository) Commits(ctx context.Context, head ID, but ...ID) ([]ID, error) {
+	args := []string{"rev-list", "--topo-order", string(head)}
+	for _, id := range but {
+		args = append(args, "^"+string(id))
+	}
+	return r.ids(ctx, append(args, "--")...)
+}
+
+// Touching lists the last 200 commits that changed a path, newest first.
+func (r *Repository) Touching(ctx context.Context, head ID, path string) ([]ID, error) {
+	return r.ids(ctx, "rev-list", "--no-merges", "--max-count=200", string(head), "--", path)
+}
+
+func (r *Repository) ids(ctx context.Context, args ...string) ([]ID, error) {
+	out, err := r.run(ctx, "", args...)
+	var ids []ID
+	for id := range strings.FieldsSeq(out) {
+		ids = append(ids, ID(id))
+	}
+	return ids, err
+}
+
+// Change is what a commit did to a path.
+type Change struct {
+	Commit ID
+	Path   string
+	// From is the path before a rename.
+	From string
+	// Blob is empty if the path was removed. Before holds the blob in each parent that has one.
+	Blob   ID
+	Before []ID
+}
+
+// Changes reports what each commit changed; of a merge, what differs from all its
+// parents. It reads no file contents, so it also works in a partial clone.
+func (r *Repository) Changes(ctx context.Context, commits []ID, each func(Change)) error {
+	return r.diffTree(ctx, commits, each, "-c", "--root", "--no-renames")
+}
+
+// Renames reports the files that each commit renamed. With exact it compares no contents.
+func (r *Repository) Renames(ctx context.Context, commits []ID, exact bool, each func(Change)) error {
+	similarity := "-M"
+	if exact {
+		similarity = "-M100%"
+	}
+	return r.diffTree(ctx, commits, each, similarity, "-l3000", "--diff-filter=R")
+}
+
+func (r *Repository) diffTree(ctx context.Context, commits []ID, each func(Change), options ...string) error {
+	cmd := r.command(ctx, append([]string{"diff-tree", "--stdin", "-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv"}, options...)...)
+	var input, complaint bytes.Buffer
+	for _, commit := range commits {
+		input.WriteString(string(commit) + "\n")
+	}
+	cmd.Stdin, cmd.Stderr = &input, &complaint
+	cmd.Env = append(cmd.Env, "GIT_FLUSH=0")
+	pipe, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	out := bufio.NewReaderSize(pipe, 64<<10)
+	next := func() string {
+		field, _ := out.ReadString(0) // Wait reports why the output ended
+		return strings.TrimSuffix(field, "\x00")
+	}
+	var commit ID
+	for field := next(); field != ""; field = next() {
+		if field[0] != ':' {
+			commit = ID(strings.TrimSpace(field))
+		} else if change, ok := r.readChange(field, next); ok {
+			change.Commit = commit
+			each(change)
+		}
+	}
+	if err := cmd.Wait(); err != nil {
+		return failure(ctx, "diff-tree", err, complaint.String())
+	}
+	return nil
+}
+
+// readChange reads ":mode mode blob blob status", with one more colon, mode and
+// blob for each further parent, and then the paths.
+func (r *Repository) readChange(header string, next func() string) (Change, bool) {
+	fields := strings.Fields(header)
+	sides := len(fields) / 2
+	var change Change
+	for i, blob := range fields[sides : 2*sides] {
+		switch {
+		case strings.Trim(blob, "0") == "":
+		case i == sides-1:
+			change.Blob = ID(blob)
+		default:
+			change.Before = append(change.Before, ID(blob))
+		}
+	}
+	fromInside := true
+	if strings.HasPrefix(fields[len(fields)-1], "R") {
+		change.From, fromInside = strings.CutPrefix(next(), r.prefix)
+	}
+	path, inside := strings.CutPrefix(next(), r.prefix)
+	change.Path = path
+	return change, inside && fromInside
+}

@@ -1,0 +1,53 @@
+package git
+
+import (
+	"context"
+	"regexp"
+	"strings"
+)
+
+// Origin is where the repository is published.
+type Origin struct {
+	// Site is the host and path of its web page: "github.com/owner/name".
+	Site string
+	// Branches names the default branch, or the usual ones if the clone does not say.
+	Branches []string
+	// Prefix is the workspace's path in the repository, with a final slash, or empty.
+	Prefix string
+}
+
+var remoteAddress = regexp.MustCompile(`^(?:(?:https?|ssh|git)://(?:[^@/]+@)?([^:/]+)(?::\d+)?/|[^@/]+@([^:/]+):/?)(.+?)(?:\.git)?/?$`)
+
+// Origin reads the remote named origin. Without one on the web, Site is empty.
+func (r *Repository) Origin(ctx context.Context) Origin {
+	address, _ := r.run(ctx, "", "config", "--get", "remote.origin.url")
+	parts := remoteAddress.FindStringSubmatch(strings.TrimSpace(address))
+	if parts == nil {
+		return Origin{}
+	}
+	origin := Origin{Site: parts[1] + parts[2] + "/" + parts[3], Branches: []string{"HEAD", "main", "master"}, Prefix: r.prefix}
+	if ref, err := r.run(ctx, "", "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"); err == nil {
+		origin.Branches = []string{"HEAD", strings.TrimPrefix(strings.TrimSpace(ref), "refs/remotes/origin/")}
+	}
+	return origin
+}
+
+var filePage = regexp.MustCompile(`^/(?:-/)?(?:blob|tree|raw|src)/(.*)`)
+
+// Path returns what follows the default branch in a link to one of the workspace's
+// own files: its path, with any query and fragment.
+func (o Origin) Path(link string) (string, bool) {
+	_, address, _ := strings.Cut(link, "://")
+	address = strings.TrimPrefix(address, "www.")
+	if o.Site == "" || len(address) < len(o.Site) || !strings.EqualFold(address[:len(o.Site)], o.Site) {
+		return "", false
+	}
+	if page := filePage.FindStringSubmatch(address[len(o.Site):]); page != nil {
+		for _, branch := range o.Branches {
+			if file, ok := strings.CutPrefix(page[1], branch+"/"+o.Prefix); ok {
+				return file, true
+			}
+		}
+	}
+	return "", false
+}

@@ -1,0 +1,107 @@
+package markdown
+
+import (
+	"html"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/util"
+	"golang.org/x/text/unicode/norm"
+)
+
+// HasAnchor reports whether a link's fragment names a place in the doc, under
+// the slug rules of GitHub, MkDocs or VitePress.
+func (d *Doc) HasAnchor(fragment string) bool {
+	fragment = strings.TrimPrefix(strings.ToLower(norm.NFC.String(fragment)), "user-content-")
+	_, found := slices.BinarySearch(d.Anchors, fragment)
+	return found || fragment == "top" || fragment == "readme" || strings.HasPrefix(fragment, ":~:")
+}
+
+// HeadingAt finds the heading that a fragment names.
+func (d *Doc) HeadingAt(fragment string) (Heading, bool) {
+	fragment = strings.ToLower(fragment)
+	for _, h := range d.Headings {
+		if fragment == h.Slug || fragment == mkdocsSlug(h.Text) || fragment == vitepressSlug(h.Text) {
+			return h, true
+		}
+	}
+	return Heading{}, false
+}
+
+func (r *reader) heading(n *ast.Heading) {
+	span := extent(n.Lines())
+	if span.Start == span.End {
+		return
+	}
+	r.siteSyntax(span.In(r.content))
+	var words strings.Builder
+	walk(n, func(below ast.Node) bool {
+		if piece, ok := below.(*ast.Text); ok {
+			words.Write(piece.Segment.Value(r.source))
+		} else if link, ok := below.(*ast.AutoLink); ok {
+			words.Write(link.Label(r.source))
+		}
+		return below.Kind() != ast.KindImage
+	})
+	// GitHub knows no explicit ids, and keeps the space that a badge or a tag leaves.
+	shown := norm.NFC.String(html.UnescapeString(string(util.UnescapePunctuations([]byte(words.String())))))
+	title := strings.TrimSpace(explicitID.ReplaceAllString(shown, ""))
+	slug := r.slugs.unique("github", githubSlug(shown), "-")
+	r.Headings = append(r.Headings, Heading{Text: title, Level: n.Level, Span: span, Slug: slug})
+	r.Anchors = append(r.Anchors, slug, githubSlug(title),
+		r.slugs.unique("mkdocs", mkdocsSlug(title), "_"), r.slugs.unique("vitepress", vitepressSlug(title), "-"))
+}
+
+// slugger numbers repeated slugs, for each generator apart.
+type slugger map[[2]string]int
+
+func (s slugger) unique(generator, slug, separator string) string {
+	key := [2]string{generator, slug}
+	if s[key]++; s[key] > 1 {
+		return slug + separator + strconv.Itoa(s[key]-1)
+	}
+	return slug
+}
+
+func githubSlug(title string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ':
+			return '-'
+		case r == '-' || r == '_' || unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, title)
+}
+
+// mkdocsSlug is Python-Markdown's: ASCII only, and runs of spaces and hyphens as one.
+func mkdocsSlug(title string) string {
+	ascii := strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return -1
+		}
+		return r
+	}, norm.NFKD.String(title))
+	return strings.Join(strings.FieldsFunc(githubSlug(ascii), func(r rune) bool { return r == '-' }), "-")
+}
+
+// vitepressSlug drops accents, turns punctuation into hyphens and guards a leading digit.
+func vitepressSlug(title string) string {
+	bare := strings.Map(func(r rune) rune {
+		if 0x300 <= r && r <= 0x36f {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFKD.String(title))
+	slug := strings.Join(strings.FieldsFunc(bare, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("~`!@#$%^&*()-_+=[]{}|\\;:\"'“”‘’<>,.?/", r)
+	}), "-")
+	if slug != "" && '0' <= slug[0] && slug[0] <= '9' {
+		return "_" + slug
+	}
+	return norm.NFC.String(slug)
+}

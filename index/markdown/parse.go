@@ -1,0 +1,232 @@
+package markdown
+
+import (
+	"cmp"
+	"errors"
+	"html"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	gmtext "github.com/yuin/goldmark/text"
+	"github.com/yuin/goldmark/util"
+
+	"github.com/archls/archls/index/text"
+)
+
+var commonMark = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Footnote, extension.Strikethrough)).Parser()
+
+// ErrTimeout is the limit of a parse. Some runs of brackets take quadratic time.
+var ErrTimeout = errors.New("parsing it took more than 5 s")
+
+const timeLimit = 5 * time.Second
+
+// timedContext stops a parse, which goldmark has no way to do, from within the
+// calls that its block and inline loops make.
+type timedContext struct {
+	parser.Context
+	deadline time.Time
+	calls    int
+}
+
+func (c *timedContext) tick() {
+	if c.calls++; c.calls%256 == 0 && time.Now().After(c.deadline) {
+		panic(ErrTimeout)
+	}
+}
+
+func (c *timedContext) Get(key parser.ContextKey) any { c.tick(); return c.Context.Get(key) }
+func (c *timedContext) OpenedBlocks() []parser.Block  { c.tick(); return c.Context.OpenedBlocks() }
+func (c *timedContext) SetBlockOffset(offset int)     { c.tick(); c.Context.SetBlockOffset(offset) }
+func (c *timedContext) RemoveDelimiter(d *parser.Delimiter) {
+	c.tick()
+	c.Context.RemoveDelimiter(d)
+}
+
+// reader collects the facts of one doc.
+type reader struct {
+	*Doc
+	content string
+	// source is content with what is not CommonMark blanked out.
+	source []byte
+	lines  *text.Lines
+	slugs  slugger
+}
+
+// Parse reads a doc. mdx allows imports and JSX.
+func Parse(content string, mdx bool) (doc *Doc, err error) {
+	defer func() {
+		if failure := recover(); failure == ErrTimeout { //nolint:errorlint // the very value that tick panics with
+			doc, err = nil, ErrTimeout
+		} else if failure != nil {
+			panic(failure)
+		}
+	}()
+	r := &reader{Doc: &Doc{}, content: content, source: []byte(content), lines: text.NewLines(content), slugs: slugger{}}
+	for i, c := range r.source { // goldmark does not end a line at a lone CR
+		if c == '\r' && (i+1 == len(content) || content[i+1] != '\n') {
+			r.source[i] = '\n'
+		}
+	}
+	r.frontMatter()
+	deadline := time.Now().Add(timeLimit)
+	parse := func() ast.Node {
+		return commonMark.Parse(gmtext.NewReader(r.source), parser.WithContext(&timedContext{Context: parser.NewContext(), deadline: deadline}))
+	}
+	root := parse()
+	for round := 0; round < 3 && r.unwrap(root, mdx); round++ {
+		root = parse()
+	}
+	walk(root, r.visit)
+	slices.SortStableFunc(r.References, func(a, b Reference) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	slices.Sort(r.Anchors)
+	r.Anchors = slices.Compact(r.Anchors)
+	r.extendIgnores()
+	return r.Doc, nil
+}
+
+// walk visits nodes in document order, and a node's children if visit returns true.
+func walk(root ast.Node, visit func(ast.Node) bool) {
+	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the callback returns no error
+		if entering && !visit(n) {
+			return ast.WalkSkipChildren, nil
+		}
+		return ast.WalkContinue, nil
+	})
+}
+
+func extent(segments *gmtext.Segments) text.Span {
+	if segments.Len() == 0 {
+		return text.Span{}
+	}
+	return text.At(segments.At(0).Start, segments.At(segments.Len()-1).Stop)
+}
+
+func (r *reader) visit(n ast.Node) bool {
+	switch n := n.(type) {
+	case *ast.Heading:
+		r.heading(n)
+	case *ast.Paragraph, *ast.TextBlock:
+		r.siteSyntax(extent(n.Lines()).In(r.content))
+	case *ast.CodeSpan:
+		r.codeSpan(n)
+	case *ast.Link:
+		r.link(n, n.Destination)
+	case *ast.Image:
+		r.link(n, n.Destination)
+	case *ast.FencedCodeBlock:
+		r.fence(n)
+	case *ast.RawHTML:
+		r.html(extent(n.Segments))
+	case *ast.HTMLBlock:
+		span := extent(n.Lines())
+		if n.HasClosure() {
+			span.End = int32(n.ClosureLine.Stop)
+		}
+		r.html(span)
+		r.siteSyntax(span.In(r.content))
+	}
+	// Struck-out text no longer claims anything.
+	return n.Kind().String() != "Strikethrough"
+}
+
+var role = regexp.MustCompile(`\{([\w:-]+)\}\x60$`)
+
+func (r *reader) codeSpan(n *ast.CodeSpan) {
+	only, ok := n.FirstChild().(*ast.Text)
+	if !ok || n.ChildCount() != 1 {
+		return
+	}
+	words := text.At(only.Segment.Start, only.Segment.Stop)
+	if named := role.FindStringSubmatch(r.content[max(0, words.Start-24):words.Start]); named != nil {
+		if !slices.Contains([]string{"func", "class", "meth", "mod", "attr", "data", "exc", "obj", "file"}, strings.TrimPrefix(named[1], "py:")) {
+			return
+		}
+		if r.content[words.Start] == '~' {
+			words.Start++
+		}
+	}
+	reference := Reference{Kind: Code, Text: words.In(r.content), Span: text.At(only.Segment.Start-1, only.Segment.Stop+1), Words: words}
+	for above := n.Parent(); above != nil && above.Type() == ast.TypeInline; above = above.Parent() {
+		if link, ok := above.(*ast.Link); ok {
+			if HasScheme(string(link.Destination)) { // the words are about another site
+				return
+			}
+			reference.Label = true
+		}
+	}
+	if len(reference.Text) <= 400 && strings.TrimSpace(reference.Text) != "" {
+		r.References = append(r.References, reference)
+	}
+}
+
+var scheme = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*:|//)`)
+
+// HasScheme reports whether a link's destination is a URL rather than a path.
+func HasScheme(destination string) bool { return scheme.MatchString(destination) }
+
+func (r *reader) link(n ast.Node, destination []byte) {
+	if len(destination) == 0 {
+		return
+	}
+	start := max(n.Pos(), 0)
+	labelEnd := start
+	walk(n, func(below ast.Node) bool {
+		if words, ok := below.(*ast.Text); ok {
+			labelEnd = max(labelEnd, words.Segment.Stop)
+		}
+		return true
+	})
+	span := text.At(start, labelEnd+1+max(0, strings.IndexByte(r.content[labelEnd:], ']')))
+	words := span
+	// goldmark gives no position for a destination, but it is a slice of the source.
+	if at := cap(r.source) - cap(destination); at >= 0 && at < len(r.source) && &r.source[at] == &destination[0] {
+		words = text.At(at, at+len(destination))
+		if words.Start >= span.End && words.Start <= span.End+2 || span.Covers(words) {
+			span.End = words.End + 1
+		}
+	}
+	r.References = append(r.References, Reference{
+		Kind: Link, Text: html.UnescapeString(string(util.UnescapePunctuations(destination))), Span: span, Words: words,
+	})
+}
+
+func (r *reader) fence(n *ast.FencedCodeBlock) {
+	span, language := extent(n.Lines()), r.fenceLanguage(n)
+	if language == "include" || language == "eval-rst" || strings.HasPrefix(language, "auto") || language == "mdx-code-block" {
+		r.Generated = true
+	}
+	if span.Start == span.End {
+		return
+	}
+	span.Start = r.lines.Span(r.lines.Number(span.Start)).Start
+	switch language {
+	case "mermaid":
+		if diagram, ok := readFlowchart(span.In(r.content), int(span.Start)); ok {
+			r.Diagrams = append(r.Diagrams, diagram)
+		}
+	case "", "text", "txt", "plain", "plaintext", "tree", "bash", "sh", "shell", "console":
+		r.References = append(r.References, readTree(span.In(r.content), int(span.Start))...)
+	}
+	r.Fences = append(r.Fences, Fence{Language: language, Span: span})
+}
+
+var infoWord = regexp.MustCompile(`[\w+#-]+`)
+
+// fenceLanguage reads "go", "{mermaid}", "{code-block} python" and "ts{1,3}".
+func (r *reader) fenceLanguage(n *ast.FencedCodeBlock) string {
+	if n.Info == nil {
+		return ""
+	}
+	for _, word := range infoWord.FindAllString(strings.ToLower(string(n.Info.Segment.Value(r.source))), 2) {
+		if word != "code-block" && word != "code" && word != "code-cell" && word != "sourcecode" {
+			return word
+		}
+	}
+	return ""
+}

@@ -1,0 +1,136 @@
+// Package model reads the optional description of a workspace: nodes, edges and
+// settings. One bad entry gives a finding and costs only that entry.
+package model
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/text"
+)
+
+// RootFile is the model at the root, and the only place for settings.
+const RootFile = "archls.yml"
+
+// The edge kinds that archls gives a meaning to.
+const (
+	PartOf    = "part_of"
+	DependsOn = "depends_on"
+)
+
+// Model is every model file of a workspace, merged. It is immutable.
+type Model struct {
+	Nodes []*Node
+	Edges []Edge
+	Settings
+	// Mentions lists each word in a model file that names a node or a path.
+	Mentions []Mention
+	Findings []finding.Finding
+
+	byID     map[string]*Node
+	bySource map[string]*Node
+	byDoc    map[string][]*Node
+}
+
+// Word is a value in a model file.
+type Word struct {
+	Value string
+	text.Place
+}
+
+// Mention is a word that names a node, or else a path from the root.
+type Mention struct {
+	Word
+	IsNode bool
+	// Base is the folder that a path is written relative to.
+	Base string
+}
+
+// Node is a named part of the system.
+type Node struct {
+	// Index is the node's place in Model.Nodes.
+	Index         int32
+	ID            Word
+	Kind, Summary string
+	// Sources, Docs and Tests hold paths from the root.
+	Sources, Docs, Tests []Word
+	Tags                 []string
+	Lifecycle            string
+
+	parents []*Node
+}
+
+// Edge says that Src depends on Dst, or is part of it.
+type Edge struct {
+	Src, Dst        Word
+	Kind, Lifecycle string
+	// Contract tells parallel edges apart.
+	Contract string
+}
+
+// Active is the lifecycle of what is in use.
+const Active = "active"
+
+// Lifecycles lists the values that lifecycle takes.
+var Lifecycles = []string{Active, "planned", "deprecated", "dead", "external"}
+
+// IsForeign reports whether an id has the form @repo:ref_id.
+func IsForeign(id string) bool { return strings.HasPrefix(id, "@") }
+
+// Node finds a node by id.
+func (m *Model) Node(id string) *Node { return m.byID[id] }
+
+// IDs lists the node ids in model order.
+func (m *Model) IDs() []string {
+	ids := make([]string, len(m.Nodes))
+	for i, node := range m.Nodes {
+		ids[i] = node.ID.Value
+	}
+	return ids
+}
+
+// Declaring lists the nodes that declare a doc.
+func (m *Model) Declaring(doc string) []*Node { return m.byDoc[doc] }
+
+// Owner is the one function that decides who owns a file. The most specific
+// source wins, by whole path components. A file-wide annotation can hand the
+// file on to another node, but not to one that the owner is part of. facts may be nil.
+func (m *Model) Owner(file string, facts *lang.Facts) *Node {
+	if owner := m.bySource[file]; owner != nil {
+		return owner
+	}
+	var owner *Node
+	for folder := file; owner == nil && folder != "."; {
+		folder = path.Dir(folder)
+		owner = m.bySource[folder]
+	}
+	if facts == nil {
+		return owner
+	}
+	for _, annotation := range facts.Annotations {
+		named := m.byID[annotation.Value]
+		if named != nil && annotation.Symbol == "" && (owner == nil || len(named.Sources) == 0 && !owner.IsPartOf(named) || named.IsPartOf(owner)) {
+			owner = named
+		}
+	}
+	return owner
+}
+
+// Ancestors lists the nodes that n is part of, nearest first.
+func (n *Node) Ancestors() []*Node {
+	found := []*Node{n}
+	for i := 0; i < len(found); i++ {
+		for _, parent := range found[i].parents {
+			if !slices.Contains(found, parent) {
+				found = append(found, parent)
+			}
+		}
+	}
+	return found[1:]
+}
+
+// IsPartOf reports whether n lies within whole, at any depth.
+func (n *Node) IsPartOf(whole *Node) bool { return slices.Contains(n.Ancestors(), whole) }

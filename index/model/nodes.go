@@ -1,0 +1,144 @@
+package model
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/text"
+	"github.com/archls/archls/index/yamldoc"
+)
+
+// The keys of a model file, of a node and of an edge.
+var (
+	TopKeys  = []string{"nodes", "edges", "rules", "exclude", "severity", "doc_roots", "version"}
+	NodeKeys = []string{"ref_id", "kind", "summary", "source", "docs", "tags", "tests", "lifecycle", "c4_level", "links"}
+	EdgeKeys = []string{"src", "dst", "kind", "lifecycle", "contract"}
+)
+
+func (r *reader) readNodes(list *yamldoc.Value) {
+	for _, v := range list.All() {
+		if !r.mapping(v, "a node", NodeKeys) {
+			continue
+		}
+		id, ok := r.required(v, "a node", "ref_id")
+		if !ok {
+			continue
+		}
+		node := &Node{
+			ID: id, Kind: r.scalar(v, "kind").Value, Summary: r.scalar(v, "summary").Value,
+			Sources: r.paths(v, "source"), Docs: r.paths(v, "docs"), Tests: r.paths(v, "tests"),
+			Tags: values(r.words(v, "tags")), Lifecycle: r.choice(v, "lifecycle", Lifecycles),
+		}
+		if !r.native {
+			r.adoptBeadloom(node)
+		}
+		r.add(node)
+	}
+}
+
+func (r *reader) add(node *Node) {
+	id := node.ID
+	if first := r.byID[id.Value]; first != nil {
+		f := finding.New(finding.DuplicateNode, id.Place, id.Value, "node `%s` is already declared in %s; rename or remove this one", id.Value, first.ID.Path)
+		f.Related = []finding.Note{{Place: first.ID.Place, Message: "first declared here"}}
+		r.report(f)
+		return
+	}
+	node.Index = int32(len(r.Nodes))
+	r.Nodes, r.byID[id.Value] = append(r.Nodes, node), node
+	r.Mentions = append(r.Mentions, Mention{Word: id, IsNode: true})
+	for _, word := range slices.Concat(node.Sources, node.Docs, node.Tests) {
+		r.Mentions = append(r.Mentions, Mention{Word: word, Base: r.base})
+	}
+	for _, source := range node.Sources {
+		if r.bySource[source.Value] == nil {
+			r.bySource[source.Value] = node
+		}
+	}
+	node.Docs = r.expandFolders(node.Docs)
+	for _, doc := range node.Docs {
+		if !slices.Contains(r.byDoc[doc.Value], node) {
+			r.byDoc[doc.Value] = append(r.byDoc[doc.Value], node)
+		}
+	}
+}
+
+// expandFolders lets a folder stand for the docs directly in it.
+func (r *reader) expandFolders(docs []Word) []Word {
+	var expanded []Word
+	for _, doc := range docs {
+		before := len(expanded)
+		for _, file := range r.workspace.Files(doc.Value) {
+			if markdown.IsDoc(file) {
+				expanded = append(expanded, Word{file, doc.Place})
+			}
+		}
+		if len(expanded) == before {
+			expanded = append(expanded, doc)
+		}
+	}
+	return expanded
+}
+
+func (r *reader) readEdges(list *yamldoc.Value) {
+	seen := map[[4]string]bool{}
+	for _, v := range list.All() {
+		if !r.mapping(v, "an edge", EdgeKeys) {
+			continue
+		}
+		src, hasSrc := r.required(v, "an edge", "src")
+		if !hasSrc {
+			continue
+		}
+		dst, hasDst := r.required(v, "an edge", "dst")
+		edge := Edge{
+			Src: src, Dst: dst, Kind: r.scalar(v, "kind").Value,
+			Lifecycle: r.choice(v, "lifecycle", Lifecycles), Contract: contractKey(v.Get("contract")),
+		}
+		if r.native {
+			edge.Kind = cmp.Or(edge.Kind, DependsOn)
+		}
+		knownSrc, knownDst := r.mention(src), hasDst && r.mention(dst)
+		identity := [4]string{src.Value, dst.Value, edge.Kind, edge.Contract}
+		if !knownSrc || !knownDst || seen[identity] {
+			continue
+		}
+		seen[identity] = true
+		r.Edges = append(r.Edges, edge)
+		if part, whole := r.byID[src.Value], r.byID[dst.Value]; edge.Kind == PartOf && part != nil && whole != nil {
+			part.parents = append(part.parents, whole)
+		}
+	}
+}
+
+// mention records a use of a node id, and reports whether it can be followed.
+func (r *reader) mention(id Word) bool {
+	r.Mentions = append(r.Mentions, Mention{Word: id, IsNode: true})
+	if r.byID[id.Value] != nil {
+		return true
+	}
+	if IsForeign(id.Value) {
+		repo, node, _ := strings.Cut(id.Value[1:], ":")
+		if repo == "" || node == "" {
+			r.report(finding.New(finding.InvalidModel, id.Place, id.Value, "a node of another repository is written `@repo:ref_id`, not `%s`", id.Value))
+		}
+		return repo != "" && node != ""
+	}
+	if !r.damaged {
+		f := finding.New(finding.UnknownNode, id.Place, id.Value, "no node has the id `%s`", id.Value)
+		r.report(f.Suggest(id.Place, text.Nearest(id.Value, slices.Values(r.IDs()), 3)))
+	}
+	return false
+}
+
+// Written returns a path from the root as a model file would write it.
+func Written(place text.Place, file string) string {
+	if IsNative(place.Path) {
+		return text.RelativePath(path.Dir(place.Path), file)
+	}
+	return file
+}

@@ -1,0 +1,154 @@
+package model
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/text"
+	"github.com/archls/archls/index/yamldoc"
+)
+
+// Settings is what archls.yml says besides nodes and edges.
+type Settings struct {
+	Exclude  Globs
+	Severity map[finding.Code]finding.Severity
+	spaces   [len(spaceOrder)]space
+}
+
+// Globs is a list of patterns for paths from the root.
+type Globs []string
+
+// Match reports whether a pattern covers the path or a folder above it.
+func (g Globs) Match(file string) bool {
+	for _, pattern := range g {
+		if doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file) {
+			return true
+		}
+	}
+	return false
+}
+
+// Excludes reads the one setting that is needed before the files are listed.
+func Excludes(root *yamldoc.File) Globs {
+	r := (&loader{Model: &Model{}}).reader(Source{RootFile, root})
+	for _, document := range root.Documents {
+		r.Exclude = append(r.Exclude, r.globs(document, "exclude")...)
+	}
+	return r.Exclude
+}
+
+func (r *reader) globs(parent *yamldoc.Value, key string) Globs {
+	var globs Globs
+	for _, word := range r.words(parent, key) {
+		pattern := strings.TrimPrefix(path.Clean(strings.ReplaceAll(word.Value, `\`, "/")), "/")
+		if !doublestar.ValidatePattern(pattern) {
+			r.report(finding.New(finding.InvalidModel, word.Place, word.Value, "`%s` is not a valid glob: a bracket or brace is not closed", word.Value))
+			continue
+		}
+		globs = append(globs, pattern)
+	}
+	return globs
+}
+
+func (r *reader) readSettings(root *yamldoc.Value) {
+	for _, entry := range root.Entries {
+		key := entry.Key.Text
+		switch {
+		case !r.native || key != "exclude" && key != "severity" && key != "doc_roots":
+		case r.path != RootFile:
+			r.report(r.invalid(entry.Key, "`%s` is a setting; move it to %s at the root", key, RootFile))
+		case key == "exclude":
+			r.Exclude = append(r.Exclude, r.globs(root, key)...)
+		case key == "severity":
+			r.readSeverities(entry.Value)
+		default:
+			r.readDocRoots(entry.Value)
+		}
+	}
+}
+
+func (r *reader) readSeverities(v *yamldoc.Value) {
+	if !r.mapping(v, "`severity`", finding.Codes()) {
+		return
+	}
+	r.Severity = map[finding.Code]finding.Severity{}
+	for _, entry := range v.Entries {
+		if severity, ok := finding.ParseSeverity(strings.ToLower(entry.Value.Text)); ok {
+			r.Severity[finding.Code(entry.Key.Text)] = severity
+			continue
+		}
+		f := r.invalid(entry.Value, "a severity is error, warning, info or off, not `%s`", entry.Value.Text)
+		r.report(f.Suggest(f.Place, text.Nearest(entry.Value.Text, slices.Values(finding.Severities), 1)))
+	}
+}
+
+// Space says what a doc is for.
+type Space string
+
+// The spaces: descriptions of the code, plans, and scratch notes.
+const (
+	AsIs    Space = "as_is"
+	ToBe    Space = "to_be"
+	Working Space = "working"
+)
+
+var spaceOrder = [...]Space{Working, ToBe, AsIs}
+
+// The keys of doc_roots, and of each space in it.
+var (
+	DocRootKeys = []string{string(AsIs), string(ToBe), string(Working)}
+	SpaceKeys   = []string{"roots", "kinds", "exempt_from_freshness", "reason", "intent_documents"}
+)
+
+// space is what the model says of a Space. A kind is a file name without its extension.
+type space struct {
+	roots   Globs
+	kinds   []string
+	checked bool
+}
+
+func (r *reader) readDocRoots(v *yamldoc.Value) {
+	if !r.mapping(v, "`doc_roots`", DocRootKeys) {
+		return
+	}
+	for i, name := range spaceOrder {
+		given := v.Get(string(name))
+		if !given.Is(yamldoc.Mapping) {
+			r.spaces[i].roots = append(r.spaces[i].roots, r.globs(v, string(name))...)
+		} else if r.mapping(given, "a doc space", SpaceKeys) {
+			r.spaces[i] = space{
+				roots: r.globs(given, "roots"), kinds: values(r.words(given, "kinds")),
+				checked: r.choice(given, "exempt_from_freshness", []string{"true", "false"}) == "false",
+			}
+		}
+	}
+}
+
+// Docs that by their name or folder tell of the past or the future.
+var (
+	planName   = regexp.MustCompile(`(?i)^((.*[-_. ])?(change[-_ ]?logs?|road[-_ ]?map|release[-_ ]?notes)([-_. ].*)?|changes|history|news|releases|todo|prd|rfc|brief|plan|active|(adr|rfc)[-_]?\d.*)$`)
+	planFolder = regexp.MustCompile(`(?i)(^|/)[_.]?(designs?|plans?|rfcs?|adrs?|decisions|proposals?|blogs?|posts|change[-_]?logs?|changesets?|roadmaps?|release[-_]?notes|releases|archived?|versioned_docs|claude/development)/`)
+)
+
+// Describes reports whether a doc is checked against the code: whether it is in
+// the as_is space. The model's own word goes first, then a node's claim on the
+// doc (or held), then the defaults.
+func (m *Model) Describes(doc string, held bool) bool {
+	stem := strings.TrimSuffix(path.Base(doc), path.Ext(doc))
+	for i, s := range m.spaces {
+		if slices.ContainsFunc(s.kinds, func(kind string) bool { return strings.EqualFold(kind, stem) }) {
+			return spaceOrder[i] == AsIs || s.checked
+		}
+	}
+	for i, s := range m.spaces {
+		if s.roots.Match(doc) {
+			return spaceOrder[i] == AsIs || s.checked
+		}
+	}
+	return held || !planName.MatchString(stem) && !planFolder.MatchString(doc)
+}
