@@ -83,8 +83,12 @@ func (w *writer) required(n syntax.Node) precedence {
 		return unary
 	case "not_operator":
 		return negation
-	case "comparison_operator", "union_type", "union_pattern", "list_splat", "dictionary_splat", "splat_type":
+	case "comparison_operator", "union_type", "union_pattern":
 		return bitOr
+	case "list_splat", "dictionary_splat", "splat_type":
+		if parent.Parent().Kind() != "argument_list" {
+			return bitOr
+		}
 	case "for_in_clause":
 		return disjunction
 	case "if_clause":

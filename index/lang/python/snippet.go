@@ -108,15 +108,16 @@ func (l line) header() (shape lang.Shape, ok bool) {
 	keyword, qualifier := l.code[max(at[2], 0):max(at[3], 0)], l.code[at[4]:at[5]]
 	rest := l.from(at[6])
 	head := rest.upToBody()
-	switch shape, ok = head.signature(); {
-	case keyword == "class":
+	shape, ok = head.signature()
+	switch keyword {
+	case "class":
 		if plain, valid := head.declared("class ", ": pass"); valid {
 			shape, ok = head.shift(shapeOf(plain[0]), "class "), true
 		}
 		// Otherwise it is `class Name(a: int)`, which shows the constructor.
 		shape.Kind = lang.Type
 		shape.Elided = shape.Elided || isEllipsis(strings.TrimLeft(rest.source[len(head.source):], ": "))
-	case keyword == "":
+	case "":
 		ok = ok && l.source[at[7]] != ' ' && signatureMark.MatchString(head.code)
 	}
 	owner := strings.TrimSuffix(qualifier, ".")
