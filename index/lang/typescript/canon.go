@@ -51,6 +51,8 @@ func (c *canon) write(w *lang.Writer, n syntax.Node) bool {
 	switch kind := n.Kind(); {
 	case isKey(n):
 		w.Token(strconv.Quote(keyName(n)))
+	case strings.Contains(kind, "identifier") && n.IsLeaf() && strings.Contains(n.Text(), `\`):
+		w.Token(unescape(n.Text()))
 	case n.IsLeaf():
 		return c.operand(w, n)
 	case kind == "string", kind == "template_string", kind == "template_literal_type",

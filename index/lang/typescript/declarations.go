@@ -59,7 +59,11 @@ func (m *module) block(block syntax.Node, at site) {
 // statement reads n, and reports whether it imports, exports or declares.
 func (m *module) statement(n syntax.Node, at site) bool {
 	switch n.Kind() {
-	case "import_statement", "import_alias", "empty_statement", "hash_bang_line":
+	case "import_statement", "empty_statement", "hash_bang_line":
+	case "import_alias":
+		if at.exported {
+			m.declare(lang.Constant, n.First(), n, last(n), at)
+		}
 	case "export_statement":
 		return m.exportStatement(n, at)
 	case "ambient_declaration":

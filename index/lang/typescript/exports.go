@@ -80,7 +80,7 @@ func isModuleExports(n syntax.Node) bool {
 // exportWhole reads a value that takes the place of the module.
 func (m *module) exportWhole(mark, node, value syntax.Node, at site) {
 	object := unwrap(value)
-	if object.Kind() == "call_expression" && isImported(object) {
+	if isModule(object) {
 		m.exports = append(m.exports, export{value: value, as: lang.All})
 		return
 	}
@@ -92,7 +92,7 @@ func (m *module) exportWhole(mark, node, value syntax.Node, at site) {
 		at.statement = property
 		key := keyOf(property)
 		switch name := keyName(key); {
-		case property.Kind() == "spread_element" && isImported(property.First()):
+		case property.Kind() == "spread_element" && isModule(property.First()):
 			m.exports = append(m.exports, export{value: property.First(), as: lang.All})
 		case name == "":
 			m.rest = append(m.rest, property)

@@ -22,7 +22,9 @@ type importReader struct {
 func readImports(tree *syntax.Tree, exports []export, facts *lang.Facts) {
 	r := importReader{tree: tree, facts: facts, bindings: map[string][]binding{}, seen: map[lang.Use]bool{}, offered: map[int32]string{}}
 	for _, e := range exports {
-		r.offered[e.value.Span().End] = e.as
+		if e.owner == "" {
+			r.offered[e.value.Span().End] = e.as
+		}
 	}
 	members := map[string]bool{}
 	for n := range tree.Root().Walk() {
@@ -195,13 +197,19 @@ func statementOf(n syntax.Node) syntax.Node {
 
 // isImported reports whether a value is a module, or a member of one, and nothing more.
 func isImported(value syntax.Node) bool {
-	for value = unwrap(value); value.Kind() == "member_expression" || value.Kind() == "await_expression"; {
+	for value = unwrap(value); value.Kind() == "member_expression"; {
 		value = unwrap(value.First())
 	}
-	if value.Kind() != "call_expression" {
-		return false
+	return isModule(value)
+}
+
+// isModule reports whether a value is `require('m')` or `await import('m')`.
+func isModule(value syntax.Node) bool {
+	callee := "require"
+	if value = unwrap(value); value.Kind() == "await_expression" {
+		value, callee = unwrap(value.First()), "import"
 	}
-	if callee := value.Field("function").Text(); callee != "require" && callee != "import" {
+	if value.Kind() != "call_expression" || value.Field("function").Text() != callee {
 		return false
 	}
 	_, constant := constantString(unwrap(value.Field("arguments").First()))

@@ -61,7 +61,7 @@ func keyName(key syntax.Node) string {
 	case "computed_property_name":
 		return ""
 	}
-	return key.Text()
+	return unescape(key.Text())
 }
 
 func (d *declaration) readMembers() {

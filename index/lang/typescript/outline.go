@@ -1,7 +1,6 @@
 package typescript
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,7 +90,11 @@ func display(n syntax.Node, span text.Span) string {
 		return strings.TrimRight(lang.Display(n, span), ";, ")
 	}
 	span.Start = n.Span().Start
-	return cmp.Or(n.Parent().Field("kind").Text(), "var") + " " + lang.Display(n, span)
+	keyword := "var"
+	if n.Parent().Kind() == "lexical_declaration" {
+		keyword = n.Parent().Field("kind").Text()
+	}
+	return keyword + " " + lang.Display(n, span)
 }
 
 // casts gives the types that a value is cast to.

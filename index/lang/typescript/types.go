@@ -12,7 +12,7 @@ import (
 // describeType describes an interface, an enum or a type alias.
 func describeType(shape *lang.Shape, d *declaration) {
 	n := d.node
-	shape.Text, shape.Members, shape.Body = display(n, shape.Head), memberParts(d), lang.HashOf()
+	shape.Text, shape.Members, shape.Body = typeText(d, shape.Head), memberParts(d), lang.HashOf()
 	switch n.Kind() {
 	case "enum_declaration":
 		shape.Signature = lang.HashOf("enum", form(n.Child("const")), string(enumValues(d.members)))
@@ -21,6 +21,25 @@ func describeType(shape *lang.Shape, d *declaration) {
 	default:
 		shape.Signature = lang.HashOf("type", form(n.Field("type_parameters"), d.value))
 	}
+}
+
+// typeText puts separators between members, which the source may leave to line breaks.
+func typeText(d *declaration, head text.Span) string {
+	list, separator := d.node.Field("body"), "; "
+	if d.value.Kind() == "object_type" {
+		list = d.value
+	} else if list.Kind() == "enum_body" {
+		separator = ", "
+	}
+	if !list.Exists() {
+		return display(d.node, head)
+	}
+	var shown []string
+	for member := range list.Named() {
+		shown = append(shown, display(member, member.Span()))
+	}
+	header := display(d.node, text.Span{Start: head.Start, End: list.Span().Start})
+	return lang.Shorten(text.OneLine(header + " { " + strings.Join(shown, separator) + " }"))
 }
 
 // enumValues fingerprints members with their values, so that order counts only where it numbers them.

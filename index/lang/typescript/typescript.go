@@ -30,8 +30,8 @@ func (Language) Fences() map[string]string {
 var (
 	afterKeyword = regexp.MustCompile(`(?:\b(?:function|class|interface|type|enum|namespace|module|const|let|var|using)[\s*]+|\bexports\.)$`)
 	// inBindings matches within a destructuring, a list of variables or a dotted namespace.
-	inBindings  = regexp.MustCompile(`\b(?:const|let|var)\s*[{\[][^=]*$|\b(?:const|let|var)\s.*,\s*$|\b(?:namespace|module)\s+[\w$.]+$`)
-	memberStart = regexp.MustCompile(`(?:^|[{};,)])[\s*#'"]*(?:(?:public|private|protected|static|readonly|abstract|override|declare|async|get|set)[\s*#'"]+)*$`)
+	inBindings  = regexp.MustCompile(`\b(?:const|let|var)\b.*[,{\[:]\s*$|\b(?:namespace|module)\s+[\w$.]+$`)
+	memberStart = regexp.MustCompile(`(?:^|[{};,)]|^\s*[\w$]+:|\.\.\.)[\s*#'"]*(?:(?:public|private|protected|static|readonly|abstract|override|declare|async|get|set)[\s*#'"]+)*$`)
 	memberEnd   = regexp.MustCompile(`^['"]?[?!]?\s*(?:[(<=:,]|$)`)
 )
 
