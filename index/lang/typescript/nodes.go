@@ -5,7 +5,8 @@ import "github.com/archls/archls/index/lang/syntax"
 // last returns the last named child.
 func last(n syntax.Node) syntax.Node {
 	var found syntax.Node
-	for found = range n.Named() {
+	for child := range n.Named() {
+		found = child
 	}
 	return found
 }
