@@ -1,7 +1,6 @@
 package finding
 
 import (
-	"maps"
 	"slices"
 )
 
@@ -22,23 +21,43 @@ const (
 	Undocumented        Code = "undocumented"
 	InvalidModel        Code = "invalid-model"
 	InvalidReview       Code = "invalid-review"
+	InvalidBaseline     Code = "invalid-baseline"
 	UnknownNode         Code = "unknown-node"
 	DuplicateNode       Code = "duplicate-node"
 	MissingSource       Code = "missing-source"
 	SkippedFile         Code = "skipped-file"
 )
 
-var defaults = map[Code]Severity{
-	MissingDoc: Error, BrokenLink: Warning, DeadReference: Warning, StaleSnippet: Warning, StaleDoc: Warning,
-	ChangedCode: Info, UnresolvedReference: Info, DiagramDrift: Info, UnverifiedDoc: Info, Undocumented: Info,
-	InvalidModel: Error, InvalidReview: Error, UnknownNode: Error, DuplicateNode: Error, MissingSource: Warning,
-	SkippedFile: Info,
+var kinds = map[Code]struct {
+	severity Severity
+	meaning  string
+}{
+	MissingDoc:          {Error, "A declared doc does not exist."},
+	BrokenLink:          {Warning, "A link's file or anchor does not exist."},
+	DeadReference:       {Warning, "A path or symbol that the doc names was real and is gone."},
+	StaleSnippet:        {Warning, "A declaration that the doc restates has changed."},
+	StaleDoc:            {Warning, "A public symbol that the doc answers for has changed."},
+	ChangedCode:         {Info, "Code that the doc is about has changed in a lesser way."},
+	UnresolvedReference: {Info, "A name or path in a held doc resolves to nothing."},
+	DiagramDrift:        {Info, "An arrow of a dependency diagram has no dependency behind it."},
+	UnverifiedDoc:       {Info, "A held doc has no baseline to be checked against."},
+	Undocumented:        {Info, "An active node has a source and no doc."},
+	InvalidModel:        {Error, "A model file has an entry that cannot be read."},
+	InvalidReview:       {Error, "A review file cannot be read."},
+	InvalidBaseline:     {Error, "The baseline file cannot be read."},
+	UnknownNode:         {Error, "An id names no node."},
+	DuplicateNode:       {Error, "Two nodes have one id."},
+	MissingSource:       {Warning, "A node's source does not exist."},
+	SkippedFile:         {Info, "A file is left out because it breaks a limit or cannot be read."},
 }
+
+// Meaning says in a sentence when the code is used.
+func (c Code) Meaning() string { return kinds[c].meaning }
 
 // Codes lists every code, sorted.
 func Codes() []string {
 	var codes []string
-	for code := range maps.Keys(defaults) {
+	for code := range kinds {
 		codes = append(codes, string(code))
 	}
 	slices.Sort(codes)

@@ -43,7 +43,7 @@ type Fix struct {
 
 // New makes a finding with its code's default severity.
 func New(code Code, place text.Place, subject, format string, args ...any) Finding {
-	return Finding{Place: place, Code: code, Severity: defaults[code], Subject: subject, Message: fmt.Sprintf(format, args...)}
+	return Finding{Place: place, Code: code, Severity: kinds[code].severity, Subject: subject, Message: fmt.Sprintf(format, args...)}
 }
 
 // Replace makes a fix that puts other words at a place.

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"strconv"
 	"strings"
 )
 
@@ -16,9 +17,12 @@ func (r *Repository) Commits(ctx context.Context, head ID, but ...ID) ([]ID, err
 	return r.ids(ctx, append(args, "--")...)
 }
 
-// Touching lists the last 200 commits that changed a path, newest first.
+// MaxTouching is how far back Touching goes.
+const MaxTouching = 200
+
+// Touching lists the commits that changed a path, newest first.
 func (r *Repository) Touching(ctx context.Context, head ID, path string) ([]ID, error) {
-	return r.ids(ctx, "rev-list", "--no-merges", "--max-count=200", string(head), "--", path)
+	return r.ids(ctx, "rev-list", "--no-merges", "--max-count="+strconv.Itoa(MaxTouching), string(head), "--", path)
 }
 
 func (r *Repository) ids(ctx context.Context, args ...string) ([]ID, error) {

@@ -23,7 +23,7 @@ func (r *Repository) Origin(ctx context.Context) Origin {
 	address, _ := r.run(ctx, "", "config", "--get", "remote.origin.url")
 	parts := remoteAddress.FindStringSubmatch(strings.TrimSpace(address))
 	if parts == nil {
-		return Origin{}
+		return Origin{Prefix: r.prefix}
 	}
 	origin := Origin{Site: parts[1] + parts[2] + "/" + parts[3], Branches: []string{"HEAD", "main", "master"}, Prefix: r.prefix}
 	if ref, err := r.run(ctx, "", "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"); err == nil {

@@ -83,3 +83,17 @@ func (o *Outline) Shape(symbol string) (Shape, bool) {
 	}
 	return o.Shapes[i], true
 }
+
+// Shift returns the shape with all its spans moved by n bytes.
+func (s Shape) Shift(n int) Shape {
+	s.Params, s.Members = slices.Clone(s.Params), slices.Clone(s.Members)
+	for _, span := range []*text.Span{&s.Span, &s.NameSpan, &s.Head, &s.ParamsSpan, &s.Result.Span} {
+		*span = span.Shift(n)
+	}
+	for _, parts := range [][]Part{s.Params, s.Members} {
+		for i := range parts {
+			parts[i].Span = parts[i].Span.Shift(n)
+		}
+	}
+	return s
+}

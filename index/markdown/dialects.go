@@ -26,12 +26,10 @@ func (r *reader) frontMatter() {
 		return
 	}
 	for _, key := range keys {
-		switch value := strings.TrimSpace(key[2]); key[1] {
-		case "slug", "permalink", "url", "id":
-			r.Routes = append(r.Routes, value)
-		case "title":
-			r.Anchors = append(r.Anchors, githubSlug(value))
+		if key[1] == "title" {
+			r.Anchors = append(r.Anchors, githubSlug(strings.TrimSpace(key[2])))
 		}
+		r.Page = r.Page || slices.Contains([]string{"title", "layout", "slug", "permalink", "id", "sidebar_position"}, key[1])
 	}
 	r.blank(text.At(0, len(block)))
 }

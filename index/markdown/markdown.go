@@ -33,8 +33,8 @@ type Doc struct {
 	Labels []string
 	// Generated is set if a site generator adds text, and so anchors, to the page.
 	Generated bool
-	// Routes are the addresses that the front matter gives the page.
-	Routes []string
+	// Page is set if the doc has front matter or is MDX, and so is meant for a site.
+	Page bool
 }
 
 // Heading is a heading.
@@ -104,9 +104,10 @@ func (d *Doc) Section(offset int32) text.Span {
 	return section
 }
 
-// Ignored reports whether a comment switches off a finding at offset.
-func (d *Doc) Ignored(code string, offset int32) bool {
+// Ignored reports whether a comment switches off a finding at a span. One
+// about a doc that has no title has an empty span, and a comment anywhere counts.
+func (d *Doc) Ignored(code string, at text.Span) bool {
 	return slices.ContainsFunc(d.Ignores, func(ignore Ignore) bool {
-		return ignore.Span.Touches(int(offset)) && (len(ignore.Codes) == 0 || slices.Contains(ignore.Codes, code))
+		return (at == text.Span{} || ignore.Span.Touches(int(at.Start))) && (len(ignore.Codes) == 0 || slices.Contains(ignore.Codes, code))
 	})
 }

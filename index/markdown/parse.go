@@ -67,7 +67,7 @@ func Parse(content string, mdx bool) (doc *Doc, err error) {
 			panic(failure)
 		}
 	}()
-	r := &reader{Doc: &Doc{}, content: content, source: []byte(content), lines: text.NewLines(content), slugs: slugger{}}
+	r := &reader{Doc: &Doc{Page: mdx}, content: content, source: []byte(content), lines: text.NewLines(content), slugs: slugger{}}
 	for i, c := range r.source { // goldmark does not end a line at a lone CR
 		if c == '\r' && (i+1 == len(content) || content[i+1] != '\n') {
 			r.source[i] = '\n'

@@ -16,7 +16,7 @@ import (
 // Settings is what archls.yml says besides nodes and edges.
 type Settings struct {
 	Exclude  Globs
-	Severity map[finding.Code]finding.Severity
+	severity map[finding.Code]finding.Severity
 	spaces   [len(spaceOrder)]space
 }
 
@@ -76,15 +76,23 @@ func (r *reader) readSeverities(v *yamldoc.Value) {
 	if !r.mapping(v, "`severity`", finding.Codes()) {
 		return
 	}
-	r.Severity = map[finding.Code]finding.Severity{}
+	r.severity = map[finding.Code]finding.Severity{}
 	for _, entry := range v.Entries {
 		if severity, ok := finding.ParseSeverity(strings.ToLower(entry.Value.Text)); ok {
-			r.Severity[finding.Code(entry.Key.Text)] = severity
+			r.severity[finding.Code(entry.Key.Text)] = severity
 			continue
 		}
 		f := r.invalid(entry.Value, "a severity is error, warning, info or off, not `%s`", entry.Value.Text)
 		r.report(f.Suggest(f.Place, text.Nearest(entry.Value.Text, slices.Values(finding.Severities), 1)))
 	}
+}
+
+// Weigh gives a finding the severity that the model sets for its code, if it sets one.
+func (s *Settings) Weigh(f finding.Finding) finding.Finding {
+	if severity, set := s.severity[f.Code]; set {
+		f.Severity = severity
+	}
+	return f
 }
 
 // Space says what a doc is for.

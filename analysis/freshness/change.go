@@ -1,0 +1,112 @@
+package freshness
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/text"
+)
+
+var (
+	identifier = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
+	number     = regexp.MustCompile(`\d+`)
+)
+
+// ChangeKind is what happened to a symbol.
+type ChangeKind string
+
+// The kinds of change. Only Edited leaves the signature alone.
+const (
+	Changed ChangeKind = "changed"
+	Gained  ChangeKind = "added"
+	Lost    ChangeKind = "removed"
+	Renamed ChangeKind = "renamed"
+	Edited  ChangeKind = "edited"
+)
+
+// Change is what happened to one symbol since a baseline.
+type Change struct {
+	Kind ChangeKind
+	// Symbol is its name at the baseline, if it had one.
+	Symbol string
+	// Place is its name now; for a lost symbol, only the file it was in.
+	Place         text.Place
+	Before, After lang.Shape
+}
+
+// placed is a symbol in a file.
+type placed struct {
+	path string
+	lang.Shape
+}
+
+func changeOf(old, now placed) Change {
+	change := Change{Kind: Changed, Symbol: old.Symbol(), Place: text.Place{Path: now.path, Span: now.NameSpan}, Before: old.Shape, After: now.Shape}
+	switch {
+	case old.Name == "":
+		change.Kind, change.Symbol = Gained, now.Symbol()
+	case now.Name == "":
+		change.Kind, change.Place.Path = Lost, old.path
+	case old.Symbol() != now.Symbol():
+		change.Kind = Renamed
+	case old.Signature == now.Signature:
+		change.Kind = Edited
+	}
+	return change
+}
+
+// record keeps a change of a held doc, once.
+func (c *docCheck) record(change Change) {
+	i := slices.IndexFunc(c.Changes, func(other Change) bool { return other.Symbol == change.Symbol && other.Place == change.Place })
+	if i < 0 && c.Held {
+		c.Changes = append(c.Changes, change)
+	} else if i >= 0 && c.Changes[i].Kind == Edited {
+		c.Changes[i] = change
+	}
+}
+
+// String says what happened in a few words.
+func (c Change) String() string {
+	switch c.Kind {
+	case Gained:
+		return "`" + c.Symbol + "` is new"
+	case Lost:
+		return "`" + c.Symbol + "` is gone"
+	case Renamed:
+		return "`" + c.Symbol + "` is now `" + c.After.Symbol() + "`"
+	}
+	return "`" + c.Symbol + "` changed"
+}
+
+// Difference shows two signatures, cut down to where they differ if they are long.
+func (c Change) Difference() string {
+	const room = 90
+	before, after := strings.Fields(c.Before.Text), strings.Fields(c.After.Text)
+	if c.Before.Text == c.After.Text {
+		return "its declaration differs"
+	}
+	var start, end int
+	if len(c.Before.Text) > room || len(c.After.Text) > room {
+		shortest := min(len(before), len(after))
+		for start < shortest && before[start] == after[start] {
+			start++
+		}
+		for end < shortest-start && before[len(before)-1-end] == after[len(after)-1-end] {
+			end++
+		}
+		start, end = max(start-2, 0), max(end-1, 0)
+	}
+	show := func(words []string) string {
+		shown := strings.ReplaceAll(strings.Join(words[start:len(words)-end], " "), "`", "'")
+		if start > 0 {
+			shown = "… " + shown
+		}
+		if runes := []rune(shown); len(runes) > room || end > 0 {
+			shown = string(runes[:min(len(runes), room)]) + " …"
+		}
+		return "`" + shown + "`"
+	}
+	return show(before) + " is now " + show(after)
+}

@@ -1,0 +1,252 @@
+package freshness
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/review"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/text"
+)
+
+// former is a declaration as it was at a baseline. Under a review the version has no ID.
+type former struct {
+	source.Version
+	symbol string
+}
+
+// checkDeadSymbol reports a name that was declared at its baseline and is not now.
+func (c *docCheck) checkDeadSymbol(r *reference) {
+	lookUp := c.askFormer(r)
+	c.later = append(c.later, func() {
+		was := lookUp()
+		if len(was) == 0 {
+			c.checkNeverResolved(r)
+		} else if !c.livesOn(r, was) {
+			c.deadSymbol(r, was[0])
+		}
+	})
+}
+
+// askFormer asks for as few names as can settle it: each one that is common in
+// the code makes history parse many old files.
+func (c *docCheck) askFormer(r *reference) func() []former {
+	names := r.Form.Names
+	var files func() []source.Version
+	switch {
+	case r.entry != nil && r.entry.Symbol != "":
+		return func() []former { return []former{{source.Version{Path: r.entry.path}, r.entry.Symbol}} }
+	case r.commit == "":
+	case r.Form.InPath:
+		if in := c.resolver.Words(r.Form.Path, r.Span.Start); len(in) == 1 {
+			files = func() []source.Version { return []source.Version{c.versionAt(r.commit, in[0].Path)} }
+		}
+	case len(names) == 1 && len(c.snapshot.Declarations(names[0])) > 0:
+	default:
+		wanted := c.worthAsking(names)
+		for _, name := range wanted {
+			c.wantName(r.commit, name)
+		}
+		files = func() (versions []source.Version) {
+			for _, name := range wanted {
+				versions = append(versions, c.declarers[r.commit][name]...)
+			}
+			return versions
+		}
+	}
+	return func() (was []former) {
+		if files == nil {
+			return nil
+		}
+		for _, v := range files() {
+			was = append(was, c.declaredIn(v, r.Form)...)
+		}
+		return was
+	}
+}
+
+func (c *docCheck) worthAsking(names []string) []string {
+	if len(names) == 1 {
+		return names
+	}
+	name, qualifier := names[len(names)-1], names[len(names)-2]
+	switch {
+	case slices.ContainsFunc(c.snapshot.Declarations(qualifier), func(s index.Symbol) bool { return s.Kind == lang.Type || s.Kind == lang.Interface }):
+		return []string{qualifier, name}
+	case unicode.IsUpper(rune(qualifier[0])):
+		return []string{qualifier}
+	case name == strings.ToLower(name) && len(name) <= 4 && len(names) == 2: // a file name
+		return nil
+	case len(c.resolver.Words(strings.Join(names[:len(names)-1], "."), 0)) > 0 || len(c.past.FormerPaths(qualifier)) > 0:
+		return []string{name}
+	}
+	return nil
+}
+
+func (c *docCheck) declaredIn(v source.Version, form resolve.Form) []former {
+	if v.ID == "" || source.LanguageOf(v.Path) == nil || c.snapshot.Ignored(v.Path) {
+		return nil
+	}
+	facts, err := c.past.Facts(v)
+	if err != nil {
+		return nil
+	}
+	var was []former
+	for _, decl := range facts.Decls {
+		bare := len(form.Names) == 1 && !form.InPath
+		if resolve.Matches(form.Names, v.Path, facts, decl) && (!bare || !c.isCoincidence(v, decl, form)) {
+			was = append(was, former{v, decl.Symbol()})
+		}
+	}
+	return was
+}
+
+// isCoincidence reports whether a bare word more likely meant something else of
+// the same name: a key, an environment variable, a value.
+func (c *docCheck) isCoincidence(v source.Version, decl lang.Decl, form resolve.Form) bool {
+	if decl.Kind == lang.Field || len(decl.Name) < 3 {
+		return true
+	}
+	if form.Call {
+		return false
+	}
+	content, _ := c.past.Text(v.ID)
+	quoted := func(in string) bool {
+		return strings.Contains(in, `"`+decl.Name+`"`) || strings.Contains(in, `'`+decl.Name+`'`)
+	}
+	if decl.Kind == lang.Constant || decl.Kind == lang.Variable {
+		return quoted(decl.Span.In(content)) || strings.Contains(decl.Span.In(content), "."+decl.Name) || !decl.Public && quoted(content)
+	}
+	return !decl.Public && quoted(content)
+}
+
+// livesOn reports whether a name that no declaration matches can still be used as written.
+func (c *docCheck) livesOn(r *reference, was []former) bool {
+	name := r.Form.Name()
+	owner, isMember := strings.CutSuffix(was[0].symbol, "."+name)
+	now := c.snapshot.Declarations(name)
+	switch {
+	case isMember && len(r.Form.Names) > 1:
+		types := c.resolver.Declared(strings.Split(owner, "."))
+		return slices.ContainsFunc(types, func(t resolve.Target) bool { return t.Decl.Inherits }) &&
+			slices.ContainsFunc(now, func(s index.Symbol) bool { return s.Owner != "" })
+	case r.Form.InPath:
+		return offers(c.snapshot.File(was[0].Path), name, true)
+	case len(r.Form.Names) > 1: // it moved, and its old module may well offer it still
+		return slices.ContainsFunc(now, func(s index.Symbol) bool {
+			return s.Owner == "" && s.File.Facts.Package == "" && source.LanguageOf(s.File.Path) == source.LanguageOf(was[0].Path)
+		}) || offers(c.snapshot.File(was[0].Path), name, true)
+	}
+	return len(now) > 0 || slices.ContainsFunc(c.snapshot.All(), func(f *index.File) bool { return offers(f, name, false) })
+}
+
+// offers reports whether a file gives something a name of its own making, or with
+// passedOn, also passes on an import under that name.
+func offers(f *index.File, name string, passedOn bool) bool {
+	return f != nil && f.Facts != nil && (slices.ContainsFunc(f.Facts.Aliases, func(a lang.Alias) bool { return a.As == name }) ||
+		slices.ContainsFunc(f.Facts.Uses, func(u lang.Use) bool { return u.As == name && (passedOn || u.Name != name) }))
+}
+
+func (c *docCheck) deadSymbol(r *reference, was former) {
+	c.gone = append(c.gone, review.File{Path: was.Path, References: []review.Reference{{Text: keyOf(r.Reference), Symbol: was.symbol, Gone: true}}})
+	f := finding.New(finding.DeadReference, c.wordsOf(r), was.symbol, "`%s` is no longer declared; it was in `%s`", was.symbol, was.Path)
+	elsewhere := c.resolver.Declared(strings.Split(was.symbol, "."))
+	if renamed, certain := c.renamed(was); renamed.Path != "" {
+		f.Message = "`" + was.symbol + "` seems to be `" + renamed.Decl.Symbol() + "` now"
+		if certain {
+			f.Message = "`" + was.symbol + "` was renamed to `" + renamed.Decl.Symbol() + "`"
+		}
+		f.Related = []finding.Note{noteAt(renamed, "its new name")}
+		if place, ok := c.part(r, r.Form.NameSpan); ok {
+			f.Fixes = []finding.Fix{finding.Replace(place, renamed.Decl.Name, certain)}
+		}
+	} else if len(elsewhere) == 1 && (r.Form.InPath || len(r.Form.Names) > 1) {
+		f.Message = "`" + was.symbol + "` is no longer in `" + was.Path + "`; `" + elsewhere[0].Path + "` has one"
+		f.Related = []finding.Note{noteAt(elsewhere[0], "declared here")}
+		if place, ok := c.part(r, r.Form.PathSpan); ok && r.Form.InPath {
+			f.Fixes = []finding.Fix{finding.Replace(place, r.Respell(elsewhere[0].Path), false)}
+		}
+	}
+	c.add(f)
+}
+
+func noteAt(t resolve.Target, message string) finding.Note {
+	return finding.Note{Place: text.Place{Path: t.Path, Span: t.Decl.NameSpan}, Message: message}
+}
+
+// renamed finds the one new symbol of a file that has the signature of one it
+// lost. It is certain if the body is the same too.
+func (c *docCheck) renamed(was former) (to resolve.Target, certain bool) {
+	var before *lang.Outline
+	if was.ID == "" {
+		before = c.reviewed.outline(was.Path)
+	} else if before, _ = c.past.Outline(was.Version); before == nil {
+		return to, false
+	}
+	old, known := before.Shape(was.symbol)
+	f := c.snapshot.File(was.Path)
+	if f == nil {
+		f = c.snapshot.File(c.past.Fates([]string{was.Path})[was.Path].To)
+	}
+	if !known || f == nil {
+		return to, false
+	}
+	after, err := c.snapshot.Outline(f)
+	if err != nil {
+		return to, false
+	}
+	var alike, same []lang.Shape
+	for _, shape := range after.Shapes {
+		if _, existed := before.Shape(shape.Symbol()); !existed && shape.Owner == old.Owner && shape.Signature == old.Signature {
+			if alike = append(alike, shape); shape.Body == old.Body {
+				same = append(same, shape)
+			}
+		}
+	}
+	if len(same) > 0 {
+		alike = same
+	}
+	if len(alike) != 1 {
+		return to, false
+	}
+	return resolve.Target{Kind: resolve.Symbol, Path: f.Path, Decl: alike[0].Decl}, len(same) == 1
+}
+
+var builtins = strings.Fields(`append assert bool dict enumerate eval exit fetch float format getattr hasattr import input int isinstance
+	iter len list make map max min new next open panic print range recover repr require set sorted str sum super tuple type zip
+	parseInt setInterval setTimeout`)
+
+// looksLikeReference reports whether words are a call-like name or a path under a real folder.
+func (c *docCheck) looksLikeReference(form resolve.Form) bool {
+	if form.Call && !form.InPath {
+		qualifier := strings.Join(form.Names[:len(form.Names)-1], ".")
+		return !slices.Contains(builtins, form.Name()) && len(c.snapshot.Declarations(form.Name())) == 0 &&
+			(qualifier == "" || len(c.resolver.Words(qualifier, 0)) > 0)
+	}
+	folder := path.Dir(form.Path)
+	return form.InPath && form.Call || folder != "." && folder != "/" && !strings.Contains(form.Path, " ") &&
+		slices.ContainsFunc(c.resolver.Bases(form.Path), func(base string) bool { return c.snapshot.IsFolder(path.Join(base, folder)) }) &&
+		!slices.ContainsFunc(c.resolver.Bases(form.Path), func(base string) bool { return c.exists(path.Join(base, form.Path)) })
+}
+
+// checkNeverResolved tells of a held doc's references that there is no sign of.
+func (c *docCheck) checkNeverResolved(r *reference) {
+	if !c.Held || r.Kind != markdown.Code || r.entry != nil || !c.looksLikeReference(r.Form) {
+		return
+	}
+	name := r.Form.Name()
+	for _, f := range c.surfaceFiles() { // a library's function, which the code calls
+		if r.Form.Call && (f.Facts.UsesMember(name) || slices.ContainsFunc(f.Facts.Uses, func(u lang.Use) bool { return u.Name == name })) {
+			return
+		}
+	}
+	words := keyOf(r.Reference)
+	c.add(finding.New(finding.UnresolvedReference, c.wordsOf(r), words, "`%s` names nothing in this workspace", words))
+}

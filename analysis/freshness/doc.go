@@ -1,0 +1,238 @@
+package freshness
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/review"
+	"github.com/archls/archls/index/text"
+)
+
+// docCheck is the check of one doc.
+type docCheck struct {
+	*evidence
+	Status
+	path       string
+	file       *index.File
+	reviewFile *index.File
+	reviewed   *reviewed // nil without a readable review
+	nodes      []*model.Node
+	resolver   *resolve.Resolver
+	references []reference
+	snippets   []snippet
+	whole      history.Baseline
+
+	// prepare asks for these, and leaves in later what needs the answers.
+	wantedNames map[git.ID][]string
+	wantedFates []string
+	later       []func()
+	// gone lists the dead references, for the next review to keep.
+	gone []review.File
+	// unknown says why some part of the doc cannot be judged.
+	unknown error
+}
+
+// reference is a reference with its baseline: its entry in the review, if it has one, else a commit.
+type reference struct {
+	resolve.Reference
+	entry  *entry
+	commit git.ID
+}
+
+func (c *docCheck) prepare(mentions *resolve.Mentions) {
+	c.nodes = c.snapshot.Model.Declaring(c.path)
+	c.Held = c.Held || len(c.nodes) > 0 || c.reviewFile != nil
+	if c.file == nil || c.file.Doc == nil {
+		c.prepareUnreadable()
+		return
+	}
+	if !c.Held && resolve.IsForeign(c.snapshot, c.path) {
+		c.Verdict = Exempt
+		return
+	}
+	c.resolver = resolve.In(c.snapshot, c.file)
+	var resolved []resolve.Reference
+	if mentions != nil {
+		resolved = mentions.References(c.path)
+	}
+	if resolved == nil {
+		resolved = c.resolver.All()
+	}
+	for _, r := range resolved {
+		c.references = append(c.references, reference{Reference: r})
+		if len(r.Targets) > 0 {
+			c.References++
+		} else if r.Link.State == resolve.Unresolved || r.Kind == markdown.Code && c.looksLikeReference(r.Form) {
+			c.Unresolved++
+		}
+	}
+	c.checkLinks()
+	if !c.snapshot.Model.Describes(c.path, c.Held) {
+		c.Verdict = Exempt
+	} else if c.past != nil {
+		c.prepareAgainstCode()
+	}
+}
+
+func (c *docCheck) prepareUnreadable() {
+	if _, found := c.snapshot.Find(c.path); !found {
+		c.Verdict = Missing // the finding stands in the model
+		return
+	}
+	c.Reason = "archls reads only Markdown within the workspace"
+	if c.file != nil && c.file.Problem != nil {
+		c.Reason = c.file.Problem.Error()
+	}
+	for _, node := range c.nodes {
+		for _, doc := range node.Docs {
+			if doc.Value == c.path {
+				c.add(finding.New(finding.UnverifiedDoc, doc.Place, node.ID.Value, "`%s` cannot be checked: %s", c.path, c.Reason))
+			}
+		}
+	}
+}
+
+func (c *docCheck) prepareAgainstCode() {
+	if c.reviewFile != nil && c.reviewFile.Review != nil {
+		c.reviewed = newReviewed(c.reviewFile.Review)
+	}
+	c.findSnippets()
+	c.assignBaselines()
+	for i := range c.references {
+		switch r := &c.references[i]; {
+		case len(r.Targets) == 1:
+			c.checkNamedSymbol(r)
+			c.checkCitedLine(r)
+		case len(r.Targets) == 0 && r.Kind != markdown.Link:
+			c.checkUnresolved(r)
+		}
+	}
+	for i := range c.snippets {
+		c.checkSnippet(&c.snippets[i])
+	}
+	c.later = append(c.later, c.checkDiagrams)
+	if c.Held {
+		c.later = append(c.later, c.checkSurface)
+	}
+}
+
+// assignBaselines gives each reference and snippet its entry in the review, or else its commit.
+func (c *docCheck) assignBaselines() {
+	var spans []text.Span
+	var commits []*git.ID
+	for i := range c.references {
+		r := &c.references[i]
+		t, resolved := r.Target()
+		matters := t.Kind == resolve.Symbol || r.Form.Line > 0
+		if !resolved {
+			matters = len(r.Targets) == 0 && (r.Form.Path != "" || len(r.Form.Names) > 0)
+		}
+		if r.entry = c.reviewed.find(keyOf(r.Reference), t.Path); r.entry == nil && matters {
+			spans, commits = append(spans, r.Words), append(commits, &r.commit)
+		}
+	}
+	for i := range c.snippets {
+		s := &c.snippets[i]
+		if s.entry = c.reviewed.find(s.key(), s.target.Path); s.entry == nil {
+			spans, commits = append(spans, s.unit), append(commits, &s.commit)
+		}
+	}
+	if c.reviewed != nil && len(spans) == 0 {
+		return
+	}
+	var each []history.Baseline
+	c.whole, each = c.past.Baselines(c.path, spans)
+	for i, baseline := range each {
+		*commits[i] = baseline.Commit
+	}
+	for _, baseline := range append(each, c.whole) {
+		if baseline.Unknown != nil && c.reviewed == nil {
+			c.unknown = baseline.Unknown
+		}
+	}
+}
+
+// wantName asks which files declared a name in a commit.
+func (c *docCheck) wantName(commit git.ID, name string) {
+	if c.wantedNames == nil {
+		c.wantedNames = map[git.ID][]string{}
+	}
+	c.wantedNames[commit] = append(c.wantedNames[commit], name)
+}
+
+func (c *docCheck) conclude() {
+	for _, step := range c.later {
+		step()
+	}
+	if c.resolver != nil && c.past != nil && c.Verdict != Exempt {
+		c.judge()
+	}
+	// One place gets one finding, the gravest.
+	finding.Sort(c.Findings)
+	c.Findings = slices.CompactFunc(c.Findings, func(a, b finding.Finding) bool { return a.Place == b.Place })
+}
+
+func (c *docCheck) judge() {
+	finding.Sort(c.Findings)
+	for _, f := range c.Findings {
+		switch f.Code {
+		case finding.DeadReference:
+			c.Reason = fmt.Sprintf("`%s` is gone", f.Subject)
+		case finding.StaleSnippet, finding.StaleDoc:
+			c.Reason = fmt.Sprintf("`%s` changed", f.Details[0])
+		default:
+			continue
+		}
+		c.Verdict = Stale
+		return
+	}
+	if c.unknown == nil {
+		c.Verdict = OK
+		return
+	}
+	if c.Reason = c.unknown.Error(); c.Held {
+		c.add(finding.New(finding.UnverifiedDoc, c.title(), c.subject(), "this doc cannot be checked against the code: %v", c.unknown))
+	}
+}
+
+func (c *docCheck) at(span text.Span) text.Place { return text.Place{Path: c.path, Span: span} }
+
+func (c *docCheck) title() text.Place { return c.at(c.file.Doc.Title().Span) }
+
+// subject is what a finding about the whole doc is about.
+func (c *docCheck) subject() string {
+	if len(c.nodes) > 0 {
+		return c.nodes[0].ID.Value
+	}
+	return c.path
+}
+
+// add keeps a finding, unless a comment or the model switches it off.
+func (c *docCheck) add(f finding.Finding) bool {
+	f = c.snapshot.Model.Weigh(f)
+	if f.Severity == finding.Off || f.Path == c.path && c.file.Doc.Ignored(string(f.Code), f.Span) {
+		return false
+	}
+	c.Findings = append(c.Findings, f)
+	return true
+}
+
+// wordsOf is where a finding about a reference stands.
+func (c *docCheck) wordsOf(r *reference) text.Place {
+	if r.Kind == markdown.Link && r.Span.Covers(r.Words) {
+		return c.at(r.Span)
+	}
+	return c.at(r.Words)
+}
+
+// part returns the place of a part of a reference's text, if the doc spells it without escapes.
+func (c *docCheck) part(r *reference, part text.Span) (text.Place, bool) {
+	return c.at(part.Shift(int(r.Words.Start))), r.Words.In(c.snapshot.Text(c.path)) == r.Text && r.Kind != markdown.TreeEntry
+}

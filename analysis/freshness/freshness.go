@@ -1,0 +1,167 @@
+// Package freshness answers "which docs are no longer true?". It warns on
+// evidence only: something was so when the words were vouched for, and is not now.
+package freshness
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/parallel"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/text"
+)
+
+// History is what freshness asks of the past.
+type History interface {
+	Baselines(doc string, spans []text.Span) (whole history.Baseline, each []history.Baseline)
+	Lookup(commit git.ID, path string) (git.Entry, error)
+	Files(commit git.ID, below string) ([]source.Version, error)
+	Text(blob git.ID) (string, error)
+	Facts(source.Version) (*lang.Facts, error)
+	Outline(source.Version) (*lang.Outline, error)
+	Declaring(map[git.ID][]string) map[git.ID]history.Declarers
+	Existed(path string) bool
+	FormerPaths(name string) []string
+	FormerFiles(folder string) []string
+	Fates(files []string) map[string]history.Fate
+	ChangedBy(file, symbol string, signature lang.Hash) (git.Commit, source.Version)
+}
+
+// Verdict is the state of a doc in a word.
+type Verdict string
+
+// The verdicts.
+const (
+	Missing    Verdict = "missing"
+	Stale      Verdict = "stale"
+	Unverified Verdict = "unverified"
+	OK         Verdict = "ok"
+	Exempt     Verdict = "exempt"
+)
+
+// Status is how one doc fares.
+type Status struct {
+	Verdict Verdict
+	// Reason says in a few words why it is stale or unverified.
+	Reason string
+	// Held is set if a node declares the doc or it has a review.
+	Held     bool
+	Findings []finding.Finding
+	// Changes lists what happened to the code that a held doc answers for.
+	Changes []Change
+	// References counts what resolved; Unresolved what looks like a reference and did not.
+	References, Unresolved int
+}
+
+// Statuses maps docs to how they fare.
+type Statuses map[string]*Status
+
+// Stale picks the docs that are stale or missing.
+func (s Statuses) Stale(docs []string) []string {
+	return slices.DeleteFunc(slices.Clone(docs), func(doc string) bool {
+		return s[doc] == nil || s[doc].Verdict != Stale && s[doc].Verdict != Missing
+	})
+}
+
+// AllDocs lists the workspace's docs, and the declared ones that are missing.
+func AllDocs(snapshot *index.Snapshot) []string {
+	var docs []string
+	for _, f := range snapshot.Docs() {
+		docs = append(docs, f.Path)
+	}
+	for _, node := range snapshot.Model.Nodes {
+		for _, doc := range node.Docs {
+			docs = append(docs, doc.Value)
+		}
+	}
+	slices.Sort(docs)
+	return slices.Compact(docs)
+}
+
+// Check judges docs. A doc's status does not depend on which others are checked
+// with it. mentions may be nil; it only saves resolving again. With no history,
+// only links are checked, which is quick and needs no source files.
+func Check(ctx context.Context, snapshot *index.Snapshot, past History, mentions *resolve.Mentions, docs []string) Statuses {
+	statuses := Statuses{}
+	for _, c := range check(ctx, snapshot, past, mentions, docs, false) {
+		statuses[c.path] = &c.Status
+	}
+	return statuses
+}
+
+// check runs in three steps so that the costly look-ups are made once for all docs.
+// With hold, each doc is judged as it will be once it has a review.
+func check(ctx context.Context, snapshot *index.Snapshot, past History, mentions *resolve.Mentions, docs []string, hold bool) []*docCheck {
+	shared := &evidence{snapshot: snapshot, past: past}
+	reviews := locateReviews(snapshot, past)
+	checks := make([]*docCheck, len(docs))
+	for i, doc := range docs {
+		checks[i] = &docCheck{evidence: shared, path: doc, file: snapshot.File(doc), reviewFile: reviews[doc], Status: Status{Verdict: Unverified, Held: hold}}
+	}
+	parallel.Each(ctx, len(checks), func(i int) { checks[i].prepare(mentions) })
+	if past != nil {
+		names, gone := map[git.ID][]string{}, map[string]bool{}
+		for _, c := range checks {
+			for commit, wanted := range c.wantedNames {
+				names[commit] = append(names[commit], wanted...)
+			}
+			for _, name := range c.wantedFates {
+				gone[name] = true
+			}
+		}
+		shared.fates = past.Fates(slices.Sorted(maps.Keys(gone)))
+		shared.declarers = past.Declaring(names)
+	}
+	parallel.Each(ctx, len(checks), func(i int) { checks[i].conclude() })
+	return checks
+}
+
+// evidence is what the checks of several docs share.
+type evidence struct {
+	snapshot  *index.Snapshot
+	past      History
+	declarers map[git.ID]history.Declarers
+	fates     map[string]history.Fate
+}
+
+// shapeNow returns the fingerprints of a symbol.
+func (e *evidence) shapeNow(t resolve.Target) (lang.Shape, bool) {
+	outline, err := e.snapshot.Outline(e.snapshot.File(t.Path))
+	if err != nil {
+		return lang.Shape{}, false
+	}
+	return outline.Shape(t.Decl.Symbol())
+}
+
+// shapeIn returns the fingerprints of a symbol in an old version of a file.
+func (e *evidence) shapeIn(v source.Version, symbol string) (lang.Shape, bool) {
+	if v.ID == "" {
+		return lang.Shape{}, false
+	}
+	outline, err := e.past.Outline(v)
+	if err != nil {
+		return lang.Shape{}, false
+	}
+	return outline.Shape(symbol)
+}
+
+// versionAt returns a file as it was in a commit. If it was not there, the ID is empty.
+func (e *evidence) versionAt(commit git.ID, file string) source.Version {
+	if entry, _ := e.past.Lookup(commit, file); entry.Regular {
+		return source.Version{Path: file, ID: entry.ID}
+	}
+	return source.Version{Path: file}
+}
+
+// exists reports whether anything is at a path, or may be once it is generated.
+func (e *evidence) exists(name string) bool {
+	_, found := e.snapshot.Find(name)
+	return found || e.snapshot.Ignored(name)
+}

@@ -1,0 +1,97 @@
+package freshness
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/text"
+)
+
+func (c *docCheck) checkLinks() {
+	for i := range c.references {
+		switch r := &c.references[i]; r.Link.State {
+		case resolve.NoFile:
+			var fate func() whereabouts
+			if c.past != nil && c.past.Existed(r.Link.Wanted) {
+				fate = c.follow(r.Link.Wanted)
+			}
+			c.later = append(c.later, func() { c.add(c.brokenLink(r, fate)) })
+		case resolve.NoAnchor:
+			c.add(c.brokenAnchor(r))
+		}
+	}
+}
+
+func (c *docCheck) brokenLink(r *reference, fate func() whereabouts) finding.Finding {
+	wanted := r.Link.Wanted
+	f := finding.New(finding.BrokenLink, c.wordsOf(r), wanted, "`%s` does not exist", wanted)
+	var where whereabouts
+	if fate != nil {
+		where = fate()
+		f.Message = "`" + wanted + "` " + where.String()
+	} else if where.to = c.meant(r); where.to != "" {
+		f.Message += "; did you mean `" + where.to + "`?"
+	}
+	if place, ok := c.part(r, r.Form.PathSpan); ok && where.to != "" {
+		f.Fixes = append(f.Fixes, finding.Replace(place, r.Respell(where.to), where.certain))
+	}
+	return f
+}
+
+// meant guesses at the file that a link which never worked was meant for.
+func (c *docCheck) meant(r *reference) string {
+	wanted := r.Link.Wanted
+	if near := text.Nearest(path.Base(wanted), baseNames(c.snapshot.Files(path.Dir(wanted))), 1); len(near) > 0 {
+		return path.Join(path.Dir(wanted), near[0])
+	}
+	if named := c.snapshot.Named(path.Base(wanted)); len(named) == 1 && !strings.EqualFold(path.Base(wanted), "README.md") {
+		return named[0]
+	}
+	return ""
+}
+
+func baseNames(files []string) func(yield func(string) bool) {
+	return func(yield func(string) bool) {
+		for i := 0; i < len(files) && yield(path.Base(files[i])); i++ {
+		}
+	}
+}
+
+func (c *docCheck) brokenAnchor(r *reference) finding.Finding {
+	target := c.snapshot.File(r.Targets[0].Path)
+	subject := target.Path + "#" + r.Link.Fragment
+	if target.Doc == nil {
+		return finding.New(finding.BrokenLink, c.wordsOf(r), subject, "`%s` has only %d lines", target.Path, target.Facts.Lines)
+	}
+	where := "`" + target.Path + "`"
+	if target.Path == c.path {
+		where = "this doc"
+	}
+	f := finding.New(finding.BrokenLink, c.wordsOf(r), subject, "%s has no heading or anchor `#%s`", where, r.Link.Fragment)
+	var slugs []string
+	for _, heading := range target.Doc.Headings {
+		slugs = append(slugs, heading.Slug)
+	}
+	place, spelt := c.part(r, r.Link.FragmentSpan)
+	near := text.Nearest(r.Link.Fragment, slices.Values(slugs), 3)
+	if f = f.Suggest(place, near); !spelt {
+		f.Fixes = nil
+	}
+	// "step-2" is one edit from "step-3", and another section.
+	for i := range f.Fixes {
+		f.Fixes[i].Certain = f.Fixes[i].Certain && digits(near[i]) == digits(r.Link.Fragment)
+	}
+	return f
+}
+
+func digits(s string) string {
+	return strings.Map(func(r rune) rune {
+		if r < '0' || r > '9' {
+			return -1
+		}
+		return r
+	}, s)
+}

@@ -1,0 +1,160 @@
+package freshness
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/text"
+)
+
+// askShape asks what a symbol was like in a commit. The result may be called in
+// the last step; it gives false if the symbol was not there, or its file is unchanged.
+func (c *docCheck) askShape(commit git.ID, t resolve.Target) func() (lang.Shape, bool) {
+	symbol := t.Decl.Symbol()
+	if commit == "" || c.versionAt(commit, t.Path).ID == c.snapshot.File(t.Path).ID {
+		return func() (lang.Shape, bool) { return lang.Shape{}, false }
+	}
+	if old, ok := c.shapeIn(c.versionAt(commit, t.Path), symbol); ok {
+		return func() (lang.Shape, bool) { return old, true }
+	}
+	c.wantName(commit, t.Decl.Name)
+	return func() (old lang.Shape, found bool) {
+		for _, v := range c.declarers[commit][t.Decl.Name] {
+			shape, ok := c.shapeIn(v, symbol)
+			// A file that still has it holds a namesake, not its past.
+			if !ok || source.LanguageOf(v.Path) != source.LanguageOf(t.Path) || c.declares(v.Path, symbol) {
+				continue
+			}
+			if found && shape.Signature != old.Signature {
+				return lang.Shape{}, false
+			}
+			old, found = shape, true
+		}
+		return old, found
+	}
+}
+
+func (e *evidence) declares(file, symbol string) bool {
+	f := e.snapshot.File(file)
+	return f != nil && f.Facts != nil && slices.ContainsFunc(f.Facts.Decls, func(d lang.Decl) bool { return d.Symbol() == symbol })
+}
+
+// checkNamedSymbol compares a symbol that the doc names with its baseline.
+func (c *docCheck) checkNamedSymbol(r *reference) {
+	t := r.Targets[0]
+	if t.Kind != resolve.Symbol || t.Decl.Kind == lang.Field || c.snapshot.File(t.Path).Test {
+		return
+	}
+	before := c.askShape(r.commit, t)
+	if r.entry != nil {
+		before = func() (lang.Shape, bool) { return c.reviewed.shape(r.entry, t) }
+	}
+	c.later = append(c.later, func() {
+		old, known := before()
+		if !known {
+			return
+		}
+		now, ok := c.shapeNow(t)
+		if !ok || now.Signature == old.Signature && now.Body == old.Body {
+			return
+		}
+		change := changeOf(placed{t.Path, old}, placed{t.Path, now})
+		if c.record(change); change.Kind == Changed {
+			c.reportNamed(r, t, change)
+		}
+	})
+}
+
+// reportNamed gives a symbol one finding, at its first mention.
+func (c *docCheck) reportNamed(r *reference, t resolve.Target, change Change) {
+	code, subject := finding.ChangedCode, change.Symbol
+	if c.Held {
+		code = finding.StaleDoc
+		if owner := c.snapshot.Owner(t.Path); slices.Contains(c.nodes, owner) {
+			subject = owner.ID.Value
+		}
+	}
+	note := noteAt(t, "`"+change.Symbol+"` changed")
+	for i, f := range c.Findings {
+		if f.Code == code && len(f.Related) > 0 && f.Related[0] == note {
+			c.Findings[i].Related = append(f.Related, finding.Note{Place: c.wordsOf(r), Message: "named here too"})
+			return
+		}
+	}
+	f := finding.New(code, c.wordsOf(r), subject, "`%s` changed since this was %s: %s", change.Symbol, vouched(r.entry != nil), change.Difference())
+	f.Details, f.Related = []string{change.Symbol}, []finding.Note{note}
+	c.add(f)
+}
+
+func vouched(reviewed bool) string {
+	if reviewed {
+		return "reviewed"
+	}
+	return "written"
+}
+
+// citedAt returns the innermost declaration that holds a cited line and that the
+// doc names on the line of the citation, with the lines (from 1) of its name and end.
+func (c *docCheck) citedAt(r *reference, facts *lang.Facts, content string) (decl lang.Decl, first int, found bool) {
+	doc, lines := text.NewLines(c.snapshot.Text(c.path)), text.NewLines(content)
+	words := identifier.FindAllString(doc.Text(doc.Number(r.Span.Start)), -1)
+	for _, d := range facts.Decls {
+		if slices.Contains(words, d.Name) && lines.Number(d.Span.Start) < r.Form.Line && r.Form.Line <= lines.Number(d.Span.End)+1 {
+			decl, first, found = d, lines.Number(d.NameSpan.Start)+1, true
+		}
+	}
+	return decl, first, found
+}
+
+// checkCitedLine reports a symbol that is no longer at the line given for it.
+func (c *docCheck) checkCitedLine(r *reference) {
+	f := c.snapshot.File(r.Targets[0].Path)
+	if r.Form.Line == 0 || f == nil || f.Facts == nil {
+		return
+	}
+	var symbol string
+	var first int
+	if r.entry != nil && len(r.entry.Claims) == 1 {
+		symbol = r.entry.Symbol
+		first, _ = strconv.Atoi(strings.TrimPrefix(r.entry.Claims[0], lineClaim))
+	} else if r.commit != "" {
+		v := c.versionAt(r.commit, f.Path)
+		if v.ID == "" || v.ID == f.ID {
+			return
+		}
+		facts, err := c.past.Facts(v)
+		if content, _ := c.past.Text(v.ID); err == nil {
+			var decl lang.Decl
+			decl, first, _ = c.citedAt(r, facts, content)
+			symbol = decl.Symbol()
+		}
+	}
+	i := slices.IndexFunc(f.Facts.Decls, func(d lang.Decl) bool { return d.Symbol() == symbol })
+	if i < 0 || first == 0 {
+		return
+	}
+	decl, lines := f.Facts.Decls[i], text.NewLines(c.snapshot.Text(f.Path))
+	now, atName := lines.Number(decl.NameSpan.Start)+1, r.Form.Line == first
+	if now == first || !atName && now <= r.Form.Line && r.Form.Line <= lines.Number(decl.Span.End)+1 {
+		return
+	}
+	found := finding.New(finding.ChangedCode, c.wordsOf(r), symbol, "`%s` is no longer at line %d; it starts at line %d", symbol, r.Form.Line, now)
+	found.Details, found.Related = []string{symbol + " line"}, []finding.Note{{Place: text.Place{Path: f.Path, Span: decl.NameSpan}, Message: "it is here"}}
+	if place, ok := c.part(r, r.Form.LineSpan); ok {
+		moved := number.ReplaceAllStringFunc(r.Form.LineSpan.In(r.Text), func(digits string) string {
+			if n, _ := strconv.Atoi(digits); n == r.Form.Line || n == r.Form.LastLine {
+				return fmt.Sprint(n + now - first)
+			}
+			return digits
+		})
+		found.Fixes = []finding.Fix{finding.Replace(place, moved, atName)}
+	}
+	c.add(found)
+}

@@ -1,0 +1,119 @@
+package freshness
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/text"
+)
+
+// CheckNodes reports the sources and docs that nodes lack. past may be nil.
+func CheckNodes(snapshot *index.Snapshot, past History) []finding.Finding {
+	e := &evidence{snapshot: snapshot, past: past}
+	var findings []finding.Finding
+	for _, node := range snapshot.Model.Nodes {
+		id := node.ID.Value
+		for _, word := range node.Sources {
+			if !e.exists(word.Value) && (node.Lifecycle == model.Active || node.Lifecycle == "deprecated") {
+				f, _ := e.absent(finding.MissingSource, word, id, "the source")
+				findings = append(findings, f)
+			}
+		}
+		for _, word := range node.Docs {
+			if _, found := snapshot.Find(word.Value); !found {
+				f, neverWas := e.absent(finding.MissingDoc, word, id, "the doc")
+				if markdown.IsDoc(word.Value) && past != nil {
+					// A doc that was deleted, or is misspelt, is not mended by an empty one.
+					f.Fixes = append(f.Fixes, finding.Fix{Title: "Create " + word.Value, Certain: neverWas, Create: word.Value,
+						Edits: []text.Edit{{Place: text.Place{Path: word.Value}, New: skeleton(snapshot, node)}}})
+				}
+				findings = append(findings, f)
+			}
+		}
+		if len(node.Docs) == 0 && len(node.Sources) > 0 && node.Lifecycle == model.Active {
+			findings = append(findings, finding.New(finding.Undocumented, node.ID.Place, id, "`%s` has no doc; list one under `docs`", id))
+		}
+	}
+	return findings
+}
+
+// absent reports a path of the model that leads nowhere, and whether there is no sign that it ever did.
+func (e *evidence) absent(code finding.Code, word model.Word, node, what string) (f finding.Finding, neverWas bool) {
+	f = finding.New(code, word.Place, node, "%s `%s` of `%s` does not exist", what, word.Value, node)
+	f.Details = []string{node + " " + word.Value}
+	var where whereabouts
+	if e.past != nil && e.past.Existed(word.Value) {
+		files := e.formerFiles(word.Value)
+		where = e.whereIs(word.Value, files, e.past.Fates(files))
+		f.Message = fmt.Sprintf("%s `%s` of `%s` %s", what, word.Value, node, where)
+	} else if near := text.Nearest(word.Value, slices.Values(e.siblings(word.Value)), 1); len(near) > 0 {
+		where.to = near[0]
+		f.Message += "; did you mean `" + where.to + "`?"
+	} else {
+		neverWas = true
+	}
+	if where.to != "" {
+		written := model.Written(word.Place, where.to)
+		if e.snapshot.IsFolder(where.to) {
+			written += "/"
+		}
+		f.Fixes = []finding.Fix{finding.Replace(word.Place, written, where.certain)}
+	}
+	return f, neverWas
+}
+
+// siblings lists what stands beside a path and that no node claims yet.
+func (e *evidence) siblings(name string) []string {
+	var found []string
+	folder := path.Dir(name)
+	for v, end := e.snapshot.Below(folder); v < end; v++ {
+		sibling := e.snapshot.Paths()[v]
+		for path.Dir(sibling) != folder {
+			sibling = path.Dir(sibling)
+		}
+		if len(e.snapshot.Model.Declaring(sibling)) == 0 && len(text.Nearest(path.Base(name), slices.Values([]string{path.Base(sibling)}), 1)) > 0 {
+			found = append(found, sibling)
+		}
+	}
+	return found
+}
+
+// skeleton is a first doc for a node, from what is known of it.
+func skeleton(snapshot *index.Snapshot, node *model.Node) string {
+	const most = 100
+	var out strings.Builder
+	fmt.Fprintf(&out, "# %s\n", text.EscapeMarkdown(node.ID.Value))
+	if node.Summary != "" {
+		fmt.Fprintf(&out, "\n%s\n", text.EscapeMarkdown(node.Summary))
+	}
+	section := func(title string, items []string) {
+		if len(items) > 0 {
+			fmt.Fprintf(&out, "\n## %s\n\n- %s\n", title, strings.Join(items[:min(len(items), most)], "\n- "))
+		}
+	}
+	var symbols, dependencies []string
+	for _, v := range snapshot.Owned(node) {
+		if f := snapshot.All()[v]; f.Facts != nil && !f.Test {
+			for _, decl := range f.Facts.Decls {
+				if decl.Public && decl.Owner == "" {
+					symbols = append(symbols, fmt.Sprintf("%s (%s in %s)", text.CodeSpan(decl.Name), decl.Kind, text.CodeSpan(f.Path)))
+				}
+			}
+		}
+	}
+	for _, edge := range snapshot.NodeGraph().Out(node.Index) {
+		if edge.To != node.Index && (edge.Kind != model.PartOf || edge.Cause.Declared == lang.None) {
+			dependencies = append(dependencies, text.CodeSpan(snapshot.Model.Nodes[edge.To].ID.Value))
+		}
+	}
+	section("Public symbols", slices.Compact(symbols))
+	section("Depends on", slices.Compact(dependencies))
+	return out.String()
+}

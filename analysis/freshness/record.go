@@ -1,0 +1,198 @@
+package freshness
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/review"
+	"github.com/archls/archls/index/source"
+)
+
+// Proposal is a review that is ready to be recorded, with what it would vouch for.
+type Proposal struct {
+	Doc     string
+	Changes []Explained
+	// Cleared lists the findings that the review settles; Remaining those it cannot.
+	Cleared, Remaining []finding.Finding
+	// Content belongs at review.PathOf(Doc). Replaces is the doc's review from before a move, if any.
+	Content, Replaces string
+}
+
+// Explained is a change with its story, as far as history has it.
+type Explained struct {
+	Change
+	// Commit has no ID if the change is not committed, or not in this clone.
+	Commit git.Commit
+	// Old and New are the declaration's source, or its signature where that is all there is.
+	Old, New string
+}
+
+// maxExplained bounds the changes per doc that history is searched for.
+const maxExplained = 40
+
+// Propose prepares a review of each doc.
+func Propose(ctx context.Context, snapshot *index.Snapshot, past History, docs []string) ([]Proposal, error) {
+	var proposals []Proposal
+	for _, c := range check(ctx, snapshot, past, nil, docs, true) {
+		if c.file == nil || c.file.Doc == nil {
+			return nil, fmt.Errorf("%s is not a Markdown doc of this workspace", c.path)
+		}
+		p := Proposal{Doc: c.path}
+		if c.reviewFile != nil {
+			if unreadable, ok := errors.AsType[*review.Error](c.reviewFile.Problem); ok && unreadable.Newer {
+				return nil, fmt.Errorf("%s: %w", c.reviewFile.Path, unreadable)
+			}
+			if c.reviewFile.Path != review.PathOf(c.path) {
+				p.Replaces = c.reviewFile.Path
+			}
+		}
+		recorded, err := c.newReview()
+		if err != nil {
+			return nil, fmt.Errorf("cannot review %s: %w", c.path, err)
+		}
+		p.Content = recorded.Format()
+		for i, change := range c.Changes {
+			p.Changes = append(p.Changes, c.explain(change, i < maxExplained))
+		}
+		for _, f := range c.Findings {
+			if f.Code == finding.DeadReference || f.Code == finding.BrokenLink {
+				p.Remaining = append(p.Remaining, f)
+			} else if f.Code == finding.StaleSnippet || f.Code == finding.ChangedCode && len(c.Changes) == 0 {
+				p.Cleared = append(p.Cleared, f)
+			}
+		}
+		proposals = append(proposals, p)
+	}
+	return proposals, ctx.Err()
+}
+
+func (c *docCheck) explain(change Change, search bool) Explained {
+	explained := Explained{Change: change, Old: change.Before.Text}
+	if change.Kind != Lost {
+		explained.New = change.After.Span.In(c.snapshot.Text(change.Place.Path))
+	}
+	var before source.Version
+	if search && change.Kind != Edited {
+		symbol := change.Symbol
+		if change.Kind == Renamed {
+			symbol = change.After.Symbol()
+		}
+		explained.Commit, before = c.past.ChangedBy(change.Place.Path, symbol, change.After.Signature)
+	}
+	if c.whole.Commit != "" && c.reviewed == nil {
+		if v := c.versionAt(c.whole.Commit, change.Place.Path); v.ID != "" {
+			before = v
+		}
+	}
+	if old, ok := c.shapeIn(before, change.Symbol); ok && old.Signature == change.Before.Signature {
+		content, _ := c.past.Text(before.ID) // its outline was just read from it
+		explained.Old = old.Span.In(content)
+	} else if change.Kind != Gained {
+		explained.New = change.After.Text
+	}
+	return explained
+}
+
+// recorder builds a review.
+type recorder struct {
+	*docCheck
+	files map[string]*review.File
+}
+
+func (c *docCheck) newReview() (*review.Review, error) {
+	r := recorder{c, map[string]*review.File{}}
+	for name, f := range c.sharingFiles() {
+		outline, err := c.snapshot.Outline(f)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		outline = c.share(f, outline)
+		r.file(name).Code = fmt.Sprintf("%012x", sumOf(outline))
+		for _, shape := range outline.Shapes {
+			if shape.Public {
+				r.symbol(name, shape, true)
+			}
+		}
+	}
+	for i := range c.references {
+		r.reference(&c.references[i])
+	}
+	for _, s := range c.snippets {
+		if s.target.Path == "" {
+			continue
+		}
+		if now, ok := c.shapeNow(s.target); ok {
+			r.name(s.target.Path, review.Reference{Text: s.key(), Symbol: now.Symbol(), Claims: s.restated(now)})
+		}
+	}
+	for _, gone := range c.gone {
+		r.name(gone.Path, gone.References[0])
+	}
+	recorded := &review.Review{Title: c.file.Doc.Title().Text}
+	for file := range maps.Values(r.files) {
+		recorded.Files = append(recorded.Files, *file)
+	}
+	return recorded, nil
+}
+
+func (r recorder) file(name string) *review.File {
+	if r.files[name] == nil {
+		r.files[name] = &review.File{Path: name}
+	}
+	return r.files[name]
+}
+
+func (r recorder) name(file string, reference review.Reference) {
+	r.file(file).References = append(r.file(file).References, reference)
+}
+
+func (r recorder) symbol(file string, shape lang.Shape, inSurface bool) {
+	if f := r.file(file); !slices.ContainsFunc(f.Symbols, func(s review.Symbol) bool { return !inSurface && s.Name == shape.Symbol() }) {
+		f.Symbols = append(f.Symbols, review.Symbol{Name: shape.Symbol(), Surface: inSurface, Signature: shape.Signature, Body: shape.Body, Text: shape.Text})
+	}
+}
+
+func (r recorder) reference(ref *reference) {
+	t, ok := ref.Target()
+	// A plain link needs no baseline: it is broken or it is not. A plain word is never dead.
+	if !ok || t.Kind == resolve.Node || t.Kind != resolve.Symbol && (ref.Kind == markdown.Link && ref.Form.Line == 0 || ref.Form.IsPlainWord()) {
+		return
+	}
+	recorded := review.Reference{Text: keyOf(ref.Reference)}
+	if f := r.snapshot.File(t.Path); t.Kind == resolve.Symbol {
+		if t.Decl.Kind == lang.Field && len(ref.Form.Names) == 1 && !ref.Form.InPath {
+			return
+		}
+		recorded.Symbol = t.Decl.Symbol()
+		if shape, ok := r.shapeNow(t); ok {
+			r.symbol(t.Path, shape, false)
+		}
+	} else if ref.Form.Line > 0 && f != nil && f.Facts != nil {
+		if decl, first, ok := r.citedAt(ref, f.Facts, r.snapshot.Text(t.Path)); ok {
+			recorded.Symbol, recorded.Claims = decl.Symbol(), []string{lineClaim + strconv.Itoa(first)}
+		}
+	}
+	r.name(t.Path, recorded)
+}
+
+// HeldDocs lists the Markdown docs that a node declares or that have a review.
+func HeldDocs(snapshot *index.Snapshot, past History) []string {
+	reviews := locateReviews(snapshot, past)
+	var held []string
+	for _, f := range snapshot.Docs() {
+		if reviews[f.Path] != nil || len(snapshot.Model.Declaring(f.Path)) > 0 {
+			held = append(held, f.Path)
+		}
+	}
+	return held
+}

@@ -1,0 +1,161 @@
+package freshness
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/review"
+)
+
+// reviewed is a review, arranged for look-ups. Nothing here needs history, so a
+// reviewed doc fares the same in any clone.
+type reviewed struct {
+	files   map[string]*review.File
+	entries map[string][]*entry
+}
+
+// entry is a reviewed reference.
+type entry struct {
+	review.Reference
+	path string
+}
+
+func newReviewed(r *review.Review) *reviewed {
+	result := &reviewed{files: map[string]*review.File{}, entries: map[string][]*entry{}}
+	for i, file := range r.Files {
+		result.files[file.Path] = &r.Files[i]
+		for _, reference := range file.References {
+			result.entries[reference.Text] = append(result.entries[reference.Text], &entry{reference, file.Path})
+		}
+	}
+	return result
+}
+
+// lineClaim starts the claim of a cited line: the line that the symbol's name was on.
+const lineClaim = "line="
+
+// keyOf is how a review knows a reference again. Arguments and punctuation are no part of it.
+func keyOf(r resolve.Reference) string {
+	form, key := r.Form, r.Form.Path
+	if r.Kind == markdown.Link {
+		key = r.Link.Wanted
+	}
+	switch name := strings.Join(form.Names, "."); {
+	case form.InPath:
+		return key + "#" + name
+	case form.Line > 0:
+		return key + ":" + strconv.Itoa(form.Line)
+	case key == "":
+		return name
+	}
+	return key
+}
+
+// find returns the entry of a reference, best the one for the file that it names now.
+func (r *reviewed) find(key, file string) *entry {
+	if r == nil || len(r.entries[key]) == 0 {
+		return nil
+	}
+	entries := r.entries[key]
+	return entries[max(0, slices.IndexFunc(entries, func(e *entry) bool { return e.path == file }))]
+}
+
+// outline returns what the review knows of a file's symbols.
+func (r *reviewed) outline(file string) *lang.Outline {
+	outline := &lang.Outline{}
+	if r.files[file] == nil {
+		return outline
+	}
+	for _, s := range r.files[file].Symbols {
+		dot := strings.LastIndexByte(s.Name, '.')
+		outline.Shapes = append(outline.Shapes, lang.Shape{
+			Decl:      lang.Decl{Name: s.Name[dot+1:], Owner: s.Name[:max(dot, 0)], Public: s.Surface},
+			Signature: s.Signature, Body: s.Body, Text: s.Text,
+		})
+	}
+	slices.SortStableFunc(outline.Shapes, func(a, b lang.Shape) int { return strings.Compare(a.Symbol(), b.Symbol()) })
+	// A merge of two reviews can hold a symbol twice.
+	outline.Shapes = slices.CompactFunc(outline.Shapes, func(a, b lang.Shape) bool { return a.Symbol() == b.Symbol() })
+	return outline
+}
+
+// shape returns the reviewed state of the symbol that a reference names.
+func (r *reviewed) shape(e *entry, t resolve.Target) (lang.Shape, bool) {
+	if e.Gone || e.Symbol != t.Decl.Symbol() {
+		return lang.Shape{}, false
+	}
+	return r.outline(e.path).Shape(e.Symbol)
+}
+
+// reviewedSurface returns the reviewed files that today's model gives to the doc's nodes.
+func (c *docCheck) reviewedSurface(files map[string]*index.File) (old surface) {
+	for _, name := range slices.Sorted(maps.Keys(c.reviewed.files)) {
+		sum, err := strconv.ParseUint(c.reviewed.files[name].Code, 16, 64)
+		if err != nil { // the doc only refers to it
+			continue
+		}
+		outline, now := c.reviewed.outline(name), name
+		if !c.snapshot.IsFile(name) {
+			now = c.successor(name, outline)
+		}
+		if now == "" && len(c.nodes) > 0 || files[now] != nil {
+			old.add(name, outline, sum)
+		}
+	}
+	return old
+}
+
+// successor finds a reviewed file again after a move: the file that the review
+// does not know and that declares most of its symbols.
+func (c *docCheck) successor(gone string, outline *lang.Outline) string {
+	votes, best := map[string]int{}, ""
+	for _, shape := range outline.Shapes {
+		for _, s := range c.snapshot.Declarations(shape.Name) {
+			name := s.File.Path
+			if s.Owner == shape.Owner && !s.File.Test && c.reviewed.files[name] == nil && path.Base(name) == path.Base(gone) {
+				if votes[name]++; 2*votes[name] > len(outline.Shapes) && (best == "" || slices.Contains(c.nodes, c.snapshot.Owner(name))) {
+					best = name
+				}
+			}
+		}
+	}
+	return best
+}
+
+// locateReviews maps docs to their review files. A review whose doc is gone goes
+// to the one unreviewed doc with its title, else to where git saw the doc move.
+func locateReviews(snapshot *index.Snapshot, past History) map[string]*index.File {
+	located, orphans := map[string]*index.File{}, map[string]*index.File{}
+	for _, f := range snapshot.Reviews() {
+		if doc, _ := review.DocOf(f.Path); snapshot.IsFile(doc) {
+			located[doc] = f
+		} else if f.Review != nil {
+			orphans[doc] = f
+		}
+	}
+	for _, old := range slices.Sorted(maps.Keys(orphans)) {
+		titled := slices.DeleteFunc(snapshot.Docs(), func(f *index.File) bool {
+			return located[f.Path] != nil || f.Doc.Title().Text != orphans[old].Review.Title
+		})
+		if len(titled) > 1 || orphans[old].Review.Title == "" {
+			titled = slices.DeleteFunc(titled, func(f *index.File) bool { return path.Base(f.Path) != path.Base(old) })
+		}
+		moved := ""
+		if len(titled) == 1 {
+			moved = titled[0].Path
+		} else if past != nil {
+			moved = past.Fates([]string{old})[old].To
+		}
+		if moved != "" && located[moved] == nil {
+			located[moved] = orphans[old]
+		}
+	}
+	return located
+}

@@ -1,0 +1,102 @@
+package freshness
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/text"
+)
+
+// snippetFix brings a snippet in line with the code. A parameter list is taken
+// whole, which is certain only if the snippet showed it whole.
+func (c *docCheck) snippetFix(s *snippet, now lang.Shape, broken []claim, wasComplete bool) finding.Fix {
+	doc, code := text.NewLines(c.snapshot.Text(c.path)), text.NewLines(c.snapshot.Text(s.target.Path))
+	fix := finding.Fix{Title: "Update the snippet of " + now.Symbol(), Certain: wasComplete}
+	replace := func(span text.Span, words string) {
+		fix.Edits = append(fix.Edits, text.Edit{Place: c.at(span), New: words})
+	}
+	// quote returns code, indented for the doc's line at an offset.
+	quote := func(span text.Span, at int32) string {
+		words := strings.ReplaceAll(span.In(code.Content), "\r\n", "\n")
+		words = strings.ReplaceAll(words, "\n"+indentAt(code, span.Start), "\n"+indentAt(doc, at))
+		return strings.ReplaceAll(words, "\n", text.Newline(doc.Content))
+	}
+	switch {
+	case s.namesOnly:
+		var names []string
+		for _, part := range visible(now.Params) {
+			shown := arguments(strings.Trim(s.ParamsSpan.In(doc.Content), "()"))
+			if i := slices.IndexFunc(shown, func(a string) bool { return identifier.FindString(a) == part.Name }); i >= 0 {
+				part.Name = strings.TrimSpace(shown[i])
+			}
+			names = append(names, part.Name)
+		}
+		replace(s.ParamsSpan, "("+strings.Join(names, ", ")+")")
+	case s.Callable:
+		from, to := now.ParamsSpan, s.ParamsSpan
+		if s.Result.Type != "" {
+			from.End, to.End = max(from.End, now.Result.Span.End), max(to.End, s.Result.Span.End)
+		}
+		words := quote(from, to.Start)
+		if s.inline {
+			words = strings.NewReplacer("( ", "(", ", )", ")", " )", ")").Replace(text.OneLine(words))
+		}
+		if !s.inline || !strings.ContainsAny(words, "`|#/") { // these would end the span or its table cell, or open a comment
+			replace(to, words)
+		}
+	default:
+		fix.Certain = mendMembers(s, now, broken, doc, quote, replace)
+	}
+	return fix
+}
+
+// mendMembers changes only the members that are wrong, so that remarks on the
+// others stay. It reports whether it could mend them all.
+func mendMembers(s *snippet, now lang.Shape, broken []claim, doc *text.Lines, quote func(text.Span, int32) string, replace func(text.Span, string)) bool {
+	isBroken := func(prefix string) bool {
+		return slices.ContainsFunc(broken, func(c claim) bool { return c.key == prefix || strings.HasPrefix(c.key, prefix+":") })
+	}
+	alone := func(part lang.Part) bool {
+		line := doc.Number(part.Span.Start)
+		return strings.TrimSpace(doc.Content[doc.Span(line).Start:part.Span.Start]) == "" && !slices.ContainsFunc(s.Members, func(other lang.Part) bool {
+			return other.Name != part.Name && doc.Number(other.Span.Start) == line
+		})
+	}
+	all := true
+	for _, part := range s.Members {
+		is, exists := find(now.Members, part.Name)
+		switch {
+		case !isBroken("member=" + part.Name):
+		case !alone(part):
+			all = false
+		case exists:
+			replace(part.Span, quote(is.Span, part.Span.Start))
+		default:
+			replace(text.Span{Start: doc.Span(doc.Number(part.Span.Start)).Start, End: doc.Span(doc.Number(part.Span.End) + 1).Start}, "")
+		}
+	}
+	last := s.Members[len(s.Members)-1]
+	if !isBroken("every-member") || !alone(last) {
+		return all && !isBroken("every-member")
+	}
+	separator := ""
+	if after := doc.Content[last.Span.End:]; strings.HasPrefix(after, ";") || strings.HasPrefix(after, ",") {
+		separator = after[:1]
+	}
+	var added strings.Builder
+	for _, part := range visible(now.Members) {
+		if _, shown := find(s.Members, part.Name); !shown {
+			added.WriteString(indentAt(doc, last.Span.Start) + quote(part.Span, last.Span.Start) + separator + text.Newline(doc.Content))
+		}
+	}
+	below := doc.Span(doc.Number(last.Span.End) + 1).Start
+	replace(text.Span{Start: below, End: below}, added.String())
+	return all
+}
+
+func indentAt(lines *text.Lines, offset int32) string {
+	line := lines.Text(lines.Number(offset))
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}

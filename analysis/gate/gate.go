@@ -1,0 +1,134 @@
+// Package gate gathers every finding of a workspace. The editor, `archls check`
+// and agents all show its result, so they cannot disagree.
+package gate
+
+import (
+	"context"
+	"slices"
+
+	"github.com/archls/archls/analysis/freshness"
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/baseline"
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/text"
+)
+
+// Result is the outcome of a check.
+type Result struct {
+	Snapshot *index.Snapshot
+	// Findings are sorted. Accepted holds those that the baseline file hides.
+	Findings, Accepted []finding.Finding
+	Docs               freshness.Statuses
+}
+
+// Options narrows a check. The zero Options checks everything.
+type Options struct {
+	// Docs, if not nil, lists the only docs to check.
+	Docs []string
+	// Quick checks only what needs neither history nor source files.
+	Quick bool
+	// Mentions saves resolving the docs again.
+	Mentions *resolve.Mentions
+}
+
+// Run checks a snapshot. If ctx ends first, the result is incomplete.
+func Run(ctx context.Context, snapshot *index.Snapshot, options Options) *Result {
+	var past freshness.History
+	if !options.Quick {
+		past = snapshot.History(ctx)
+	}
+	if options.Docs == nil {
+		options.Docs = freshness.AllDocs(snapshot)
+	}
+	r := &Result{Snapshot: snapshot, Docs: freshness.Check(ctx, snapshot, past, options.Mentions, options.Docs)}
+	for _, f := range slices.Concat(snapshot.Findings(), freshness.CheckNodes(snapshot, past)) {
+		if f = snapshot.Model.Weigh(f); f.Severity != finding.Off {
+			r.Findings = append(r.Findings, f)
+		}
+	}
+	for _, status := range r.Docs {
+		r.Findings = append(r.Findings, status.Findings...)
+	}
+	finding.Sort(r.Findings)
+	if f := snapshot.File(baseline.Path); f != nil && f.Baseline != nil {
+		r.Findings, r.Accepted = f.Baseline.Split(r.Findings)
+	}
+	return r
+}
+
+// Within keeps what concerns some files or folders: the findings that stand there,
+// and those about the code there.
+func (r *Result) Within(paths []string) {
+	outside := func(f finding.Finding) bool {
+		return !slices.ContainsFunc(paths, func(folder string) bool {
+			return text.Within(f.Path, folder) || slices.ContainsFunc(f.Related, func(n finding.Note) bool { return text.Within(n.Path, folder) })
+		})
+	}
+	r.Findings, r.Accepted = slices.DeleteFunc(r.Findings, outside), slices.DeleteFunc(r.Accepted, outside)
+}
+
+// Fails reports whether a finding is at or above a severity.
+func (r *Result) Fails(at finding.Severity) bool {
+	return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Severity >= at })
+}
+
+// Checked says how much was looked at, so that "no findings" cannot mean "nothing read". Its JSON is a contract.
+type Checked struct {
+	Files                int `json:"files"`
+	Docs                 int `json:"docs"`
+	References           int `json:"references"`
+	UnresolvedReferences int `json:"unresolved_references"`
+	UnresolvedImports    int `json:"unresolved_imports"`
+	UnverifiedDocs       int `json:"unverified_docs"`
+	ExemptDocs           int `json:"exempt_docs"`
+	HiddenByBaseline     int `json:"hidden_by_baseline"`
+}
+
+// Checked counts what the check covered.
+func (r *Result) Checked() Checked {
+	checked := Checked{UnresolvedImports: r.Snapshot.UnresolvedCount(), HiddenByBaseline: len(r.Accepted)}
+	for _, f := range r.Snapshot.All() {
+		if f.Facts != nil {
+			checked.Files++
+		}
+	}
+	for _, status := range r.Docs {
+		checked.References += status.References
+		checked.UnresolvedReferences += status.Unresolved
+		switch status.Verdict {
+		case freshness.Missing:
+			continue
+		case freshness.Unverified:
+			checked.UnverifiedDocs++
+		case freshness.Exempt:
+			checked.ExemptDocs++
+		}
+		checked.Docs++
+	}
+	return checked
+}
+
+// Fixed returns the new text of each file that a certain fix changes, and the findings so mended.
+func (r *Result) Fixed() (files map[string]string, mended []finding.Finding) {
+	edits := map[string][]text.Edit{}
+	created := map[string]bool{}
+	for _, f := range r.Findings {
+		i := slices.IndexFunc(f.Fixes, func(fix finding.Fix) bool { return fix.Certain })
+		if i < 0 {
+			continue
+		}
+		mended = append(mended, f)
+		if fix := f.Fixes[i]; fix.Create == "" || !created[fix.Create] {
+			created[fix.Create] = true
+			for _, edit := range fix.Edits {
+				edits[edit.Path] = append(edits[edit.Path], edit)
+			}
+		}
+	}
+	files = map[string]string{}
+	for name, list := range edits {
+		files[name] = text.Apply(r.Snapshot.Text(name), list)
+	}
+	return files, mended
+}

@@ -1,0 +1,99 @@
+package impact
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/graph"
+	"github.com/archls/archls/index/lang"
+)
+
+// usersOf returns an edge from each file that uses a declaration, tests too.
+//
+// Without types, a member's users are a guess: the files that mention its name
+// after a dot, among those that depend on its type or its file. If no other
+// declaration has the name, all files that depend on it at any depth are looked at.
+func usersOf(snapshot *index.Snapshot, file int32, decl lang.Decl) []*graph.Edge {
+	top, _, _ := strings.Cut(decl.Symbol(), ".")
+	users := followOffers(snapshot, file, top)
+	if decl.Owner != "" {
+		files := snapshot.FileGraph()
+		for _, e := range files.In(file) {
+			users[e.From] = cmp.Or(users[e.From], e)
+		}
+		if len(snapshot.Declarations(decl.Name)) == 1 {
+			files.Dependents([]int32{file}, func(e *graph.Edge) bool {
+				users[e.From] = cmp.Or(users[e.From], e)
+				return true
+			})
+		}
+		maps.DeleteFunc(users, func(v int32, _ *graph.Edge) bool { return !snapshot.All()[v].Facts.UsesMember(decl.Name) })
+	}
+	delete(users, file)
+	return slices.SortedFunc(maps.Values(users), func(a, b *graph.Edge) int { return cmp.Compare(a.From, b.From) })
+}
+
+// offer is a name under which a file lets importers reach the symbol.
+type offer struct {
+	file int32
+	name string
+}
+
+// followOffers finds the files that take a name from a file, directly or from one that offers it again.
+func followOffers(snapshot *index.Snapshot, file int32, name string) map[int32]*graph.Edge {
+	offers := []offer{{file, name}}
+	for _, alias := range snapshot.All()[file].Facts.Aliases {
+		if alias.Name == name {
+			offers = append(offers, offer{file, alias.As})
+		}
+	}
+	users, linker := map[int32]*graph.Edge{}, snapshot.Linker(nil)
+	for i := 0; i < len(offers); i++ {
+		from := offers[i]
+		for _, in := range snapshot.FileGraph().In(from.file) {
+			importer := snapshot.Paths()[in.From]
+			for _, link := range linker(importer).Links {
+				if link.To != snapshot.Paths()[from.file] {
+					continue
+				}
+				// A namespace that holds itself would offer ever longer names.
+				if next := (offer{in.From, offeredAs(link, from.name)}); next.name != "" && strings.Count(next.name, ".") < 4 && !slices.Contains(offers, next) {
+					offers = append(offers, next)
+				}
+				uses := link.Name == from.name || strings.HasPrefix(link.Name, from.name+".") ||
+					link.Name == lang.All && link.As == lang.All && mentions(snapshot.Text(importer), from.name)
+				if known := users[in.From]; uses && (known == nil || graph.Strength(link.Kind.String()) < graph.Strength(known.Kind)) {
+					users[in.From] = &graph.Edge{From: in.From, To: file, Kind: link.Kind.String(),
+						Cause: graph.Cause{File: in.From, Import: link.Import, Use: link.Use, Declared: lang.None}}
+				}
+			}
+		}
+	}
+	return users
+}
+
+// offeredAs returns the name under which a link passes on name, if it does.
+func offeredAs(link lang.Link, name string) string {
+	switch {
+	case link.As == "":
+		return ""
+	case link.Name == lang.All && link.As == lang.All:
+		if name == "default" {
+			return ""
+		}
+		return name
+	case link.Name == lang.All:
+		return link.As + "." + name
+	case link.Name == name || strings.HasPrefix(name, link.Name+"."):
+		return link.As + name[len(link.Name):]
+	}
+	return ""
+}
+
+func mentions(content, name string) bool {
+	return strings.Contains(content, name) && regexp.MustCompile(`\b`+regexp.QuoteMeta(name)+`\b`).MatchString(content)
+}

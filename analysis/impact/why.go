@@ -1,0 +1,166 @@
+package impact
+
+import (
+	"slices"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/text"
+)
+
+// Why is the answer of `archls why`. Its JSON is a contract.
+type Why struct {
+	Node       Subject   `json:"node"`
+	Upstream   []*Branch `json:"upstream"`
+	Downstream []*Branch `json:"downstream"`
+	// Impact describes the tree as cut; Reach is never cut.
+	Impact    Impact `json:"impact"`
+	Truncated bool   `json:"truncated"`
+	Reach     Reach  `json:"reach"`
+	// UnresolvedImports and NoParser say why the answer may be too small.
+	UnresolvedImports int      `json:"unresolved_imports"`
+	NoParser          []string `json:"no_parser,omitempty"`
+}
+
+// Subject names a target.
+type Subject struct {
+	RefID   string `json:"ref_id"`
+	Kind    string `json:"kind"`
+	Summary string `json:"summary"`
+}
+
+// Branch is a target in a tree, with the kind of the edge that reached it.
+type Branch struct {
+	Subject
+	EdgeKind string    `json:"edge_kind"`
+	Children []*Branch `json:"children"`
+}
+
+// Impact sums up the dependents in the tree.
+type Impact struct {
+	Direct      int     `json:"downstream_direct"`
+	Transitive  int     `json:"downstream_transitive"`
+	DocCoverage float64 `json:"doc_coverage"`
+	StaleCount  int     `json:"stale_count"`
+}
+
+// Reach counts all dependents. Transitive excludes direct; ByKind is of the direct ones.
+type Reach struct {
+	Direct     int            `json:"direct"`
+	Transitive int            `json:"transitive"`
+	Tests      int            `json:"tests"`
+	ByKind     map[string]int `json:"by_kind"`
+}
+
+func subjectOf(t resolve.Target) Subject { return Subject{t.ID(), t.KindName(), t.Summary()} }
+
+// Reach counts the radius.
+func (r *Radius) Reach() Reach {
+	reach := Reach{Direct: len(r.Direct), Transitive: len(r.Transitive), Tests: r.Tests(), ByKind: map[string]int{}}
+	for _, n := range r.Direct {
+		reach.ByKind[n.Kind]++
+	}
+	return reach
+}
+
+// Dependents lists the direct dependents, then the others.
+func (r *Radius) Dependents() []resolve.Target {
+	all := make([]resolve.Target, 0, len(r.Direct)+len(r.Transitive))
+	for _, n := range r.Direct {
+		all = append(all, n.Target)
+	}
+	for _, v := range r.Transitive {
+		all = append(all, r.At(v))
+	}
+	return all
+}
+
+// Why walks both ways, breadth first, to at most depth steps and limit targets
+// each way. stale is told of the docs whose verdicts are needed, and picks those
+// that are stale or missing.
+func (r *Radius) Why(depth, limit int, mentions *resolve.Mentions, stale func(docs []string) []string) Why {
+	gaps := r.Gaps()
+	why := Why{Node: subjectOf(r.Target), Reach: r.Reach(), UnresolvedImports: gaps.Unresolved, NoParser: gaps.NoParser}
+	var listed []resolve.Target
+	var cutUp, cutDown bool
+	why.Upstream, _, cutUp = r.tree(upstream, depth, limit)
+	why.Downstream, listed, cutDown = r.tree(downstream, depth, limit)
+	why.Truncated = cutUp || cutDown
+	why.Impact = Impact{Direct: len(why.Downstream), Transitive: len(listed) - len(why.Downstream)}
+	why.Impact.DocCoverage, why.Impact.StaleCount = Coverage(listed, mentions, stale)
+	return why
+}
+
+func (r *Radius) tree(d direction, depth, limit int) (top []*Branch, listed []resolve.Target, cut bool) {
+	type step struct {
+		branch   *Branch
+		vertices []int32
+		depth    int
+	}
+	root, seen := &Branch{Children: []*Branch{}}, r.seen()
+	if r.Target.Kind == resolve.Symbol && d == upstream {
+		return root.Children, nil, false
+	}
+	for queue := []step{{root, r.start, 0}}; len(queue) > 0; queue = queue[1:] {
+		at := queue[0]
+		for _, n := range r.neighbours(at.vertices, d, seen) {
+			if at.depth == depth || len(listed) == limit {
+				return root.Children, listed, true
+			}
+			branch := &Branch{Subject: subjectOf(n.Target), EdgeKind: n.Kind, Children: []*Branch{}}
+			at.branch.Children, listed = append(at.branch.Children, branch), append(listed, n.Target)
+			queue = append(queue, step{branch, []int32{n.vertex}, at.depth + 1})
+		}
+	}
+	return root.Children, listed, false
+}
+
+// Coverage returns the percentage of targets that have a doc, and the number of
+// (target, doc) pairs whose doc is stale or missing.
+func Coverage(targets []resolve.Target, mentions *resolve.Mentions, stale func(docs []string) []string) (percent float64, stalePairs int) {
+	if len(targets) == 0 {
+		return 100, 0
+	}
+	documented, pairs := 0, map[string]int{}
+	var docs []string
+	for _, t := range targets {
+		own := mentions.Docs(t)
+		if slices.ContainsFunc(own, mentions.Snapshot.IsFile) {
+			documented++
+		}
+		for _, doc := range own {
+			if pairs[doc]++; pairs[doc] == 1 {
+				docs = append(docs, doc)
+			}
+		}
+	}
+	for _, doc := range stale(docs) {
+		stalePairs += pairs[doc]
+	}
+	return float64(documented) / float64(len(targets)) * 100, stalePairs
+}
+
+// Location is where an edge is written: at a place, or if that has no span, on a line (from 0).
+type Location struct {
+	text.Place
+	Line int32
+}
+
+// Locate finds the import line, the first use or the declared edge that a neighbour owes to.
+func Locate(snapshot *index.Snapshot, n Neighbour) Location {
+	if n.Cause.Declared != lang.None {
+		return Location{Place: snapshot.Model.Edges[n.Cause.Declared].Dst.Place}
+	}
+	f := snapshot.All()[n.Cause.File]
+	location := Location{Place: text.Place{Path: f.Path}}
+	switch {
+	case f.Doc != nil:
+		location.Span = f.Doc.References[n.Cause.Use].Span
+	case n.Cause.Import != lang.None:
+		location.Line = f.Facts.Imports[n.Cause.Import].Line
+	default:
+		location.Line = f.Facts.Uses[n.Cause.Use].Line
+	}
+	return location
+}

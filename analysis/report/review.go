@@ -1,0 +1,88 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/archls/archls/analysis/freshness"
+	"github.com/archls/archls/index"
+)
+
+// Story says who made a change and when, if history knows.
+func Story(change freshness.Explained) string {
+	if change.Commit.ID == "" {
+		return ""
+	}
+	return fmt.Sprintf("%s by %s on %s: %s", change.Commit.ID.Short(), change.Commit.Author, change.Commit.Time.Format("2006-01-02"), change.Commit.Subject)
+}
+
+// Review says, in plain lines, what a review would vouch for.
+func Review(snapshot *index.Snapshot, proposal freshness.Proposal) string {
+	var out strings.Builder
+	line := func(format string, args ...any) { out.WriteString(Plain(fmt.Sprintf(format, args...)) + "\n") }
+	if len(proposal.Changes)+len(proposal.Cleared) == 0 {
+		line("%s: no change to the code is known", proposal.Doc)
+	} else {
+		line("%s:", proposal.Doc)
+	}
+	for _, change := range proposal.Changes {
+		if change.Kind == freshness.Edited {
+			line("  the body of `%s` changed in %s", change.Symbol, change.Place.Path)
+			continue
+		}
+		line("  %s in %s", change.Change, change.Place.Path)
+		if change.Kind != freshness.Gained {
+			line("    - %s", change.Before.Text)
+		}
+		if change.Kind != freshness.Lost {
+			line("    + %s", change.After.Text)
+		}
+		if story := Story(change); story != "" {
+			line("    %s", story)
+		}
+	}
+	for _, f := range Locate(snapshot, proposal.Cleared) {
+		line("  line %d: %s", f.Position.Line, f.Message)
+	}
+	for _, f := range Locate(snapshot, proposal.Remaining) {
+		line("  line %d: %s (a review does not clear this)", f.Position.Line, f.Message)
+	}
+	return out.String()
+}
+
+// Reviews is the JSON of `archls review`, and a contract.
+type Reviews struct {
+	Reviews []DocReview `json:"reviews"`
+}
+
+// DocReview is what the review of one doc vouches for.
+type DocReview struct {
+	Doc       string         `json:"doc"`
+	Changes   []ReviewChange `json:"changes"`
+	Cleared   []Finding      `json:"cleared"`
+	Remaining []Finding      `json:"remaining"`
+}
+
+// ReviewChange is one changed symbol. Commit and Author are empty if history lacks them.
+type ReviewChange struct {
+	Kind   freshness.ChangeKind `json:"kind"`
+	Symbol string               `json:"symbol"`
+	Path   string               `json:"path"`
+	Before string               `json:"before"`
+	After  string               `json:"after"`
+	Commit string               `json:"commit"`
+	Author string               `json:"author"`
+}
+
+// NewReviews prepares proposals for JSON.
+func NewReviews(snapshot *index.Snapshot, proposals []freshness.Proposal) Reviews {
+	var all Reviews
+	for _, p := range proposals {
+		doc := DocReview{Doc: p.Doc, Changes: []ReviewChange{}, Cleared: Locate(snapshot, p.Cleared), Remaining: Locate(snapshot, p.Remaining)}
+		for _, c := range p.Changes {
+			doc.Changes = append(doc.Changes, ReviewChange{c.Kind, c.Symbol, c.Place.Path, c.Before.Text, c.After.Text, string(c.Commit.ID), c.Commit.Author})
+		}
+		all.Reviews = append(all.Reviews, doc)
+	}
+	return all
+}

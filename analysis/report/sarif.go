@@ -1,0 +1,96 @@
+package report
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/finding"
+)
+
+// SARIF is a log in SARIF 2.1.0.
+type SARIF struct {
+	Schema  string     `json:"$schema"`
+	Version string     `json:"version"`
+	Runs    []sarifRun `json:"runs"`
+}
+
+type sarifRun struct {
+	Tool struct {
+		Driver struct {
+			Name    string      `json:"name"`
+			Version string      `json:"version"`
+			Rules   []sarifRule `json:"rules"`
+		} `json:"driver"`
+	} `json:"tool"`
+	ColumnKind string        `json:"columnKind"`
+	Results    []sarifResult `json:"results"`
+}
+
+type sarifRule struct {
+	ID               string       `json:"id"`
+	ShortDescription sarifMessage `json:"shortDescription"`
+}
+
+type sarifMessage struct {
+	Text string `json:"text"`
+}
+
+type sarifResult struct {
+	RuleID           string          `json:"ruleId"`
+	RuleIndex        int             `json:"ruleIndex"`
+	Level            string          `json:"level"`
+	Message          sarifMessage    `json:"message"`
+	Locations        []sarifLocation `json:"locations"`
+	RelatedLocations []sarifLocation `json:"relatedLocations,omitempty"`
+}
+
+type sarifLocation struct {
+	ID               int `json:"id"`
+	PhysicalLocation struct {
+		ArtifactLocation struct {
+			URI string `json:"uri"`
+		} `json:"artifactLocation"`
+		Region sarifRegion `json:"region"`
+	} `json:"physicalLocation"`
+	Message *sarifMessage `json:"message,omitempty"`
+}
+
+type sarifRegion struct {
+	StartLine   int `json:"startLine"`
+	StartColumn int `json:"startColumn"`
+	EndLine     int `json:"endLine"`
+	EndColumn   int `json:"endColumn"`
+}
+
+// In a SARIF message, brackets would make a link.
+var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
+
+// SARIF renders the check for code scanning. prefix is the workspace's path in its repository.
+func (c Check) SARIF(version, prefix string) SARIF {
+	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
+	run.Tool.Driver.Name, run.Tool.Driver.Version = "archls", version
+	codes := finding.Codes()
+	for _, code := range codes {
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{code, sarifMessage{finding.Code(code).Meaning()}})
+	}
+	location := func(id int, p Position) sarifLocation {
+		l := sarifLocation{ID: id}
+		l.PhysicalLocation.ArtifactLocation.URI = (&url.URL{Path: prefix + p.Path}).String()
+		l.PhysicalLocation.Region = sarifRegion{p.Line, p.Column, p.EndLine, p.EndColumn}
+		return l
+	}
+	for _, f := range c.Findings {
+		result := sarifResult{
+			RuleID: string(f.Code), RuleIndex: slices.Index(codes, string(f.Code)), Level: strings.Replace(f.Severity, "info", "note", 1),
+			Message: sarifMessage{sarifText.Replace(f.Message)}, Locations: []sarifLocation{location(0, f.Position)},
+		}
+		for i, note := range f.Related {
+			related := location(i+1, note.Position)
+			related.Message = &sarifMessage{sarifText.Replace(note.Message)}
+			result.RelatedLocations = append(result.RelatedLocations, related)
+		}
+		run.Results = append(run.Results, result)
+	}
+	return SARIF{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}
+}

@@ -1,0 +1,106 @@
+package resolve
+
+import (
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/archls/archls/index/text"
+)
+
+// Form is the ways in which some words can be read. `config.py` is both a path
+// and a dotted name; `a.go#Open` is a name in a path.
+type Form struct {
+	// Path is cleaned, and empty if the words are no path. PathSpan is where it stands in them.
+	Path     string
+	PathSpan text.Span
+	// Slash is set if the path was written with one, if only at its end.
+	Slash bool
+	// Names holds the parts of a dotted name. NameSpan is where the last one stands.
+	Names    []string
+	NameSpan text.Span
+	// InPath is set if Names is to be looked for in Path.
+	InPath bool
+	// Call is set if the name has parentheses; Arguments is what stands between them.
+	Call      bool
+	Arguments string
+	// Line is a cited line, from 1, and LastLine the end of a cited range. LineSpan covers both.
+	Line, LastLine int
+	LineSpan       text.Span
+}
+
+const identifier = `[\pL_$][\pL\pN_$]*`
+
+var (
+	pathWords  = regexp.MustCompile(`^([\pL\pN\pM_.@/\\\[\]()+$ -]+?)(?:/\*{1,2}|/\.\.\.)?$`)
+	inPath     = regexp.MustCompile(`^([^\s#:]+\.\w+)(?:#|::?\s?| → | -> )(.+)$`)
+	citedLines = regexp.MustCompile(`^L?(\d{1,7})(?:(?:C|:)\d+)?(?:[-–]L?(\d{1,7})(?:C\d+)?)?$`)
+	nameWords  = regexp.MustCompile(`^(?:(?:new|await|async|func|def|class|type) )?(?:[*&@]|\[\]\*?)?` +
+		`((?:\(\*?` + identifier + `\)\.)?` + identifier + `(?:(?:\.|::|#)` + identifier + `)*)` +
+		`(?:<[^<>()]*>|\[[^\[\]()]*\])?(\((.*)\)(?:\s*(?:->|→|=>|:)\s*.+|\s+[\w*\[(.].*|;)?)?$`)
+	identifiers = regexp.MustCompile(identifier)
+)
+
+func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
+
+func parseForm(words string) Form {
+	var f Form
+	if parts := inPath.FindStringSubmatchIndex(words); parts != nil {
+		if f.readPath(words[:parts[3]]); f.Path != "" {
+			f.InPath = !f.readLines(words[parts[4]:], parts[4]) && f.readName(words[parts[4]:], parts[4])
+			return f
+		}
+	}
+	f.readPath(words)
+	if f.readName(words, 0) && f.Call {
+		f.Path = ""
+	}
+	return f
+}
+
+func (f *Form) readPath(words string) {
+	parts := pathWords.FindStringSubmatch(words)
+	if parts == nil || strings.Trim(parts[1], "./\\") == "" {
+		return
+	}
+	f.Path, f.PathSpan, f.Slash = cleanPath(parts[1]), text.At(0, len(parts[1])), strings.ContainsAny(words, `/\`)
+}
+
+func (f *Form) readLines(words string, at int) bool {
+	parts := citedLines.FindStringSubmatch(words)
+	if parts != nil {
+		f.Line, _ = strconv.Atoi(parts[1]) // the pattern admits digits only
+		f.LastLine, _ = strconv.Atoi(parts[2])
+		f.LineSpan = text.At(at, at+len(words))
+	}
+	return parts != nil
+}
+
+func (f *Form) readName(words string, at int) bool {
+	parts := nameWords.FindStringSubmatchIndex(words)
+	if parts == nil {
+		return false
+	}
+	f.Names = identifiers.FindAllString(words[parts[2]:parts[3]], -1)
+	f.NameSpan = text.At(parts[3]-len(f.Name()), parts[3]).Shift(at)
+	if f.Call = parts[4] >= 0; f.Call {
+		f.Arguments = words[parts[6]:parts[7]]
+	}
+	return true
+}
+
+// Name is the last of Names.
+func (f Form) Name() string {
+	if len(f.Names) == 0 {
+		return ""
+	}
+	return f.Names[len(f.Names)-1]
+}
+
+// IsPlainWord reports whether the words are one lower-case word. Such a word is
+// more often a value, a flag or English than a symbol.
+func (f Form) IsPlainWord() bool {
+	return len(f.Names) == 1 && !f.Call && !f.InPath && !strings.ContainsFunc(f.Name(), func(r rune) bool { return !unicode.IsLower(r) && !unicode.IsDigit(r) })
+}

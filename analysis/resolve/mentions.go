@@ -1,0 +1,135 @@
+package resolve
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/graph"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/parallel"
+	"github.com/archls/archls/index/text"
+)
+
+// Mentions is every reference of every doc, and for each target the docs that name it.
+type Mentions struct {
+	Snapshot   *index.Snapshot
+	references map[string][]Reference
+	// byTarget maps a path or a node's id to the references that name it, or a symbol in it.
+	byTarget map[mentioned][]Mention
+
+	graphOnce sync.Once
+	graph     *graph.Graph
+}
+
+type mentioned struct {
+	node bool
+	name string
+}
+
+// Mention is one doc's reference to a target.
+type Mention struct {
+	text.Place
+	Target *Target
+}
+
+func keyOf(t Target) mentioned {
+	if t.Kind == Node {
+		return mentioned{true, t.ID()}
+	}
+	return mentioned{false, t.Path}
+}
+
+// IsForeign reports whether a doc is about something other than this workspace:
+// a vendored doc, a template or test data. A node's claim on it overrides that.
+func IsForeign(snapshot *index.Snapshot, doc string) bool {
+	return len(snapshot.Model.Declaring(doc)) == 0 && (lang.IsFixture(doc) ||
+		lang.InFolder(doc, "third_party", "third-party", "thirdparty", "3rdparty", "vendored", "deps", "templates", "template", "ISSUE_TEMPLATE", "PULL_REQUEST_TEMPLATE") ||
+		strings.HasPrefix(doc, ".") && lang.InFolder(doc, "skills") ||
+		lang.InFolder(doc, "test", "tests", "__tests__") && !strings.EqualFold(path.Base(doc), "README.md"))
+}
+
+// ReadMentions resolves all docs that are not foreign.
+func ReadMentions(ctx context.Context, snapshot *index.Snapshot) *Mentions {
+	docs := slices.DeleteFunc(snapshot.Docs(), func(f *index.File) bool { return IsForeign(snapshot, f.Path) })
+	resolved := make([][]Reference, len(docs))
+	parallel.Each(ctx, len(docs), func(i int) { resolved[i] = In(snapshot, docs[i]).All() })
+	m := &Mentions{Snapshot: snapshot, references: map[string][]Reference{}, byTarget: map[mentioned][]Mention{}}
+	for i, doc := range docs {
+		m.references[doc.Path] = resolved[i]
+		if !snapshot.Model.Describes(doc.Path, len(snapshot.Model.Declaring(doc.Path)) > 0) {
+			continue // a changelog documents nothing
+		}
+		for _, reference := range resolved[i] {
+			if t, ok := reference.Target(); ok && t.Path != doc.Path {
+				m.byTarget[keyOf(t)] = append(m.byTarget[keyOf(t)], Mention{text.Place{Path: doc.Path, Span: reference.Span}, &reference.Targets[0]})
+			}
+		}
+	}
+	return m
+}
+
+// References returns a doc's references.
+func (m *Mentions) References(doc string) []Reference { return m.references[doc] }
+
+// Of lists the references to a target, by doc. Those to a symbol count for its file.
+func (m *Mentions) Of(t Target) []Mention {
+	all := m.byTarget[keyOf(t)]
+	if t.Kind != Symbol {
+		return all
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(mention Mention) bool { return mention.Target.ID() != t.ID() })
+}
+
+// Docs lists the docs of a target: those that its node declares, then, unless it
+// is a node, those that refer to it. A declared doc may be missing.
+func (m *Mentions) Docs(t Target) []string {
+	node := t.Node
+	if t.Kind == Folder {
+		node = m.Snapshot.Model.Owner(t.Path, nil)
+	} else if t.Kind != Node && t.Kind != Doc {
+		node = m.Snapshot.Owner(t.Path)
+	}
+	var docs []string
+	if node != nil {
+		for _, doc := range node.Docs {
+			if !slices.Contains(docs, doc.Value) {
+				docs = append(docs, doc.Value)
+			}
+		}
+	}
+	declared := len(docs)
+	for _, mention := range m.Of(t) {
+		if t.Kind != Node && !slices.Contains(docs[:declared], mention.Path) {
+			docs = append(docs, mention.Path)
+		}
+	}
+	return slices.Compact(docs)
+}
+
+// Graph has a vertex for each file, and an edge from each doc to the files that
+// it refers to. An edge's Use is the reference.
+func (m *Mentions) Graph() *graph.Graph {
+	m.graphOnce.Do(func() {
+		out := make([][]graph.Edge, len(m.Snapshot.Paths()))
+		for doc, references := range m.references {
+			from, _ := m.Snapshot.Vertex(doc)
+			for i, reference := range references {
+				t, _ := reference.Target()
+				if to, ok := m.Snapshot.Vertex(t.Path); ok && to != from {
+					out[from] = append(out[from], graph.Edge{From: from, To: to, Kind: RefersTo,
+						Cause: graph.Cause{File: from, Import: lang.None, Use: int32(i), Declared: lang.None}})
+				}
+			}
+			out[from] = graph.Collapse(out[from])
+		}
+		m.graph = graph.New(m.Snapshot.Paths(), out)
+	})
+	return m.graph
+}
+
+// RefersTo is the kind of an edge from a doc.
+const RefersTo = "refers_to"

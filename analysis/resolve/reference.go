@@ -1,0 +1,288 @@
+package resolve
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/text"
+)
+
+// Reference is words in a doc, with what they name.
+type Reference struct {
+	markdown.Reference
+	Form Form
+	// Targets has one entry, or the candidates of an ambiguous reference, or none.
+	Targets []Target
+	// Base is the folder that its path is written relative to.
+	Base string
+	// Link is set for a link.
+	Link Link
+}
+
+// Target returns the one thing that the reference names.
+func (r Reference) Target() (Target, bool) {
+	if len(r.Targets) != 1 {
+		return Target{}, false
+	}
+	return r.Targets[0], true
+}
+
+// Resolver resolves the words of one doc. It is not safe for concurrent use.
+type Resolver struct {
+	snapshot *index.Snapshot
+	doc      *index.File
+	folder   string
+	// typed is set for a command's argument, which is meant to name something.
+	typed bool
+	named []namedPath
+	site  *site
+}
+
+// namedPath is a file or folder that the doc names.
+type namedPath struct {
+	path string
+	at   int32
+}
+
+// In resolves within a doc.
+func In(snapshot *index.Snapshot, doc *index.File) *Resolver {
+	return &Resolver{snapshot: snapshot, doc: doc, folder: path.Dir(doc.Path)}
+}
+
+// All resolves every reference of the doc.
+func (r *Resolver) All() []Reference {
+	references := make([]Reference, len(r.doc.Doc.References))
+	for i, written := range r.doc.Doc.References {
+		references[i] = r.Resolve(written)
+	}
+	return references
+}
+
+// Resolve resolves one reference.
+func (r *Resolver) Resolve(written markdown.Reference) Reference {
+	reference := Reference{Reference: written, Base: "."}
+	switch written.Kind {
+	case markdown.Link:
+		r.resolveLink(&reference)
+	case markdown.TreeEntry:
+		reference.Form = Form{Path: cleanPath(written.Text), Slash: strings.Contains(written.Text, "/")}
+		for _, name := range TreePaths(reference.Form.Path) {
+			if reference.Targets = r.resolveForm(Form{Path: name, Slash: true}, written.Span.Start); len(reference.Targets) > 0 {
+				break
+			}
+		}
+	default:
+		reference.Form = parseForm(written.Text)
+		if node := r.snapshot.Model.Node(written.Text); node != nil {
+			reference.Targets = []Target{OfNode(node)}
+			break
+		}
+		reference.Targets = r.resolveForm(reference.Form, written.Span.Start)
+		if t, ok := reference.Target(); ok && t.Path == path.Join(r.folder, reference.Form.Path) {
+			reference.Base = r.folder
+		}
+	}
+	return reference
+}
+
+// TreePaths lists what an entry of a folder tree may mean. Its top is often the project's name.
+func TreePaths(entry string) []string {
+	if _, below, nested := strings.Cut(entry, "/"); nested {
+		return []string{entry, "/" + below}
+	}
+	return []string{entry}
+}
+
+// Words resolves any words as if they stood in a code span at an offset.
+func (r *Resolver) Words(words string, at int32) []Target {
+	if node := r.snapshot.Model.Node(words); node != nil {
+		return []Target{OfNode(node)}
+	}
+	return r.resolveForm(parseForm(words), at)
+}
+
+func (r *Resolver) resolveForm(form Form, at int32) []Target {
+	var targets []Target
+	if form.Path != "" {
+		targets = r.paths(form, at)
+	}
+	switch {
+	case form.InPath:
+		return r.symbolsIn(targets, form)
+	case len(form.Names) == 0 || len(targets) > 0 && (len(form.Names) > 1 || form.IsPlainWord()):
+		return targets
+	}
+	if symbols := r.symbols(form, at); len(symbols) > 0 {
+		return symbols
+	}
+	if len(targets) > 0 || form.Call {
+		return targets
+	}
+	return r.prefer(r.modules(form.Names), at)
+}
+
+// Bases lists the folders that a path is looked for in, the likeliest first: the
+// doc's own, the root, and those between.
+func (r *Resolver) Bases(written string) []string {
+	if strings.HasPrefix(written, "/") {
+		return []string{"."}
+	}
+	bases := []string{r.folder, "."}
+	for folder := path.Dir(r.folder); folder != "." && !strings.HasPrefix(written, ".."); folder = path.Dir(folder) {
+		bases = append(bases, folder)
+	}
+	return slices.Compact(bases)
+}
+
+func (r *Resolver) exactPath(written string) (string, bool) {
+	for _, base := range r.Bases(written) {
+		if name, found := r.snapshot.Spelling(path.Join(base, written)); found {
+			name, _ = r.snapshot.Find(name)
+			return name, true
+		}
+	}
+	return "", false
+}
+
+func (r *Resolver) paths(form Form, at int32) []Target {
+	if name, found := r.exactPath(form.Path); found {
+		return []Target{OfPath(r.snapshot, name)}
+	}
+	var targets []Target
+	for _, name := range r.snapshot.Named(path.Base(form.Path)) {
+		if strings.HasSuffix(name, "/"+form.Path) {
+			targets = append(targets, OfPath(r.snapshot, name))
+		}
+	}
+	return r.prefer(targets, at)
+}
+
+// modules reads a dotted name as a module or a package.
+func (r *Resolver) modules(names []string) []Target {
+	suffix, last := "/"+strings.Join(names, "/"), names[len(names)-1]
+	var targets []Target
+	add := func(extension string) {
+		for _, name := range r.snapshot.Named(last + extension) {
+			if strings.HasSuffix("/"+name, suffix+extension) && (extension != "" || r.snapshot.IsFolder(name)) {
+				targets = append(targets, OfPath(r.snapshot, name))
+			}
+		}
+	}
+	add("")
+	for _, language := range source.Languages {
+		for _, extension := range language.Extensions() {
+			add(extension)
+		}
+	}
+	return targets
+}
+
+// namedPaths lists the paths that the doc names beyond doubt.
+func (r *Resolver) namedPaths() []namedPath {
+	if r.named != nil || r.doc == nil {
+		return r.named
+	}
+	r.named = []namedPath{} // while this is being filled, it gives no preference
+	var named []namedPath
+	add := func(targets []Target, at int32) {
+		if len(targets) == 1 && targets[0].Kind != Doc && targets[0].Path != "." {
+			named = append(named, namedPath{targets[0].Path, at})
+		}
+	}
+	for _, written := range r.doc.Doc.References {
+		if written.Kind == markdown.Link {
+			add(r.Resolve(written).Targets, written.Span.Start)
+		} else if strings.ContainsAny(written.Text, "./") {
+			if form := parseForm(written.Text); form.Path != "" {
+				add(r.paths(form, 0), written.Span.Start)
+			}
+		}
+	}
+	for _, heading := range r.doc.Doc.Headings {
+		if form := parseForm(heading.Text); form.Path != "" && strings.ContainsAny(form.Path, "./") {
+			add(r.paths(form, 0), heading.Span.Start)
+		}
+	}
+	r.named = append(r.named, named...)
+	return r.named
+}
+
+// nearness lists tests of how close a target is to the words at an offset, closest first.
+func (r *Resolver) nearness(at int32) []func(Target) bool {
+	if r.doc == nil {
+		return nil
+	}
+	namedIn := func(span text.Span, whole bool) func(Target) bool {
+		return func(t Target) bool {
+			return slices.ContainsFunc(r.namedPaths(), func(n namedPath) bool {
+				return span.Touches(int(n.at)) && (n.path == t.Path || whole && text.Within(t.Path, n.path))
+			})
+		}
+	}
+	section := r.doc.Doc.Section(at)
+	return []func(Target) bool{
+		namedIn(section, false),
+		func(t Target) bool {
+			return slices.Contains(r.snapshot.Model.Declaring(r.doc.Path), r.snapshot.Owner(t.Path))
+		},
+		namedIn(section, true),
+		namedIn(text.Span{End: 1<<31 - 1}, false),
+		func(t Target) bool { return r.folder != "." && text.Within(t.Path, r.folder) },
+	}
+}
+
+// prefer narrows candidates by each test that some of them pass.
+func (r *Resolver) prefer(targets []Target, at int32) []Target {
+	if len(targets) < 2 {
+		return targets
+	}
+	tests := slices.Concat([]func(Target) bool{
+		func(t Target) bool { return !r.isTest(t) },
+		func(t Target) bool { return t.Kind != Symbol || t.Decl.Kind != lang.Field },
+	}, r.nearness(at), []func(Target) bool{
+		func(t Target) bool { return t.Kind != Symbol || t.Decl.Public },
+	})
+	for _, test := range tests {
+		if passed := slices.DeleteFunc(slices.Clone(targets), func(t Target) bool { return !test(t) }); len(passed) > 0 {
+			targets = passed
+		}
+		if targets = slices.CompactFunc(targets, r.sameSymbol); len(targets) == 1 {
+			break
+		}
+	}
+	return targets
+}
+
+func (r *Resolver) isTest(t Target) bool {
+	if f := r.snapshot.File(t.Path); f != nil && f.IsSource() {
+		return f.Test
+	}
+	return lang.IsFixture(t.Path+"/") || lang.InFolder(t.Path+"/", "test", "tests", "__tests__")
+}
+
+// Respell returns what to put in place of the reference's path so that it names
+// target, in the manner in which it was written.
+func (r Reference) Respell(target string) string {
+	written := r.Form.PathSpan.In(r.Text)
+	if r.Base != "." {
+		target = text.RelativePath(r.Base, target)
+	}
+	if r.Kind == markdown.Link {
+		target = (&url.URL{Path: target}).EscapedPath()
+	}
+	for _, start := range []string{"./", "/"} {
+		if strings.HasPrefix(written, start) && !strings.HasPrefix(target, "../") {
+			target = start + target
+		}
+	}
+	if strings.HasSuffix(written, "/") {
+		target += "/"
+	}
+	return target
+}

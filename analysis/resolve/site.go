@@ -1,0 +1,56 @@
+package resolve
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/archls/archls/index/markdown"
+)
+
+// site is the docs site that a doc is a page of. Its folder is empty if there is none.
+type site struct{ folder string }
+
+var siteSettings = regexp.MustCompile(`^((mkdocs|_config|_quarto|\.gitbook)\.ya?ml|(hugo|book|zensical)\.(toml|ya?ml)|(docs|mint|docfx|book)\.json|` +
+	`conf\.py|_sidebar\.md|(docusaurus|rspress|astro|vocs|theme|source|eleventy)\.config\.\w+)$`)
+
+func (r *Resolver) inSite() bool {
+	if r.site == nil {
+		r.site = &site{folder: r.findSite()}
+	}
+	return r.site.folder != ""
+}
+
+func (r *Resolver) findSite() string {
+	for folder := r.folder; ; folder = path.Dir(folder) {
+		configured := r.snapshot.IsFolder(path.Join(folder, ".vitepress")) || r.snapshot.IsFolder(path.Join(folder, ".vuepress")) ||
+			slices.ContainsFunc(r.snapshot.Files(folder), func(file string) bool { return siteSettings.MatchString(path.Base(file)) })
+		// Settings at the root do not make a page of every README.
+		if configured && (folder != "." || !strings.HasPrefix(path.Base(r.doc.Path), "README") && r.folder != "." || strings.HasPrefix(r.folder, "doc")) {
+			return folder
+		}
+		if folder == "." {
+			break
+		}
+	}
+	if r.doc.Doc.Page {
+		return "."
+	}
+	return ""
+}
+
+// spellsHeading reports whether a fragment names a heading under some other slug
+// rule, as a site may be set up with: whether it has the heading's letters.
+func spellsHeading(doc *markdown.Doc, fragment string) bool {
+	letters := func(s string) string {
+		return strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) {
+				return unicode.ToLower(r)
+			}
+			return -1
+		}, s)
+	}
+	return slices.ContainsFunc(doc.Headings, func(h markdown.Heading) bool { return letters(h.Text) == letters(fragment) })
+}

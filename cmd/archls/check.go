@@ -1,0 +1,124 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/archls/archls/analysis/gate"
+	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/index/baseline"
+	"github.com/archls/archls/index/finding"
+)
+
+func newCheck() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Report stale docs, broken links and faults in the model",
+		Long: "Report stale docs, broken links and faults in the model.\n\n" +
+			"With paths, it reports only the findings that stand there or concern the code there.\n" +
+			"The exit status is 1 if a finding is at or above --fail-on, and 2 if it could not run.",
+		Example: "  archls check\n  archls check docs/ --fix\n  archls check --write-baseline   # from now on, fail only on new findings\n  archls check --format github",
+	}
+	format := addChoice(cmd, "format", "how to print the findings", "text", "json", "github", "sarif")
+	failOn := addChoice(cmd, "fail-on", "the lowest severity that fails the check", "warning", "error", "info", "never")
+	asJSON := cmd.Flags().Bool("json", false, "the same as --format json")
+	fix := cmd.Flags().Bool("fix", false, "apply the fixes that leave no doubt")
+	writeBaseline := cmd.Flags().Bool("write-baseline", false, "accept today's findings in "+baseline.Path)
+	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, args []string) error {
+		if *writeBaseline && len(args) > 0 {
+			return errors.New("--write-baseline covers the whole workspace; leave the paths out")
+		}
+		result, err := p.check(cmd, args)
+		if err == nil && *fix {
+			result, err = p.fix(cmd, result, args)
+		}
+		if err == nil && *writeBaseline {
+			result, err = p.writeBaseline(cmd, result)
+		}
+		if err != nil {
+			return err
+		}
+		if *asJSON {
+			format.value = "json"
+		}
+		if err := p.printCheck(cmd.OutOrStdout(), report.NewCheck(result), format.value); err != nil {
+			return err
+		}
+		if lowest, ok := finding.ParseSeverity(failOn.value); ok && result.Fails(lowest) {
+			return errFindings
+		}
+		return nil
+	})
+	return cmd
+}
+
+func (p *project) check(cmd *cobra.Command, args []string) (*gate.Result, error) {
+	var paths []string
+	for _, argument := range args {
+		name, err := p.path(argument)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, name)
+	}
+	result := gate.Run(cmd.Context(), p.snapshot, gate.Options{})
+	if len(paths) > 0 {
+		result.Within(paths)
+	}
+	return result, cmd.Context().Err()
+}
+
+func (p *project) fix(cmd *cobra.Command, result *gate.Result, args []string) (*gate.Result, error) {
+	files, mended := result.Fixed()
+	if len(mended) == 0 {
+		return result, nil
+	}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if err := p.Write(name, files[name]); err != nil {
+			return nil, err
+		}
+	}
+	for _, f := range report.Locate(p.snapshot, mended) {
+		fmt.Fprintf(cmd.ErrOrStderr(), "Fixed %s:%d: %s\n", report.Plain(f.Path), f.Position.Line, report.Plain(f.Message))
+	}
+	if err := p.scan(cmd); err != nil {
+		return nil, err
+	}
+	return p.check(cmd, args)
+}
+
+func (p *project) writeBaseline(cmd *cobra.Command, result *gate.Result) (*gate.Result, error) {
+	if f := p.snapshot.File(baseline.Path); f != nil && errors.Is(f.Problem, baseline.ErrNewer) {
+		return nil, fmt.Errorf("%s is left as it is: %w", baseline.Path, f.Problem)
+	}
+	findings := slices.DeleteFunc(slices.Concat(result.Findings, result.Accepted), func(f finding.Finding) bool { return f.Code == finding.InvalidBaseline })
+	content, err := baseline.Format(findings)
+	if err == nil {
+		err = p.Write(baseline.Path, content)
+	}
+	if err != nil {
+		return nil, err
+	}
+	fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s with %s; commit it.\n", baseline.Path, report.Count(len(findings), "finding"))
+	result.Findings, result.Accepted = nil, findings
+	return result, nil
+}
+
+func (p *project) printCheck(out io.Writer, check report.Check, format string) (err error) {
+	switch format {
+	case "json":
+		return writeJSON(out, check)
+	case "sarif":
+		return writeJSON(out, check.SARIF(versionName(), p.snapshot.Origin().Prefix))
+	case "github":
+		_, err = io.WriteString(out, check.GitHub(p.snapshot.Origin().Prefix))
+	default:
+		_, err = io.WriteString(out, check.Text())
+	}
+	return err
+}

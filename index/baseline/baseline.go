@@ -1,0 +1,102 @@
+// Package baseline reads and writes the findings that a project has accepted for
+// now. It holds no positions, so edits around a finding do not bring it back.
+package baseline
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/archls/archls/index/finding"
+)
+
+// Path is where the baseline is kept.
+const Path = ".archls/baseline.json"
+
+const version = 1
+
+// ErrNewer marks a file that a later archls wrote. It must not be overwritten.
+var ErrNewer = errors.New("a newer archls wrote it; upgrade archls")
+
+// Baseline is the accepted findings.
+type Baseline struct {
+	Version  int     `json:"version"`
+	Findings []entry `json:"findings"`
+}
+
+type entry struct {
+	key
+	Count int `json:"count"`
+}
+
+// key is one thing that a finding says. A finding about three symbols has three.
+type key struct {
+	Path  string       `json:"path"`
+	Code  finding.Code `json:"code"`
+	About string       `json:"about"`
+}
+
+func keysOf(f finding.Finding) []key {
+	if len(f.Details) == 0 {
+		return []key{{f.Path, f.Code, f.Subject}}
+	}
+	keys := make([]key, len(f.Details))
+	for i, detail := range f.Details {
+		keys[i] = key{f.Path, f.Code, detail}
+	}
+	return keys
+}
+
+// Parse reads a baseline file.
+func Parse(content string) (*Baseline, error) {
+	b := &Baseline{}
+	err := json.Unmarshal([]byte(content), b)
+	switch {
+	case b.Version > version:
+		return nil, fmt.Errorf("it has format version %d, and this archls reads up to %d: %w", b.Version, version, ErrNewer)
+	case err != nil:
+		return nil, fmt.Errorf("%w; restore it, or run `archls check --write-baseline`", err)
+	}
+	return b, nil
+}
+
+// Format returns the file that accepts findings.
+func Format(findings []finding.Finding) (string, error) {
+	counts := map[key]int{}
+	for _, f := range findings {
+		for _, k := range keysOf(f) {
+			counts[k]++
+		}
+	}
+	b := Baseline{Version: version, Findings: []entry{}}
+	for k, count := range counts {
+		b.Findings = append(b.Findings, entry{k, count})
+	}
+	slices.SortFunc(b.Findings, func(a, b entry) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Code, b.Code), cmp.Compare(a.About, b.About))
+	})
+	content, err := json.MarshalIndent(b, "", "  ")
+	return string(content) + "\n", err
+}
+
+// Split parts findings into those that say something new and those that are accepted.
+func (b *Baseline) Split(findings []finding.Finding) (fresh, accepted []finding.Finding) {
+	left := map[key]int{}
+	for _, e := range b.Findings {
+		left[e.key] += e.Count
+	}
+	for _, f := range findings {
+		keys := keysOf(f)
+		if slices.ContainsFunc(keys, func(k key) bool { return left[k] <= 0 }) {
+			fresh = append(fresh, f)
+			continue
+		}
+		for _, k := range keys {
+			left[k]--
+		}
+		accepted = append(accepted, f)
+	}
+	return fresh, accepted
+}

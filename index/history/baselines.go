@@ -1,0 +1,169 @@
+package history
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/zeebo/xxh3"
+
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/store"
+	"github.com/archls/archls/index/text"
+)
+
+// Baseline is when some text was last vouched for: in a commit, now (both fields
+// are empty), or at an unknown time.
+type Baseline struct {
+	Commit git.ID
+	// Unknown says why history cannot tell.
+	Unknown error
+}
+
+var (
+	errUntracked = errors.New("it is not in git yet")
+	errShallow   = errors.New("its last change lies beyond this shallow clone's history")
+)
+
+// Baselines finds the last commit that changed the words of a doc, and of each
+// span: a line, or the lines of a fence. Layout, punctuation and moves do not count.
+func (h *History) Baselines(doc string, spans []text.Span) (whole Baseline, each []Baseline) {
+	content := h.present.Text(doc)
+	units := append(unitsOf(content, spans), unit{words: words(content), whole: true})
+	commits, err := h.blame(doc, units)
+	baselines := make([]Baseline, len(units))
+	for i, u := range units {
+		switch commit := commits[u.key()]; {
+		case err != nil:
+			baselines[i].Unknown = err
+		case slices.Contains(h.boundary, commit):
+			baselines[i].Unknown = errShallow
+		default:
+			baselines[i].Commit = commit
+		}
+	}
+	return baselines[len(spans)], baselines[:len(spans)]
+}
+
+func (u unit) key() uint64 {
+	if u.whole {
+		return ^xxh3.HashString(u.words)
+	}
+	return xxh3.HashString(u.words + "\n" + u.paragraph)
+}
+
+// blame maps the key of each unit to its commit. A unit that is not committed has none.
+func (h *History) blame(doc string, units []unit) (map[uint64]git.ID, error) {
+	j, err := h.journal()
+	if err != nil {
+		return nil, err
+	}
+	committed := doc
+	entry, err := h.Lookup(h.head, doc)
+	if err == nil && entry.ID == "" {
+		for from, to := range h.uncommitted() {
+			if to == doc {
+				committed = from
+			}
+		}
+		entry, err = h.Lookup(h.head, committed)
+	}
+	switch {
+	case err != nil:
+		return nil, err
+	case entry.ID == "" && h.present.Tracked(doc):
+		return nil, nil
+	case entry.ID == "":
+		return nil, errUntracked
+	}
+	last, ok := j.maker(committed, entry.ID, 0)
+	if !ok {
+		return nil, git.ErrMissing
+	}
+	key := "blame" + string(last.Commit) + boundaryKey(h.boundary) + committed
+	known, _ := store.Load[map[uint64]git.ID](h.store, key)
+	units = slices.DeleteFunc(slices.Clone(units), func(u unit) bool { return known[u.key()] != "" })
+	if len(units) == 0 {
+		return known, nil
+	}
+	found, err := h.trace(j, committed, last, units)
+	if err != nil {
+		return nil, err
+	}
+	if len(found) > 0 {
+		maps.Copy(found, known)
+		h.store.Put(key, store.Encode(found))
+		return found, nil
+	}
+	return known, nil
+}
+
+func boundaryKey(boundary []git.ID) string {
+	key := ""
+	for _, commit := range boundary {
+		key += commit.Short()
+	}
+	return key + ":"
+}
+
+// stop is a version of a doc, with the units that it is known to hold.
+type stop struct {
+	path string
+	event
+	units []unit
+}
+
+// trace hands each unit back from version to version for as long as it is there.
+func (h *History) trace(j *journal, doc string, last event, units []unit) (map[uint64]git.ID, error) {
+	var queue []stop
+	// pass moves the units that a version holds to its stop, and returns the rest.
+	pass := func(units []unit, to stop) ([]unit, error) {
+		content, err := h.Text(to.Blob)
+		if err != nil {
+			return nil, err
+		}
+		held, rest := newWording(content).split(units)
+		if i := slices.IndexFunc(queue, func(s stop) bool { return s.path == to.path && s.Commit == to.Commit }); i >= 0 {
+			queue[i].units = append(queue[i].units, held...)
+		} else if to.units = held; len(held) > 0 {
+			queue = append(queue, to)
+		}
+		return rest, nil
+	}
+	found := map[uint64]git.ID{}
+	_, err := pass(units, stop{path: doc, event: last})
+	for len(queue) > 0 && err == nil {
+		slices.SortStableFunc(queue, func(a, b stop) int { return cmp.Compare(a.Age, b.Age) })
+		at := queue[0]
+		queue = queue[1:]
+		for _, earlier := range h.earlier(j, at) {
+			if len(at.units) > 0 && err == nil {
+				at.units, err = pass(at.units, earlier)
+			}
+		}
+		for _, u := range at.units {
+			found[u.key()] = at.Commit
+		}
+	}
+	return found, cmp.Or(err, h.ctx.Err())
+}
+
+// earlier lists the versions that a version was made from, across a rename too.
+func (h *History) earlier(j *journal, at stop) []stop {
+	name, blobs := at.path, at.Before
+	if len(blobs) == 0 && j.index().docRemovals[at.Commit] {
+		for from, to := range h.renames([]git.ID{at.Commit})[at.Commit] {
+			if removal, ok := j.maker(from, "", at.Age); ok && to == at.path {
+				name, blobs = from, removal.Before
+			}
+		}
+	}
+	var stops []stop
+	for _, blob := range blobs {
+		if e, ok := j.maker(name, blob, at.Age+1); ok {
+			stops = append(stops, stop{path: name, event: e})
+		}
+	}
+	return stops
+}

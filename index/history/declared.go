@@ -1,0 +1,182 @@
+package history
+
+import (
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/parallel"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/store"
+)
+
+// Declarers maps a name to the files that declared it at some commit.
+type Declarers map[string][]source.Version
+
+// Declaring finds, for each commit, the files outside tests that declared each
+// name as anything but a field. What git cannot read declares nothing.
+//
+// Commits share most of their files, so each version is read once for all names,
+// and parsed only if one of them stands where a declaration's name could.
+func (h *History) Declaring(wanted map[git.ID][]string) map[git.ID]Declarers {
+	answers := map[git.ID]Declarers{}
+	search := search{History: h, names: map[string]bool{}, folders: map[source.Version]*folder{}, files: map[source.Version]*file{}}
+	tops := map[git.ID]*folder{}
+	for _, commit := range slices.Sorted(maps.Keys(wanted)) {
+		known, _ := store.Load[Declarers](h.store, "declared"+string(commit))
+		if known == nil {
+			known = Declarers{}
+		}
+		answers[commit] = known
+		for _, name := range wanted[commit] {
+			if _, ok := known[name]; !ok {
+				search.names[name], tops[commit] = true, nil
+			}
+		}
+	}
+	for commit := range tops {
+		entry, err := h.Lookup(commit, ".")
+		if tops[commit] = (&folder{err: err}); entry.Folder {
+			tops[commit] = search.list(".", entry.ID)
+		}
+	}
+	parallel.Each(h.ctx, len(search.queue), func(i int) { search.read(search.queue[i]) })
+	for commit, top := range tops {
+		if top.gather(); h.ctx.Err() != nil {
+			return nil
+		}
+		for _, name := range wanted[commit] {
+			if _, ok := answers[commit][name]; ok {
+				continue
+			}
+			answers[commit][name] = nil
+			for _, f := range top.hits {
+				if slices.Contains(f.declares, name) {
+					answers[commit][name] = append(answers[commit][name], f.Version)
+				}
+			}
+		}
+		if top.err == nil {
+			h.store.Put("declared"+string(commit), store.Encode(answers[commit]))
+		}
+	}
+	return answers
+}
+
+// search is one look for names in the trees of several commits.
+type search struct {
+	*History
+	names   map[string]bool
+	folders map[source.Version]*folder
+	files   map[source.Version]*file
+	queue   []*file
+}
+
+type folder struct {
+	folders []*folder
+	files   []*file
+	// After gather, hits holds the files at any depth that declare a name.
+	hits []*file
+	err  error
+}
+
+type file struct {
+	source.Version
+	declares []string
+	err      error
+}
+
+func (s *search) list(name string, tree git.ID) *folder {
+	key := source.Version{Path: name, ID: tree}
+	if known := s.folders[key]; known != nil {
+		return known
+	}
+	entries, err := s.repository.Tree(tree)
+	f := &folder{err: errors.Join(err, s.ctx.Err())}
+	for _, entry := range entries {
+		v := source.Version{Path: join(name, entry.Name), ID: entry.ID}
+		switch language := source.LanguageOf(entry.Name); {
+		case f.err != nil:
+		case entry.Folder && !source.IsVendored(entry.Name) && !lang.IsFixture(entry.Name+"/"):
+			f.folders = append(f.folders, s.list(v.Path, v.ID))
+		case entry.Regular && language != nil:
+			if s.files[v] == nil && !language.IsTest(v.Path) {
+				s.files[v] = &file{Version: v}
+				s.queue = append(s.queue, s.files[v])
+			}
+			if s.files[v] != nil {
+				f.files = append(f.files, s.files[v])
+			}
+		}
+	}
+	s.folders[key] = f
+	return f
+}
+
+func (f *folder) gather() {
+	for _, below := range f.folders {
+		below.gather()
+		if f.hits = append(f.hits, below.hits...); f.err == nil {
+			f.err = below.err
+		}
+	}
+	for _, file := range f.files {
+		if len(file.declares) > 0 {
+			f.hits = append(f.hits, file)
+		}
+		if f.err == nil {
+			f.err = file.err
+		}
+	}
+	f.folders, f.files = nil, nil
+}
+
+func (s *search) read(f *file) {
+	id, facts := s.present.Content(f.Path)
+	if id != f.ID || facts == nil {
+		content, err := s.Text(f.ID)
+		if err == nil && s.mayDeclare(source.LanguageOf(f.Path), content) {
+			facts, err = s.sources.Facts(f.Version, func() (string, error) { return content, nil })
+		} else {
+			facts = nil
+		}
+		if !errors.Is(err, source.ErrBinary) && !errors.Is(err, source.ErrTooLarge) {
+			f.err = err
+		}
+	}
+	if facts == nil {
+		return
+	}
+	for _, decl := range facts.Decls {
+		if decl.Kind != lang.Field && s.names[decl.Name] {
+			f.declares = append(f.declares, decl.Name)
+		}
+	}
+}
+
+var wordBytes = func() (table [256]bool) {
+	for c := range table {
+		table[c] = c >= 0x80 || c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	}
+	return table
+}()
+
+func (s *search) mayDeclare(language lang.Language, content string) bool {
+	for line := range strings.Lines(content) {
+		// No declaration's name stands far into a line, and minified lines are long.
+		for start, limit := 0, min(len(line), 200); start < limit; start++ {
+			end := start
+			for end < len(line) && wordBytes[line[end]] {
+				end++
+			}
+			if end > start+1 && s.names[line[start:end]] && language.MayDeclare(line[:start], strings.TrimRight(line[end:], "\r\n")) {
+				return true
+			}
+			start = end
+		}
+	}
+	return false
+}

@@ -1,0 +1,174 @@
+// Package history tells what a workspace looked like in the past: when each line
+// of a doc was written, which paths are gone and where they went, and what old
+// versions of the code declared. Answers about a commit never change, so they are
+// cached. Where git cannot answer, the result is "unknown", never "unchanged".
+package history
+
+import (
+	"context"
+	"errors"
+	"path"
+	"sync"
+
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/store"
+)
+
+// Reader holds what look-ups share across snapshots.
+type Reader struct {
+	repository *git.Repository
+	absent     error
+	sources    *source.Reader
+	store      *store.Store
+
+	mu      sync.Mutex
+	journal *journal
+}
+
+// NewReader reads a repository. If that is nil, absent says why.
+func NewReader(repository *git.Repository, absent error, sources *source.Reader) *Reader {
+	return &Reader{repository: repository, absent: absent, sources: sources, store: sources.Store}
+}
+
+// Present is the state that history is compared with.
+type Present interface {
+	Paths() []string
+	IsFile(path string) bool
+	Content(path string) (git.ID, *lang.Facts)
+	Text(path string) string
+	Tracked(path string) bool
+	Ignored(path string) bool
+}
+
+// History looks back from one state of the workspace. It is safe for concurrent use.
+type History struct {
+	*Reader
+	ctx      context.Context
+	head     git.ID
+	boundary []git.ID
+	present  Present
+	journal  func() (*journal, error)
+	// uncommitted maps each file of HEAD that has been moved since to its new path.
+	uncommitted func() map[string]string
+}
+
+// At looks back from head, which is empty before the first commit.
+func (r *Reader) At(ctx context.Context, head git.ID, boundary []git.ID, present Present) *History {
+	h := &History{Reader: r, ctx: ctx, head: head, boundary: boundary, present: present}
+	h.journal = sync.OnceValues(func() (*journal, error) {
+		switch {
+		case r.repository == nil:
+			return nil, r.absent
+		case head == "":
+			return nil, errors.New("the repository has no commit yet")
+		}
+		return r.readJournal(ctx, head, boundary)
+	})
+	h.uncommitted = sync.OnceValue(h.findUncommittedMoves)
+	return h
+}
+
+// commit reads a commit's author and subject. If it cannot, only the ID is set.
+func (h *History) commit(id git.ID) git.Commit {
+	commit, _ := h.repository.Commit(id)
+	commit.ID = id
+	return commit
+}
+
+// Lookup finds a path in a commit. An absent one has no ID.
+func (h *History) Lookup(commit git.ID, name string) (git.Entry, error) {
+	return h.repository.Lookup(commit, name)
+}
+
+// Files lists the files at or below a path in a commit, without vendored folders.
+func (h *History) Files(commit git.ID, below string) ([]source.Version, error) {
+	top, err := h.Lookup(commit, below)
+	if err != nil {
+		return nil, err
+	}
+	var files []source.Version
+	var visit func(name string, entry git.Entry) error
+	visit = func(name string, entry git.Entry) error {
+		if entry.Regular {
+			files = append(files, source.Version{Path: name, ID: entry.ID})
+		}
+		if !entry.Folder || source.IsVendored(entry.Name) {
+			return nil
+		}
+		entries, err := h.repository.Tree(entry.ID)
+		for i := 0; i < len(entries) && err == nil; i++ {
+			err = visit(join(name, entries[i].Name), entries[i])
+		}
+		return errors.Join(err, h.ctx.Err())
+	}
+	err = visit(below, top)
+	return files, err
+}
+
+func join(folder, name string) string {
+	if folder == "." {
+		return name
+	}
+	return folder + "/" + name
+}
+
+// Text returns a blob's text.
+func (h *History) Text(blob git.ID) (string, error) {
+	if err := h.ctx.Err(); err != nil {
+		return "", err
+	}
+	raw, err := h.repository.Read(blob)
+	if err != nil {
+		return "", err
+	}
+	return source.Decode(raw)
+}
+
+// Facts returns the facts of an old version.
+func (h *History) Facts(v source.Version) (*lang.Facts, error) {
+	if id, facts := h.present.Content(v.Path); id == v.ID && facts != nil {
+		return facts, nil
+	}
+	return h.sources.Facts(v, func() (string, error) { return h.Text(v.ID) })
+}
+
+// Outline returns the fingerprints of an old version.
+func (h *History) Outline(v source.Version) (*lang.Outline, error) {
+	return h.sources.Outline(v, func() (string, error) { return h.Text(v.ID) })
+}
+
+// ChangedBy finds the commit that gave a symbol the signature it has now, or that
+// removed it if signature is empty, and the file as it was before. An uncommitted
+// change has no commit; one that history does not hold has neither.
+func (h *History) ChangedBy(file, symbol string, signature lang.Hash) (by git.Commit, before source.Version) {
+	if _, err := h.journal(); err != nil || source.LanguageOf(file) == nil {
+		return git.Commit{}, source.Version{}
+	}
+	commits, _ := h.repository.Touching(h.ctx, h.head, file) // none, if git fails
+	for i, commit := range commits {
+		var then lang.Shape
+		entry, err := h.Lookup(commit, file)
+		before = source.Version{Path: file, ID: entry.ID}
+		if entry.Regular {
+			var outline *lang.Outline
+			if outline, err = h.Outline(before); err == nil {
+				then, _ = outline.Shape(symbol)
+			}
+		}
+		switch {
+		case err != nil:
+			return git.Commit{}, source.Version{}
+		case then.Signature != signature && i == 0:
+			return git.Commit{}, before
+		case then.Signature != signature:
+			return h.commit(commits[i-1]), before
+		case i == len(commits)-1 && len(commits) < git.MaxTouching && len(h.boundary) == 0 && signature != "":
+			return h.commit(commit), source.Version{}
+		}
+	}
+	return git.Commit{}, source.Version{}
+}
+
+func sameName(a, b string) bool { return path.Base(a) == path.Base(b) }

@@ -1,0 +1,216 @@
+package history
+
+import (
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/store"
+)
+
+// Existed reports whether a file or folder is in HEAD, or was ever removed.
+func (h *History) Existed(name string) bool {
+	j, err := h.journal()
+	if err != nil {
+		return false
+	}
+	if slices.Contains(j.index().removed[path.Base(name)], name) {
+		return true
+	}
+	entry, _ := h.Lookup(h.head, name)
+	return entry.ID != ""
+}
+
+// FormerPaths lists the files and folders that ever had a base name and may be gone.
+func (h *History) FormerPaths(name string) []string {
+	j, err := h.journal()
+	if err != nil {
+		return nil
+	}
+	former := slices.Clone(j.index().removed[name])
+	for gone := range h.uncommitted() {
+		for ; gone != "."; gone = path.Dir(gone) {
+			if path.Base(gone) == name {
+				former = append(former, gone)
+			}
+		}
+	}
+	slices.Sort(former)
+	return slices.Compact(former)
+}
+
+// Fate is what became of a path.
+type Fate struct {
+	// To is where it is now. It is empty if the path was removed.
+	To string
+	// Commit took it from its place; empty if that is not committed yet.
+	Commit git.ID
+	// Last is a removed file's last version.
+	Last source.Version
+}
+
+// Fates follows files that are gone through their renames. Each round of renames is one git call.
+func (h *History) Fates(files []string) map[string]Fate {
+	fates := map[string]Fate{}
+	j, err := h.journal()
+	if err != nil {
+		return fates
+	}
+	at := map[string]string{}
+	for _, file := range files {
+		at[file] = file
+	}
+	for round := 0; len(at) > 0 && round < 20; round++ {
+		removals, commits := map[string]event{}, map[git.ID]bool{}
+		for file, name := range at {
+			fate := fates[file]
+			to, uncommitted := h.uncommitted()[name]
+			removal, removed := j.maker(name, "", 0)
+			switch {
+			case h.present.IsFile(name):
+				fate.To = name
+			case uncommitted:
+				entry, _ := h.Lookup(h.head, name)
+				fate.To, fate.Last = to, source.Version{Path: name, ID: entry.ID}
+			case removed && len(removal.Before) > 0:
+				if fate.Last = (source.Version{Path: name, ID: removal.Before[0]}); round == 0 {
+					fate.Commit = removal.Commit
+				}
+				removals[file], commits[removal.Commit] = removal, true
+			}
+			fates[file] = fate
+		}
+		renames := h.renames(slices.Sorted(maps.Keys(commits)))
+		next := map[string]string{}
+		for file, removal := range removals {
+			if to := renames[removal.Commit][at[file]]; to != "" {
+				next[file] = to
+			}
+		}
+		at = next
+	}
+	return fates
+}
+
+// FormerFiles lists the files that were in a folder when it was last emptied, or are so in HEAD.
+func (h *History) FormerFiles(folder string) []string {
+	j, err := h.journal()
+	if err != nil {
+		return nil
+	}
+	var files []string
+	if committed, _ := h.Files(h.head, folder); len(committed) > 0 {
+		for _, v := range committed {
+			files = append(files, v.Path)
+		}
+		return files
+	}
+	paths := j.index().paths
+	newest := -1
+	for i, _ := slices.BinarySearch(paths, folder+"/"); i < len(paths) && strings.HasPrefix(paths[i], folder+"/"); i++ {
+		removal, ok := j.maker(paths[i], "", 0)
+		if ok && (newest < 0 || removal.Age < newest) {
+			files, newest = nil, removal.Age
+		}
+		if ok && removal.Age == newest {
+			files = append(files, paths[i])
+		}
+	}
+	return files
+}
+
+// renames maps each commit to the renames that git sees in it, from old path to new.
+func (h *History) renames(commits []git.ID) map[git.ID]map[string]string {
+	all := map[git.ID]map[string]string{}
+	var unknown []git.ID
+	for _, commit := range commits {
+		var ok bool
+		if all[commit], ok = store.Load[map[string]string](h.store, "renames"+string(commit)); !ok {
+			all[commit], unknown = map[string]string{}, append(unknown, commit)
+		}
+	}
+	record := func(c git.Change) { all[c.Commit][c.From] = c.Path }
+	switch {
+	case len(unknown) == 0:
+	case h.repository.Renames(h.ctx, unknown, false, record) == nil:
+		for _, commit := range unknown {
+			h.store.Put("renames"+string(commit), store.Encode(all[commit]))
+		}
+	case len(unknown) == 1: // a missing blob; exact renames need none
+		_ = h.repository.Renames(h.ctx, unknown, true, record)
+	case h.ctx.Err() == nil:
+		maps.Copy(all, h.renames(unknown[:len(unknown)/2]))
+		maps.Copy(all, h.renames(unknown[len(unknown)/2:]))
+	}
+	return all
+}
+
+// findUncommittedMoves maps each file of HEAD that is gone to the new file most
+// like it, or to "". git itself sees such a move only once it is staged.
+func (h *History) findUncommittedMoves() map[string]string {
+	committed, _ := h.Files(h.head, ".") // without a listing, no move is seen
+	var gone []source.Version
+	known := make(map[string]bool, len(committed))
+	for _, v := range committed {
+		if known[v.Path] = true; !h.present.IsFile(v.Path) && !h.present.Ignored(v.Path) {
+			gone = append(gone, v)
+		}
+	}
+	moves := map[string]string{}
+	if len(gone) == 0 {
+		return moves
+	}
+	added := slices.DeleteFunc(slices.Clone(h.present.Paths()), func(name string) bool { return known[name] })
+	identical := map[git.ID][]string{}
+	for _, name := range added {
+		id, _ := h.present.Content(name)
+		identical[id] = append(identical[id], name)
+	}
+	for _, v := range gone {
+		candidates := identical[v.ID]
+		if i := slices.IndexFunc(candidates, func(name string) bool { return sameName(name, v.Path) }); i >= 0 {
+			candidates = candidates[i:]
+		}
+		if len(candidates) > 0 {
+			moves[v.Path] = candidates[0]
+		} else {
+			moves[v.Path] = h.mostAlike(v, added, len(gone)*len(added) > 2500)
+		}
+	}
+	return moves
+}
+
+// mostAlike finds the file that shares most of its lines with old, and at least half.
+func (h *History) mostAlike(old source.Version, candidates []string, sameNameOnly bool) string {
+	readable := markdown.IsDoc(old.Path) || source.LanguageOf(old.Path) != nil
+	var before wording
+	best, share := "", 0.5
+	for _, name := range candidates {
+		if !sameName(name, old.Path) && (sameNameOnly || !readable || path.Ext(name) != path.Ext(old.Path)) {
+			continue
+		}
+		if before.lines == nil {
+			content, err := h.Text(old.ID)
+			if err != nil {
+				return ""
+			}
+			before = newWording(content)
+			delete(before.lines, "")
+		}
+		after, shared := newWording(h.present.Text(name)), 0
+		delete(after.lines, "")
+		for line := range after.lines {
+			if before.lines[line] {
+				shared++
+			}
+		}
+		if s := float64(shared) / float64(max(len(before.lines), len(after.lines), 1)); s > share || s == share && best == "" {
+			best, share = name, s
+		}
+	}
+	return best
+}

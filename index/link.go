@@ -1,0 +1,216 @@
+package index
+
+import (
+	"context"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/archls/archls/index/graph"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/parallel"
+	"github.com/archls/archls/index/source"
+)
+
+// modules holds each language's resolver, for as long as the paths and the
+// manifests that they have read stay the same. Manifests are read as saved.
+type modules struct {
+	*tree
+	workspace *Workspace
+	resolvers map[lang.Language]func() lang.Resolver
+
+	mu   sync.Mutex
+	read map[string]bool
+}
+
+func newModules(t *tree, w *Workspace) *modules {
+	m := &modules{tree: t, workspace: w, resolvers: map[lang.Language]func() lang.Resolver{}, read: map[string]bool{}}
+	for _, language := range source.Languages {
+		m.resolvers[language] = sync.OnceValue(func() lang.Resolver { return language.NewResolver(m) })
+	}
+	return m
+}
+
+// Read implements lang.Workspace.
+func (m *modules) Read(name string) (string, bool) {
+	m.mu.Lock()
+	m.read[name] = true
+	m.mu.Unlock()
+	content, err := m.workspace.readText(name)
+	return content, err == nil
+}
+
+func (m *modules) readAny(changed func(name string) bool) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for name := range m.read {
+		if changed(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// Linker returns a function that links any source file against the snapshot.
+// instead, if not nil, stands in for the file at its path, which need not exist.
+func (s *Snapshot) Linker(instead *File) lang.Linker {
+	facts := func(name string) *lang.Facts {
+		if instead != nil && name == instead.Path {
+			return instead.Facts
+		}
+		if f := s.File(name); f != nil {
+			return f.Facts
+		}
+		return nil
+	}
+	linkers := map[lang.Language]func() lang.Linker{}
+	for language, resolver := range s.modules.resolvers {
+		linkers[language] = sync.OnceValue(func() lang.Linker { return resolver().Linker(facts) })
+	}
+	return func(name string) lang.Links {
+		if facts(name) == nil {
+			return lang.Links{}
+		}
+		return linkers[source.LanguageOf(name)]()(name)
+	}
+}
+
+// linking is the file graph, with what it was made from.
+type linking struct {
+	modules *modules
+	files   []*File
+	// links follows files. The Links of each entry are dropped once they are edges.
+	links   []lang.Links
+	graph   *graph.Graph
+	folders func() *graph.Graph
+}
+
+// link makes the file graph, linking only the files that an edit can have affected.
+func (s *Snapshot) link() *linking {
+	l := &linking{modules: s.modules, files: s.files}
+	out := make([][]graph.Edge, len(s.files))
+	stale, redeclared := s.byRole[asSource], []int32(nil)
+	last := s.workspace.lastLinking.Load()
+	if last != nil && last.modules == s.modules {
+		if stale, redeclared = last.changes(s.files); len(stale) == 0 {
+			l.links, l.graph, l.folders = last.links, last.graph, last.folders
+			s.workspace.lastLinking.Store(l)
+			return l
+		}
+		l.links = slices.Clone(last.links)
+		for v := range out {
+			out[v] = last.graph.Out(int32(v))
+		}
+	} else {
+		l.links = make([]lang.Links, len(s.files))
+	}
+	linker := s.Linker(nil)
+	relink := func(vertices []int32) {
+		parallel.Each(context.Background(), len(vertices), func(i int) {
+			v := vertices[i]
+			links := linker(s.paths[v])
+			out[v], links.Links = s.edgesOf(v, links.Links), nil
+			l.links[v] = links
+		})
+	}
+	relink(stale)
+	scopes := map[string]bool{}
+	for _, v := range redeclared {
+		scopes[last.links[v].Scope], scopes[l.links[v].Scope] = true, true
+	}
+	if delete(scopes, ""); len(scopes) > 0 {
+		relink(slices.DeleteFunc(slices.Clone(s.byRole[asSource]), func(v int32) bool {
+			return !slices.ContainsFunc(l.links[v].Reads, func(scope string) bool { return scopes[scope] })
+		}))
+	}
+	l.graph = graph.New(s.paths, out)
+	tests := make([]bool, len(s.files))
+	for v, f := range s.files {
+		tests[v] = f.Test
+	}
+	files := l.graph
+	l.folders = sync.OnceValue(func() *graph.Graph { return groupByFolder(files, tests) })
+	s.workspace.lastLinking.Store(l)
+	return l
+}
+
+// changes lists the files whose own links may differ, and of those the ones that others may link to differently.
+func (l *linking) changes(files []*File) (stale, redeclared []int32) {
+	for v, f := range files {
+		if f == l.files[v] || f.Facts == l.files[v].Facts {
+			continue
+		}
+		old := l.files[v].Facts
+		if old == nil || f.Facts == nil || !f.Facts.SameDeclarations(old) {
+			stale, redeclared = append(stale, int32(v)), append(redeclared, int32(v))
+		} else if !f.Facts.SameNeeds(old) {
+			stale = append(stale, int32(v))
+		}
+	}
+	return stale, redeclared
+}
+
+func (s *Snapshot) edgesOf(v int32, links []lang.Link) []graph.Edge {
+	edges := make([]graph.Edge, 0, len(links))
+	for _, link := range links {
+		if to, ok := s.number[link.To]; ok && to != v {
+			edges = append(edges, graph.Edge{From: v, To: to, Kind: link.Kind.String(),
+				Cause: graph.Cause{File: v, Import: link.Import, Use: link.Use, Declared: lang.None}})
+		}
+	}
+	return slices.Clone(graph.Collapse(edges))
+}
+
+// groupByFolder leaves out the edges from files that are marked in without.
+func groupByFolder(files *graph.Graph, without []bool) *graph.Graph {
+	folders := make([]string, len(files.Names))
+	for v, name := range files.Names {
+		folders[v] = path.Dir(name)
+	}
+	names := slices.Compact(slices.Sorted(slices.Values(folders)))
+	group := make([]int32, len(folders))
+	for v, folder := range folders {
+		i, _ := slices.BinarySearch(names, folder)
+		group[v] = int32(i)
+	}
+	return graph.New(names, files.Group(len(names), func(v int32) int32 {
+		if without != nil && without[v] {
+			return lang.None
+		}
+		return group[v]
+	}, func(v int32) int32 { return group[v] }))
+}
+
+// FileGraph has a vertex for each of Paths. It includes tests.
+func (s *Snapshot) FileGraph() *graph.Graph { return s.linked().graph }
+
+// FolderGraph has a vertex for each folder with a file directly in it.
+func (s *Snapshot) FolderGraph(withTests bool) *graph.Graph {
+	if withTests {
+		return groupByFolder(s.FileGraph(), nil)
+	}
+	return s.linked().folders()
+}
+
+// Unresolved lists a file's imports that should be in the workspace and are not.
+// Those of test data do not count.
+func (s *Snapshot) Unresolved(v int32) []lang.Import {
+	var imports []lang.Import
+	for _, i := range s.linked().links[v].Unresolved {
+		if !lang.IsFixture(s.paths[v]) {
+			imports = append(imports, s.files[v].Facts.Imports[i])
+		}
+	}
+	return imports
+}
+
+// UnresolvedCount is the number of Unresolved imports in the whole workspace.
+func (s *Snapshot) UnresolvedCount() int {
+	count := 0
+	for v, links := range s.linked().links {
+		if len(links.Unresolved) > 0 {
+			count += len(s.Unresolved(int32(v)))
+		}
+	}
+	return count
+}

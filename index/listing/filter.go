@@ -1,0 +1,75 @@
+package listing
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
+
+	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/source"
+)
+
+// Filter tells which paths are kept out of a workspace. A path need not exist.
+type Filter struct {
+	exclude model.Globs
+	read    func(path string) (string, error)
+
+	mu       sync.Mutex
+	patterns map[string][]gitignore.Pattern
+}
+
+// NewFilter makes a filter that reads each .gitignore once, when first needed.
+func NewFilter(exclude model.Globs, read func(path string) (string, error)) *Filter {
+	return &Filter{exclude: exclude, read: read, patterns: map[string][]gitignore.Pattern{}}
+}
+
+// Excluded reports whether a path lies in a vendored folder, or the model excludes it.
+func (f *Filter) Excluded(file string) bool {
+	for name := range strings.SplitSeq(path.Dir(file), "/") {
+		if source.IsVendored(name) {
+			return true
+		}
+	}
+	return f.exclude.Match(file)
+}
+
+// Ignored reports whether a path is Excluded, or a .gitignore covers it.
+func (f *Filter) Ignored(file string, folder bool) bool {
+	if folder && source.IsVendored(path.Base(file)) || f.Excluded(file) {
+		return true
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	// As in git, nothing below an ignored folder can be taken back in.
+	names := strings.Split(file, "/")
+	for end := 1; end <= len(names); end++ {
+		above := f.inForce(path.Join(append([]string{"."}, names[:end-1]...)...))
+		if gitignore.NewMatcher(above).Match(names[:end], folder || end < len(names)) {
+			return true
+		}
+	}
+	return false
+}
+
+// inForce returns the patterns of a folder and of those above it.
+func (f *Filter) inForce(folder string) []gitignore.Pattern {
+	patterns, known := f.patterns[folder]
+	if known {
+		return patterns
+	}
+	var domain []string
+	if folder != "." {
+		patterns, domain = slices.Clip(f.inForce(path.Dir(folder))), strings.Split(folder, "/")
+	}
+	content, _ := f.read(path.Join(folder, ".gitignore")) // most folders have none
+	for line := range strings.Lines(content) {
+		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
+			patterns = append(patterns, gitignore.ParsePattern(line, domain))
+		}
+	}
+	f.patterns[folder] = patterns
+	return patterns
+}

@@ -1,0 +1,145 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sync/atomic"
+
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/parallel"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/store"
+)
+
+// loader fills in the files of a disk.
+type loader struct {
+	*Workspace
+	disk, old *disk
+	// cached holds the stamps of an earlier run.
+	cached map[string]stamp
+}
+
+// reuse keeps the old File of a path that plainly has not changed.
+func (l *loader) reuse(v int32) bool {
+	was, ok := l.old.number[l.disk.paths[v]]
+	if !ok || !l.old.complete || !l.old.stamps[was].Settled || !l.old.stamps[was].equal(l.disk.stamps[v]) {
+		return false
+	}
+	l.disk.files[v], l.disk.stamps[v] = l.old.files[was], l.old.stamps[was]
+	return true
+}
+
+// knownID returns the id of a source file that an earlier run read and that has not changed since.
+func (l *loader) knownID(v int32) git.ID {
+	if cached := l.cached[l.disk.paths[v]]; cached.Settled && cached.equal(l.disk.stamps[v]) {
+		return cached.ID
+	}
+	return ""
+}
+
+func (l *loader) saveStamps() {
+	stamps := make(map[string]stamp, len(l.cached))
+	for _, v := range l.disk.byRole[asSource] {
+		if s := l.disk.stamps[v]; s.Settled && s.ID != "" {
+			stamps[l.disk.paths[v]] = s
+		}
+	}
+	if !maps.Equal(stamps, l.cached) {
+		l.store.Put(stampsKey, store.Encode(stamps))
+	}
+}
+
+// load reads files on all cores. Each batch is one query to the cache, and the
+// largest files go first so that no core is left with one at the end.
+func (l *loader) load(ctx context.Context, vertices []int32, progress Progress) {
+	slices.SortFunc(vertices, func(a, b int32) int { return cmp.Compare(l.disk.stamps[b].Size, l.disk.stamps[a].Size) })
+	var batches [][]int32
+	for rest := vertices; len(rest) > 0; {
+		n := 0
+		for toRead := int64(0); n < min(len(rest), 100) && toRead < 128<<10; n++ {
+			if l.knownID(rest[n]) == "" {
+				toRead += l.disk.stamps[rest[n]].Size
+			}
+		}
+		batches, rest = append(batches, rest[:n]), rest[n:]
+	}
+	var done atomic.Int64
+	parallel.Each(ctx, len(batches), func(i int) {
+		l.loadBatch(ctx, batches[i])
+		if progress != nil {
+			progress(int(done.Add(int64(len(batches[i])))), len(vertices))
+		}
+	})
+}
+
+func (l *loader) loadBatch(ctx context.Context, batch []int32) {
+	var pending []int32
+	wanted := map[string][]*File{}
+	for _, v := range batch {
+		if l.identify(v) {
+			f := l.disk.files[v]
+			pending, wanted[f.cacheKey()] = append(pending, v), append(wanted[f.cacheKey()], f)
+		}
+	}
+	delete(wanted, "")
+	l.store.GetAll(slices.Collect(maps.Keys(wanted)), func(key string, encoded []byte) {
+		for _, f := range wanted[key] {
+			f.restore(encoded)
+		}
+	})
+	for _, v := range pending {
+		f := l.disk.files[v]
+		if f.Facts == nil && f.Doc == nil && ctx.Err() == nil && (f.kept || l.fetch(f)) {
+			if encoded := f.parse(f.content); encoded != nil {
+				l.store.Put(f.cacheKey(), encoded)
+			}
+		}
+		if f.IsSource() {
+			f.content, f.kept = "", false
+		}
+		l.disk.stamps[v].ID = f.ID
+	}
+}
+
+// identify gives a path its File, and reports whether that still lacks its facts.
+func (l *loader) identify(v int32) bool {
+	name := l.disk.paths[v]
+	f := newFile(name)
+	l.disk.files[v] = f
+	was, existed := l.old.number[name]
+	existed = existed && l.old.complete
+	// What a link leads to is read under its own name, if it is in the workspace.
+	if roleOf(name) == unread || l.disk.links[name] || l.disk.opaque[name] {
+		if existed && l.old.files[was].ID == "" && l.old.stamps[was].equal(l.disk.stamps[v]) && !l.mayHideChange(was) {
+			l.disk.files[v] = l.old.files[was]
+		}
+		return false
+	}
+	if f.ID = l.knownID(v); f.ID == "" && !l.fetch(f) {
+		return false
+	}
+	if existed && l.old.files[was].ID == f.ID {
+		l.disk.files[v], l.disk.stamps[v].ID = l.old.files[was], f.ID
+		return false
+	}
+	return true
+}
+
+// mayHideChange reports whether an unread file's stamp cannot vouch for it. On a
+// file system with coarse times, two writes can share one.
+func (l *loader) mayHideChange(was int32) bool {
+	return !l.old.stamps[was].Settled && l.old.stamps[was].Modified%1e9 == 0
+}
+
+func (l *loader) fetch(f *File) bool {
+	raw, err := l.read(f.Path)
+	if err == nil {
+		f.content, err = source.Decode(raw)
+	}
+	if f.Problem, f.ID = err, ""; err == nil {
+		f.ID, f.kept = git.BlobID(raw), true
+	}
+	return err == nil
+}

@@ -1,0 +1,59 @@
+// Package source knows which language a file is in, and reads its facts and
+// outline through the cache. A version on disk and one in git look alike here.
+package source
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/golang"
+	"github.com/archls/archls/index/lang/python"
+	"github.com/archls/archls/index/lang/typescript"
+)
+
+// Languages is the one table of languages.
+var Languages = []lang.Language{golang.Language{}, typescript.Language{}, python.Language{}}
+
+var byExtension, byFence = func() (map[string]lang.Language, map[string]string) {
+	extensions, fences := map[string]lang.Language{}, map[string]string{}
+	for _, language := range Languages {
+		for _, extension := range language.Extensions() {
+			extensions[extension] = language
+		}
+		for info, extension := range language.Fences() {
+			fences[info] = extension
+		}
+	}
+	return extensions, fences
+}()
+
+// LanguageOf returns the language of a path, or nil. Minified code has none.
+func LanguageOf(file string) lang.Language {
+	if strings.HasSuffix(file, ".min.js") {
+		return nil
+	}
+	return byExtension[path.Ext(file)]
+}
+
+// FenceExtension returns the extension that a Markdown fence's language stands for, or "".
+func FenceExtension(info string) string { return byFence[info] }
+
+var otherCode = strings.Fields(`.swift .m .mm .cs .fs .rb .php .scala .dart .ex .exs .erl .hs .ml .clj .lua .pl .r .jl .zig
+	.vue .svelte .astro .groovy .rs .java .kt .c .h .cc .cpp .hpp`)
+
+// LacksParser reports whether a path is source code in a language that archls cannot read.
+func LacksParser(file string) bool {
+	return byExtension[path.Ext(file)] == nil && slices.Contains(otherCode, path.Ext(file))
+}
+
+// IsVendored reports whether a folder's name marks it as other people's code, or a tool's.
+func IsVendored(name string) bool {
+	switch name {
+	case ".git", ".hg", ".svn", "node_modules", "bower_components", ".yarn", "vendor", "_vendor", "Pods",
+		"site-packages", "__pycache__", ".venv", ".tox":
+		return true
+	}
+	return false
+}

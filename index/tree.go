@@ -1,0 +1,118 @@
+package index
+
+import (
+	"path"
+	"slices"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/archls/archls/index/listing"
+)
+
+// tree is the set of paths in a workspace. Snapshots share one until a file comes or goes.
+type tree struct {
+	paths  []string
+	number map[string]int32
+	// folders maps every folder, the root "." too, to the files directly in it.
+	folders map[string][]string
+	byRole  [asReview + 1][]int32
+	filter  *listing.Filter
+	// byName maps a base name to the files and folders that bear it, sorted.
+	byName func() map[string][]string
+	// composed maps the NFC form of a path to a spelling that differs from it.
+	composed map[string]string
+}
+
+func newTree(paths []string, filter *listing.Filter) *tree {
+	t := &tree{
+		paths: paths, number: make(map[string]int32, len(paths)), filter: filter,
+		folders: map[string][]string{".": nil}, composed: map[string]string{},
+	}
+	compose := func(name string) {
+		if composed := norm.NFC.String(name); composed != name {
+			t.composed[composed] = name
+		}
+	}
+	for i, file := range paths {
+		t.number[file] = int32(i)
+		t.byRole[roleOf(file)] = append(t.byRole[roleOf(file)], int32(i))
+		compose(file)
+		parent := path.Dir(file)
+		for folder := parent; !t.IsFolder(folder); folder = path.Dir(folder) {
+			t.folders[folder] = nil
+			compose(folder)
+		}
+		t.folders[parent] = append(t.folders[parent], file)
+	}
+	t.byName = sync.OnceValue(func() map[string][]string {
+		byName := map[string][]string{}
+		for _, file := range paths {
+			byName[path.Base(file)] = append(byName[path.Base(file)], file)
+		}
+		for folder := range t.folders {
+			byName[path.Base(folder)] = append(byName[path.Base(folder)], folder)
+		}
+		for _, named := range byName {
+			slices.Sort(named)
+		}
+		return byName
+	})
+	return t
+}
+
+// Paths lists every file, sorted. A file's place in the list is its vertex in the file graph.
+func (t *tree) Paths() []string { return t.paths }
+
+// Vertex returns a file's place in Paths.
+func (t *tree) Vertex(file string) (int32, bool) {
+	v, ok := t.number[file]
+	return v, ok
+}
+
+// Files lists the files directly in a folder, sorted.
+func (t *tree) Files(folder string) []string { return t.folders[folder] }
+
+// Below returns the range of Paths that lies in a folder, at any depth.
+func (t *tree) Below(folder string) (from, to int32) {
+	if folder == "." {
+		return 0, int32(len(t.paths))
+	}
+	first, _ := slices.BinarySearch(t.paths, folder+"/")
+	end, _ := slices.BinarySearch(t.paths, folder+"0") // the byte after the slash
+	return int32(first), int32(end)
+}
+
+// IsFile reports whether a file is part of the workspace.
+func (t *tree) IsFile(file string) bool {
+	_, ok := t.number[file]
+	return ok
+}
+
+// IsFolder reports whether a folder holds a file of the workspace.
+func (t *tree) IsFolder(folder string) bool {
+	_, ok := t.folders[folder]
+	return ok
+}
+
+// Named lists the files and folders with a base name, sorted.
+func (t *tree) Named(name string) []string { return t.byName()[name] }
+
+// Ignored reports whether .gitignore, a vendored folder or the model keeps a path out.
+func (t *tree) Ignored(name string) bool { return t.filter.Ignored(name, true) }
+
+// Spelling returns a file or folder of the workspace as the workspace spells it,
+// however its accents were composed.
+func (t *tree) Spelling(name string) (string, bool) {
+	if t.IsFile(name) || t.IsFolder(name) {
+		return name, true
+	}
+	composed := norm.NFC.String(name)
+	if spelt, ok := t.composed[composed]; ok {
+		return spelt, true
+	}
+	if composed != name && (t.IsFile(composed) || t.IsFolder(composed)) {
+		return composed, true
+	}
+	return name, false
+}

@@ -1,0 +1,202 @@
+package index
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+
+	safely "github.com/natefinch/atomic"
+
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/review"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/store"
+	"github.com/archls/archls/index/text"
+)
+
+// Workspace is a folder that archls follows. It is safe for concurrent use.
+type Workspace struct {
+	// Root is the folder as it was named; real has its links followed.
+	Root, real string
+	// folder confines reads to the workspace, whatever a path or a link says.
+	folder  *os.Root
+	store   *store.Store
+	sources *source.Reader
+	// repository is nil if there is none; history then knows why.
+	repository *git.Repository
+	history    *history.Reader
+	origin     func() git.Origin
+
+	scanning sync.Mutex
+
+	mu      sync.Mutex
+	disk    *disk
+	buffers map[string]*buffer
+	current func() *Snapshot
+
+	building sync.Mutex
+	built    *Snapshot
+	// The latest of each table, for the next snapshot to start from.
+	lastLinking atomic.Pointer[linking]
+	lastSymbols atomic.Pointer[symbolTable]
+}
+
+// Open prepares a workspace. It has no files until Scan.
+func Open(root string) (*Workspace, error) {
+	root, err := filepath.Abs(root)
+	if err != nil {
+		return nil, err
+	}
+	w := &Workspace{Root: root, buffers: map[string]*buffer{}}
+	if w.real, err = filepath.EvalSymlinks(root); err == nil {
+		w.folder, err = os.OpenRoot(w.real)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot open the project %s: %w", root, cause(err))
+	}
+	w.store = store.Open(w.real)
+	w.sources = &source.Reader{Store: w.store}
+	var noGit error
+	w.repository, noGit = git.Open(w.real)
+	w.history = history.NewReader(w.repository, noGit, w.sources)
+	w.origin = sync.OnceValue(func() git.Origin {
+		if w.repository == nil {
+			return git.Origin{}
+		}
+		return w.repository.Origin(context.Background())
+	})
+	w.disk = &disk{tree: newTree(nil, w.newFilter(nil))}
+	w.advance(func() {})
+	return w, nil
+}
+
+// cause strips the path from a file error, for messages that name it already.
+func cause(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	return err
+}
+
+// Flush writes what has been learnt to the cache.
+func (w *Workspace) Flush() { w.store.Flush() }
+
+// Close releases the cache and the git process.
+func (w *Workspace) Close() {
+	w.store.Close()
+	if w.repository != nil {
+		w.repository.Close()
+	}
+	_ = w.folder.Close() // it was only read
+}
+
+// advance makes a change and starts a new state.
+func (w *Workspace) advance(change func()) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	change()
+	d, buffers := w.disk, maps.Clone(w.buffers)
+	w.current = sync.OnceValue(func() *Snapshot { return w.build(d, buffers) })
+}
+
+// Pin fixes the present state at no cost. The result builds its snapshot when first called.
+func (w *Workspace) Pin() func() *Snapshot {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.current
+}
+
+// Snapshot returns the present state.
+func (w *Workspace) Snapshot() *Snapshot { return w.Pin()() }
+
+// SetBuffer lays an editor's text over a file. edited says that it has changed since it was opened or saved.
+func (w *Workspace) SetBuffer(name, content string, edited bool) {
+	if roleOf(name) != unread {
+		w.advance(func() { w.buffers[name] = &buffer{content: content, edited: edited} })
+	}
+}
+
+// CloseBuffer returns a file to its state on disk.
+func (w *Workspace) CloseBuffer(name string) { w.advance(func() { delete(w.buffers, name) }) }
+
+func (w *Workspace) read(name string) ([]byte, error) {
+	// Opening a pipe would wait for ever.
+	info, err := w.folder.Stat(name)
+	switch {
+	case err != nil:
+		return nil, cause(err)
+	case !info.Mode().IsRegular():
+		return nil, source.ErrBinary
+	case info.Size() > source.MaxSize:
+		return nil, source.ErrTooLarge
+	}
+	f, err := w.folder.Open(name)
+	if err != nil {
+		return nil, cause(err)
+	}
+	defer f.Close()
+	raw := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	_, err = raw.ReadFrom(io.LimitReader(f, source.MaxSize+1))
+	return raw.Bytes(), err
+}
+
+func (w *Workspace) readText(name string) (string, error) {
+	raw, err := w.read(name)
+	if err != nil {
+		return "", err
+	}
+	return source.Decode(raw)
+}
+
+// Write replaces a file atomically, in the encoding it had, or makes it.
+func (w *Workspace) Write(name, content string) error {
+	old, _ := w.read(name) // absent, it has no encoding to keep
+	raw, err := text.EncodeLike(old, content)
+	if err == nil {
+		err = w.folder.MkdirAll(path.Dir(name), 0o777)
+	}
+	if err == nil {
+		target := filepath.Join(w.real, name)
+		_, absent := os.Lstat(target)
+		if err = safely.WriteFile(target, bytes.NewReader(raw)); err == nil && absent != nil {
+			err = os.Chmod(target, 0o644) // a temporary file is its owner's alone
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot write %s: %w", name, cause(err))
+	}
+	return nil
+}
+
+// RecordReview writes a doc's review, and then removes the one that it replaces, if any.
+func (w *Workspace) RecordReview(doc, content, replaces string) error {
+	if _, err := w.folder.Lstat(review.AttributesPath); err != nil {
+		if err := w.Write(review.AttributesPath, review.Attributes); err != nil {
+			return err
+		}
+	}
+	if err := w.Write(review.PathOf(doc), content); err != nil || replaces == "" {
+		return err
+	}
+	return w.folder.Remove(replaces)
+}
+
+// Relative turns an absolute path into one of the workspace, if it lies within.
+func (w *Workspace) Relative(absolute string) (string, bool) {
+	for _, root := range []string{w.Root, w.real} {
+		if name, err := filepath.Rel(root, absolute); err == nil && filepath.IsLocal(name) {
+			return filepath.ToSlash(name), true
+		}
+	}
+	return ".", false
+}
