@@ -2,6 +2,7 @@ package freshness
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -167,7 +168,7 @@ func (c *docCheck) deadSymbol(r *reference, was former) {
 		if place, ok := c.part(r, r.Form.NameSpan); ok {
 			f.Fixes = []finding.Fix{finding.Replace(place, renamed.Decl.Name, certain)}
 		}
-	} else if len(elsewhere) == 1 && (r.Form.InPath || len(r.Form.Names) > 1) {
+	} else if len(elsewhere) == 1 && elsewhere[0].Path != was.Path && (r.Form.InPath || len(r.Form.Names) > 1) {
 		f.Message = "`" + was.symbol + "` is no longer in `" + was.Path + "`; `" + elsewhere[0].Path + "` has one"
 		f.Related = []finding.Note{noteAt(elsewhere[0], "declared here")}
 		if place, ok := c.part(r, r.Form.PathSpan); ok && r.Form.InPath {
@@ -241,12 +242,29 @@ func (c *docCheck) checkNeverResolved(r *reference) {
 	if !c.Held || r.Kind != markdown.Code || r.entry != nil || !c.looksLikeReference(r.Form) {
 		return
 	}
-	name := r.Form.Name()
-	for _, f := range c.surfaceFiles() { // a library's function, which the code calls
-		if r.Form.Call && (f.Facts.UsesMember(name) || slices.ContainsFunc(f.Facts.Uses, func(u lang.Use) bool { return u.Name == name })) {
-			return
-		}
+	if r.Form.Call && c.codeCalls(r.Form.Name()) || !r.Form.Call && (c.past.Spells(r.Form.Path) || c.codeQuotes(path.Base(r.Form.Path))) {
+		return
 	}
 	words := keyOf(r.Reference)
 	c.add(finding.New(finding.UnresolvedReference, c.wordsOf(r), words, "`%s` names nothing in this workspace", words))
+}
+
+// codeCalls reports whether the doc's code calls a name: a library's function,
+// or one of another language that it writes, such as SQL.
+func (c *docCheck) codeCalls(name string) bool {
+	return slices.ContainsFunc(c.surfaceFiles(), func(f *index.File) bool {
+		return f.Facts.UsesMember(name) || slices.ContainsFunc(f.Facts.Uses, func(u lang.Use) bool { return u.Name == name })
+	}) || c.codeQuotes(name) || c.codeHas(regexp.MustCompile(`["'\x60][^"'\x60\n]*\b`+regexp.QuoteMeta(name)+`\(`), name)
+}
+
+// codeQuotes reports whether a string literal of the doc's code ends in a name, as that of a file it writes does.
+func (c *docCheck) codeQuotes(name string) bool {
+	return c.codeHas(regexp.MustCompile(`["'/]`+regexp.QuoteMeta(name)+`["']`), name)
+}
+
+func (c *docCheck) codeHas(pattern *regexp.Regexp, name string) bool {
+	return slices.ContainsFunc(c.surfaceFiles(), func(f *index.File) bool {
+		content := c.snapshot.Text(f.Path)
+		return strings.Contains(content, name) && pattern.MatchString(content)
+	})
 }

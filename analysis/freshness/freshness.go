@@ -28,6 +28,8 @@ type History interface {
 	Outline(source.Version) (*lang.Outline, error)
 	Declaring(map[git.ID][]string) map[git.ID]history.Declarers
 	Existed(path string) bool
+	Spells(path string) bool
+	Before(commit git.ID) git.ID
 	FormerPaths(name string) []string
 	FormerFiles(folder string) []string
 	Fates(files []string) map[string]history.Fate

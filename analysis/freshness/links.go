@@ -2,6 +2,7 @@ package freshness
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -25,6 +26,8 @@ func (c *docCheck) checkLinks() {
 	}
 }
 
+var hostName = regexp.MustCompile(`^([a-z0-9-]+\.)+(com|org|net|io|dev)(/|$)`)
+
 func (c *docCheck) brokenLink(r *reference, fate func() whereabouts) finding.Finding {
 	wanted := r.Link.Wanted
 	f := finding.New(finding.BrokenLink, c.wordsOf(r), wanted, "`%s` does not exist", wanted)
@@ -32,6 +35,11 @@ func (c *docCheck) brokenLink(r *reference, fate func() whereabouts) finding.Fin
 	if fate != nil {
 		where = fate()
 		f.Message = "`" + wanted + "` " + where.String()
+	} else if hostName.MatchString(r.Text) {
+		f.Message += "; a link to another site needs `https://`"
+		if place, ok := c.part(r, r.Form.PathSpan); ok {
+			f.Fixes = append(f.Fixes, finding.Replace(place, "https://"+r.Form.PathSpan.In(r.Text), false))
+		}
 	} else if where.to = c.meant(r); where.to != "" {
 		f.Message += "; did you mean `" + where.to + "`?"
 	}

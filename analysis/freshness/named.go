@@ -66,7 +66,7 @@ func (c *docCheck) checkNamedSymbol(r *reference) {
 			return
 		}
 		change := changeOf(placed{t.Path, old}, placed{t.Path, now})
-		if c.record(change); change.Kind == Changed {
+		if c.record(change); change.Kind == Changed && (r.entry != nil || !c.caughtUp(t, old, now)) {
 			c.reportNamed(r, t, change)
 		}
 	})

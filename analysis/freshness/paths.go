@@ -42,12 +42,21 @@ func (c *docCheck) formerPath(r *reference) (gone, base string) {
 	if r.Kind == markdown.TreeEntry {
 		spellings = resolve.TreePaths(r.Form.Path)
 	}
+	// Nearly every span stops here, which spares asking .gitignore about it.
+	if gone, base = c.evidenceOfPath(r, spellings); gone == "" {
+		return "", ""
+	}
 	for _, written := range spellings {
 		if r.Form.InPath && len(c.resolver.Words(written, r.Span.Start)) > 0 ||
 			slices.ContainsFunc(c.resolver.Bases(written), func(base string) bool { return c.exists(path.Join(base, written)) }) {
 			return "", ""
 		}
 	}
+	return gone, base
+}
+
+// evidenceOfPath looks for a reference's path in the review, else in history.
+func (c *docCheck) evidenceOfPath(r *reference, spellings []string) (gone, base string) {
 	if r.entry != nil {
 		if c.exists(r.entry.path) || r.entry.Symbol != "" && !r.Form.InPath && r.Form.Line == 0 {
 			return "", ""
@@ -97,6 +106,9 @@ func (c *docCheck) formerSpelling(r *reference, written string) (gone, base stri
 }
 
 func (c *docCheck) deadPath(r *reference, gone, base string, where whereabouts) {
+	if c.meansAnother(r, gone, where.commit) {
+		return
+	}
 	c.gone = append(c.gone, review.File{Path: gone, References: []review.Reference{{Text: keyOf(r.Reference), Gone: true}}})
 	if r.Kind == markdown.TreeEntry && slices.ContainsFunc(c.Findings, func(f finding.Finding) bool {
 		return f.Code == finding.DeadReference && strings.HasPrefix(gone, f.Subject+"/") && c.inSameFence(f.Span.Start, r.Span.Start)

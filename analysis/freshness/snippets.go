@@ -161,7 +161,7 @@ func partClaims(noun string, said, real []lang.Part, complete bool) []claim {
 		}
 	}
 	if complete {
-		claims = append(claims, claim{key: "every-" + noun, wrong: "it also has " + strings.Join(lacking, ", "), holds: len(lacking) == 0})
+		claims = append(claims, claim{key: "every-" + noun, wrong: "it also has " + strings.Join(slices.Compact(lacking), ", "), holds: len(lacking) == 0})
 	}
 	return claims
 }
@@ -271,13 +271,14 @@ func (c *docCheck) judgeSnippet(s *snippet, vouchedFor []string) {
 	var broken []claim
 	var wrongs []string
 	for _, claim := range s.claims(now) {
-		if !claim.holds && !claim.open && slices.Contains(vouchedFor, claim.key) {
+		if !claim.holds && !claim.open && slices.Contains(vouchedFor, claim.key) && !slices.Contains(c.stillTrue(s, now), claim.key) {
 			broken, wrongs = append(broken, claim), append(wrongs, claim.wrong)
 		}
 	}
 	if len(broken) == 0 {
 		return
 	}
+	wrongs = slices.Compact(wrongs) // overloads say the same
 	f.Message = "this no longer matches `" + now.Symbol() + "`: " + strings.Join(wrongs[:min(len(wrongs), 4)], "; ")
 	f.Related = []finding.Note{noteAt(s.target, "`"+now.Symbol()+"` is declared here")}
 	if fix := c.snippetFix(s, now, broken, slices.Contains(vouchedFor, "every-parameter")); len(fix.Edits) > 0 {

@@ -52,6 +52,7 @@ type History struct {
 	journal  func() (*journal, error)
 	// uncommitted maps each file of HEAD that has been moved since to its new path.
 	uncommitted func() map[string]string
+	spelt       func() map[string]bool
 }
 
 // At looks back from head, which is empty before the first commit.
@@ -67,6 +68,7 @@ func (r *Reader) At(ctx context.Context, head git.ID, boundary []git.ID, present
 		return r.readJournal(ctx, head, boundary)
 	})
 	h.uncommitted = sync.OnceValue(h.findUncommittedMoves)
+	h.spelt = sync.OnceValue(h.findSpelt)
 	return h
 }
 

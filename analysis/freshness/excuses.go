@@ -1,0 +1,152 @@
+package freshness
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/text"
+)
+
+// This file tells when a declaration has changed and the doc is right nonetheless.
+
+// stillTrue lists the keys of a snippet's claims that hold once its type
+// parameters have the code's names, and inherited members are counted.
+func (c *docCheck) stillTrue(s *snippet, now lang.Shape) []string {
+	said := typeParameters(c.snapshot.Text(c.path), s.NameSpan.End)
+	is := typeParameters(c.snapshot.Text(s.target.Path), now.NameSpan.End)
+	rename := func(parts ...lang.Part) []lang.Part {
+		parts = slices.Clone(parts)
+		for i := range parts {
+			parts[i].Type = identifier.ReplaceAllStringFunc(parts[i].Type, func(name string) string {
+				if at := slices.Index(said, name); at >= 0 && len(said) == len(is) {
+					return is[at]
+				}
+				return name
+			})
+		}
+		return parts
+	}
+	renamed := *s
+	renamed.Params, renamed.Members, renamed.Result = rename(s.Params...), rename(s.Members...), rename(s.Result)[0]
+	now.Members = slices.Clone(now.Members)
+	for _, member := range s.Members {
+		if _, own := find(now.Members, member.Name); !own && now.Inherits && c.mayInherit(s.target, member.Name) {
+			now.Members = append(now.Members, lang.Part{Name: member.Name})
+		}
+	}
+	var keys []string
+	written := s.claims(now)
+	for i, claim := range renamed.claims(now) {
+		if claim.holds || claim.open {
+			keys = append(keys, written[i].key)
+		}
+	}
+	return keys
+}
+
+// typeParameters reads the names in the brackets that open at an offset, if any do.
+func typeParameters(content string, at int32) []string {
+	rest := content[min(int(at), len(content)):]
+	if rest == "" || rest[0] != '<' && rest[0] != '[' {
+		return nil
+	}
+	var names []string
+	depth := 0
+	for i, r := range rest {
+		switch {
+		case strings.ContainsRune("<[({", r):
+			depth++
+		case strings.ContainsRune(">])}", r) && rest[i-1] != '=':
+			if depth--; depth == 0 {
+				return names
+			}
+		}
+		if i == 0 || r == ',' && depth == 1 {
+			if next := strings.TrimPrefix(strings.TrimSpace(rest[i+1:]), "const "); next != "" && !strings.ContainsAny(next[:1], ">]") {
+				names = append(names, identifier.FindString(next))
+			}
+		}
+	}
+	return nil
+}
+
+// mayInherit reports whether a member is declared by a type that t's declaration
+// names, or that such a type names in turn.
+func (c *docCheck) mayInherit(t resolve.Target, member string) bool {
+	owners := c.snapshot.Declarations(member)
+	queue, seen := []resolve.Target{t}, map[string]bool{t.Decl.Name: true}
+	for i := 0; i < len(queue) && i < 50 && len(owners) > 0; i++ {
+		content, span := c.snapshot.Text(queue[i].Path), queue[i].Decl.Span
+		if int(span.End) > len(content) { // the disk is ahead of the snapshot
+			continue
+		}
+		for _, name := range identifier.FindAllString(span.In(content), -1) {
+			if seen[name] {
+				continue
+			}
+			if seen[name] = true; slices.ContainsFunc(owners, func(s index.Symbol) bool { return s.Owner == name }) {
+				return true
+			}
+			for _, s := range c.snapshot.Declarations(name) {
+				if s.Inherits && (s.Kind == lang.Type || s.Kind == lang.Interface) {
+					queue = append(queue, resolve.OfSymbol(s))
+				}
+			}
+		}
+	}
+	return false
+}
+
+// caughtUp reports whether a symbol only gained parameters or members, and the doc
+// has since been told of each, in a section that names the symbol. The line that
+// merely names it, a heading say, had no need to change.
+func (c *docCheck) caughtUp(t resolve.Target, old, now lang.Shape) bool {
+	before, after := slices.Concat(old.Params, old.Members), slices.Concat(now.Params, now.Members)
+	gained := slices.DeleteFunc(visible(after), func(p lang.Part) bool { _, had := find(before, p.Name); return had })
+	if len(gained) == 0 || old.Result.Type != now.Result.Type || slices.ContainsFunc(visible(before), func(p lang.Part) bool {
+		is, kept := find(after, p.Name)
+		return !kept || is.Type != p.Type
+	}) {
+		return false
+	}
+	return !slices.ContainsFunc(gained, func(p lang.Part) bool {
+		_, baselines := c.past.Baselines(c.path, c.spellings(t, p.Name))
+		for _, baseline := range baselines {
+			then := now
+			if baseline.Commit != "" {
+				then, _ = c.shapeIn(c.versionAt(baseline.Commit, t.Path), t.Decl.Symbol())
+			}
+			if _, had := find(slices.Concat(then.Params, then.Members), p.Name); had && baseline.Unknown == nil {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// spellings lists the code spans and snippets that have a word, in the sections that name a symbol.
+func (c *docCheck) spellings(t resolve.Target, word string) []text.Span {
+	var sections, spans []text.Span
+	for _, r := range c.references {
+		if named, ok := r.Target(); ok && named.ID() == t.ID() {
+			sections = append(sections, c.file.Doc.Section(r.Span.Start))
+		}
+	}
+	for _, r := range c.references {
+		// An option `--dry-run` is the parameter dry_run.
+		if r.Kind == markdown.Code && slices.ContainsFunc(sections, func(s text.Span) bool { return s.Covers(r.Words) }) &&
+			slices.Contains(identifier.FindAllString(strings.ReplaceAll(strings.TrimLeft(r.Text, "-"), "-", "_"), -1), word) {
+			spans = append(spans, r.Words)
+		}
+	}
+	for _, s := range c.snippets {
+		if _, shown := find(slices.Concat(s.Params, s.Members), word); shown && s.target.ID() == t.ID() {
+			spans = append(spans, s.unit)
+		}
+	}
+	return spans
+}

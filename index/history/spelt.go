@@ -1,0 +1,85 @@
+package history
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/store"
+)
+
+const speltKey = "spelt"
+
+// speltPaths is the paths that the code of one commit holds in string literals.
+type speltPaths struct {
+	Head  git.ID
+	Paths map[string]bool
+}
+
+// Spells reports whether committed code, outside tests and settings, has a path of
+// several parts in a string literal. Code that makes or reads a file in its users' projects does.
+func (h *History) Spells(name string) bool { return h.spelt()[name] }
+
+func (h *History) findSpelt() map[string]bool {
+	if _, err := h.journal(); err != nil {
+		return nil
+	}
+	if known, ok := store.Load[speltPaths](h.store, speltKey); ok && known.Head == h.head {
+		return known.Paths
+	}
+	found := speltPaths{Head: h.head, Paths: map[string]bool{}}
+	files, err := h.Files(h.head, ".")
+	for _, v := range files {
+		if language := source.LanguageOf(v.Path); language == nil || language.IsTest(v.Path) || strings.Contains(path.Base(v.Path), ".config.") {
+			continue
+		}
+		content, _ := h.Text(v.ID) // what cannot be read spells nothing
+		for line := range strings.Lines(content) {
+			for _, name := range pathLiterals(line) {
+				for ; strings.LastIndexByte(name, '/') > 0; name = path.Dir(name) {
+					found.Paths[name] = true
+				}
+			}
+		}
+	}
+	if err == nil && h.ctx.Err() == nil {
+		h.store.Put(speltKey, store.Encode(found))
+	}
+	return found.Paths
+}
+
+var (
+	pathLiteral = regexp.MustCompile(`["'](\.?\w[\w.-]*(?:/[\w.-]+)+)/?["']`)
+	// The parts of a path may stand apart: root / "a" / "b", or join(root, "a", "b").
+	dividedParts = strings.NewReplacer(`" / "`, "/", `' / '`, "/")
+	joinedParts  = strings.NewReplacer(`", "`, "/", `', '`, "/")
+)
+
+func pathLiterals(line string) []string {
+	line = strings.TrimSpace(line)
+	if len(line) > 400 || !strings.ContainsAny(line, `"'`) || strings.ContainsAny(line[:1], "#/*") {
+		return nil
+	}
+	if strings.Contains(line, "join(") || strings.Contains(line, "Join(") {
+		line = joinedParts.Replace(line)
+	}
+	if !strings.Contains(line, "/") {
+		return nil
+	}
+	var names []string
+	for _, literal := range pathLiteral.FindAllStringSubmatch(dividedParts.Replace(line), -1) {
+		names = append(names, literal[1])
+	}
+	return names
+}
+
+// Before returns a commit's first parent, or "" if history does not hold one.
+func (h *History) Before(commit git.ID) git.ID {
+	raw, _ := h.repository.Read(commit) // an unreadable commit has none
+	header, _, _ := strings.Cut(string(raw), "\n\n")
+	_, parents, _ := strings.Cut(header, "\nparent ")
+	first, _, _ := strings.Cut(parents, "\n")
+	return git.ID(first)
+}
