@@ -135,25 +135,29 @@ func (f *folder) gather() {
 }
 
 func (s *search) read(f *file) {
-	id, facts := s.present.Content(f.Path)
-	if id != f.ID || facts == nil {
-		content, err := s.Text(f.ID)
-		if err == nil && s.mayDeclare(source.LanguageOf(f.Path), content) {
-			facts, err = s.sources.Facts(f.Version, func() (string, error) { return content, nil })
-		} else {
-			facts = nil
-		}
-		if !errors.Is(err, source.ErrBinary) && !errors.Is(err, source.ErrTooLarge) {
-			f.err = err
-		}
-	}
-	if facts == nil {
-		return
-	}
-	for _, decl := range facts.Decls {
+	note := func(decl lang.Decl) {
 		if decl.Kind != lang.Field && s.names[decl.Name] {
 			f.declares = append(f.declares, decl.Name)
 		}
+	}
+	if id, facts := s.present.Content(f.Path); id == f.ID && facts != nil {
+		for _, decl := range facts.Decls {
+			note(decl)
+		}
+		return
+	}
+	content, err := s.Text(f.ID)
+	if err == nil && s.mayDeclare(source.LanguageOf(f.Path), content) {
+		// Whoever asked will want the outline of a file that declares the name, so one parse serves both.
+		var outline *lang.Outline
+		if outline, err = s.sources.Outline(f.Version, func() (string, error) { return content, nil }); err == nil {
+			for _, shape := range outline.Shapes {
+				note(shape.Decl)
+			}
+		}
+	}
+	if !errors.Is(err, source.ErrBinary) && !errors.Is(err, source.ErrTooLarge) {
+		f.err = err
 	}
 }
 
@@ -164,8 +168,27 @@ var wordBytes = func() (table [256]bool) {
 	return table
 }()
 
+// sealer is a language in which a line alone often cannot tell a declaration from a local name or a key.
+type sealer interface {
+	// Seals reports whether the indented lines below a line at the margin can declare nothing but fields.
+	Seals(line string) bool
+}
+
 func (s *search) mayDeclare(language lang.Language, content string) bool {
+	blocks, _ := language.(sealer)
+	sealed := false
 	for line := range strings.Lines(content) {
+		switch trimmed := strings.TrimSpace(line); {
+		case blocks == nil || trimmed == "":
+		case line[0] == ' ' || line[0] == '\t':
+			if sealed {
+				continue
+			}
+		case strings.ContainsAny(line[:1], ")]}>") && strings.ContainsAny(trimmed[len(trimmed)-1:], "{(<>:") && !strings.Contains(line, "class"):
+			// A long signature comes back to the margin, and goes on.
+		default:
+			sealed = blocks.Seals(trimmed)
+		}
 		// No declaration's name stands far into a line, and minified lines are long.
 		for start, limit := 0, min(len(line), 200); start < limit; start++ {
 			end := start

@@ -33,11 +33,27 @@ var (
 	inBindings  = regexp.MustCompile(`\b(?:const|let|var)\b.*[,{\[:]\s*$|\b(?:namespace|module)\s+[\w$.]+$`)
 	memberStart = regexp.MustCompile(`(?:^|[{};,)]|^\s*[\w$]+:|\.\.\.)[\s*#'"]*(?:(?:public|private|protected|static|readonly|abstract|override|declare|async|get|set)[\s*#'"]+)*$`)
 	memberEnd   = regexp.MustCompile(`^['"]?[?!]?\s*(?:[(<=:,]|$)`)
+	// plainMember matches after a property without a value, or a call that no parameter list could be.
+	plainMember = regexp.MustCompile(`^['"]?\??:[^=({]*;$|^\s*\([('"]`)
+	// neverDeclaring matches within an import, a comment or a function's parameters.
+	neverDeclaring = regexp.MustCompile(`^import [^;=]*$|^\s*//|^(?:export )?(?:async )?function [^{}]*\([^{}]*$`)
+	typeKeyword    = regexp.MustCompile(`\btype $`)
+	specifierEnd   = regexp.MustCompile(`^(,| }| as )`)
+	sealing        = regexp.MustCompile(`^(?:import [^;]*\{$|export (?:type )?\{$|(?:export )?(?:default )?(?:(?:async )?function\b|interface |enum |type \w|const [\w$]+\b).*(?:[{(\[<=]|=>)$)`)
 )
+
+// Seals reports whether the indented lines below a line at the margin can declare nothing but fields.
+func (Language) Seals(line string) bool {
+	// A value that starts on the next line may be a class, or be followed by more variables.
+	return sealing.MatchString(line) && !strings.Contains(line, "class") && (!strings.Contains(line, "const ") || !strings.HasSuffix(line, "="))
+}
 
 // MayDeclare implements lang.Language.
 func (Language) MayDeclare(before, after string) bool {
-	return memberEnd.MatchString(after) && memberStart.MatchString(before) ||
+	if neverDeclaring.MatchString(before) || typeKeyword.MatchString(before) && specifierEnd.MatchString(after) {
+		return false
+	}
+	return memberEnd.MatchString(after) && !plainMember.MatchString(after) && memberStart.MatchString(before) ||
 		afterKeyword.MatchString(before) || inBindings.MatchString(before)
 }
 
