@@ -232,7 +232,7 @@ func (c *docCheck) looksLikeReference(form resolve.Form) bool {
 			(qualifier == "" || len(c.resolver.Words(qualifier, 0)) > 0)
 	}
 	folder := path.Dir(form.Path)
-	return form.InPath && form.Call || folder != "." && folder != "/" && !strings.Contains(form.Path, " ") &&
+	return form.InPath && form.Call || folder != "." && folder != "/" && (folder[0] != '/' || path.Ext(form.Path) != "") && !strings.Contains(form.Path, " ") &&
 		slices.ContainsFunc(c.resolver.Bases(form.Path), func(base string) bool { return c.snapshot.IsFolder(path.Join(base, folder)) }) &&
 		!slices.ContainsFunc(c.resolver.Bases(form.Path), func(base string) bool { return c.exists(path.Join(base, form.Path)) })
 }
@@ -242,29 +242,29 @@ func (c *docCheck) checkNeverResolved(r *reference) {
 	if !c.Held || r.Kind != markdown.Code || r.entry != nil || !c.looksLikeReference(r.Form) {
 		return
 	}
-	if r.Form.Call && c.codeCalls(r.Form.Name()) || !r.Form.Call && (c.past.Spells(r.Form.Path) || c.codeQuotes(path.Base(r.Form.Path))) {
+	if r.Form.Call && c.codeCalls(r.Form.Name()) || !r.Form.Call && (c.past.Spells(r.Form.Path) || c.past.Spells(path.Base(r.Form.Path))) {
 		return
 	}
 	words := keyOf(r.Reference)
 	c.add(finding.New(finding.UnresolvedReference, c.wordsOf(r), words, "`%s` names nothing in this workspace", words))
 }
 
-// codeCalls reports whether the doc's code calls a name: a library's function,
-// or one of another language that it writes, such as SQL.
+// codeCalls reports whether the code that the doc answers for or names calls a
+// name: a library's function, or one of another language that it writes, such as SQL.
 func (c *docCheck) codeCalls(name string) bool {
-	return slices.ContainsFunc(c.surfaceFiles(), func(f *index.File) bool {
+	files := c.surfaceFiles()
+	for _, r := range c.references {
+		if t, ok := r.Target(); ok {
+			if f := c.snapshot.File(t.Path); f != nil && f.Facts != nil && !slices.Contains(files, f) {
+				files = append(files, f)
+			}
+		}
+	}
+	inString := regexp.MustCompile(`["'](?:[^"'\n]*\b)?` + regexp.QuoteMeta(name) + `["'(]`)
+	return slices.ContainsFunc(files, func(f *index.File) bool {
 		return f.Facts.UsesMember(name) || slices.ContainsFunc(f.Facts.Uses, func(u lang.Use) bool { return u.Name == name })
-	}) || c.codeQuotes(name) || c.codeHas(regexp.MustCompile(`["'\x60][^"'\x60\n]*\b`+regexp.QuoteMeta(name)+`\(`), name)
-}
-
-// codeQuotes reports whether a string literal of the doc's code ends in a name, as that of a file it writes does.
-func (c *docCheck) codeQuotes(name string) bool {
-	return c.codeHas(regexp.MustCompile(`["'/]`+regexp.QuoteMeta(name)+`["']`), name)
-}
-
-func (c *docCheck) codeHas(pattern *regexp.Regexp, name string) bool {
-	return slices.ContainsFunc(c.surfaceFiles(), func(f *index.File) bool {
+	}) || slices.ContainsFunc(files, func(f *index.File) bool {
 		content := c.snapshot.Text(f.Path)
-		return strings.Contains(content, name) && pattern.MatchString(content)
+		return strings.Contains(content, name) && inString.MatchString(content)
 	})
 }

@@ -62,18 +62,21 @@ func (c *docCheck) checkNamedSymbol(r *reference) {
 			return
 		}
 		now, ok := c.shapeNow(t)
-		if !ok || now.Signature == old.Signature && now.Body == old.Body {
+		if !ok || now.Signature == old.Signature && now.Body == old.Body || r.entry == nil && c.caughtUp(t, old, now) {
 			return
 		}
 		change := changeOf(placed{t.Path, old}, placed{t.Path, now})
-		if c.record(change); change.Kind == Changed && (r.entry != nil || !c.caughtUp(t, old, now)) {
+		if c.record(change); change.Kind == Changed {
 			c.reportNamed(r, t, change)
 		}
 	})
 }
 
-// reportNamed gives a symbol one finding, at its first mention.
+// reportNamed gives a symbol one finding, at its first mention that has none.
 func (c *docCheck) reportNamed(r *reference, t resolve.Target, change Change) {
+	if slices.ContainsFunc(c.Findings, func(f finding.Finding) bool { return f.Code == finding.StaleSnippet && f.Place == c.wordsOf(r) }) {
+		return
+	}
 	code, subject := finding.ChangedCode, change.Symbol
 	if c.Held {
 		code = finding.StaleDoc
@@ -90,7 +93,9 @@ func (c *docCheck) reportNamed(r *reference, t resolve.Target, change Change) {
 	}
 	f := finding.New(code, c.wordsOf(r), subject, "`%s` changed since this was %s: %s", change.Symbol, vouched(r.entry != nil), change.Difference())
 	f.Details, f.Related = []string{change.Symbol}, []finding.Note{note}
-	c.add(f)
+	if !c.add(f) {
+		c.ignored = append(c.ignored, change.Place)
+	}
 }
 
 func vouched(reviewed bool) string {

@@ -16,7 +16,7 @@ func (c *docCheck) meansAnother(r *reference, gone string, removal git.ID) bool 
 	switch {
 	case r.entry != nil || removal == "":
 		return false
-	case c.past.Spells(gone):
+	case strings.Contains(gone, "/") && c.past.Spells(gone):
 		return true
 	case c.wasThere(r.commit, gone):
 		return false

@@ -18,8 +18,8 @@ type speltPaths struct {
 	Paths map[string]bool
 }
 
-// Spells reports whether committed code, outside tests and settings, has a path of
-// several parts in a string literal. Code that makes or reads a file in its users' projects does.
+// Spells reports whether committed code, outside tests and settings, has a path or a
+// file's name in a string literal. Code that makes or reads a file in its users' projects does.
 func (h *History) Spells(name string) bool { return h.spelt()[name] }
 
 func (h *History) findSpelt() map[string]bool {
@@ -38,6 +38,9 @@ func (h *History) findSpelt() map[string]bool {
 		content, _ := h.Text(v.ID) // what cannot be read spells nothing
 		for line := range strings.Lines(content) {
 			for _, name := range pathLiterals(line) {
+				if base := path.Base(name); path.Ext(base) != "" {
+					found.Paths[base] = true
+				}
 				for ; strings.LastIndexByte(name, '/') > 0; name = path.Dir(name) {
 					found.Paths[name] = true
 				}
@@ -51,7 +54,7 @@ func (h *History) findSpelt() map[string]bool {
 }
 
 var (
-	pathLiteral = regexp.MustCompile(`["'](\.?\w[\w.-]*(?:/[\w.-]+)+)/?["']`)
+	pathLiteral = regexp.MustCompile(`["'](\.?\w[\w.-]*(?:(?:/[\w.-]+)+|\.[a-z]{2,5}))/?["']`)
 	// The parts of a path may stand apart: root / "a" / "b", or join(root, "a", "b").
 	dividedParts = strings.NewReplacer(`" / "`, "/", `' / '`, "/")
 	joinedParts  = strings.NewReplacer(`", "`, "/", `', '`, "/")
@@ -65,7 +68,7 @@ func pathLiterals(line string) []string {
 	if strings.Contains(line, "join(") || strings.Contains(line, "Join(") {
 		line = joinedParts.Replace(line)
 	}
-	if !strings.Contains(line, "/") {
+	if !strings.ContainsAny(line, "/.") {
 		return nil
 	}
 	var names []string
