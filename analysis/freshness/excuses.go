@@ -13,9 +13,12 @@ import (
 
 // This file tells when a declaration has changed and the doc is right nonetheless.
 
-// stillTrue lists the keys of a snippet's claims that hold once its type
-// parameters have the code's names, and inherited members are counted.
-func (c *docCheck) stillTrue(s *snippet, now lang.Shape) []string {
+// withoutStillTrue drops the claims that hold once the snippet's type parameters
+// have the code's names, and inherited members are counted.
+func (c *docCheck) withoutStillTrue(s *snippet, now lang.Shape, broken []claim) []claim {
+	if len(broken) == 0 {
+		return nil
+	}
 	said := typeParameters(c.snapshot.Text(c.path), s.NameSpan.End)
 	is := typeParameters(c.snapshot.Text(s.target.Path), now.NameSpan.End)
 	rename := func(parts ...lang.Part) []lang.Part {
@@ -40,12 +43,12 @@ func (c *docCheck) stillTrue(s *snippet, now lang.Shape) []string {
 	}
 	var keys []string
 	written := s.claims(now)
-	for i, claim := range renamed.claims(now) {
-		if claim.holds || claim.open {
+	for i, again := range renamed.claims(now) {
+		if again.holds || again.open {
 			keys = append(keys, written[i].key)
 		}
 	}
-	return keys
+	return slices.DeleteFunc(broken, func(said claim) bool { return slices.Contains(keys, said.key) })
 }
 
 // typeParameters reads the names in the brackets that open at an offset, if any do.

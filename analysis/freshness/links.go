@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/text"
@@ -44,9 +46,34 @@ func (c *docCheck) brokenLink(r *reference, fate func() whereabouts) finding.Fin
 		f.Message += "; did you mean `" + where.to + "`?"
 	}
 	if place, ok := c.part(r, r.Form.PathSpan); ok && where.to != "" {
-		f.Fixes = append(f.Fixes, finding.Replace(place, r.Respell(where.to), where.certain))
+		fix := finding.Replace(place, r.Respell(where.to), where.certain)
+		fix.Edits = append(c.relabel(r, where.to), fix.Edits...)
+		f.Fixes = append(f.Fixes, fix)
 	}
 	return f
+}
+
+// relabel changes the text of a link that only spells its old path, since nothing else would report that.
+func (c *docCheck) relabel(r *reference, to string) []text.Edit {
+	link := r.Span.In(c.snapshot.Text(c.path))
+	inside, _, _ := strings.Cut(strings.TrimPrefix(link, "["), "]")
+	label := strings.Trim(inside, "`")
+	switch {
+	case !strings.HasPrefix(link, "["+inside+"]("):
+		return nil
+	case label == r.Link.Wanted:
+	case label == path.Base(r.Link.Wanted):
+		to = path.Base(to)
+	case label == r.Form.PathSpan.In(r.Text):
+		to = r.Respell(to)
+	default:
+		return nil
+	}
+	if to == label || strings.ContainsAny(to, "[]`") {
+		return nil
+	}
+	start := int(r.Span.Start) + strings.Index(link, label)
+	return []text.Edit{{Place: c.at(text.At(start, start+len(label))), New: to}}
 }
 
 // meant guesses at the file that a link which never worked was meant for.
@@ -88,9 +115,10 @@ func (c *docCheck) brokenAnchor(r *reference) finding.Finding {
 	if f = f.Suggest(place, near); !spelt {
 		f.Fixes = nil
 	}
-	// "step-2" is one edit from "step-3", and another section.
+	// "step-2" is one edit from "step-3", and "none" two from "more": both are other sections.
 	for i := range f.Fixes {
-		f.Fixes[i].Certain = f.Fixes[i].Certain && digits(near[i]) == digits(r.Link.Fragment)
+		f.Fixes[i].Certain = f.Fixes[i].Certain && digits(near[i]) == digits(r.Link.Fragment) &&
+			5*levenshtein.ComputeDistance(near[i], strings.ToLower(r.Link.Fragment)) <= len(near[i])
 	}
 	return f
 }

@@ -26,6 +26,11 @@ func (c *docCheck) checkUnresolved(r *reference) {
 		c.later = append(c.later, func() { c.deadPath(r, gone, base, fate()) })
 		return
 	}
+	if gone := c.formerModule(r); gone != "" {
+		fate := c.follow(gone)
+		c.later = append(c.later, func() { c.deadPath(r, gone, "", fate()) })
+		return
+	}
 	if len(r.Form.Names) > 0 && !r.Form.IsPlainWord() {
 		c.checkDeadSymbol(r)
 	} else {
@@ -53,6 +58,25 @@ func (c *docCheck) formerPath(r *reference) (gone, base string) {
 		}
 	}
 	return gone, base
+}
+
+// formerModule returns the Python file that a dotted name meant at its baseline, if that is gone.
+func (c *docCheck) formerModule(r *reference) string {
+	form := r.Form
+	if len(form.Names) < 2 || form.Call || form.InPath || form.Slash {
+		return ""
+	}
+	// Its package may offer something else under the name by now.
+	if slices.ContainsFunc(c.snapshot.Declarations(form.Name()), func(s index.Symbol) bool { return s.Owner == "" && !s.File.Test }) {
+		return ""
+	}
+	for _, name := range c.past.FormerPaths(form.Name() + ".py") {
+		if strings.HasSuffix("/"+name, "/"+strings.Join(form.Names, "/")+".py") && !lang.IsFixture(name) && c.wasThere(r.commit, name) && !c.exists(name) &&
+			!offers(c.snapshot.File(path.Join(path.Dir(name), "__init__.py")), form.Name(), true) {
+			return name
+		}
+	}
+	return ""
 }
 
 // evidenceOfPath looks for a reference's path in the review, else in history.
@@ -105,6 +129,7 @@ func (c *docCheck) formerSpelling(r *reference, written string) (gone, base stri
 	return former[0], "."
 }
 
+// deadPath reports a path that is gone. base is empty if the words are a dotted module, which is not respelt.
 func (c *docCheck) deadPath(r *reference, gone, base string, where whereabouts) {
 	if c.meansAnother(r, gone, where.commit) {
 		return
@@ -118,7 +143,7 @@ func (c *docCheck) deadPath(r *reference, gone, base string, where whereabouts) 
 	f := finding.New(finding.DeadReference, c.wordsOf(r), gone, "`%s` %s", gone, where)
 	respelt := r.Reference
 	respelt.Base = base
-	if place, ok := c.part(r, r.Form.PathSpan); ok && where.to != "" {
+	if place, ok := c.part(r, r.Form.PathSpan); ok && where.to != "" && base != "" {
 		f.Fixes = append(f.Fixes, finding.Replace(place, respelt.Respell(where.to), where.certain))
 	} else if where.to != "" && path.Dir(where.to) == path.Dir(gone) && r.Words.In(c.snapshot.Text(c.path)) == path.Base(gone) {
 		f.Fixes = append(f.Fixes, finding.Replace(c.at(r.Words), path.Base(where.to), where.certain))

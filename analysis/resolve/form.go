@@ -40,6 +40,8 @@ var (
 	nameWords  = regexp.MustCompile(`^(?:(?:new|await|async|func|def|class|type) )?(?:[*&@]|\[\]\*?)?` +
 		`((?:\(\*?` + identifier + `\)\.)?` + identifier + `(?:(?:\.|::|#)` + identifier + `)*)` +
 		`(?:<[^<>()]*>|\[[^\[\]()]*\])?(\((.*)\)(?:\s*(?:->|→|=>|:)\s*.+|\s+[\w*\[(.].*|;)?)?$`)
+	// inModule matches `pkg/module.name` where the name could not be a file's extension.
+	inModule    = regexp.MustCompile(`^(?:\w+/)+\w+\.(?:[a-z]*_\w+|[A-Za-z][a-z]*[A-Z][a-z]\w*|\w+\(.*\))$`)
 	identifiers = regexp.MustCompile(identifier)
 )
 
@@ -56,6 +58,9 @@ func parseForm(words string) Form {
 	f.readPath(words)
 	if f.readName(words, 0) && f.Call {
 		f.Path = ""
+	}
+	if inModule.MatchString(words) {
+		f.readName(strings.ReplaceAll(words, "/", "."), 0)
 	}
 	return f
 }

@@ -117,7 +117,7 @@ func (r *Resolver) resolveForm(form Form, at int32) []Target {
 		return r.symbolsIn(r.modules(strings.Split(form.Path, ".")), form)
 	case form.InPath:
 		return r.symbolsIn(targets, form)
-	case len(targets) == 0 && form.Slash && path.Ext(form.Path) != "": // `pkg/module.name`
+	case len(targets) == 0 && len(form.Names) == 0 && form.Slash && path.Ext(form.Path) != "": // `pkg/module.name`
 		return r.prefer(r.Declared(strings.FieldsFunc(form.Path, func(c rune) bool { return c == '/' || c == '.' })), at)
 	case len(form.Names) == 0 || len(targets) > 0 && (len(form.Names) > 1 || form.IsPlainWord()):
 		return targets
