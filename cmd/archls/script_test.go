@@ -25,7 +25,7 @@ func TestCLI(t *testing.T) { runScenarios(t, "cli", nil) }
 
 func runScenarios(t *testing.T, folder string, more map[string]func(*testscript.TestScript, bool, []string)) {
 	commands := map[string]func(*testscript.TestScript, bool, []string){
-		"commit": commit, "replace": replace, "status": status, "resave": resave, "fill": fill,
+		"commit": commit, "replace": replace, "status": status, "resave": resave, "fill": fill, "example": example,
 	}
 	for name, command := range more {
 		commands[name] = command
@@ -115,4 +115,8 @@ func fill(ts *testscript.TestScript, _ bool, args []string) {
 	}
 	ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(args[0])), 0o755))
 	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(content.String()), 0o644))
+}
+
+func example(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.CopyFS(ts.MkAbs(args[0]), os.DirFS(filepath.Join(ts.Getenv("TESTDATA"), "example"))))
 }

@@ -1,0 +1,256 @@
+// Package navigate says what stands at a place in a file, and which edits follow
+// from a rename or a move. It works in byte offsets and knows no editor.
+package navigate
+
+import (
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/text"
+)
+
+// Spot is words in a file that name something.
+type Spot struct {
+	Span text.Span
+	// Targets has several entries if the words are ambiguous, and none for an unresolved import.
+	Targets []resolve.Target
+	// Line, from 1, and Anchor narrow where a jump lands.
+	Line   int
+	Anchor string
+	// Declares is set if this is the target's own place: a node's id, a declaration, a first line.
+	Declares bool
+}
+
+func one(span text.Span, t resolve.Target, declares bool) Spot {
+	return Spot{Span: span, Targets: []resolve.Target{t}, Declares: declares}
+}
+
+// At returns what the cursor is on.
+func At(snapshot *index.Snapshot, file string, offset int) (Spot, bool) {
+	var spots []Spot
+	switch f := snapshot.File(file); {
+	case f == nil:
+	case f.Doc != nil:
+		spots = inDoc(snapshot, f, offset)
+	case f.YAML != nil:
+		spots = inModel(snapshot, file)
+	default:
+		spots = inSource(snapshot, f, offset)
+	}
+	i := slices.IndexFunc(spots, func(s Spot) bool { return s.Span.Touches(offset) })
+	if i < 0 {
+		return Spot{}, false
+	}
+	return spots[i], true
+}
+
+func spotOf(r resolve.Reference) Spot {
+	return Spot{Span: r.Span, Targets: r.Targets, Line: r.Form.Line, Anchor: r.Link.Fragment}
+}
+
+// inDoc lists a code span before the link around it, and both before their heading.
+func inDoc(snapshot *index.Snapshot, f *index.File, offset int) []Spot {
+	resolver := resolve.In(snapshot, f)
+	var spots []Spot
+	for _, written := range slices.Backward(f.Doc.References) {
+		if written.Words.Touches(offset) && !written.Span.Touches(offset) {
+			written.Span = written.Words
+		}
+		if written.Span.Touches(offset) {
+			if r := resolver.Resolve(written); len(r.Targets) == 1 {
+				return []Spot{spotOf(r)}
+			} else if len(r.Targets) > 1 {
+				spots = append(spots, spotOf(r))
+			}
+		}
+	}
+	for i, heading := range f.Doc.Headings {
+		if heading.Span.Touches(offset) {
+			spots = append(spots, headingSpots(snapshot, resolver, f, i)...)
+		}
+	}
+	return spots
+}
+
+// headingSpots returns what a heading names. A declared doc's title names its nodes.
+func headingSpots(snapshot *index.Snapshot, resolver *resolve.Resolver, f *index.File, i int) []Spot {
+	heading := f.Doc.Headings[i]
+	var spots []Spot
+	if i == 0 {
+		if spots = titleSpots(snapshot, f); len(spots) > 0 {
+			return spots
+		}
+	}
+	for _, written := range f.Doc.References {
+		if heading.Span.Covers(written.Span) && written.Kind == markdown.Code {
+			if t, ok := resolver.Resolve(written).Target(); ok && t.Kind != resolve.Doc {
+				return []Spot{one(heading.Span, t, false)}
+			}
+		}
+	}
+	if node := snapshot.Model.Node(strings.ReplaceAll(strings.ToLower(heading.Text), " ", "-")); node != nil {
+		return []Spot{one(heading.Span, resolve.OfNode(node), false)}
+	}
+	// "Usage" and "Options" are English, whatever the code declares.
+	if heading.Text == "" || !strings.ContainsAny(heading.Text, "./_(") && snapshot.Model.Node(heading.Text) == nil &&
+		(!strings.ContainsFunc(heading.Text[1:], unicode.IsUpper) || !strings.ContainsFunc(heading.Text, unicode.IsLower)) {
+		return nil
+	}
+	if targets := resolver.Words(heading.Text, heading.Span.Start); len(targets) == 1 && targets[0].Kind != resolve.Doc {
+		return []Spot{one(heading.Span, targets[0], false)}
+	}
+	return nil
+}
+
+func titleSpots(snapshot *index.Snapshot, f *index.File) []Spot {
+	var spots []Spot
+	for _, node := range snapshot.Model.Declaring(f.Path) {
+		spots = append(spots, one(f.Doc.Title().Span, resolve.OfNode(node), false))
+	}
+	return spots
+}
+
+func inModel(snapshot *index.Snapshot, file string) []Spot {
+	var spots []Spot
+	for _, mention := range snapshot.Model.Mentions {
+		if mention.Path != file {
+			continue
+		}
+		if node := snapshot.Model.Node(mention.Value); mention.IsNode && node != nil {
+			spots = append(spots, one(mention.Span, resolve.OfNode(node), node.ID.Place == mention.Place))
+		} else if _, found := snapshot.Spelling(mention.Value); !mention.IsNode && found {
+			spots = append(spots, one(mention.Span, resolve.OfPath(snapshot, mention.Value), false))
+		}
+	}
+	return spots
+}
+
+// inSource finds an import, a declaration's name, or the first line.
+func inSource(snapshot *index.Snapshot, f *index.File, offset int) []Spot {
+	content := snapshot.Text(f.Path)
+	firstLine := text.At(0, strings.IndexAny(content+"\n", "\r\n"))
+	whole := one(firstLine, resolve.OfPath(snapshot, f.Path), true)
+	if f.Facts == nil {
+		return []Spot{whole}
+	}
+	for i, imported := range f.Facts.Imports {
+		if imported.Span.Touches(offset) {
+			if spot, ok := importSpot(snapshot, f, int32(i)); ok {
+				return []Spot{spot}
+			}
+		}
+	}
+	for _, decl := range f.Facts.Decls {
+		if decl.NameSpan.Touches(offset) {
+			return []Spot{one(decl.NameSpan, resolve.OfSymbol(index.Symbol{File: f, Decl: decl}), true)}
+		}
+	}
+	return []Spot{whole}
+}
+
+func importSpot(snapshot *index.Snapshot, f *index.File, i int32) (Spot, bool) {
+	spot, links := Spot{Span: f.Facts.Imports[i].Span}, snapshot.Linker(nil)(f.Path)
+	var files []string
+	for _, link := range links.Links {
+		if link.Import == i && !slices.Contains(files, link.To) {
+			files = append(files, link.To)
+		}
+	}
+	switch {
+	case len(files) == 0:
+		return spot, slices.Contains(links.Unresolved, i)
+	case len(files) > 1 || links.Scope == path.Dir(f.Path): // the import names a package
+		spot.Targets = []resolve.Target{resolve.OfPath(snapshot, path.Dir(files[len(files)-1]))}
+	default:
+		spot.Targets = []resolve.Target{resolve.OfPath(snapshot, files[0])}
+	}
+	return spot, true
+}
+
+// Lenses lists the places in a file that carry a count of dependents.
+func Lenses(snapshot *index.Snapshot, file string) []Spot {
+	switch f := snapshot.File(file); {
+	case f == nil || f.Test:
+		return nil
+	case f.YAML != nil:
+		return slices.DeleteFunc(inModel(snapshot, file), func(s Spot) bool { return !s.Declares })
+	case f.Doc != nil && len(f.Doc.Headings) == 0:
+		return titleSpots(snapshot, f)
+	case f.Doc != nil:
+		var spots []Spot
+		resolver := resolve.In(snapshot, f)
+		for i := range f.Doc.Headings {
+			spots = append(spots, headingSpots(snapshot, resolver, f, i)...)
+		}
+		return spots
+	case f.Facts != nil:
+		return []Spot{one(text.Span{}, resolve.OfPath(snapshot, file), true)}
+	}
+	return nil
+}
+
+// Home returns where a target is declared. For a folder that is its most telling file.
+func Home(snapshot *index.Snapshot, t resolve.Target) text.Place {
+	switch t.Kind {
+	case resolve.Node:
+		return t.Node.ID.Place
+	case resolve.Symbol:
+		return text.Place{Path: t.Path, Span: t.Decl.NameSpan}
+	case resolve.Folder:
+		return text.Place{Path: entryOf(snapshot, t.Path)}
+	}
+	return text.Place{Path: t.Path}
+}
+
+func entryOf(snapshot *index.Snapshot, folder string) string {
+	rank := func(f *index.File) int {
+		stem, _, _ := strings.Cut(path.Base(f.Path), ".")
+		score := -10 * strings.Count(f.Path, "/")
+		if f.Facts != nil && !f.Test {
+			score += 100 + slices.Index([]string{"doc", "main", "lib", "mod", "__init__", "index", path.Base(folder)}, stem)
+		}
+		return score
+	}
+	from, to := snapshot.Below(folder)
+	if from == to {
+		return folder
+	}
+	return slices.MaxFunc(snapshot.All()[from:to], func(a, b *index.File) int { return rank(a) - rank(b) }).Path
+}
+
+// Destinations returns where a jump from a spot lands. From a node's own id it goes into the node's code.
+func Destinations(snapshot *index.Snapshot, spot Spot) []text.Place {
+	var places []text.Place
+	for _, t := range spot.Targets {
+		place := Home(snapshot, t)
+		switch f := snapshot.File(t.Path); {
+		case t.Kind == resolve.Node && spot.Declares:
+			places = append(places, sourcesOf(snapshot, t.Node)...)
+			continue
+		case spot.Line > 0:
+			start := text.NewLines(snapshot.Text(t.Path)).Span(spot.Line - 1).Start
+			place.Span = text.Span{Start: start, End: start}
+		case spot.Anchor != "" && f != nil && f.Doc != nil:
+			heading, _ := f.Doc.HeadingAt(spot.Anchor)
+			place.Span = heading.Span
+		}
+		places = append(places, place)
+	}
+	return places
+}
+
+func sourcesOf(snapshot *index.Snapshot, node *model.Node) []text.Place {
+	var places []text.Place
+	for _, word := range node.Sources {
+		if _, found := snapshot.Spelling(word.Value); found {
+			places = append(places, Home(snapshot, resolve.OfPath(snapshot, word.Value)))
+		}
+	}
+	return places
+}

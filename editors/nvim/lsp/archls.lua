@@ -1,0 +1,41 @@
+local lenses = require('archls.lenses')
+
+---@type vim.lsp.Config
+return {
+  cmd = { require('archls').executable(), 'serve', '--stdio' },
+  filetypes = {
+    'markdown', 'markdown.mdx', 'mdx', 'yaml', 'go', 'python',
+    'typescript', 'typescriptreact', 'javascript', 'javascriptreact',
+  },
+  -- The nearest folder with any of these, as on the command line.
+  root_dir = function(bufnr, on_dir)
+    local root = vim.fs.root(bufnr, function(name)
+      return name == 'archls.yml' or name == '.beadloom' or name == '.git'
+    end) or vim.fs.root(bufnr, { 'go.work', 'go.mod', 'package.json', 'pyproject.toml', 'Cargo.toml' })
+    if root and root ~= vim.uv.os_homedir() and vim.fs.dirname(root) ~= root then
+      on_dir(root)
+    end
+  end,
+  workspace_required = true,
+  -- The hover window shows Markdown source, in which each link would take a line.
+  init_options = { hoverLinks = false, status = true },
+  capabilities = { workspace = { codeLens = { refreshSupport = true } } },
+  commands = {
+    ['archls.showDependents'] = function(command, context)
+      require('archls.commands').list('Dependents', command.arguments[3], context.client_id)
+    end,
+    ['archls.review'] = function(_, context)
+      require('archls.commands').review(context.bufnr)
+    end,
+  },
+  handlers = {
+    ['workspace/codeLens/refresh'] = function(_, _, context)
+      lenses.refresh_all(context.client_id)
+      return vim.NIL
+    end,
+    ['archls/status'] = function(_, status)
+      require('archls').folders[status.folder] = status
+      vim.cmd.redrawstatus()
+    end,
+  },
+}

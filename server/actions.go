@@ -1,0 +1,94 @@
+package server
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tliron/glsp"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/archls/archls/analysis/gate"
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/text"
+)
+
+func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionParams) (any, error) {
+	actions := []protocol.CodeAction{}
+	v := s.guestView(call, params.TextDocument.URI)
+	if v == nil || !v.settings.Diagnostics || v.inSource() || len(params.Context.Only) > 0 && !slices.Contains(params.Context.Only, protocol.CodeActionKindQuickFix) {
+		return actions, nil
+	}
+	m, isDoc := v.mapper(v.path), v.File(v.path).Doc != nil
+	var reviewable []protocol.Diagnostic
+	var ignores []protocol.CodeAction
+	for _, f := range v.findingsNow() {
+		// A cursor anywhere on the line will do, if the editor names no diagnostic.
+		d, span := v.diagnostic(f), m.spanOf(params.Range)
+		if f.Path != v.path || d.Range.End.Line < params.Range.Start.Line || d.Range.Start.Line > params.Range.End.Line ||
+			len(params.Context.Diagnostics) > 0 && (f.Span.End < span.Start || f.Span.Start > span.End) &&
+				!slices.ContainsFunc(params.Context.Diagnostics, func(named protocol.Diagnostic) bool { return named.Range == d.Range }) {
+			continue
+		}
+		for _, fix := range f.Fixes {
+			if edit := v.workspaceEdit(fix); edit != nil {
+				actions = append(actions, quickFix(fix.Title, edit, d))
+				actions[len(actions)-1].IsPreferred = new(fix.Certain)
+			}
+		}
+		if slices.Contains([]finding.Code{finding.StaleDoc, finding.StaleSnippet, finding.ChangedCode, finding.UnverifiedDoc}, f.Code) {
+			reviewable = append(reviewable, d)
+		}
+		if isDoc {
+			ignores = append(ignores, quickFix("Ignore "+string(f.Code)+" here", v.workspaceEdit(v.ignoreComment(f)), d))
+		}
+	}
+	if isDoc && (len(reviewable) > 0 || m.position(v.File(v.path).Doc.Title().Span.Start).Line == params.Range.Start.Line) {
+		action := quickFix("Mark as reviewed", nil, reviewable...)
+		action.Command = &protocol.Command{Title: action.Title, Command: commandReview, Arguments: []any{argument{URI: params.TextDocument.URI}}}
+		actions = append(actions, action)
+	}
+	return append(actions, slices.CompactFunc(ignores, func(a, b protocol.CodeAction) bool { return a.Title == b.Title })...), nil
+}
+
+// findingsNow returns findings whose spans fit the view: the board's if they are of its edition.
+func (v *view) findingsNow() []finding.Finding {
+	if e := v.pinned.board.entry(v.path); e != nil && e.edition == v.pinned.edition && !e.quick {
+		return e.findings
+	}
+	options := gate.Options{Docs: []string{}}
+	if v.File(v.path).Doc != nil {
+		options.Docs = []string{v.path}
+	}
+	return gate.Run(v.ctx, v.Snapshot, options).Findings
+}
+
+func quickFix(title string, edit *protocol.WorkspaceEdit, diagnostics ...protocol.Diagnostic) protocol.CodeAction {
+	return protocol.CodeAction{Title: title, Kind: new(protocol.CodeActionKindQuickFix), Edit: edit, Diagnostics: diagnostics}
+}
+
+func (v *view) ignoreComment(f finding.Finding) finding.Fix {
+	span, words := v.File(v.path).Doc.IgnoreEdit(v.mapper(v.path).Lines, strings.HasSuffix(v.path, ".mdx"), string(f.Code), f.Span)
+	return finding.Fix{Edits: []text.Edit{{Place: text.Place{Path: v.path, Span: span}, New: words}}}
+}
+
+// workspaceEdit converts a fix, or returns nil if the editor cannot apply it.
+func (v *view) workspaceEdit(fix finding.Fix) *protocol.WorkspaceEdit {
+	changes := map[protocol.DocumentUri][]protocol.TextEdit{}
+	for _, edit := range fix.Edits {
+		at := v.location(edit.Place)
+		changes[at.URI] = append(changes[at.URI], protocol.TextEdit{Range: at.Range, NewText: edit.New})
+	}
+	if fix.Create == "" {
+		return &protocol.WorkspaceEdit{Changes: changes}
+	}
+	if !slices.Contains(v.session.client.Capabilities.Workspace.WorkspaceEdit.ResourceOperations, "create") {
+		return nil
+	}
+	uri := v.uri(fix.Create)
+	fill := protocol.TextDocumentEdit{}
+	fill.TextDocument.URI = uri
+	for _, edit := range changes[uri] {
+		fill.Edits = append(fill.Edits, edit)
+	}
+	return &protocol.WorkspaceEdit{DocumentChanges: []any{protocol.CreateFile{Kind: "create", URI: uri}, fill}}
+}

@@ -1,0 +1,109 @@
+package server
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/tliron/glsp"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+)
+
+// client is what the editor said of itself. It is read from the raw request,
+// since glsp's types stop at LSP 3.16.
+type client struct {
+	Options      json.RawMessage `json:"initializationOptions"`
+	Capabilities struct {
+		Workspace struct {
+			Configuration bool
+			CodeLens      struct{ RefreshSupport bool }
+			WorkspaceEdit struct{ ResourceOperations []string }
+		}
+		Window struct {
+			WorkDoneProgress bool
+			ShowMessage      *struct{}
+		}
+		TextDocument struct {
+			Hover              struct{ ContentFormat []string }
+			PublishDiagnostics struct{ RelatedInformation bool }
+			DocumentSymbol     struct{ HierarchicalDocumentSymbolSupport bool }
+			Rename             struct{ PrepareSupport bool }
+		}
+	}
+	// wantsStatus is set by the initialization option "status", which asks for archls/status.
+	wantsStatus bool
+	roots       []string
+}
+
+func readClient(params json.RawMessage) client {
+	var c client
+	var options struct{ Status bool }
+	// A capability of the wrong type counts as absent.
+	_ = json.Unmarshal(params, &c)
+	_ = json.Unmarshal(c.Options, &options)
+	c.wantsStatus = options.Status
+	return c
+}
+
+func (c client) showsMarkdown() bool {
+	return slices.Contains(c.Capabilities.TextDocument.Hover.ContentFormat, "markdown")
+}
+
+// literal keeps a message from forming a link: VS Code runs [text](command:…) in one.
+func literal(message string) string { return strings.ReplaceAll(message, "](", "] (") }
+
+// settings are the editor's switches. Their names are a contract; docs/editors.md lists them.
+type settings struct {
+	Hover, CodeLens, References, Definition, Diagnostics bool
+	// HoverLinks makes each name in a hover a link.
+	HoverLinks bool
+	// Source switches features off in source files only.
+	Source struct{ Hover, CodeLens, References, Diagnostics bool }
+}
+
+func defaultSettings() *settings {
+	s := &settings{Hover: true, CodeLens: true, References: true, Definition: true, Diagnostics: true, HoverLinks: true}
+	s.Source.Hover, s.Source.CodeLens, s.Source.References, s.Source.Diagnostics = true, true, true, true
+	return s
+}
+
+// readSettings lays each layer over the defaults. A value of the wrong type is passed over.
+func readSettings(layers ...json.RawMessage) *settings {
+	s := defaultSettings()
+	for _, layer := range layers {
+		if err := json.Unmarshal(layer, s); err != nil && len(layer) > 0 {
+			log.Warningf("settings: %v", err)
+		}
+	}
+	return s
+}
+
+func (s *session) didChangeConfiguration(call *glsp.Context, _ *protocol.DidChangeConfigurationParams) error {
+	var pushed struct {
+		Settings struct{ Archls json.RawMessage }
+	}
+	if json.Unmarshal(call.Params, &pushed) == nil && pushed.Settings.Archls != nil {
+		s.applySettings(pushed.Settings.Archls)
+	} else if s.client.Capabilities.Workspace.Configuration {
+		go s.pullSettings()
+	}
+	return nil
+}
+
+func (s *session) pullSettings() {
+	answer, err := s.call(protocol.ServerWorkspaceConfiguration, protocol.ConfigurationParams{Items: []protocol.ConfigurationItem{{Section: new("archls")}}})
+	var sections []json.RawMessage
+	if err == nil && json.Unmarshal(answer, &sections) == nil && len(sections) == 1 && string(sections[0]) != "null" {
+		s.applySettings(sections[0])
+	}
+}
+
+func (s *session) applySettings(given json.RawMessage) {
+	next := readSettings(s.client.Options, given)
+	if *s.settings.Swap(next) == *next {
+		return
+	}
+	for _, f := range s.state.Load().folders {
+		f.touch()
+	}
+}

@@ -1,0 +1,63 @@
+package server
+
+import (
+	"github.com/tliron/glsp"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/archls/archls/analysis/impact"
+	"github.com/archls/archls/analysis/navigate"
+)
+
+func (v *view) dependents(radius *impact.Radius) []protocol.Location {
+	locations := make([]protocol.Location, len(radius.Direct))
+	for i, n := range radius.Direct {
+		locations[i] = v.edge(n)
+	}
+	return locations
+}
+
+// guestView returns nil for a source file that is still being indexed, since
+// editors wait for every server before they show the language's own answer.
+func (s *session) guestView(call *glsp.Context, uri protocol.DocumentUri) *view {
+	v := s.view(call, uri, 1)
+	if v == nil || v.Complete() {
+		return v
+	} else if v.inSource() {
+		return nil
+	}
+	return s.view(call, uri, forever)
+}
+
+// references goes to the dependents. In source it gives only the docs, as the
+// language's own server gives the code.
+func (s *session) references(call *glsp.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
+	v := s.guestView(call, params.TextDocument.URI)
+	if v == nil || !v.settings.References || v.inSource() && !v.settings.Source.References {
+		return nil, nil
+	}
+	spot, _ := v.spot(params.Position)
+	if len(spot.Targets) != 1 {
+		return nil, nil
+	}
+	if !v.inSource() {
+		return v.dependents(v.radius(spot.Targets[0])), nil
+	}
+	var locations []protocol.Location
+	for _, mention := range v.pinned.board.mentionsOf(v).Of(spot.Targets[0]) {
+		locations = append(locations, v.location(mention.Place))
+	}
+	return locations, nil
+}
+
+func (s *session) definition(call *glsp.Context, params *protocol.DefinitionParams) (any, error) {
+	v := s.guestView(call, params.TextDocument.URI)
+	if v == nil || !v.settings.Definition || v.inSource() {
+		return nil, nil
+	}
+	spot, _ := v.spot(params.Position)
+	var locations []protocol.Location
+	for _, place := range navigate.Destinations(v.Snapshot, spot) {
+		locations = append(locations, v.location(place))
+	}
+	return locations, nil
+}

@@ -1,0 +1,41 @@
+package server
+
+import (
+	"github.com/tliron/glsp"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/archls/archls/analysis/navigate"
+)
+
+// showDependents is the command of a lens. Each client implements it, with the
+// arguments uri, position and locations.
+const showDependents = "archls.showDependents"
+
+func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
+	lenses := []protocol.CodeLens{}
+	v := s.view(call, params.TextDocument.URI, forever)
+	if v == nil || !v.settings.CodeLens || v.inSource() && !v.settings.Source.CodeLens {
+		return lenses, nil
+	}
+	card, spots := v.card(), navigate.Lenses(v.Snapshot, v.path)
+	for _, spot := range spots {
+		if v.ctx.Err() != nil {
+			break
+		}
+		radius, at := v.radius(spot.Targets[0]), v.mapper(v.path).rangeOf(spot.Span)
+		title := card.Lens(radius)
+		if len(spots) > 1 && spots[0].Span == spot.Span && spots[1].Span == spot.Span { // a doc of several nodes
+			title = spot.Targets[0].ID() + ": " + title
+		}
+		lenses = append(lenses, protocol.CodeLens{Range: at, Command: &protocol.Command{
+			Title: title, Command: showDependents, Arguments: []any{params.TextDocument.URI, at.Start, v.dependents(radius)},
+		}})
+	}
+	return lenses, nil
+}
+
+func (s *session) refreshLenses() {
+	if s.client.Capabilities.Workspace.CodeLens.RefreshSupport {
+		go func() { _, _ = s.call(protocol.ServerWorkspaceCodeLensRefresh, nil) }() // a refusal leaves them as they are
+	}
+}

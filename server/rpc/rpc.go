@@ -1,0 +1,187 @@
+// Package rpc dispatches LSP messages to a glsp handler. glsp's own server runs
+// every handler on the read loop, so one slow request delays all others, a call
+// to the client deadlocks, and a panic ends the process.
+//
+// Here notifications run in order on one worker, and each request on a goroutine
+// of its own. A panic costs one message.
+package rpc
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"runtime/debug"
+	"sync"
+
+	"github.com/sourcegraph/jsonrpc2"
+	"github.com/tliron/commonlog"
+	"github.com/tliron/glsp"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+)
+
+// Error codes that LSP adds to JSON-RPC's.
+const (
+	codeNotInitialized = -32002
+	codeCancelled      = -32800
+	codeFailed         = -32803
+)
+
+var log = commonlog.GetLogger("archls.rpc")
+
+// Dispatcher serves one client.
+type Dispatcher struct {
+	Handler *protocol.Handler
+	// Pin is called in message order, before a message's handler starts. It fixes
+	// in the context the state that the message is about.
+	Pin func(context.Context) context.Context
+
+	conn     *jsonrpc2.Conn
+	contexts sync.Map // *glsp.Context to context.Context
+
+	mu      sync.Mutex
+	queue   []message
+	arrived chan struct{}
+	cancels map[jsonrpc2.ID]context.CancelFunc
+
+	initialized, shutDown bool
+}
+
+type message struct {
+	ctx context.Context
+	*jsonrpc2.Request
+}
+
+// Context returns the context of the message that a handler is called for.
+func (d *Dispatcher) Context(of *glsp.Context) context.Context {
+	ctx, _ := d.contexts.Load(of)
+	return ctx.(context.Context)
+}
+
+// Conn is the connection, for calls to the client. It is set before any handler runs.
+func (d *Dispatcher) Conn() *jsonrpc2.Conn { return d.conn }
+
+// Serve runs until the client exits or vanishes, and reports whether it asked for a shutdown first.
+func (d *Dispatcher) Serve(ctx context.Context, in io.Reader, out io.Writer) (clean bool) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	d.arrived, d.cancels = make(chan struct{}, 1), map[jsonrpc2.ID]context.CancelFunc{}
+	d.conn = jsonrpc2.NewConn(ctx, NewStream(in, out), reader{d})
+	for gone := false; !gone; {
+		select {
+		case <-ctx.Done():
+			return d.shutDown
+		case <-d.conn.DisconnectNotify():
+			gone = true // what it sent last may be `shutdown`
+		case <-d.arrived:
+		}
+		d.mu.Lock()
+		batch := d.queue
+		d.queue = nil
+		d.mu.Unlock()
+		for _, m := range batch {
+			if m.Method == protocol.MethodExit {
+				return d.shutDown
+			}
+			d.dispatch(m)
+		}
+	}
+	return d.shutDown
+}
+
+// reader runs on the read loop, and never blocks.
+type reader struct{ *Dispatcher }
+
+func (r reader) Handle(ctx context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.Request) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if request.Method == protocol.MethodCancelRequest {
+		var params struct{ ID jsonrpc2.ID }
+		if request.Params != nil && json.Unmarshal(*request.Params, &params) == nil && r.cancels[params.ID] != nil {
+			r.cancels[params.ID]()
+		}
+		return
+	}
+	if !request.Notif {
+		ctx, r.cancels[request.ID] = context.WithCancel(ctx) //nolint:govet // reply calls it
+	}
+	r.queue = append(r.queue, message{ctx, request})
+	select {
+	case r.arrived <- struct{}{}:
+	default:
+	}
+}
+
+func (d *Dispatcher) dispatch(m message) {
+	initialize := m.Method == protocol.MethodInitialize
+	switch {
+	case d.shutDown:
+		d.reply(m, nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "the server is shut down"})
+	case initialize && d.initialized:
+		d.reply(m, nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidRequest, Message: "the server is initialized already"})
+	case !initialize && !d.initialized:
+		d.reply(m, nil, &jsonrpc2.Error{Code: codeNotInitialized, Message: "send initialize first"})
+	case m.Method == protocol.MethodShutdown:
+		d.shutDown = true
+		d.reply(m, nil, nil)
+	case initialize || m.Notif:
+		d.handle(m.pinned(d.Pin))
+		d.initialized = d.Handler.IsInitialized()
+	default:
+		go d.handle(m.pinned(d.Pin))
+	}
+}
+
+func (m message) pinned(pin func(context.Context) context.Context) message {
+	return message{pin(m.ctx), m.Request}
+}
+
+func (d *Dispatcher) handle(m message) {
+	call := &glsp.Context{Method: m.Method, Params: json.RawMessage("{}")}
+	if m.Params != nil {
+		call.Params = *m.Params
+	}
+	d.contexts.Store(call, m.ctx)
+	defer d.contexts.Delete(call)
+	defer func() {
+		if cause := recover(); cause != nil {
+			log.Errorf("%s: %v\n%s", m.Method, cause, debug.Stack())
+			d.reply(m, nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInternalError, Message: fmt.Sprintf("archls failed on %s: %v", m.Method, cause)})
+		}
+	}()
+	result, known, decoded, err := d.Handler.Handle(call)
+	failure, _ := errors.AsType[*jsonrpc2.Error](err)
+	switch {
+	case m.ctx.Err() != nil:
+		failure = &jsonrpc2.Error{Code: codeCancelled, Message: "cancelled"}
+	case !known:
+		failure = &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "archls does not answer " + m.Method}
+	case !decoded:
+		failure = &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: fmt.Sprint(err)}
+	case err != nil && failure == nil:
+		failure = &jsonrpc2.Error{Code: codeFailed, Message: err.Error()}
+	}
+	d.reply(m, result, failure)
+}
+
+func (d *Dispatcher) reply(m message, result any, failure *jsonrpc2.Error) {
+	if m.Notif {
+		if failure != nil && failure.Code != jsonrpc2.CodeMethodNotFound {
+			log.Warningf("%s: %s", m.Method, failure.Message)
+		}
+		return
+	}
+	d.mu.Lock()
+	if cancel := d.cancels[m.ID]; cancel != nil {
+		defer cancel()
+	}
+	delete(d.cancels, m.ID)
+	d.mu.Unlock()
+	// A reply fails only if the client is gone, which ends Serve.
+	if failure != nil {
+		_ = d.conn.ReplyWithError(context.Background(), m.ID, failure)
+	} else {
+		_ = d.conn.Reply(context.Background(), m.ID, result)
+	}
+}

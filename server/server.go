@@ -1,0 +1,134 @@
+// Package server speaks LSP, and is the only package that knows it. A handler
+// takes a snapshot, asks analysis one question and converts the answer.
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/tliron/commonlog"
+	"github.com/tliron/glsp"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/archls/archls/server/rpc"
+)
+
+var log = commonlog.GetLogger("archls.server")
+
+// session is one client's server.
+type session struct {
+	ctx        context.Context
+	version    string
+	dispatcher *rpc.Dispatcher
+	// client is set by initialize, and not changed after.
+	client client
+	// state is replaced, never changed, and only by the dispatcher's worker.
+	state    atomic.Pointer[state]
+	settings atomic.Pointer[settings]
+	running  sync.WaitGroup
+}
+
+// state is the folders and open documents at one moment.
+type state struct {
+	folders []*folder
+	// documents is keyed by absolute path.
+	documents map[string]*document
+}
+
+// Serve runs a server until the client exits, and reports whether it shut down in order.
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) (clean bool) {
+	ctx, cancel := context.WithCancel(ctx)
+	s := &session{ctx: ctx, version: version}
+	s.state.Store(&state{})
+	s.settings.Store(defaultSettings())
+	s.dispatcher = &rpc.Dispatcher{Pin: s.pin, Handler: &protocol.Handler{
+		Initialize:                         s.initialize,
+		Initialized:                        s.initialized,
+		WorkspaceDidChangeWorkspaceFolders: s.didChangeFolders,
+		WorkspaceDidChangeConfiguration:    s.didChangeConfiguration,
+		WorkspaceExecuteCommand:            s.executeCommand,
+		TextDocumentDidOpen:                s.didOpen,
+		TextDocumentDidChange:              s.didChange,
+		TextDocumentDidSave:                s.didSave,
+		TextDocumentDidClose:               s.didClose,
+		TextDocumentHover:                  s.hover,
+		TextDocumentCodeLens:               s.codeLens,
+		TextDocumentReferences:             s.references,
+		TextDocumentDefinition:             s.definition,
+		TextDocumentCodeAction:             s.codeAction,
+	}}
+	clean = s.dispatcher.Serve(ctx, in, out)
+	cancel()
+	// The cache is worth a moment, but not a parse that is slow to end.
+	stopped := make(chan struct{})
+	go func() { s.running.Wait(); close(stopped) }()
+	select {
+	case <-stopped:
+	case <-time.After(time.Second):
+	}
+	return clean
+}
+
+func (s *session) notify(method string, params any) {
+	_ = s.dispatcher.Conn().Notify(s.ctx, method, params) // it fails only if the client is gone
+}
+
+// call asks the client something. It must not run on the dispatcher's worker.
+func (s *session) call(method string, params any) (json.RawMessage, error) {
+	ctx, cancel := context.WithTimeout(s.ctx, 10*time.Second)
+	defer cancel()
+	var result json.RawMessage
+	err := s.dispatcher.Conn().Call(ctx, method, params, &result)
+	return result, err
+}
+
+func (s *session) show(kind protocol.MessageType, message string) {
+	s.notify(protocol.ServerWindowShowMessage, protocol.ShowMessageParams{Type: kind, Message: literal("archls: " + message)})
+}
+
+func (s *session) initialize(call *glsp.Context, params *protocol.InitializeParams) (any, error) {
+	s.client = readClient(call.Params)
+	s.settings.Store(readSettings(s.client.Options))
+	for _, workspace := range params.WorkspaceFolders {
+		s.client.roots = append(s.client.roots, pathOf(workspace.URI))
+	}
+	if params.RootURI != nil && len(s.client.roots) == 0 {
+		s.client.roots = []string{pathOf(*params.RootURI)}
+	}
+	return protocol.InitializeResult{
+		Capabilities: s.capabilities(),
+		ServerInfo:   &protocol.InitializeResultServerInfo{Name: "archls", Version: &s.version},
+	}, nil
+}
+
+// capabilities are written by hand: glsp's own guess has nulls where arrays belong.
+func (s *session) capabilities() protocol.ServerCapabilities {
+	return protocol.ServerCapabilities{
+		TextDocumentSync: protocol.TextDocumentSyncOptions{
+			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: true,
+		},
+		HoverProvider:          true,
+		ReferencesProvider:     true,
+		DefinitionProvider:     true,
+		CodeLensProvider:       &protocol.CodeLensOptions{},
+		CodeActionProvider:     protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
+		ExecuteCommandProvider: &protocol.ExecuteCommandOptions{Commands: commandNames()},
+		Workspace: &protocol.ServerCapabilitiesWorkspace{
+			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: &protocol.BoolOrString{Value: true}},
+		},
+	}
+}
+
+func (s *session) initialized(*glsp.Context, *protocol.InitializedParams) error {
+	for _, root := range s.client.roots {
+		s.addFolder(root)
+	}
+	if s.client.Capabilities.Workspace.Configuration {
+		go s.pullSettings()
+	}
+	return nil
+}

@@ -1,0 +1,148 @@
+package server
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/tliron/glsp"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/archls/archls/analysis/impact"
+	"github.com/archls/archls/analysis/navigate"
+	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/text"
+)
+
+type pinKey struct{}
+
+// pin fixes every folder as it is when a message is taken from the queue.
+func (s *session) pin(ctx context.Context) context.Context {
+	pins := map[*folder]pinned{}
+	for _, f := range s.state.Load().folders {
+		pins[f] = f.pin()
+	}
+	return context.WithValue(ctx, pinKey{}, pins)
+}
+
+// view is one snapshot of a folder, as one request or one round of diagnostics
+// sees it. It converts places for the editor, and is not safe for concurrent use.
+type view struct {
+	*index.Snapshot
+	pinned   pinned
+	ctx      context.Context
+	session  *session
+	settings *settings
+	// path is the file that a request is about.
+	path    string
+	mappers map[string]mapper
+}
+
+func (p pinned) view(ctx context.Context) *view {
+	return &view{Snapshot: p.snapshot(), pinned: p, ctx: ctx, session: p.session, settings: p.session.settings.Load(), mappers: map[string]mapper{}}
+}
+
+// forever is the patience of a request that is of no use before indexing ends.
+const forever = 0
+
+// view returns the view of the folder that holds a file, or nil. While that folder
+// is being indexed it waits, and after patience makes do with the docs and the model.
+func (s *session) view(call *glsp.Context, uri protocol.DocumentUri, patience time.Duration) *view {
+	f, name := s.state.Load().locate(pathOf(uri))
+	if f == nil {
+		return nil
+	}
+	v := s.viewOf(call, f, patience)
+	if v != nil {
+		v.path, _ = v.Spelling(name)
+	}
+	return v
+}
+
+func (s *session) viewOf(call *glsp.Context, f *folder, patience time.Duration) *view {
+	ctx := s.dispatcher.Context(call)
+	p, ok := ctx.Value(pinKey{}).(map[*folder]pinned)[f]
+	if !ok || !p.snapshot().Complete() {
+		await(ctx, f.indexed, patience)
+		await(ctx, f.listed, forever)
+		p = f.pin()
+	}
+	if ctx.Err() != nil || f.ctx.Err() != nil {
+		return nil
+	}
+	return p.view(ctx)
+}
+
+// inSource reports whether the request is about a file in which archls is a guest.
+func (v *view) inSource() bool {
+	f := v.File(v.path)
+	return f == nil || f.Doc == nil && f.YAML == nil
+}
+
+func (v *view) mapper(name string) mapper {
+	if d := v.pinned.open[name]; d != nil {
+		return d.mapper()
+	}
+	if _, known := v.mappers[name]; !known {
+		v.mappers[name] = newMapper(v.Text(name))
+	}
+	return v.mappers[name]
+}
+
+func (v *view) uri(name string) protocol.DocumentUri {
+	if d := v.pinned.open[name]; d != nil {
+		return d.uri
+	}
+	return uriOf(filepath.Join(v.Root(), name))
+}
+
+func (v *view) location(place text.Place) protocol.Location {
+	location := protocol.Location{URI: v.uri(place.Path)}
+	if place.Span != (text.Span{}) {
+		location.Range = v.mapper(place.Path).rangeOf(place.Span)
+	}
+	return location
+}
+
+// edge returns where a neighbour's edge is written. An import needs no file read.
+func (v *view) edge(n impact.Neighbour) protocol.Location {
+	at := impact.Locate(v.Snapshot, n)
+	location := v.location(at.Place)
+	if at.Span == (text.Span{}) {
+		location.Range.Start.Line, location.Range.End.Line = uint32(at.Line), uint32(at.Line)
+	}
+	return location
+}
+
+func (v *view) spot(at protocol.Position) (navigate.Spot, bool) {
+	return navigate.At(v.Snapshot, v.path, v.mapper(v.path).offset(at))
+}
+
+// mentions returns which docs name what, as of the last check: finding it anew
+// would make each hover cost as much as all the docs.
+func (v *view) mentions() *resolve.Mentions { return v.pinned.board.latestMentions(v) }
+
+func (v *view) radius(t resolve.Target) *impact.Radius {
+	return impact.Of(v.Snapshot, func() *resolve.Mentions { return v.pinned.board.mentionsOf(v) }, t, impact.Filter{})
+}
+
+func (v *view) card() report.Card {
+	card := report.Card{Snapshot: v.Snapshot, Docs: v.pinned.board.statuses(), Markdown: v.session.client.showsMarkdown()}
+	if v.Complete() {
+		card.Mentions = v.mentions()
+	}
+	if v.settings.HoverLinks {
+		card.Link = func(t resolve.Target) string {
+			home := v.location(navigate.Home(v.Snapshot, t))
+			if home.Range.Start.Line > 0 {
+				home.URI += fmt.Sprint("#L", home.Range.Start.Line+1)
+			}
+			return strings.NewReplacer("(", "%28", ")", "%29").Replace(home.URI)
+		}
+	}
+	return card
+}

@@ -1,0 +1,11 @@
+from dataclasses import dataclass
+
+
+@dataclass
+class Entry:
+    order: str
+    cents: int
+
+
+def record(order: str, cents: int) -> Entry:
+    return Entry(order, cents)
