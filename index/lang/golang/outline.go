@@ -41,7 +41,13 @@ func describeFunction(shape *lang.Shape, n syntax.Node) {
 	shape.Result = lang.Part{Type: results(result), Span: result.Span()}
 	receiver := n.Field("receiver").First()
 	shape.Signature = lang.HashOf("func", form(receiver.Field("type"), n.Field("type_parameters"), list), shape.Result.Type)
-	shape.Body = lang.HashOf(form(receiver.Field("name"), result, n.Field("body")))
+	body := []string{form(receiver.Field("name"), n.Field("body"))}
+	for _, part := range parameters(result) {
+		if result.Kind() == "parameter_list" && part.Name != "" {
+			body = append(body, part.Name)
+		}
+	}
+	shape.Body = lang.HashOf(body...)
 }
 
 // parameters spells out `a, b int` as two parameters.
@@ -60,12 +66,13 @@ func parameters(list syntax.Node) []lang.Part {
 	return parts
 }
 
-// results gives the types alone: naming a result changes nothing for callers.
+// results gives the types alone: naming a result changes nothing for callers. It is
+// never empty, since in Go to state no result is to state that there is none.
 func results(result syntax.Node) string {
 	if result.Kind() != "parameter_list" {
-		return form(result)
+		return "(" + form(result) + ")"
 	}
-	return types(result)
+	return "(" + types(result) + ")"
 }
 
 func types(list syntax.Node) string {
@@ -118,10 +125,11 @@ func describeType(shape *lang.Shape, d declaration) {
 		if m.node.Kind() == "method_elem" {
 			part.Type = types(m.node.Field("parameters")) + "\x00" + results(m.node.Field("result"))
 		}
+		embedded := strconv.FormatBool(!m.node.Field("name").Exists())
 		// All of a private type is private, so there the distinction says nothing.
 		part.Hidden = d.Public && !token.IsExported(part.Name)
 		shape.Members = append(shape.Members, part)
-		if hash := lang.HashOf(part.Name, part.Type); part.Hidden {
+		if hash := lang.HashOf(part.Name, part.Type, embedded); part.Hidden {
 			private = append(private, hash)
 		} else {
 			show(m.node, hash)
@@ -149,13 +157,16 @@ func canon(w *lang.Writer, n syntax.Node) bool {
 		w.Children(n)
 	case "empty_statement":
 	case "interpreted_string_literal", "raw_string_literal", "binary_expression":
-		value, ok := stringValue(n)
-		if ok {
-			w.Token(strconv.Quote(value))
-		}
-		return ok
+		return writeString(w, n)
 	case "int_literal", "float_literal", "imaginary_literal":
-		w.Token(strings.ReplaceAll(strings.ToLower(n.Text()), "_", ""))
+		w.Token(numberValue(n))
+	case "function_type":
+		w.Group("func", func() { w.Token(types(n.Field("parameters")) + results(n.Field("result"))) })
+	case "type_parameter_declaration", "field_declaration": // `A, B int` is `A int, B int`
+		for name := range n.Fields("name") {
+			w.Token(name.Text() + " " + form(n.Field("type"), n.Field("tag")))
+		}
+		return n.Field("name").Exists()
 	case "interface_type":
 		if n.First().Exists() {
 			return false
@@ -180,25 +191,41 @@ func canon(w *lang.Writer, n syntax.Node) bool {
 	return true
 }
 
-// stringValue joins a literal that is split with +. It tests the right operand
-// first and recurses only when both are strings, which keeps long sums linear.
-func stringValue(n syntax.Node) (string, bool) {
+// numberValue spells a number one way, so that 0644 is 0o644 and 1_000 is 1000.
+func numberValue(n syntax.Node) string {
+	spelt := strings.ReplaceAll(strings.ToLower(n.Text()), "_", "")
+	if value, err := strconv.ParseUint(spelt, 0, 64); err == nil {
+		return strconv.FormatUint(value, 10)
+	}
+	return spelt
+}
+
+// writeString writes a string literal, or a sum that ends in some, with those joined.
+func writeString(w *lang.Writer, n syntax.Node) bool {
+	isString := func(n syntax.Node) bool { return strings.HasSuffix(n.Kind(), "string_literal") }
 	var pieces []string
-	for n.Kind() == "binary_expression" && n.Field("operator").Text() == "+" {
-		piece, err := strconv.Unquote(n.Field("right").Text())
-		if err != nil || n.Field("right").Kind() == "rune_literal" {
-			return "", false
+	add := func(literal syntax.Node) {
+		piece, err := strconv.Unquote(literal.Text())
+		if err != nil {
+			piece = literal.Text()
 		}
-		pieces, n = append(pieces, piece), n.Field("left")
+		pieces = append(pieces, piece)
 	}
-	if !strings.HasSuffix(n.Kind(), "string_literal") {
-		return "", false
+	for ; n.Kind() == "binary_expression" && n.Field("operator").Text() == "+" && isString(n.Field("right")); n = n.Field("left") {
+		add(n.Field("right"))
 	}
-	piece, err := strconv.Unquote(n.Text())
-	if err != nil {
-		piece = n.Text()
+	if isString(n) {
+		add(n)
 	}
-	pieces = append(pieces, piece)
+	if len(pieces) == 0 {
+		return false
+	}
 	slices.Reverse(pieces)
-	return strings.Join(pieces, ""), true
+	joined := strconv.Quote(strings.Join(pieces, ""))
+	if isString(n) {
+		w.Token(joined)
+	} else {
+		w.Group("sum", func() { w.Node(n); w.Token(joined) })
+	}
+	return true
 }

@@ -10,9 +10,18 @@ import (
 // ellipsis matches a "..." that stands for something left out, not a variadic parameter.
 var ellipsis = regexp.MustCompile(`(?m)(?:^|[\s({,])(?:\.\.\.|…)[ \t]*(?:[)},]|\r?$)`)
 
+// elision matches a comment that says so.
+var elision = regexp.MustCompile(`/[/*] ?(?:\.\.\.|…)`)
+
+// blank hides an ellipsis, and the comma after it, from the parser.
+func blank(match string) string {
+	start := strings.IndexAny(match, ".…")
+	return match[:start] + strings.NewReplacer("...", "   ", "…", "   ", ",", " ").Replace(match[start:])
+}
+
 // Snippet implements lang.Language.
 func (Language) Snippet(_, source string) []lang.Shape {
-	masked := ellipsis.ReplaceAllStringFunc(source, strings.NewReplacer("...", "   ", "…", "   ").Replace)
+	masked := ellipsis.ReplaceAllStringFunc(source, blank)
 	tree, err := grammar.ParseMasked(source, masked)
 	if err != nil {
 		return nil
@@ -21,7 +30,7 @@ func (Language) Snippet(_, source string) []lang.Shape {
 	for _, d := range declarations(tree.Root()) {
 		shape := shapeOf(d)
 		head := shape.Head.In(source)
-		shape.Elided = head != shape.Head.In(masked) || strings.Contains(head, "// ...")
+		shape.Elided = head != shape.Head.In(masked) || elision.MatchString(head)
 		if broken := d.node.Find("ERROR"); !broken.Exists() || broken.Span().Start >= shape.Head.End {
 			shapes = append(shapes, shape)
 		}
