@@ -3,7 +3,6 @@ package freshness
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/text"
@@ -78,35 +77,4 @@ func (c Change) String() string {
 		return "`" + c.Symbol + "` is now `" + c.After.Symbol() + "`"
 	}
 	return "`" + c.Symbol + "` changed"
-}
-
-// Difference shows two signatures, cut down to where they differ if they are long.
-func (c Change) Difference() string {
-	const room = 90
-	before, after := strings.Fields(c.Before.Text), strings.Fields(c.After.Text)
-	if c.Before.Text == c.After.Text {
-		return "its declaration differs"
-	}
-	var start, end int
-	if len(c.Before.Text) > room || len(c.After.Text) > room {
-		shortest := min(len(before), len(after))
-		for start < shortest && before[start] == after[start] {
-			start++
-		}
-		for end < shortest-start && before[len(before)-1-end] == after[len(after)-1-end] {
-			end++
-		}
-		start, end = max(start-2, 0), max(end-1, 0)
-	}
-	show := func(words []string) string {
-		shown := strings.ReplaceAll(strings.Join(words[start:len(words)-end], " "), "`", "'")
-		if start > 0 {
-			shown = "… " + shown
-		}
-		if runes := []rune(shown); len(runes) > room || end > 0 {
-			shown = string(runes[:min(len(runes), room)]) + " …"
-		}
-		return "`" + shown + "`"
-	}
-	return show(before) + " is now " + show(after)
 }

@@ -205,6 +205,11 @@ func (c *docCheck) renamed(was former) (to resolve.Target, certain bool) {
 	}
 	var alike, same []lang.Shape
 	for _, shape := range after.Shapes {
+		// A review lists only the surface in full. Beyond that, what looks new may have been
+		// there all along, and only a function's body tells a new name from a sibling.
+		if was.ID == "" && (!old.Public || !shape.Public) && (shape.Kind > lang.Method || shape.Body != old.Body) {
+			continue
+		}
 		if _, existed := before.Shape(shape.Symbol()); !existed && shape.Owner == old.Owner && shape.Signature == old.Signature {
 			if alike = append(alike, shape); shape.Body == old.Body {
 				same = append(same, shape)

@@ -1,6 +1,7 @@
 package freshness
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -35,6 +36,8 @@ type docCheck struct {
 	later       []func()
 	// gone lists the dead references, for the next review to keep.
 	gone []review.File
+	// ignored holds the symbols whose finding at a mention is switched off.
+	ignored []text.Place
 	// unknown says why some part of the doc cannot be judged.
 	unknown error
 }
@@ -101,10 +104,17 @@ func (c *docCheck) prepareUnreadable() {
 
 func (c *docCheck) prepareAgainstCode() {
 	if c.reviewFile != nil && c.reviewFile.Review != nil {
-		c.reviewed = newReviewed(c.reviewFile.Review)
+		c.reviewed = newReviewed(c.evidence, c.reviewFile.Review)
 	}
 	c.findSnippets()
 	c.assignBaselines()
+	if c.reviewFile != nil && c.reviewed == nil {
+		c.unknown = errors.New("its review cannot be read")
+	}
+	// Snippets go first, since a span that is one gets that finding, which has a fix.
+	for i := range c.snippets {
+		c.checkSnippet(&c.snippets[i])
+	}
 	for i := range c.references {
 		switch r := &c.references[i]; {
 		case len(r.Targets) == 1:
@@ -113,9 +123,6 @@ func (c *docCheck) prepareAgainstCode() {
 		case len(r.Targets) == 0 && r.Kind != markdown.Link:
 			c.checkUnresolved(r)
 		}
-	}
-	for i := range c.snippets {
-		c.checkSnippet(&c.snippets[i])
 	}
 	c.later = append(c.later, c.checkDiagrams)
 	if c.Held {
@@ -134,13 +141,13 @@ func (c *docCheck) assignBaselines() {
 		if !resolved {
 			matters = len(r.Targets) == 0 && (r.Form.Path != "" || len(r.Form.Names) > 0)
 		}
-		if r.entry = c.reviewed.find(keyOf(r.Reference), t.Path); r.entry == nil && matters {
+		if r.entry = c.reviewed.find(keyOf(r.Reference), t); r.entry == nil && matters {
 			spans, commits = append(spans, r.Words), append(commits, &r.commit)
 		}
 	}
 	for i := range c.snippets {
 		s := &c.snippets[i]
-		if s.entry = c.reviewed.find(s.key(), s.target.Path); s.entry == nil {
+		if s.entry = c.reviewed.find(s.key(), s.target); s.entry == nil {
 			spans, commits = append(spans, s.unit), append(commits, &s.commit)
 		}
 	}

@@ -32,7 +32,8 @@ type Proposal struct {
 type Explained struct {
 	Change
 	// Commit has no ID if the change is not committed, or not in this clone.
-	Commit git.Commit
+	Commit      git.Commit
+	Uncommitted bool
 	// Old and New are the declaration's source, or its signature where that is all there is.
 	Old, New string
 }
@@ -88,6 +89,11 @@ func (c *docCheck) explain(change Change, search bool) Explained {
 			symbol = change.After.Symbol()
 		}
 		explained.Commit, before = c.past.ChangedBy(change.Place.Path, symbol, change.After.Signature)
+		explained.Uncommitted = explained.Commit.ID == "" && before.Path != ""
+		// A change from before a move is not the work of the commit that moved it.
+		if _, there := c.shapeIn(before, symbol); !there && change.Kind == Changed {
+			explained.Commit, explained.Uncommitted = git.Commit{}, false
+		}
 	}
 	if c.whole.Commit != "" && c.reviewed == nil {
 		if v := c.versionAt(c.whole.Commit, change.Place.Path); v.ID != "" {
@@ -96,7 +102,7 @@ func (c *docCheck) explain(change Change, search bool) Explained {
 	}
 	if old, ok := c.shapeIn(before, change.Symbol); ok && old.Signature == change.Before.Signature {
 		content, _ := c.past.Text(before.ID) // its outline was just read from it
-		explained.Old = old.Span.In(content)
+		explained.Old, explained.Before = old.Span.In(content), old
 	} else if change.Kind != Gained {
 		explained.New = change.After.Text
 	}
@@ -128,10 +134,10 @@ func (c *docCheck) newReview() (*review.Review, error) {
 		r.reference(&c.references[i])
 	}
 	for _, s := range c.snippets {
-		if s.target.Path == "" {
-			continue
-		}
-		if now, ok := c.shapeNow(s.target); ok {
+		if s.target.Path == "" { // it claims nothing, which settles the snippet of a symbol that is gone
+			r.name(".", review.Reference{Text: s.key(), Symbol: s.Symbol()})
+		} else if now, ok := c.shapeNow(s.target); ok {
+			r.symbol(s.target.Path, now, false)
 			r.name(s.target.Path, review.Reference{Text: s.key(), Symbol: now.Symbol(), Claims: s.restated(now)})
 		}
 	}

@@ -17,6 +17,7 @@ import (
 // reviewed is a review, arranged for look-ups. Nothing here needs history, so a
 // reviewed doc fares the same in any clone.
 type reviewed struct {
+	*evidence
 	files   map[string]*review.File
 	entries map[string][]*entry
 }
@@ -27,8 +28,8 @@ type entry struct {
 	path string
 }
 
-func newReviewed(r *review.Review) *reviewed {
-	result := &reviewed{files: map[string]*review.File{}, entries: map[string][]*entry{}}
+func newReviewed(e *evidence, r *review.Review) *reviewed {
+	result := &reviewed{evidence: e, files: map[string]*review.File{}, entries: map[string][]*entry{}}
 	for i, file := range r.Files {
 		result.files[file.Path] = &r.Files[i]
 		for _, reference := range file.References {
@@ -59,12 +60,20 @@ func keyOf(r resolve.Reference) string {
 }
 
 // find returns the entry of a reference, best the one for the file that it names now.
-func (r *reviewed) find(key, file string) *entry {
-	if r == nil || len(r.entries[key]) == 0 {
+// Words that have come to name a namesake of what was reviewed have none.
+func (r *reviewed) find(key string, t resolve.Target) *entry {
+	if r == nil {
 		return nil
 	}
 	entries := r.entries[key]
-	return entries[max(0, slices.IndexFunc(entries, func(e *entry) bool { return e.path == file }))]
+	i := slices.IndexFunc(entries, func(e *entry) bool { return e.path == t.Path })
+	if i < 0 {
+		i = slices.IndexFunc(entries, func(e *entry) bool { return t.Kind != resolve.Symbol || !r.declares(e.path, e.Symbol) })
+	}
+	if i < 0 {
+		return nil
+	}
+	return entries[i]
 }
 
 // outline returns what the review knows of a file's symbols.
@@ -81,9 +90,32 @@ func (r *reviewed) outline(file string) *lang.Outline {
 		})
 	}
 	slices.SortStableFunc(outline.Shapes, func(a, b lang.Shape) int { return strings.Compare(a.Symbol(), b.Symbol()) })
-	// A merge of two reviews can hold a symbol twice.
-	outline.Shapes = slices.CompactFunc(outline.Shapes, func(a, b lang.Shape) bool { return a.Symbol() == b.Symbol() })
+	// A merge of two reviews can hold a symbol twice. Both states were vouched for.
+	var kept []lang.Shape
+	for _, shape := range outline.Shapes {
+		last := len(kept) - 1
+		if last < 0 || kept[last].Symbol() != shape.Symbol() {
+			kept = append(kept, shape)
+		} else if r.likeness(file, shape) > r.likeness(file, kept[last]) {
+			kept[last] = shape
+		}
+	}
+	outline.Shapes = kept
 	return outline
+}
+
+// likeness counts the fingerprints that a reviewed symbol still has, the signature first.
+func (r *reviewed) likeness(file string, old lang.Shape) int {
+	if !r.declares(file, old.Symbol()) {
+		return 0
+	}
+	switch now, _ := r.shapeNow(resolve.Target{Path: file, Decl: old.Decl}); {
+	case now.Signature != old.Signature:
+		return 0
+	case now.Body != old.Body:
+		return 1
+	}
+	return 2
 }
 
 // shape returns the reviewed state of the symbol that a reference names.
@@ -101,11 +133,16 @@ func (c *docCheck) reviewedSurface(files map[string]*index.File) (old surface) {
 		if err != nil { // the doc only refers to it
 			continue
 		}
-		outline, now := c.reviewed.outline(name), name
-		if !c.snapshot.IsFile(name) {
-			now = c.successor(name, outline)
+		outline := c.reviewed.outline(name)
+		if f := files[name]; f != nil && !c.owns(name) { // today's annotations decide, as today's model does
+			outline.Shapes = slices.DeleteFunc(outline.Shapes, func(s lang.Shape) bool { return c.declares(name, s.Symbol()) && !c.isAnnotated(f, s) })
 		}
-		if now == "" && len(c.nodes) > 0 || files[now] != nil {
+		counts := files[name] != nil
+		if !counts && len(c.nodes) > 0 && !c.exists(name) {
+			to := c.successor(name, outline)
+			counts = to == "" || files[to] != nil || c.leftBehind(name)
+		}
+		if counts {
 			old.add(name, outline, sum)
 		}
 	}
@@ -130,7 +167,7 @@ func (c *docCheck) successor(gone string, outline *lang.Outline) string {
 }
 
 // locateReviews maps docs to their review files. A review whose doc is gone goes
-// to the one unreviewed doc with its title, else to where git saw the doc move.
+// to the one unreviewed doc with its title and subject, else to where git saw the doc move.
 func locateReviews(snapshot *index.Snapshot, past History) map[string]*index.File {
 	located, orphans := map[string]*index.File{}, map[string]*index.File{}
 	for _, f := range snapshot.Reviews() {
@@ -142,7 +179,7 @@ func locateReviews(snapshot *index.Snapshot, past History) map[string]*index.Fil
 	}
 	for _, old := range slices.Sorted(maps.Keys(orphans)) {
 		titled := slices.DeleteFunc(snapshot.Docs(), func(f *index.File) bool {
-			return located[f.Path] != nil || f.Doc.Title().Text != orphans[old].Review.Title
+			return located[f.Path] != nil || f.Doc.Title().Text != orphans[old].Review.Title || !isAbout(snapshot, f.Path, orphans[old].Review)
 		})
 		if len(titled) > 1 || orphans[old].Review.Title == "" {
 			titled = slices.DeleteFunc(titled, func(f *index.File) bool { return path.Base(f.Path) != path.Base(old) })
@@ -158,4 +195,35 @@ func locateReviews(snapshot *index.Snapshot, past History) map[string]*index.Fil
 		}
 	}
 	return located
+}
+
+// isAbout reports whether a doc is about the code of a review: its nodes own some of
+// that, or it has most of the references. A title alone is too often "Overview".
+func isAbout(snapshot *index.Snapshot, doc string, r *review.Review) bool {
+	nodes, content := snapshot.Model.Declaring(doc), snapshot.Text(doc)
+	hasSurface, all, kept := false, 0, 0
+	for _, file := range r.Files {
+		if file.Code != "" && slices.Contains(nodes, snapshot.Owner(file.Path)) {
+			return true
+		}
+		for _, symbol := range file.Symbols {
+			// The code may have moved along with the doc.
+			if symbol.Surface && !snapshot.IsFile(file.Path) && slices.ContainsFunc(snapshot.Declarations(symbol.Name), func(s index.Symbol) bool {
+				return path.Base(s.File.Path) == path.Base(file.Path) && slices.Contains(nodes, snapshot.Owner(s.File.Path))
+			}) {
+				return true
+			}
+		}
+		hasSurface = hasSurface || file.Code != ""
+		for _, reference := range file.References {
+			name := path.Base(file.Path)
+			if reference.Symbol != "" {
+				name = reference.Symbol[strings.LastIndexByte(reference.Symbol, '.')+1:]
+			}
+			if all++; strings.Contains(content, name) {
+				kept++
+			}
+		}
+	}
+	return 2*kept > all && (!hasSurface || len(nodes) == 0) || len(r.Files) == 0
 }

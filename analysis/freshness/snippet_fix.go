@@ -1,6 +1,7 @@
 package freshness
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // snippetFix brings a snippet in line with the code. A parameter list is taken
-// whole, which is certain only if the snippet showed it whole.
+// whole, which is certain only if the snippet showed it whole and loses no remark by it.
 func (c *docCheck) snippetFix(s *snippet, now lang.Shape, broken []claim, wasComplete bool) finding.Fix {
 	doc, code := text.NewLines(c.snapshot.Text(c.path)), text.NewLines(c.snapshot.Text(s.target.Path))
 	fix := finding.Fix{Title: "Update the snippet of " + now.Symbol(), Certain: wasComplete}
@@ -25,25 +26,25 @@ func (c *docCheck) snippetFix(s *snippet, now lang.Shape, broken []claim, wasCom
 	}
 	switch {
 	case s.namesOnly:
-		var names []string
-		for _, part := range visible(now.Params) {
-			shown := arguments(strings.Trim(s.ParamsSpan.In(doc.Content), "()"))
-			if i := slices.IndexFunc(shown, func(a string) bool { return identifier.FindString(a) == part.Name }); i >= 0 {
-				part.Name = strings.TrimSpace(shown[i])
-			}
-			names = append(names, part.Name)
-		}
-		replace(s.ParamsSpan, "("+strings.Join(names, ", ")+")")
+		replace(s.ParamsSpan, namesLike(s.ParamsSpan.In(doc.Content), now, code.Content))
 	case s.Callable:
 		from, to := now.ParamsSpan, s.ParamsSpan
 		if s.Result.Type != "" {
 			from.End, to.End = max(from.End, now.Result.Span.End), max(to.End, s.Result.Span.End)
 		}
+		if !slices.ContainsFunc(broken, func(c claim) bool { return c.key != "result-type" }) {
+			from.Start, to.Start, fix.Certain = now.ParamsSpan.End, s.ParamsSpan.End, true
+		} else if len(visible(now.Params)) < len(now.Params) {
+			fix.Certain = false
+		}
+		fix.Certain = fix.Certain && !remark.MatchString(to.In(doc.Content))
 		words := quote(from, to.Start)
 		if s.inline {
 			words = strings.NewReplacer("( ", "(", ", )", ")", " )", ")").Replace(text.OneLine(words))
 		}
-		if !s.inline || !strings.ContainsAny(words, "`|#/") { // these would end the span or its table cell, or open a comment
+		// These would end the span or its table cell.
+		inTable := strings.HasPrefix(strings.TrimSpace(doc.Text(doc.Number(to.Start))), "|")
+		if !s.inline || !strings.Contains(words, "`") && !remark.MatchString(words) && (!inTable || !strings.Contains(words, "|")) {
 			replace(to, words)
 		}
 	default:
@@ -52,15 +53,42 @@ func (c *docCheck) snippetFix(s *snippet, now lang.Shape, broken []claim, wasCom
 	return fix
 }
 
+var (
+	remark = regexp.MustCompile(`\s#|//|/\*`)
+	// marker is Python's sign that the parameters after it go by keyword, or those before it by place.
+	marker = regexp.MustCompile(`[(,]\s*([*/])\s*,`)
+)
+
+// namesLike lists a function's parameters by name, spelling those that shown has as it does.
+func namesLike(shown string, now lang.Shape, code string) string {
+	written := arguments(strings.TrimSuffix(strings.TrimPrefix(shown, "("), ")"))
+	var names []string
+	if len(written) > 0 && (written[0] == "self" || written[0] == "cls") {
+		names = append(names, written[0])
+	}
+	from := now.ParamsSpan.Start
+	for _, part := range visible(now.Params) {
+		for _, found := range marker.FindAllStringSubmatch(text.Span{Start: from, End: part.Span.Start}.In(code), -1) {
+			names = append(names, found[1])
+		}
+		if i := slices.IndexFunc(written, func(a string) bool { return identifier.FindString(a) == part.Name }); i >= 0 {
+			part.Name = strings.TrimSpace(written[i])
+		}
+		names, from = append(names, part.Name), part.Span.End
+	}
+	return "(" + strings.Join(names, ", ") + ")"
+}
+
 // mendMembers changes only the members that are wrong, so that remarks on the
 // others stay. It reports whether it could mend them all.
 func mendMembers(s *snippet, now lang.Shape, broken []claim, doc *text.Lines, quote func(text.Span, int32) string, replace func(text.Span, string)) bool {
 	isBroken := func(prefix string) bool {
-		return slices.ContainsFunc(broken, func(c claim) bool { return c.key == prefix || strings.HasPrefix(c.key, prefix+":") })
+		return slices.ContainsFunc(broken, func(c claim) bool { return c.key == prefix || strings.HasPrefix(c.key, prefix+"-") })
 	}
 	alone := func(part lang.Part) bool {
 		line := doc.Number(part.Span.Start)
-		return strings.TrimSpace(doc.Content[doc.Span(line).Start:part.Span.Start]) == "" && !slices.ContainsFunc(s.Members, func(other lang.Part) bool {
+		rest := text.Span{Start: part.Span.End, End: doc.Span(doc.Number(part.Span.End)).End}.In(doc.Content)
+		return strings.TrimSpace(doc.Content[doc.Span(line).Start:part.Span.Start]) == "" && !strings.HasPrefix(strings.TrimLeft(rest, " ;,"), "}") && !slices.ContainsFunc(s.Members, func(other lang.Part) bool {
 			return other.Name != part.Name && doc.Number(other.Span.Start) == line
 		})
 	}
@@ -69,7 +97,7 @@ func mendMembers(s *snippet, now lang.Shape, broken []claim, doc *text.Lines, qu
 		is, exists := find(now.Members, part.Name)
 		switch {
 		case !isBroken("member=" + part.Name):
-		case !alone(part):
+		case !alone(part) || slices.ContainsFunc(now.Members, func(other lang.Part) bool { return exists && other.Span == is.Span && other.Name != is.Name }):
 			all = false
 		case exists:
 			replace(part.Span, quote(is.Span, part.Span.Start))

@@ -27,9 +27,19 @@ type snippet struct {
 	target resolve.Target
 	entry  *entry
 	commit git.ID
+	// was is the declaration that it restated, once that is known to be gone.
+	was former
 }
 
-func (s snippet) key() string { return "snippet " + s.Symbol() }
+// key is how a review knows the snippet again. It covers all that the snippet says,
+// since a doc may show one declaration both whole and in part.
+func (s snippet) key() string {
+	said := []string{s.Symbol(), s.Result.Type, strconv.FormatBool(s.Elided)}
+	for _, part := range slices.Concat(s.Params, s.Members) {
+		said = append(said, part.Name, part.Type)
+	}
+	return "snippet:" + string(lang.HashOf(said...))
+}
 
 func (c *docCheck) findSnippets() {
 	content := c.snapshot.Text(c.path)
@@ -59,6 +69,9 @@ func (c *docCheck) findSnippets() {
 	}
 }
 
+// One of these, put before a name and its parameters, makes a declaration of them.
+var functionKeywords = []string{"func ", "def ", "function "}
+
 // inlineSnippet reads a code span such as `open(path, mode="r")`.
 func (c *docCheck) inlineSnippet(r resolve.Reference, t resolve.Target) (snippet, bool) {
 	s := snippet{unit: r.Words, extension: path.Ext(t.Path), inline: true, target: t}
@@ -68,16 +81,14 @@ func (c *docCheck) inlineSnippet(r resolve.Reference, t resolve.Target) (snippet
 		name, _, _ := strings.Cut(a, "=")
 		return strings.ContainsAny(strings.TrimSpace(name), " :")
 	}); typed && t.Decl.Kind != lang.Type {
-		// The words before the name in the code, such as "func ", make it a declaration.
-		now, _ := c.shapeNow(t)
-		opening, _, _ := strings.Cut(now.Text, t.Decl.Name+"(")
-		shapes := c.snapshot.Snippet(s.extension, opening+written)
-		if len(shapes) != 1 || !shapes[0].Callable {
-			return s, false
+		for _, opening := range functionKeywords {
+			if shapes := c.snapshot.Snippet(s.extension, opening+written); len(shapes) == 1 && shapes[0].Callable && shapes[0].Name == t.Decl.Name {
+				s.Shape = shapes[0].Shift(int(r.Words.Start) + from - len(opening))
+				s.Owner, s.NameSpan = t.Decl.Owner, r.Words
+				return s, true
+			}
 		}
-		s.Shape = shapes[0].Shift(int(r.Words.Start) + from - len(opening))
-		s.Decl.Name, s.Owner, s.NameSpan = t.Decl.Name, t.Decl.Owner, r.Words
-		return s, true
+		return s, false
 	}
 	open := from + strings.IndexByte(written, '(')
 	s.namesOnly, s.Callable, s.Decl = true, true, lang.Decl{Name: t.Decl.Name, Owner: t.Decl.Owner, Kind: t.Decl.Kind, NameSpan: r.Words}
@@ -112,114 +123,11 @@ func arguments(list string) []string {
 	return parts
 }
 
-// claim is one thing that a snippet says of a declaration.
-type claim struct {
-	// key is how a review holds it; wrong says what is amiss when it is false.
-	key, wrong string
-	// holds is false, and open is set, if the code does not say either way.
-	holds, open bool
-}
-
-func visible(parts []lang.Part) []lang.Part {
-	return slices.DeleteFunc(slices.Clone(parts), func(p lang.Part) bool { return p.Hidden })
-}
-
-func find(parts []lang.Part, name string) (lang.Part, bool) {
-	i := slices.IndexFunc(parts, func(p lang.Part) bool { return p.Name == name })
-	if i < 0 {
-		return lang.Part{}, false
-	}
-	return parts[i], true
-}
-
-func typeClaim(key, wrong, said, is string) claim {
-	return claim{key + ":" + string(lang.HashOf(said)), wrong, said == is, is == ""}
-}
-
-// partClaims says that each part exists and has its type, and with complete that there are no others.
-func partClaims(noun string, said, real []lang.Part, complete bool) []claim {
-	var claims []claim
-	var names, lacking []string
-	for i, part := range said {
-		is, exists := find(real, part.Name)
-		if part.Name == "" { // a type alone, known by its place
-			if part.Name, exists = strconv.Itoa(i+1), i < len(real); exists {
-				is = real[i]
-			}
-		} else {
-			claims = append(claims, claim{key: noun + "=" + part.Name, wrong: "it has no " + noun + " `" + part.Name + "`", holds: exists})
-		}
-		if names = append(names, is.Name); part.Type != "" {
-			c := typeClaim(noun+"="+part.Name, noun+" `"+part.Name+"` has another type", part.Type, is.Type)
-			c.open = c.open && (exists || said[i].Name != "")
-			claims = append(claims, c)
-		}
-	}
-	for _, part := range visible(real) {
-		if !slices.Contains(names, part.Name) {
-			lacking = append(lacking, "`"+part.Name+"`")
-		}
-	}
-	if complete {
-		claims = append(claims, claim{key: "every-" + noun, wrong: "it also has " + strings.Join(slices.Compact(lacking), ", "), holds: len(lacking) == 0})
-	}
-	return claims
-}
-
-func (s snippet) claims(real lang.Shape) []claim {
-	if !s.Callable {
-		return partClaims("member", s.Members, real.Members, real.Kind == lang.Interface && !s.Elided)
-	}
-	if !real.Callable {
-		return nil
-	}
-	claims := partClaims("parameter", s.Params, real.Params, !s.Elided)
-	var order []int
-	for _, part := range s.Params {
-		if i := slices.IndexFunc(real.Params, func(p lang.Part) bool { return p.Name == part.Name }); i >= 0 && part.Name != "" {
-			order = append(order, i)
-		}
-	}
-	if len(order) > 1 {
-		claims = append(claims, claim{key: "order", wrong: "its parameters are in another order", holds: slices.IsSorted(order)})
-	}
-	if s.Result.Type != "" {
-		result := typeClaim("result", "it returns another type", s.Result.Type, real.Result.Type)
-		claims = append(claims, result)
-	}
-	return claims
-}
-
-// restated lists the claims that are true of a declaration. An example that
-// merely shares its name, and gets half of the rest wrong or shows nothing, has none.
-func (s snippet) restated(real lang.Shape) []string {
-	said, has := s.Members, real.Members
-	if s.Callable {
-		said, has = s.Params, real.Params
-	}
-	matching := 0
-	for i, part := range said {
-		if _, exists := find(has, part.Name); exists && part.Name != "" || part.Name == "" && i < len(has) && has[i].Type == part.Type {
-			matching++
-		}
-	}
-	sameResult := s.Result.Type != "" && s.Result.Type == real.Result.Type
-	if real.Overloaded || len(said) > 0 && 2*matching <= len(said) || len(said) == 0 && !sameResult && s.Head.End < s.Span.End-1 {
-		return nil
-	}
-	var keys []string
-	for _, c := range s.claims(real) {
-		if c.holds {
-			keys = append(keys, c.key)
-		}
-	}
-	return keys
-}
-
 func (c *docCheck) checkSnippet(s *snippet) {
 	var vouchedFor func() []string
 	switch {
 	case s.entry != nil:
+		s.was = former{source.Version{Path: s.entry.path}, s.entry.Symbol}
 		vouchedFor = func() []string { return s.entry.Claims }
 	case s.commit == "":
 		return
@@ -250,6 +158,7 @@ func (c *docCheck) restatedOfFormer(s *snippet) []string {
 		}
 		for _, old := range outline.Shapes {
 			if claims := s.restated(old); old.Name == s.Name && (s.Owner == "" || s.Owner == old.Owner) && len(claims) > 1 {
+				s.was = former{v, old.Symbol()}
 				return claims
 			}
 		}
@@ -261,6 +170,11 @@ func (c *docCheck) judgeSnippet(s *snippet, vouchedFor []string) {
 	f := finding.New(finding.StaleSnippet, c.at(s.NameSpan), s.Symbol(), "this shows `%s`, which is no longer declared", s.Symbol())
 	f.Details = []string{s.Symbol()}
 	if s.target.Path == "" {
+		if renamed, certain := c.renamed(s.was); certain {
+			f.Message = "this shows `" + s.Symbol() + "`, which was renamed to `" + renamed.Decl.Symbol() + "`"
+			f.Related = []finding.Note{noteAt(renamed, "its new name")}
+			f.Fixes = []finding.Fix{finding.Replace(f.Place, renamed.Decl.Name, true)}
+		}
 		c.add(f)
 		return
 	}
@@ -268,18 +182,19 @@ func (c *docCheck) judgeSnippet(s *snippet, vouchedFor []string) {
 	if !ok || now.Overloaded {
 		return
 	}
-	var broken []claim
-	var wrongs []string
-	for _, claim := range s.claims(now) {
-		if !claim.holds && !claim.open && slices.Contains(vouchedFor, claim.key) && !slices.Contains(c.stillTrue(s, now), claim.key) {
-			broken, wrongs = append(broken, claim), append(wrongs, claim.wrong)
-		}
-	}
-	if len(broken) == 0 {
+	broken := slices.DeleteFunc(s.claims(now), func(said claim) bool { return said.holds || said.open || !slices.Contains(vouchedFor, said.key) })
+	if broken = c.withoutStillTrue(s, now, broken); len(broken) == 0 {
 		return
 	}
-	wrongs = slices.Compact(wrongs) // overloads say the same
-	f.Message = "this no longer matches `" + now.Symbol() + "`: " + strings.Join(wrongs[:min(len(wrongs), 4)], "; ")
+	var wrongs []string
+	code := c.snapshot.Text(s.target.Path)
+	for _, said := range broken[:min(len(broken), 4)] {
+		if truth := said.truth.In(code); truth != "" {
+			said.wrong += " " + inQuotes(truth)
+		}
+		wrongs = append(wrongs, said.wrong)
+	}
+	f.Message = "this no longer matches `" + now.Symbol() + "`: " + strings.Join(slices.Compact(wrongs), "; ")
 	f.Related = []finding.Note{noteAt(s.target, "`"+now.Symbol()+"` is declared here")}
 	if fix := c.snippetFix(s, now, broken, slices.Contains(vouchedFor, "every-parameter")); len(fix.Edits) > 0 {
 		f.Fixes = []finding.Fix{fix}

@@ -8,12 +8,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/text"
 )
 
 // surface is the code that a doc's nodes own, or the part of it that differs from the other side.
@@ -25,13 +26,25 @@ type surface struct {
 
 const sumMask = 1<<48 - 1
 
+// noRest holds each language's fingerprint of no statements. It adds nothing to a
+// sum, or splitting a file would change that.
+var noRest = sync.OnceValue(func() []lang.Hash {
+	hashes := []lang.Hash{lang.HashOf()}
+	for _, language := range source.Languages {
+		if empty, err := source.ReadOutline(language.Extensions()[0], ""); err == nil {
+			hashes = append(hashes, empty.Rest)
+		}
+	}
+	return hashes
+})
+
 func sumOf(outline *lang.Outline) uint64 {
 	value := func(hash lang.Hash) uint64 {
 		n, _ := strconv.ParseUint(string(hash), 16, 64) // a Hash is hex
 		return n
 	}
 	var sum uint64
-	if outline.Rest != lang.HashOf() {
+	if !slices.Contains(noRest(), outline.Rest) {
 		sum = value(outline.Rest)
 	}
 	for _, shape := range outline.Shapes {
@@ -62,21 +75,21 @@ func (c *docCheck) surfaceFiles() []*index.File {
 	return files
 }
 
-// annotatedOutline keeps the symbols of another node's file that annotations give to the doc's nodes.
-func (c *docCheck) annotatedOutline(f *index.File, outline *lang.Outline) *lang.Outline {
-	return &lang.Outline{Rest: lang.HashOf(), Shapes: slices.DeleteFunc(slices.Clone(outline.Shapes), func(shape lang.Shape) bool {
-		return !slices.ContainsFunc(f.Facts.Annotations, func(a lang.Annotation) bool {
-			return a.Symbol != "" && (a.Symbol == shape.Symbol() || a.Symbol == shape.Owner) && slices.Contains(c.nodes, c.snapshot.Model.Node(a.Value))
-		})
-	})}
+func (c *docCheck) owns(file string) bool { return slices.Contains(c.nodes, c.snapshot.Owner(file)) }
+
+// isAnnotated reports whether an annotation gives a symbol to the doc's nodes.
+func (c *docCheck) isAnnotated(f *index.File, shape lang.Shape) bool {
+	return slices.ContainsFunc(f.Facts.Annotations, func(a lang.Annotation) bool {
+		return a.Symbol != "" && (a.Symbol == shape.Symbol() || a.Symbol == shape.Owner) && slices.Contains(c.nodes, c.snapshot.Model.Node(a.Value))
+	})
 }
 
 // share is a file's part in the surface: all of it, or its annotated symbols.
 func (c *docCheck) share(f *index.File, outline *lang.Outline) *lang.Outline {
-	if f == nil || f.Facts == nil || slices.Contains(c.nodes, c.snapshot.Owner(f.Path)) {
+	if f == nil || f.Facts == nil || c.owns(f.Path) {
 		return outline
 	}
-	return c.annotatedOutline(f, outline)
+	return &lang.Outline{Rest: lang.HashOf(), Shapes: slices.DeleteFunc(slices.Clone(outline.Shapes), func(s lang.Shape) bool { return !c.isAnnotated(f, s) })}
 }
 
 // sharingFiles maps the path of each file with a share in the surface to it.
@@ -172,9 +185,14 @@ func (c *docCheck) committedSurface(files map[string]*index.File) (old surface, 
 	names := slices.Sorted(maps.Keys(gone))
 	fates := c.past.Fates(names)
 	for _, name := range names {
-		if to := fates[name].To; files[to] != nil && was[to].ID == "" {
+		switch to := fates[name].To; {
+		case to != "" && c.changedHands(name, to):
+			if c.wouldOwn(name, files) {
+				was[name] = gone[name]
+			}
+		case files[to] != nil && was[to].ID == "":
 			was[to] = gone[name]
-		} else if files[to] != nil || to == "" && c.wouldOwn(name, files) {
+		case files[to] != nil || to == "" && c.wouldOwn(name, files):
 			was[name] = gone[name]
 		}
 	}
@@ -193,6 +211,27 @@ func (c *docCheck) committedSurface(files map[string]*index.File) (old surface, 
 	return old, nil
 }
 
+// changedHands reports whether a file moved into or out of the doc's nodes. It did
+// not if the source that held it moved too, which shows in a source that is new.
+func (c *docCheck) changedHands(from, to string) bool {
+	giver, taker := c.snapshot.Model.Owner(from, nil), c.snapshot.Model.Owner(to, nil)
+	if giver == nil || slices.Contains(c.nodes, giver) == slices.Contains(c.nodes, taker) || !c.leftBehind(from) {
+		return false
+	}
+	return taker == nil || slices.ContainsFunc(taker.Sources, func(source model.Word) bool {
+		entry, _ := c.past.Lookup(c.whole.Commit, source.Value)
+		return text.Within(to, source.Value) && entry.ID != ""
+	})
+}
+
+// leftBehind reports whether a file that is gone lay in a source that is still there.
+func (c *docCheck) leftBehind(gone string) bool {
+	owner := c.snapshot.Model.Owner(gone, nil)
+	return owner != nil && slices.ContainsFunc(owner.Sources, func(source model.Word) bool {
+		return text.Within(gone, source.Value) && c.snapshot.IsFolder(source.Value)
+	})
+}
+
 // wouldOwn reports whether a file that is gone would be the doc's. If it became
 // one of the doc's sources, as when a module grows into a package, it is.
 func (c *docCheck) wouldOwn(gone string, files map[string]*index.File) bool {
@@ -208,147 +247,4 @@ func sourcesOf(nodes []*model.Node) []string {
 		}
 	}
 	return sources
-}
-
-// compare pairs symbols by name, then by path. One that only moved is no change.
-func compare(old, now []placed) []Change {
-	var changes []Change
-	pair := func(key func(placed) string, onlyUnique bool) {
-		waiting := map[string][]int{}
-		for i, p := range now {
-			waiting[key(p)] = append(waiting[key(p)], i)
-		}
-		old = slices.DeleteFunc(old, func(was placed) bool {
-			candidates := waiting[key(was)]
-			if len(candidates) == 0 || onlyUnique && len(candidates) > 1 {
-				return false
-			}
-			match := &now[candidates[0]]
-			if change := changeOf(was, *match); change.Kind != Edited || was.Body != match.Body {
-				changes = append(changes, change)
-			}
-			match.Name, waiting[key(was)] = "", candidates[1:]
-			return true
-		})
-		now = slices.DeleteFunc(now, func(p placed) bool { return p.Name == "" })
-	}
-	pair(func(p placed) string { return p.Symbol() + " " + string(p.Signature) + p.path }, false)
-	pair(func(p placed) string { return p.Symbol() + " " + p.path }, false)
-	pair(func(p placed) string { return p.Symbol() + " " + string(p.Signature) }, false)
-	pair(func(p placed) string { return p.Symbol() }, false)
-	pair(func(p placed) string { return p.Owner + " " + string(p.Signature+p.Body) + p.path }, true)
-	for _, was := range old {
-		changes = append(changes, changeOf(was, placed{}))
-	}
-	for _, is := range now {
-		changes = append(changes, changeOf(placed{}, is))
-	}
-	// The members of a type that came or went go without saying.
-	whole := map[string]bool{}
-	for _, change := range changes {
-		if change.Kind != Changed && change.Kind != Edited {
-			whole[change.Before.Symbol()], whole[change.After.Symbol()] = true, true
-		}
-	}
-	delete(whole, "")
-	changes = slices.DeleteFunc(changes, func(c Change) bool { return whole[c.Before.Owner] || whole[c.After.Owner] })
-	order := []ChangeKind{Changed, Renamed, Lost, Gained, Edited}
-	slices.SortStableFunc(changes, func(a, b Change) int {
-		return cmp.Or(cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind)), cmp.Compare(a.Symbol, b.Symbol))
-	})
-	return changes
-}
-
-// isVariant reports whether a symbol that came or went is a build variant of one that stays.
-func (c *docCheck) isVariant(change Change) bool {
-	if change.Kind != Gained && change.Kind != Lost {
-		return false
-	}
-	return slices.ContainsFunc(c.snapshot.Declarations(cmp.Or(change.Before.Name, change.After.Name)), func(other index.Symbol) bool {
-		name := other.File.Path
-		if other.Symbol() != change.Symbol || other.File.Facts.Package == "" || other.File.Test || name == change.Place.Path || path.Dir(name) != path.Dir(change.Place.Path) {
-			return false
-		}
-		if change.Kind == Lost {
-			return true
-		}
-		var was bool
-		if c.reviewed != nil {
-			_, was = c.reviewed.outline(name).Shape(change.Symbol)
-		} else {
-			_, was = c.shapeIn(c.versionAt(c.whole.Commit, name), change.Symbol)
-		}
-		return was
-	})
-}
-
-// reportSurface puts one finding on the title.
-func (c *docCheck) reportSurface(codeDiffers bool) {
-	reported := map[finding.Note]bool{}
-	for _, f := range c.Findings {
-		if f.Code == finding.StaleDoc {
-			reported[f.Related[0]] = true
-		}
-	}
-	var grave, edited []Change
-	for _, change := range c.Changes {
-		if change.Kind == Edited {
-			edited = append(edited, change)
-		} else if !reported[finding.Note{Place: change.Place, Message: change.String()}] && c.inSurface(change) {
-			grave = append(grave, change)
-		}
-	}
-	since := vouched(c.reviewed != nil)
-	switch {
-	case len(grave) > 0:
-		subject := c.subject()
-		if owner := c.snapshot.Model.Owner(grave[0].Place.Path, nil); slices.Contains(c.nodes, owner) {
-			subject = owner.ID.Value
-		}
-		f := finding.New(finding.StaleDoc, c.title(), subject, "`%s` changed since this doc was %s: %s", subject, since, listed(grave))
-		if len(grave) == 1 && grave[0].Kind == Changed {
-			f.Message = fmt.Sprintf("`%s` changed since this doc was %s: %s", grave[0].Symbol, since, grave[0].Difference())
-		}
-		c.add(c.withChanges(f, grave))
-	case len(edited) == len(c.Changes) && (codeDiffers || len(edited) > 0):
-		f := finding.New(finding.ChangedCode, c.title(), c.subject(), "only bodies or private code changed since this doc was %s", since)
-		if len(edited) > 0 {
-			f.Message += ": " + listed(edited)
-		}
-		f = c.withChanges(f, edited)
-		f.Details = nil
-		c.add(f)
-	}
-}
-
-// inSurface tells a change to the nodes' code from one to a symbol that the doc
-// only names, whose own finding may have been switched off.
-func (c *docCheck) inSurface(change Change) bool {
-	return change.Kind != Changed || change.After.Public && slices.Contains(c.nodes, c.snapshot.Owner(change.Place.Path)) ||
-		!slices.ContainsFunc(c.references, func(r reference) bool {
-			t, _ := r.Target()
-			return t.Path == change.Place.Path && t.Decl.Symbol() == change.Symbol
-		})
-}
-
-func (c *docCheck) withChanges(f finding.Finding, changes []Change) finding.Finding {
-	for _, change := range changes {
-		f.Details = append(f.Details, change.Symbol)
-		if len(f.Related) < 50 && c.snapshot.IsFile(change.Place.Path) {
-			f.Related = append(f.Related, finding.Note{Place: change.Place, Message: change.String()})
-		}
-	}
-	return f
-}
-
-func listed(changes []Change) string {
-	const most = 6
-	var words []string
-	for _, change := range changes[:min(len(changes), most)] {
-		words = append(words, change.String())
-	}
-	if len(changes) > most {
-		words = append(words, fmt.Sprintf("and %d more", len(changes)-most))
-	}
-	return strings.Join(words, ", ")
 }

@@ -58,11 +58,29 @@ func Run(ctx context.Context, snapshot *index.Snapshot, options Options) *Result
 }
 
 // Within keeps what concerns some files or folders: the findings that stand there,
-// and those about the code there.
+// and those about the code or the declared docs there, even if these are gone.
 func (r *Result) Within(paths []string) {
+	declared := map[text.Place]string{}
+	for _, mention := range r.Snapshot.Model.Mentions {
+		if !mention.IsNode {
+			declared[mention.Place] = mention.Value
+		}
+	}
 	outside := func(f finding.Finding) bool {
+		concerned := []string{f.Path}
+		for _, note := range f.Related {
+			concerned = append(concerned, note.Path)
+		}
+		if name, ok := declared[f.Place]; ok {
+			concerned = append(concerned, name)
+		}
+		if node := r.Snapshot.Model.Node(f.Subject); node != nil && (f.Code == finding.StaleDoc || f.Code == finding.ChangedCode) {
+			for _, source := range node.Sources {
+				concerned = append(concerned, source.Value)
+			}
+		}
 		return !slices.ContainsFunc(paths, func(folder string) bool {
-			return text.Within(f.Path, folder) || slices.ContainsFunc(f.Related, func(n finding.Note) bool { return text.Within(n.Path, folder) })
+			return slices.ContainsFunc(concerned, func(name string) bool { return text.Within(name, folder) })
 		})
 	}
 	r.Findings, r.Accepted = slices.DeleteFunc(r.Findings, outside), slices.DeleteFunc(r.Accepted, outside)

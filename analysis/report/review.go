@@ -10,6 +10,9 @@ import (
 
 // Story says who made a change and when, if history knows.
 func Story(change freshness.Explained) string {
+	if change.Uncommitted {
+		return "not committed yet"
+	}
 	if change.Commit.ID == "" {
 		return ""
 	}
@@ -36,6 +39,9 @@ func Review(snapshot *index.Snapshot, proposal freshness.Proposal) string {
 		}
 		if change.Kind != freshness.Lost {
 			line("    + %s", change.After.Text)
+		}
+		if change.Kind == freshness.Changed && change.IsLong() {
+			line("    %s", change.Difference())
 		}
 		if story := Story(change); story != "" {
 			line("    %s", story)
@@ -76,7 +82,7 @@ type ReviewChange struct {
 
 // NewReviews prepares proposals for JSON.
 func NewReviews(snapshot *index.Snapshot, proposals []freshness.Proposal) Reviews {
-	var all Reviews
+	all := Reviews{Reviews: []DocReview{}}
 	for _, p := range proposals {
 		doc := DocReview{Doc: p.Doc, Changes: []ReviewChange{}, Cleared: Locate(snapshot, p.Cleared), Remaining: Locate(snapshot, p.Remaining)}
 		for _, c := range p.Changes {

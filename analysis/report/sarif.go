@@ -63,8 +63,8 @@ type sarifRegion struct {
 	EndColumn   int `json:"endColumn"`
 }
 
-// In a SARIF message, brackets would make a link.
-var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
+// In a SARIF message, brackets would make a link and braces a placeholder.
+var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
 // SARIF renders the check for code scanning. prefix is the workspace's path in its repository.
 func (c Check) SARIF(version, prefix string) SARIF {

@@ -73,23 +73,33 @@ func (p *project) check(cmd *cobra.Command, args []string) (*gate.Result, error)
 	return result, cmd.Context().Err()
 }
 
-func (p *project) fix(cmd *cobra.Command, result *gate.Result, args []string) (*gate.Result, error) {
-	files, mended := result.Fixed()
-	if len(mended) == 0 {
-		return result, nil
-	}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if err := p.Write(name, files[name]); err != nil {
+// maxFixRounds bounds how often fixes are applied: one can overlap another, or bring another to light.
+const maxFixRounds = 5
+
+func (p *project) fix(cmd *cobra.Command, result *gate.Result, paths []string) (*gate.Result, error) {
+	for range maxFixRounds {
+		files, mended := result.Fixed()
+		if len(mended) == 0 {
+			break
+		}
+		located := report.Locate(p.snapshot, mended)
+		for _, name := range slices.Sorted(maps.Keys(files)) {
+			if err := p.Write(name, files[name]); err != nil {
+				return nil, err
+			}
+		}
+		for _, f := range located {
+			fmt.Fprintf(cmd.ErrOrStderr(), "Fixed %s:%d: %s\n", report.Plain(f.Path), f.Position.Line, report.Plain(f.Message))
+		}
+		err := p.scan(cmd)
+		if err == nil {
+			result, err = p.check(cmd, paths)
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
-	for _, f := range report.Locate(p.snapshot, mended) {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Fixed %s:%d: %s\n", report.Plain(f.Path), f.Position.Line, report.Plain(f.Message))
-	}
-	if err := p.scan(cmd); err != nil {
-		return nil, err
-	}
-	return p.check(cmd, args)
+	return result, nil
 }
 
 func (p *project) writeBaseline(cmd *cobra.Command, result *gate.Result) (*gate.Result, error) {

@@ -59,7 +59,11 @@ func newReview() *cobra.Command {
 				err = p.RecordReview(proposal.Doc, proposal.Content, proposal.Replaces)
 			}
 		}
-		if err == nil && !*dryRun && !*asJSON {
+		switch {
+		case err != nil || *asJSON:
+		case *dryRun:
+			fmt.Fprintln(cmd.OutOrStdout(), "Recorded nothing: this was a dry run.")
+		default:
 			fmt.Fprintf(cmd.OutOrStdout(), "Recorded %s under .archls/reviews/.\n", report.Count(len(proposals), "review"))
 		}
 		return err

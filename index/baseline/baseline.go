@@ -56,7 +56,10 @@ func Parse(content string) (*Baseline, error) {
 	switch {
 	case b.Version > version:
 		return nil, fmt.Errorf("it has format version %d, and this archls reads up to %d: %w", b.Version, version, ErrNewer)
-	case err != nil:
+	case err == nil && b.Version < 1:
+		err = errors.New("it has no format version")
+	}
+	if err != nil {
 		return nil, fmt.Errorf("%w; restore it, or run `archls check --write-baseline`", err)
 	}
 	return b, nil

@@ -50,7 +50,7 @@ func (u unit) key() uint64 {
 	if u.whole {
 		return ^xxh3.HashString(u.words)
 	}
-	return xxh3.HashString(u.words + "\n" + u.paragraph)
+	return xxh3.HashString(u.before + "\n" + u.words + "\n" + u.after)
 }
 
 // blame maps the key of each unit to its commit. A unit that is not committed has none.

@@ -2,7 +2,8 @@
 // A review holds all that is needed to judge its doc later, with no history.
 //
 // The format is made for merging: one block per source file, sorted, and nothing
-// that changes unless that source file does. docs/reviews.md describes it.
+// that changes unless that source file does. Each line names its file, so it means
+// the same wherever a merge puts it. docs/reviews.md describes it.
 package review
 
 import (
@@ -21,6 +22,7 @@ import (
 const (
 	Folder    = ".archls/reviews"
 	extension = ".review"
+	header    = "archls-review"
 	version   = 1
 )
 
@@ -48,7 +50,8 @@ type Review struct {
 	Files []File
 }
 
-// File is a file or folder that the doc refers to, or that its nodes own.
+// File is a file or folder that the doc refers to, or that its nodes own. A merge
+// of two reviews of it can leave a symbol or a reference in it twice.
 type File struct {
 	Path string
 	// Code sums the fingerprints of all that the file holds. It is set if the file
@@ -86,36 +89,37 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Format returns the review as it is stored.
+// Format returns the review as it is stored. The blank lines, the `file` lines and
+// `end` never change, which keeps edits to neighbouring blocks apart for a merge.
 func (r *Review) Format() string {
 	var out strings.Builder
-	out.WriteString(line("archls-review", strconv.Itoa(version)) + line("fingerprints", strconv.Itoa(lang.FingerprintVersion)) + line("title", r.Title))
+	out.WriteString(line(header, strconv.Itoa(version)) + line("fingerprints", strconv.Itoa(lang.FingerprintVersion)) + line("title", r.Title))
 	for _, file := range slices.SortedFunc(slices.Values(r.Files), func(a, b File) int { return cmp.Compare(a.Path, b.Path) }) {
 		out.WriteString("\n" + line("file", file.Path))
 		var lines []string
 		if file.Code != "" {
-			lines = append(lines, line("code", file.Code))
+			lines = append(lines, line("code", file.Path, file.Code))
 		}
 		for _, s := range file.Symbols {
 			role := "cited"
 			if s.Surface {
 				role = "surface"
 			}
-			lines = append(lines, line("symbol", s.Name, role, string(s.Signature), string(s.Body), s.Text))
+			lines = append(lines, line("symbol", file.Path, s.Name, role, string(s.Signature), string(s.Body), s.Text))
 		}
 		for _, reference := range file.References {
 			keyword := "named"
 			if reference.Gone {
 				keyword = "gone"
 			}
-			lines = append(lines, line(append([]string{keyword, reference.Text, reference.Symbol}, reference.Claims...)...))
+			lines = append(lines, line(append([]string{keyword, file.Path, reference.Text, reference.Symbol}, reference.Claims...)...))
 		}
 		slices.Sort(lines)
 		for _, l := range slices.Compact(lines) {
 			out.WriteString("  " + l)
 		}
 	}
-	return out.String()
+	return out.String() + "\nend\n"
 }
 
 func line(fields ...string) string {
@@ -150,47 +154,78 @@ func fields(line string) ([]string, bool) {
 
 // Parse reads a review file.
 func Parse(content string) (*Review, *Error) {
-	r, lines := &Review{}, text.NewLines(content)
-	known := map[string]int{"archls-review": version, "fingerprints": lang.FingerprintVersion}
+	const remedy = "; restore the file, or run `archls review` on its doc again"
+	lines := text.NewLines(content)
+	if newer := findNewer(lines); newer != nil {
+		return nil, newer
+	}
+	p := parser{files: map[string]int{}}
 	for n := range lines.Count() {
-		f, ok := fields(lines.Text(n))
-		if len(f) >= 2 && known[f[0]] > 0 {
-			written, err := strconv.Atoi(f[1])
-			if written > known[f[0]] {
-				return nil, &Error{lines.Span(n), fmt.Sprintf(
-					"a newer archls wrote this review (%s %d; this one reads up to %d); upgrade archls", f[0], written, known[f[0]]), true}
-			}
-			ok = err == nil
-		} else if n == 0 || len(f) > 0 {
-			ok = n > 0 && r.add(f)
-		}
-		if !ok {
-			return nil, &Error{Span: lines.Span(n), Message: "this line of the review cannot be read; restore the file, or run `archls review` on its doc again"}
+		switch f, ok := fields(lines.Text(n)); {
+		case strings.HasPrefix(lines.Text(n), "<<<<<<<"):
+			return nil, &Error{Span: lines.Span(n), Message: "this review has a merge conflict; keep both sides, or run `archls review` on its doc again"}
+		case !ok || n == 0 && (len(f) == 0 || f[0] != header) || len(f) > 0 && !p.add(f):
+			return nil, &Error{Span: lines.Span(n), Message: "this line of the review cannot be read" + remedy}
 		}
 	}
-	return r, nil
+	if !p.ended {
+		return nil, &Error{Span: lines.Span(0), Message: "this review is cut short" + remedy}
+	}
+	return &p.Review, nil
 }
 
-func (r *Review) add(f []string) bool {
-	switch {
-	case f[0] == "title" && len(f) == 2:
-		r.Title = f[1]
-		return true
-	case f[0] == "file" && len(f) == 2:
-		r.Files = append(r.Files, File{Path: f[1]})
-		return true
-	case len(r.Files) == 0:
-		return false
+// findNewer looks at every line, so that damage above one cannot get the file overwritten.
+func findNewer(lines *text.Lines) *Error {
+	known := map[string]int{header: version, "fingerprints": lang.FingerprintVersion}
+	for n := range lines.Count() {
+		keyword, rest, _ := strings.Cut(lines.Text(n), " ")
+		number, _, _ := strings.Cut(rest, " ")
+		if written, _ := strconv.Atoi(number); known[keyword] > 0 && written > known[keyword] {
+			return &Error{lines.Span(n), fmt.Sprintf(
+				"a newer archls wrote this review (%s %d; this one reads up to %d); upgrade archls", keyword, written, known[keyword]), true}
+		}
 	}
-	switch file := &r.Files[len(r.Files)-1]; {
-	case f[0] == "code" && len(f) == 2:
-		file.Code = f[1]
-	case f[0] == "symbol" && len(f) == 6:
-		file.Symbols = append(file.Symbols, Symbol{f[1], f[2] == "surface", lang.Hash(f[3]), lang.Hash(f[4]), f[5]})
-	case (f[0] == "named" || f[0] == "gone") && len(f) >= 3:
-		file.References = append(file.References, Reference{f[1], f[2], f[0] == "gone", f[3:]})
+	return nil
+}
+
+type parser struct {
+	Review
+	// files maps a path to its place in Files.
+	files map[string]int
+	ended bool
+}
+
+func (p *parser) add(f []string) bool {
+	switch keyword, n := f[0], len(f); {
+	case (keyword == header || keyword == "fingerprints") && n == 2:
+		written, _ := strconv.Atoi(f[1])
+		return written > 0
+	case keyword == "title" && n == 2:
+		p.Title = f[1]
+	case keyword == "file" && n == 2:
+	case keyword == "end" && n == 1:
+		p.ended = true
+	case keyword == "code" && n == 3 && areHashes(f[2]):
+		p.file(f[1]).Code = f[2]
+	case keyword == "symbol" && n == 7 && f[2] != "" && (f[3] == "surface" || f[3] == "cited") && areHashes(f[4], f[5]):
+		file := p.file(f[1])
+		file.Symbols = append(file.Symbols, Symbol{f[2], f[3] == "surface", lang.Hash(f[4]), lang.Hash(f[5]), f[6]})
+	case (keyword == "named" || keyword == "gone") && n >= 4:
+		file := p.file(f[1])
+		file.References = append(file.References, Reference{f[2], f[3], keyword == "gone", f[4:]})
 	default:
 		return false
 	}
 	return true
+}
+
+func (p *parser) file(name string) *File {
+	if _, ok := p.files[name]; !ok {
+		p.files[name], p.Files = len(p.Files), append(p.Files, File{Path: name})
+	}
+	return &p.Files[p.files[name]]
+}
+
+func areHashes(words ...string) bool {
+	return !slices.ContainsFunc(words, func(word string) bool { return len(word) != 12 || strings.Trim(word, "0123456789abcdef") != "" })
 }

@@ -1,0 +1,130 @@
+package freshness
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/text"
+)
+
+// claim is one thing that a snippet says of a declaration.
+type claim struct {
+	// key is how a review holds it; wrong says what is amiss when it is false.
+	key, wrong string
+	// holds is false, and open is set, if the code does not say either way.
+	holds, open bool
+	// truth is the code that a message quotes after wrong, if any.
+	truth text.Span
+}
+
+func visible(parts []lang.Part) []lang.Part {
+	return slices.DeleteFunc(slices.Clone(parts), func(p lang.Part) bool { return p.Hidden })
+}
+
+func isWritten(part lang.Part) bool { return part.Type != "" && part.Span.Start < part.Span.End }
+
+func find(parts []lang.Part, name string) (lang.Part, bool) {
+	i := slices.IndexFunc(parts, func(p lang.Part) bool { return p.Name == name })
+	if i < 0 {
+		return lang.Part{}, false
+	}
+	return parts[i], true
+}
+
+func typeClaim(key, wrong, said string, is lang.Part) claim {
+	return claim{key: key + "-type", wrong: wrong, holds: said == is.Type, open: is.Type == "", truth: is.Span}
+}
+
+// partClaims says that each part exists and has its type, and with complete that there are no others.
+func partClaims(noun string, said, real []lang.Part, complete bool) []claim {
+	var claims []claim
+	var lacking []string
+	shown := map[string]bool{}
+	real = slices.Clone(real)
+	for i := range real {
+		if real[i].Name == "" || real[i].Name == "_" {
+			real[i].Name = strconv.Itoa(i + 1)
+		}
+	}
+	for i, part := range said {
+		is, exists := find(real, part.Name)
+		if part.Name == "" || part.Name == "_" { // a type alone, known by its place
+			if part.Name, exists = strconv.Itoa(i+1), i < len(real); exists {
+				is = real[i]
+			}
+		} else {
+			claims = append(claims, claim{key: noun + "=" + part.Name, wrong: "it has no " + noun + " `" + part.Name + "`", holds: exists})
+		}
+		if shown[is.Name] = true; part.Type != "" {
+			c := typeClaim(noun+"="+part.Name, "a "+noun+" is now", part.Type, is)
+			if !exists && said[i].Name != part.Name {
+				c.wrong, c.open = "it has no "+noun+" "+part.Name, false
+			}
+			claims = append(claims, c)
+		}
+	}
+	for _, part := range visible(real) {
+		if !shown[part.Name] {
+			lacking = append(lacking, "`"+part.Name+"`")
+		}
+	}
+	if complete {
+		claims = append(claims, claim{key: "every-" + noun, wrong: "it also has " + strings.Join(slices.Compact(lacking), ", "), holds: len(lacking) == 0})
+	}
+	return claims
+}
+
+func (s snippet) claims(real lang.Shape) []claim {
+	if !s.Callable {
+		return partClaims("member", s.Members, real.Members, real.Kind == lang.Interface && !s.Elided)
+	}
+	if !real.Callable {
+		return nil
+	}
+	claims := partClaims("parameter", s.Params, real.Params, !s.Elided)
+	var order []int
+	for _, part := range s.Params {
+		if i := slices.IndexFunc(real.Params, func(p lang.Part) bool { return p.Name == part.Name }); i >= 0 && part.Name != "" {
+			order = append(order, i)
+		}
+	}
+	if len(order) > 1 {
+		claims = append(claims, claim{key: "order", wrong: "its parameters are in another order", holds: slices.IsSorted(order)})
+	}
+	if s.Result.Type != "" {
+		result := typeClaim("result", "it now returns", s.Result.Type, real.Result)
+		if !isWritten(real.Result) {
+			result.wrong += " nothing"
+		}
+		claims = append(claims, result)
+	}
+	return claims
+}
+
+// restated lists the claims that are true of a declaration. An example that
+// merely shares its name, and gets half of the rest wrong or shows nothing, has none.
+func (s snippet) restated(real lang.Shape) []string {
+	said, has := s.Members, real.Members
+	if s.Callable {
+		said, has = s.Params, real.Params
+	}
+	matching := 0
+	for i, part := range said {
+		if _, exists := find(has, part.Name); exists && part.Name != "" || part.Name == "" && i < len(has) && has[i].Type == part.Type {
+			matching++
+		}
+	}
+	sameResult := isWritten(s.Result) && s.Result.Type == real.Result.Type
+	if real.Overloaded || len(said) > 0 && 2*matching <= len(said) || len(said) == 0 && !sameResult && s.Head.End < s.Span.End-1 {
+		return nil
+	}
+	var keys []string
+	for _, c := range s.claims(real) {
+		if c.holds {
+			keys = append(keys, c.key)
+		}
+	}
+	return keys
+}
