@@ -1,8 +1,10 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"maps"
+	"math/big"
 	"slices"
 	"strings"
 
@@ -20,12 +22,13 @@ type Declarers map[string][]source.Version
 // name as anything but a field. What git cannot read declares nothing.
 //
 // Commits share most of their files, so each version is read once for all names,
-// and parsed only if one of them stands where a declaration's name could.
+// and parsed only if one that its own commits ask for stands where a declaration's name could.
 func (h *History) Declaring(wanted map[git.ID][]string) map[git.ID]Declarers {
 	answers := map[git.ID]Declarers{}
-	search := search{History: h, names: map[string]bool{}, folders: map[source.Version]*folder{}, files: map[source.Version]*file{}}
+	search := search{History: h, names: map[string]*big.Int{}, folders: map[source.Version]*folder{}, files: map[source.Version]*file{}}
 	tops := map[git.ID]*folder{}
-	for _, commit := range slices.Sorted(maps.Keys(wanted)) {
+	commits := slices.Sorted(maps.Keys(wanted))
+	for i, commit := range commits {
 		known, _ := store.Load[Declarers](h.store, "declared"+string(commit))
 		if known == nil {
 			known = Declarers{}
@@ -33,7 +36,8 @@ func (h *History) Declaring(wanted map[git.ID][]string) map[git.ID]Declarers {
 		answers[commit] = known
 		for _, name := range wanted[commit] {
 			if _, ok := known[name]; !ok {
-				search.names[name], tops[commit] = true, nil
+				asking := cmp.Or(search.names[name], new(big.Int))
+				search.names[name], tops[commit] = asking.SetBit(asking, i, 1), nil
 			}
 		}
 	}
@@ -41,6 +45,8 @@ func (h *History) Declaring(wanted map[git.ID][]string) map[git.ID]Declarers {
 		entry, err := h.Lookup(commit, ".")
 		if tops[commit] = (&folder{err: err}); entry.Folder {
 			tops[commit] = search.list(".", entry.ID)
+			i, _ := slices.BinarySearch(commits, commit)
+			tops[commit].mark(i)
 		}
 	}
 	parallel.Each(h.ctx, len(search.queue), func(i int) { search.read(search.queue[i]) })
@@ -69,7 +75,8 @@ func (h *History) Declaring(wanted map[git.ID][]string) map[git.ID]Declarers {
 // search is one look for names in the trees of several commits.
 type search struct {
 	*History
-	names   map[string]bool
+	// names maps each name to the commits that ask for it, as bits.
+	names   map[string]*big.Int
 	folders map[source.Version]*folder
 	files   map[source.Version]*file
 	queue   []*file
@@ -85,6 +92,8 @@ type folder struct {
 
 type file struct {
 	source.Version
+	// commits has a bit for each commit that holds this version.
+	commits  big.Int
 	declares []string
 	err      error
 }
@@ -116,6 +125,15 @@ func (s *search) list(name string, tree git.ID) *folder {
 	return f
 }
 
+func (f *folder) mark(commit int) {
+	for _, below := range f.folders {
+		below.mark(commit)
+	}
+	for _, file := range f.files {
+		file.commits.SetBit(&file.commits, commit, 1)
+	}
+}
+
 func (f *folder) gather() {
 	for _, below := range f.folders {
 		below.gather()
@@ -136,7 +154,7 @@ func (f *folder) gather() {
 
 func (s *search) read(f *file) {
 	note := func(decl lang.Decl) {
-		if decl.Kind != lang.Field && s.names[decl.Name] {
+		if decl.Kind != lang.Field && s.names[decl.Name] != nil {
 			f.declares = append(f.declares, decl.Name)
 		}
 	}
@@ -147,7 +165,11 @@ func (s *search) read(f *file) {
 		return
 	}
 	content, err := s.Text(f.ID)
-	if err == nil && s.mayDeclare(source.LanguageOf(f.Path), content) {
+	asked := func(name string) bool {
+		asking := s.names[name]
+		return asking != nil && new(big.Int).And(asking, &f.commits).Sign() != 0
+	}
+	if err == nil && mayDeclare(source.LanguageOf(f.Path), content, asked) {
 		// Whoever asked will want the outline of a file that declares the name, so one parse serves both.
 		var outline *lang.Outline
 		if outline, err = s.sources.Outline(f.Version, func() (string, error) { return content, nil }); err == nil {
@@ -174,7 +196,7 @@ type sealer interface {
 	Seals(line string) bool
 }
 
-func (s *search) mayDeclare(language lang.Language, content string) bool {
+func mayDeclare(language lang.Language, content string, asked func(name string) bool) bool {
 	blocks, _ := language.(sealer)
 	sealed := false
 	for line := range strings.Lines(content) {
@@ -195,7 +217,7 @@ func (s *search) mayDeclare(language lang.Language, content string) bool {
 			for end < len(line) && wordBytes[line[end]] {
 				end++
 			}
-			if end > start+1 && s.names[line[start:end]] && language.MayDeclare(line[:start], strings.TrimRight(line[end:], "\r\n")) {
+			if end > start+1 && asked(line[start:end]) && language.MayDeclare(line[:start], strings.TrimRight(line[end:], "\r\n")) {
 				return true
 			}
 			start = end

@@ -53,6 +53,12 @@ func (Language) MayDeclare(before, after string) bool {
 	return strings.HasPrefix(before, "func (") && strings.HasSuffix(before, ") ") && strings.HasPrefix(after, "(")
 }
 
+// Seals reports whether the indented lines below a line at the margin can declare nothing but fields.
+func (Language) Seals(line string) bool {
+	return line == "import (" || strings.HasPrefix(line, "func ") && strings.ContainsAny(line[len(line)-1:], "{(,") ||
+		(strings.HasPrefix(line, "type ") || strings.HasPrefix(line, "var ")) && strings.HasSuffix(line, "{")
+}
+
 // IsTest implements lang.Language.
 func (Language) IsTest(path string) bool {
 	return strings.HasSuffix(path, "_test.go") || lang.InFolder(path, "testdata")
