@@ -222,7 +222,21 @@ func (c *docCheck) renamed(was former) (to resolve.Target, certain bool) {
 	if len(alike) != 1 {
 		return to, false
 	}
+	// Any two flags are alike, and so are any two functions that take nothing.
+	telling := len(same) == 1 && alike[0].Kind != lang.Variable || len(alike[0].Params)+len(alike[0].Members) > 1
+	if !telling && !shareWord(old.Name, alike[0].Name) {
+		return to, false
+	}
 	return resolve.Target{Kind: resolve.Symbol, Path: f.Path, Decl: alike[0].Decl}, len(same) == 1
+}
+
+var nameWord = regexp.MustCompile(`\p{Lu}?\p{Ll}{2,}|\p{Lu}{3,}`)
+
+// shareWord reports whether two names have a word in common, as loadCart and CART_FILE do.
+func shareWord(a, b string) bool {
+	return slices.ContainsFunc(nameWord.FindAllString(a, -1), func(word string) bool {
+		return len(word) > 2 && strings.Contains(strings.ToLower(b), strings.ToLower(word))
+	})
 }
 
 var builtins = strings.Fields(`append assert bool dict enumerate eval exit fetch float format getattr hasattr import input int isinstance

@@ -1,6 +1,7 @@
 package freshness
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,6 +51,14 @@ func (c *docCheck) withoutStillTrue(s *snippet, now lang.Shape, broken []claim) 
 	}
 	return slices.DeleteFunc(broken, func(said claim) bool { return slices.Contains(keys, said.key) })
 }
+
+// isOwnExample reports whether a fence defines a function for its own use, and so needs no other by that name.
+func (c *docCheck) isOwnExample(s *snippet) bool {
+	content := c.snapshot.Text(c.path)
+	return s.Callable && s.unit.Covers(s.Head) && bodyStart.MatchString(content[s.Head.End:s.unit.End]) && strings.Count(s.unit.In(content), s.Name+"(") > 1
+}
+
+var bodyStart = regexp.MustCompile(`^[ :{]*\r?\n[ \t]+[^\s.#/"]`)
 
 // typeParameters reads the names in the brackets that open at an offset, if any do.
 func typeParameters(content string, at int32) []string {

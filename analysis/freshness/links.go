@@ -90,7 +90,10 @@ func (c *docCheck) meant(r *reference) string {
 
 func baseNames(files []string) func(yield func(string) bool) {
 	return func(yield func(string) bool) {
-		for i := 0; i < len(files) && yield(path.Base(files[i])); i++ {
+		for _, file := range files {
+			if !yield(path.Base(file)) {
+				return
+			}
 		}
 	}
 }

@@ -3,8 +3,10 @@ package freshness
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/text"
@@ -12,20 +14,30 @@ import (
 
 // meansAnother reports whether words that spell a removed path are right all the
 // same: they tell of the past, or of a file in the reader's own project.
-func (c *docCheck) meansAnother(r *reference, gone string, removal git.ID) bool {
+func (c *docCheck) meansAnother(r *reference, gone string, where whereabouts) bool {
 	switch {
-	case r.entry != nil || removal == "":
+	case r.entry != nil || where.commit == "":
 		return false
-	case strings.Contains(gone, "/") && c.past.Spells(gone):
+	case (strings.Contains(gone, "/") || r.Form.Slash) && c.past.Spells(gone):
 		return true
 	case c.wasThere(r.commit, gone):
 		return false
-	case r.Kind == markdown.Code && tellsOfThePast(c.snapshot.Text(c.path), r.Span):
+	case r.Kind == markdown.Code && tellsOfThePast(c.snapshot.Text(c.path), r.Span), c.standsBeside(r, where.to):
 		return true
 	}
 	// Some project's `src/index.js` is not the one that this workspace had years before.
 	top, _, _ := strings.Cut(gone, "/")
-	return !c.snapshot.IsFolder(top) && !c.saidIn(c.past.Before(removal), r.Form.Path)
+	return !c.snapshot.IsFolder(top) && !c.saidIn(c.past.Before(where.commit), r.Form.Path)
+}
+
+// standsBeside reports whether a reference's line also names a path, as a list of moves does.
+func (c *docCheck) standsBeside(r *reference, name string) bool {
+	content := c.snapshot.Text(c.path)
+	return name != "" && slices.ContainsFunc(c.references, func(other reference) bool {
+		t, ok := other.Target()
+		return ok && t.Kind != resolve.Symbol && t.Path == name &&
+			!strings.Contains(content[min(r.Span.Start, other.Span.Start):max(r.Span.Start, other.Span.Start)], "\n")
+	})
 }
 
 func (e *evidence) wasThere(commit git.ID, name string) bool {

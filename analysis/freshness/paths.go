@@ -131,7 +131,7 @@ func (c *docCheck) formerSpelling(r *reference, written string) (gone, base stri
 
 // deadPath reports a path that is gone. base is empty if the words are a dotted module, which is not respelt.
 func (c *docCheck) deadPath(r *reference, gone, base string, where whereabouts) {
-	if c.meansAnother(r, gone, where.commit) {
+	if c.meansAnother(r, gone, where) {
 		return
 	}
 	c.gone = append(c.gone, review.File{Path: gone, References: []review.Reference{{Text: keyOf(r.Reference), Gone: true}}})

@@ -170,6 +170,9 @@ func (c *docCheck) judgeSnippet(s *snippet, vouchedFor []string) {
 	f := finding.New(finding.StaleSnippet, c.at(s.NameSpan), s.Symbol(), "this shows `%s`, which is no longer declared", s.Symbol())
 	f.Details = []string{s.Symbol()}
 	if s.target.Path == "" {
+		if c.isOwnExample(s) {
+			return
+		}
 		if renamed, certain := c.renamed(s.was); certain {
 			f.Message = "this shows `" + s.Symbol() + "`, which was renamed to `" + renamed.Decl.Symbol() + "`"
 			f.Related = []finding.Note{noteAt(renamed, "its new name")}

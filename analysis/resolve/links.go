@@ -3,6 +3,7 @@ package resolve
 import (
 	"net/url"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -99,6 +100,9 @@ func (r *Resolver) resolveFragment(reference *Reference, f *index.File) {
 	}
 }
 
+// templateName matches a doc from which another is made, elsewhere. Its links are written for that place.
+var templateName = regexp.MustCompile(`(?i)[._](src|in|tmpl|tpl|template)\.mdx?$`)
+
 // whyAbsent judges a link that matches no file.
 func (r *Resolver) whyAbsent(written, wanted string, onOrigin bool) LinkState {
 	extension := strings.ToLower(path.Ext(written))
@@ -110,6 +114,8 @@ func (r *Resolver) whyAbsent(written, wanted string, onOrigin bool) LinkState {
 		return Unresolved
 	case onOrigin:
 		return NoFile
+	case templateName.MatchString(r.doc.Path):
+		return Unresolved
 	case strings.HasPrefix(written, "/") && (r.inSite() || !r.snapshot.IsFolder(top) && !markdown.IsDoc(written)):
 		return Unresolved
 	case r.inSite() && (extension == "" || extension == ".html" || strings.HasSuffix(written, "/") || len(extension) > 5 && !markdown.IsDoc(written) || r.isLabel(written)):

@@ -54,7 +54,8 @@ func (h *History) findSpelt() map[string]bool {
 }
 
 var (
-	pathLiteral = regexp.MustCompile(`["'](\.?\w[\w.-]*(?:(?:/[\w.-]+)+|\.[a-z]{2,5}))/?["']`)
+	pathLiteral = regexp.MustCompile(`["'](?:\./)?(\.?\w[\w.-]*(?:(?:/[\w.-]+)+|\.[a-z]{2,5})|\.\w[\w-]+)/?["']`)
+	importing   = regexp.MustCompile(`\b(from|import|require)[ (]+["']`)
 	// The parts of a path may stand apart: root / "a" / "b", or join(root, "a", "b").
 	dividedParts = strings.NewReplacer(`" / "`, "/", `' / '`, "/")
 	joinedParts  = strings.NewReplacer(`", "`, "/", `', '`, "/")
@@ -68,7 +69,7 @@ func pathLiterals(line string) []string {
 	if strings.Contains(line, "join(") || strings.Contains(line, "Join(") {
 		line = joinedParts.Replace(line)
 	}
-	if !strings.ContainsAny(line, "/.") {
+	if !strings.ContainsAny(line, "/.") || importing.MatchString(line) {
 		return nil
 	}
 	var names []string

@@ -126,7 +126,9 @@ func (r *reader) extendIgnores() {
 		first, last := r.lines.Number(ignore.Span.Start), r.lines.Number(ignore.Span.End)
 		before := r.content[r.lines.Span(first).Start:ignore.Span.Start]
 		if strings.Trim(before, " \t>") == "" && strings.TrimSpace(r.content[ignore.Span.End:r.lines.Span(last).End]) == "" {
-			for last++; last < r.lines.Count() && strings.TrimSpace(r.lines.Text(last)) == ""; last++ {
+			last++
+			for last < r.lines.Count() && strings.TrimSpace(r.lines.Text(last)) == "" {
+				last++
 			}
 		}
 		span := text.Span{Start: r.lines.Span(first).Start, End: r.lines.Span(last).End}
@@ -142,7 +144,7 @@ func (r *reader) extendIgnores() {
 var (
 	explicitID = regexp.MustCompile(`\{:?[ \t]*(?:\.[\w-]+[ \t]+)*#([^\s{}]+)[^{}\n]*\}|\{/\*\s*#(\S+)\s*\*/\}|\[#([\w-]+)\]\s*$`)
 	mystLabel  = regexp.MustCompile(`(?m)^\(([^()\s]+)\)=`)
-	inclusion  = regexp.MustCompile(`(?m)^\s*(--8<--|::: +\w+(\.\w+)+|\{[%!]|\{\{[<%#]|<!--\s*@include|<<< )`)
+	inclusion  = regexp.MustCompile(`(?m)^\s*(--8<--|::: +\w+(\.\w+)+|\{[%!]|\{\{[<%#]|\{\{[^{}\n]+\}\}\s*$|<!--\s*@include|<<< )`)
 )
 
 // siteSyntax reads explicit ids, MyST labels and includes from a block of text.
@@ -159,6 +161,9 @@ func (r *reader) siteSyntax(block string) {
 		}
 	}
 	if strings.ContainsAny(block, "<{") || strings.Contains(block, ":::") {
-		r.Generated = r.Generated || inclusion.MatchString(block) || strings.HasPrefix(block, "::: ") && !strings.Contains(block[3:], ":::") && strings.Contains(block, "\n  ")
+		// mkdocstrings opens with ":::" as a container does, but never closes.
+		r.Generated = r.Generated || inclusion.MatchString(block) || strings.HasPrefix(block, "::: ") && !r.hasContainers()
 	}
 }
+
+var containerEnd = regexp.MustCompile(`(?m)^[ \t>]*:::+\s*$`)

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/yuin/goldmark"
@@ -56,6 +57,8 @@ type reader struct {
 	source []byte
 	lines  *text.Lines
 	slugs  slugger
+	// hasContainers reports whether any line closes a ":::" container.
+	hasContainers func() bool
 }
 
 // Parse reads a doc. mdx allows imports and JSX.
@@ -73,6 +76,7 @@ func Parse(content string, mdx bool) (doc *Doc, err error) {
 			r.source[i] = '\n'
 		}
 	}
+	r.hasContainers = sync.OnceValue(func() bool { return containerEnd.MatchString(content) })
 	r.frontMatter()
 	deadline := time.Now().Add(timeLimit)
 	parse := func() ast.Node {
