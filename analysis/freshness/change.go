@@ -50,7 +50,8 @@ func changeOf(old, now placed) Change {
 		change.Kind, change.Place.Path = Lost, old.path
 	case old.Symbol() != now.Symbol():
 		change.Kind = Renamed
-	case old.Signature == now.Signature:
+	// A doc that names a private table does not answer for its every row.
+	case old.Signature == now.Signature, now.Kind == lang.Constant && !now.Public && isCut(now.Text):
 		change.Kind = Edited
 	}
 	return change

@@ -38,21 +38,21 @@ func typeClaim(key, wrong, said string, is lang.Part) claim {
 }
 
 // partClaims says that each part exists and has its type, and with complete that there are no others.
-func partClaims(noun string, said, real []lang.Part, complete bool) []claim {
+func partClaims(noun string, said, actual []lang.Part, complete bool) []claim {
 	var claims []claim
 	var lacking []string
 	shown := map[string]bool{}
-	real = slices.Clone(real)
-	for i := range real {
-		if real[i].Name == "" || real[i].Name == "_" {
-			real[i].Name = strconv.Itoa(i + 1)
+	actual = slices.Clone(actual)
+	for i := range actual {
+		if actual[i].Name == "" || actual[i].Name == "_" {
+			actual[i].Name = strconv.Itoa(i + 1)
 		}
 	}
 	for i, part := range said {
-		is, exists := find(real, part.Name)
+		is, exists := find(actual, part.Name)
 		if part.Name == "" || part.Name == "_" { // a type alone, known by its place
-			if part.Name, exists = strconv.Itoa(i+1), i < len(real); exists {
-				is = real[i]
+			if part.Name, exists = strconv.Itoa(i+1), i < len(actual); exists {
+				is = actual[i]
 			}
 		} else {
 			claims = append(claims, claim{key: noun + "=" + part.Name, wrong: "it has no " + noun + " `" + part.Name + "`", holds: exists})
@@ -65,7 +65,7 @@ func partClaims(noun string, said, real []lang.Part, complete bool) []claim {
 			claims = append(claims, c)
 		}
 	}
-	for _, part := range visible(real) {
+	for _, part := range visible(actual) {
 		if !shown[part.Name] {
 			lacking = append(lacking, "`"+part.Name+"`")
 		}
@@ -76,17 +76,17 @@ func partClaims(noun string, said, real []lang.Part, complete bool) []claim {
 	return claims
 }
 
-func (s snippet) claims(real lang.Shape) []claim {
+func (s snippet) claims(actual lang.Shape) []claim {
 	if !s.Callable {
-		return partClaims("member", s.Members, real.Members, real.Kind == lang.Interface && !s.Elided)
+		return partClaims("member", s.Members, actual.Members, actual.Kind == lang.Interface && !s.Elided)
 	}
-	if !real.Callable {
+	if !actual.Callable {
 		return nil
 	}
-	claims := partClaims("parameter", s.Params, real.Params, !s.Elided)
+	claims := partClaims("parameter", s.Params, actual.Params, !s.Elided)
 	var order []int
 	for _, part := range s.Params {
-		if i := slices.IndexFunc(real.Params, func(p lang.Part) bool { return p.Name == part.Name }); i >= 0 && part.Name != "" {
+		if i := slices.IndexFunc(actual.Params, func(p lang.Part) bool { return p.Name == part.Name }); i >= 0 && part.Name != "" {
 			order = append(order, i)
 		}
 	}
@@ -94,8 +94,8 @@ func (s snippet) claims(real lang.Shape) []claim {
 		claims = append(claims, claim{key: "order", wrong: "its parameters are in another order", holds: slices.IsSorted(order)})
 	}
 	if s.Result.Type != "" {
-		result := typeClaim("result", "it now returns", s.Result.Type, real.Result)
-		if !isWritten(real.Result) {
+		result := typeClaim("result", "it now returns", s.Result.Type, actual.Result)
+		if !isWritten(actual.Result) {
 			result.wrong += " nothing"
 		}
 		claims = append(claims, result)
@@ -105,10 +105,10 @@ func (s snippet) claims(real lang.Shape) []claim {
 
 // restated lists the claims that are true of a declaration. An example that
 // merely shares its name, and gets half of the rest wrong or shows nothing, has none.
-func (s snippet) restated(real lang.Shape) []string {
-	said, has := s.Members, real.Members
+func (s snippet) restated(actual lang.Shape) []string {
+	said, has := s.Members, actual.Members
 	if s.Callable {
-		said, has = s.Params, real.Params
+		said, has = s.Params, actual.Params
 	}
 	matching := 0
 	for i, part := range said {
@@ -116,12 +116,12 @@ func (s snippet) restated(real lang.Shape) []string {
 			matching++
 		}
 	}
-	sameResult := isWritten(s.Result) && s.Result.Type == real.Result.Type
-	if real.Overloaded || len(said) > 0 && 2*matching <= len(said) || len(said) == 0 && !sameResult && s.Head.End < s.Span.End-1 {
+	sameResult := isWritten(s.Result) && s.Result.Type == actual.Result.Type
+	if actual.Overloaded || len(said) > 0 && 2*matching <= len(said) || len(said) == 0 && !sameResult && s.Head.End < s.Span.End-1 {
 		return nil
 	}
 	var keys []string
-	for _, c := range s.claims(real) {
+	for _, c := range s.claims(actual) {
 		if c.holds {
 			keys = append(keys, c.key)
 		}

@@ -25,8 +25,7 @@ func (c Change) Difference() string {
 	}
 	before, after := piecesOf(c.Before.Text), piecesOf(c.After.Text)
 	cut := isCut(c.Before.Text) || isCut(c.After.Text)
-	// What lies beyond the end of a text that was cut is not known to be missing from it.
-	lost, gained := lacking(before, after, isCut(c.After.Text)), lacking(after, before, isCut(c.Before.Text))
+	lost, gained := differing(c.Before.Text, c.After.Text)
 	if cut && len(c.Before.Members)+len(c.Before.Params) > 0 && len(lost)+len(gained) == 0 {
 		before, after = namesOf(c.Before), namesOf(c.After)
 		lost, gained = lacking(before, after, false), lacking(after, before, false)
@@ -44,6 +43,19 @@ func (c Change) Difference() string {
 		return "it has another value"
 	}
 	return "its declaration differs"
+}
+
+// differing lists the pieces that only one of two signatures has. Where one long
+// piece became another, such as a parameter of an object type, it looks inside them.
+func differing(before, after string) (lost, gained []string) {
+	old, now := piecesOf(before), piecesOf(after)
+	lost, gained = lacking(old, now, isCut(after)), lacking(now, old, isCut(before))
+	if len(lost) == 1 && len(gained) == 1 && len(lost[0]) > room && len(lost[0]) < len(before) {
+		if inLost, inGained := differing(lost[0], gained[0]); len(inLost)+len(inGained) > 0 {
+			return inLost, inGained
+		}
+	}
+	return lost, gained
 }
 
 func isCut(signature string) bool { return strings.HasSuffix(signature, "…") }
@@ -100,7 +112,8 @@ func namesOf(shape lang.Shape) []string {
 
 var layout = regexp.MustCompile(`[\s'",;]`)
 
-// lacking lists the pieces that others lacks. If others is cut, it stops at the last one they share.
+// lacking lists the pieces that others lacks. If others is cut, it stops at the last
+// one they share, since what lies beyond is not known to be missing.
 func lacking(pieces, others []string, cut bool) []string {
 	known := map[string]bool{}
 	for _, other := range others {
@@ -113,6 +126,9 @@ func lacking(pieces, others []string, cut bool) []string {
 			certain = len(found)
 		} else {
 			found = append(found, piece)
+			if slices.ContainsFunc(others, func(other string) bool { return identifier.FindString(other) == identifier.FindString(piece) }) {
+				certain = len(found)
+			}
 		}
 	}
 	if cut {

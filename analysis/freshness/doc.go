@@ -115,6 +115,7 @@ func (c *docCheck) prepareAgainstCode() {
 	for i := range c.snippets {
 		c.checkSnippet(&c.snippets[i])
 	}
+	c.later = append(c.later, c.holdBackFixes)
 	for i := range c.references {
 		switch r := &c.references[i]; {
 		case len(r.Targets) == 1:

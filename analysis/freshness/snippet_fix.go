@@ -53,8 +53,35 @@ func (c *docCheck) snippetFix(s *snippet, now lang.Shape, broken []claim, wasCom
 	return fix
 }
 
+// holdBackFixes leaves a fence or a line to a person if one of its snippets needs one.
+// Without a review, an edit to any of them would vouch for that one too.
+func (c *docCheck) holdBackFixes() {
+	if len(c.snippets) < 2 {
+		return
+	}
+	lines := text.NewLines(c.snapshot.Text(c.path))
+	firstLine := map[text.Place]int{}
+	for _, s := range c.snippets {
+		if s.entry == nil {
+			firstLine[c.at(s.NameSpan)] = lines.Number(s.unit.Start)
+		}
+	}
+	byHand := map[int]bool{}
+	for _, f := range c.Findings {
+		if line, ok := firstLine[f.Place]; ok && (len(f.Fixes) == 0 || !f.Fixes[0].Certain) {
+			byHand[line] = true
+		}
+	}
+	for _, f := range c.Findings {
+		if line, ok := firstLine[f.Place]; ok && byHand[line] && len(f.Fixes) > 0 {
+			f.Fixes[0].Certain = false
+		}
+	}
+}
+
 var (
-	remark = regexp.MustCompile(`\s#|//|/\*`)
+	remark       = regexp.MustCompile(`\s#|//|/\*`)
+	plainDefault = regexp.MustCompile(`=\s*([\w.'"-]+)$`)
 	// marker is Python's sign that the parameters after it go by keyword, or those before it by place.
 	marker = regexp.MustCompile(`[(,]\s*([*/])\s*,`)
 )
@@ -73,6 +100,8 @@ func namesLike(shown string, now lang.Shape, code string) string {
 		}
 		if i := slices.IndexFunc(written, func(a string) bool { return identifier.FindString(a) == part.Name }); i >= 0 {
 			part.Name = strings.TrimSpace(written[i])
+		} else if value := plainDefault.FindStringSubmatch(part.Span.In(code)); value != nil && strings.Contains(shown, "=") {
+			part.Name += "=" + value[1]
 		}
 		names, from = append(names, part.Name), part.Span.End
 	}

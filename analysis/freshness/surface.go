@@ -215,7 +215,7 @@ func (c *docCheck) committedSurface(files map[string]*index.File) (old surface, 
 // not if the source that held it moved too, which shows in a source that is new.
 func (c *docCheck) changedHands(from, to string) bool {
 	giver, taker := c.snapshot.Model.Owner(from, nil), c.snapshot.Model.Owner(to, nil)
-	if giver == nil || slices.Contains(c.nodes, giver) == slices.Contains(c.nodes, taker) || !c.leftBehind(from) {
+	if gave := slices.Contains(c.nodes, giver); giver == nil || gave == slices.Contains(c.nodes, taker) || gave && !c.leftBehind(from) {
 		return false
 	}
 	return taker == nil || slices.ContainsFunc(taker.Sources, func(source model.Word) bool {

@@ -150,3 +150,13 @@ func (r *Result) Fixed() (files map[string]string, mended []finding.Finding) {
 	}
 	return files, mended
 }
+
+// Vouched lists the warnings that no fix mends and that a later result lacks all the
+// same, since without a review an edit to a doc vouches for its words.
+func (r *Result) Vouched(later *Result) []finding.Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool {
+		return f.Severity < finding.Warning || f.Code != finding.StaleDoc && f.Code != finding.StaleSnippet && f.Code != finding.DeadReference ||
+			slices.ContainsFunc(f.Fixes, func(fix finding.Fix) bool { return fix.Certain }) ||
+			slices.ContainsFunc(later.Findings, func(g finding.Finding) bool { return g.Path == f.Path && g.Code == f.Code && g.Subject == f.Subject })
+	})
+}

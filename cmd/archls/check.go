@@ -82,15 +82,18 @@ func (p *project) fix(cmd *cobra.Command, result *gate.Result, paths []string) (
 		if len(mended) == 0 {
 			break
 		}
-		located := report.Locate(p.snapshot, mended)
+		before := result
+		tell := func(format string, findings []finding.Finding) {
+			for _, f := range report.Locate(before.Snapshot, findings) {
+				fmt.Fprintf(cmd.ErrOrStderr(), format, report.Plain(f.Path), f.Position.Line, report.Plain(f.Message))
+			}
+		}
 		for _, name := range slices.Sorted(maps.Keys(files)) {
 			if err := p.Write(name, files[name]); err != nil {
 				return nil, err
 			}
 		}
-		for _, f := range located {
-			fmt.Fprintf(cmd.ErrOrStderr(), "Fixed %s:%d: %s\n", report.Plain(f.Path), f.Position.Line, report.Plain(f.Message))
-		}
+		tell("Fixed %s:%d: %s\n", mended)
 		err := p.scan(cmd)
 		if err == nil {
 			result, err = p.check(cmd, paths)
@@ -98,6 +101,7 @@ func (p *project) fix(cmd *cobra.Command, result *gate.Result, paths []string) (
 		if err != nil {
 			return nil, err
 		}
+		tell("Read %s:%d before you commit, since the edit vouches for it: %s\n", before.Vouched(result))
 	}
 	return result, nil
 }

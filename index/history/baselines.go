@@ -6,8 +6,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/zeebo/xxh3"
-
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/store"
 	"github.com/archls/archls/index/text"
@@ -30,11 +28,11 @@ var (
 // span: a line, or the lines of a fence. Layout, punctuation and moves do not count.
 func (h *History) Baselines(doc string, spans []text.Span) (whole Baseline, each []Baseline) {
 	content := h.present.Text(doc)
-	units := append(unitsOf(content, spans), unit{words: words(content), whole: true})
+	units := append(unitsOf(content, spans), wholeOf(content))
 	commits, err := h.blame(doc, units)
 	baselines := make([]Baseline, len(units))
 	for i, u := range units {
-		switch commit := commits[u.key()]; {
+		switch commit := commits[u.key]; {
 		case err != nil:
 			baselines[i].Unknown = err
 		case slices.Contains(h.boundary, commit):
@@ -44,13 +42,6 @@ func (h *History) Baselines(doc string, spans []text.Span) (whole Baseline, each
 		}
 	}
 	return baselines[len(spans)], baselines[:len(spans)]
-}
-
-func (u unit) key() uint64 {
-	if u.whole {
-		return ^xxh3.HashString(u.words)
-	}
-	return xxh3.HashString(u.before + "\n" + u.words + "\n" + u.after)
 }
 
 // blame maps the key of each unit to its commit. A unit that is not committed has none.
@@ -83,7 +74,7 @@ func (h *History) blame(doc string, units []unit) (map[uint64]git.ID, error) {
 	}
 	key := "blame" + string(last.Commit) + boundaryKey(h.boundary) + committed
 	known, _ := store.Load[map[uint64]git.ID](h.store, key)
-	units = slices.DeleteFunc(slices.Clone(units), func(u unit) bool { return known[u.key()] != "" })
+	units = slices.DeleteFunc(slices.Clone(units), func(u unit) bool { return known[u.key] != "" })
 	if len(units) == 0 {
 		return known, nil
 	}
@@ -143,7 +134,7 @@ func (h *History) trace(j *journal, doc string, last event, units []unit) (map[u
 			}
 		}
 		for _, u := range at.units {
-			found[u.key()] = at.Commit
+			found[u.key] = at.Commit
 		}
 	}
 	return found, cmp.Or(err, h.ctx.Err())

@@ -3,8 +3,11 @@ package history
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/archls/archls/index/text"
 )
@@ -52,13 +55,29 @@ func words(content string) string {
 	return out.String()
 }
 
+func firstWord(words string) string { return words[:strings.IndexByte(words, ' ')+1] }
+
+func lastWord(words string) string {
+	return words[strings.LastIndexByte(strings.TrimSuffix(words, " "), ' ')+1:]
+}
+
 // unit is text that has one baseline.
 type unit struct {
 	words string
 	// before and after are the words next to it. They tell a line that was wrapped
 	// anew from one that lost its first or last words.
 	before, after string
-	whole         bool
+	// at is where in words the reference starts, or -1 for a fence.
+	at    int
+	whole bool
+	// key names the unit as it is today, whatever it becomes on its way back.
+	key uint64
+}
+
+func wholeOf(content string) unit {
+	u := unit{words: words(content), whole: true}
+	u.key = ^xxh3.HashString(u.words)
+	return u
 }
 
 func unitsOf(content string, spans []text.Span) []unit {
@@ -68,13 +87,15 @@ func unitsOf(content string, spans []text.Span) []unit {
 		first, last := lines.Number(span.Start), lines.Number(max(span.Start, span.End-1))
 		u := unit{words: words(content[lines.Span(first).Start:lines.Span(last).End])}
 		for n := first - 1; n >= 0 && u.before == ""; n-- {
-			above := lineWords(lines.Text(n))
-			u.before = above[strings.LastIndexByte(strings.TrimSuffix(above, " "), ' ')+1:]
+			u.before = lastWord(lineWords(lines.Text(n)))
 		}
 		for n := last + 1; n < lines.Count() && u.after == ""; n++ {
-			below := lineWords(lines.Text(n))
-			u.after = below[:strings.IndexByte(below, ' ')+1]
+			u.after = firstWord(lineWords(lines.Text(n)))
 		}
+		if u.at = -1; first == last && (u.before != fenceMark || u.after != fenceMark) {
+			u.at = min(len(lineWords(content[lines.Span(first).Start:span.Start])), len(u.words)-1)
+		}
+		u.key = xxh3.HashString(strings.Join([]string{u.before, u.words, u.after, strconv.Itoa(u.at)}, "\n"))
 		units[i] = u
 	}
 	return units
@@ -103,12 +124,14 @@ func newWording(content string) wording {
 	return w
 }
 
-func (w wording) holds(u unit) bool {
+// find returns a unit as this version has it. Where the lines were wrapped otherwise,
+// that is the line that held the reference, so wrapping changes no baseline.
+func (w wording) find(u unit) (unit, bool) {
 	if u.whole {
-		return w.all[1:] == u.words
+		return u, w.all[1:] == u.words
 	}
 	if w.lines[u.words] || u.words == "" {
-		return true
+		return u, true
 	}
 	// A fence that lost its first or last line still starts and ends with a line.
 	fits := func(neighbour string, same bool, offset int) bool {
@@ -118,20 +141,29 @@ func (w wording) holds(u unit) bool {
 	for start, sought := 0, " "+u.words; ; {
 		i := strings.Index(w.all[start:], sought)
 		if i < 0 {
-			return false
+			return u, false
 		}
 		start += i + 1
 		end := start + len(u.words)
 		if fits(u.before, strings.HasSuffix(w.all[:start], " "+u.before), start) && fits(u.after, strings.HasPrefix(w.all[end:], u.after), end) {
-			return true
+			if u.at >= 0 {
+				u = w.lineAt(start+u.at, u.key)
+			}
+			return u, true
 		}
 	}
 }
 
+func (w wording) lineAt(offset int, key uint64) unit {
+	next, _ := slices.BinarySearch(w.breaks, offset+1)
+	start, end := w.breaks[next-1], w.breaks[next]
+	return unit{words: w.all[start:end], before: lastWord(w.all[1:start]), after: firstWord(w.all[end:]), at: offset - start, key: key}
+}
+
 func (w wording) split(units []unit) (held, rest []unit) {
 	for _, u := range units {
-		if w.holds(u) {
-			held = append(held, u)
+		if then, ok := w.find(u); ok {
+			held = append(held, then)
 		} else {
 			rest = append(rest, u)
 		}
