@@ -95,6 +95,10 @@ func (c *docCheck) declaredIn(v source.Version, form resolve.Form) []former {
 	if v.ID == "" || source.LanguageOf(v.Path) == nil || c.snapshot.Ignored(v.Path) {
 		return nil
 	}
+	// The file of a type is asked about each member that a doc gives it, and reading is cheaper than parsing.
+	if content, err := c.past.Text(v.ID); err != nil || !strings.Contains(content, form.Name()) {
+		return nil
+	}
 	facts, err := c.past.Facts(v)
 	if err != nil {
 		return nil
@@ -109,6 +113,13 @@ func (c *docCheck) declaredIn(v source.Version, form resolve.Form) []former {
 	return was
 }
 
+var acronym = regexp.MustCompile(`^[A-Z0-9]{2,5}$`)
+
+// namesFile reports whether the doc names a file, or answers for it.
+func (c *docCheck) namesFile(file string) bool {
+	return slices.Contains(c.nodes, c.snapshot.Owner(file)) || strings.Contains(c.snapshot.Text(c.path), path.Base(file))
+}
+
 // isCoincidence reports whether a bare word more likely meant something else of
 // the same name: a key, an environment variable, a value.
 func (c *docCheck) isCoincidence(v source.Version, decl lang.Decl, form resolve.Form) bool {
@@ -117,6 +128,9 @@ func (c *docCheck) isCoincidence(v source.Version, decl lang.Decl, form resolve.
 	}
 	if form.Call {
 		return false
+	}
+	if acronym.MatchString(decl.Name) && (decl.Kind == lang.Constant || decl.Kind == lang.Variable) && !c.namesFile(v.Path) {
+		return true
 	}
 	content, _ := c.past.Text(v.ID)
 	quoted := func(in string) bool {

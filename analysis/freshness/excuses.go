@@ -15,7 +15,7 @@ import (
 // This file tells when a declaration has changed and the doc is right nonetheless.
 
 // withoutStillTrue drops the claims that hold once the snippet's type parameters
-// have the code's names, and inherited members are counted.
+// have the code's names, packages are left out, and inherited members are counted.
 func (c *docCheck) withoutStillTrue(s *snippet, now lang.Shape, broken []claim) []claim {
 	if len(broken) == 0 {
 		return nil
@@ -42,14 +42,32 @@ func (c *docCheck) withoutStillTrue(s *snippet, now lang.Shape, broken []claim) 
 			now.Members = append(now.Members, lang.Part{Name: member.Name})
 		}
 	}
+	local := now
+	local.Params, local.Members = c.unqualified(s, s.Params, now.Params), c.unqualified(s, s.Members, now.Members)
+	local.Result = c.unqualified(s, []lang.Part{s.Result}, []lang.Part{now.Result})[0]
 	var keys []string
-	written := s.claims(now)
+	written, locally := s.claims(now), s.claims(local)
 	for i, again := range renamed.claims(now) {
-		if again.holds || again.open {
+		if again.holds || again.open || locally[i].holds {
 			keys = append(keys, written[i].key)
 		}
 	}
 	return slices.DeleteFunc(broken, func(said claim) bool { return slices.Contains(keys, said.key) })
+}
+
+var packagePrefix = regexp.MustCompile(`\b[a-z]\w*\.([A-Z])`)
+
+// unqualified gives a part of the code the snippet's type where the snippet only leaves out its package.
+func (c *docCheck) unqualified(s *snippet, said, parts []lang.Part) []lang.Part {
+	doc, code := c.snapshot.Text(c.path), c.snapshot.Text(s.target.Path)
+	parts = slices.Clone(parts)
+	for i, part := range parts {
+		shown, ok := find(said, part.Name)
+		if ok && slices.Equal(strings.Fields(shown.Span.In(doc)), strings.Fields(packagePrefix.ReplaceAllString(part.Span.In(code), "$1"))) && shown.Span.Start < shown.Span.End {
+			parts[i].Type = shown.Type
+		}
+	}
+	return parts
 }
 
 // isOwnExample reports whether a fence defines a function for its own use, and so needs no other by that name.

@@ -64,6 +64,10 @@ func (r *Resolver) resolveLink(reference *Reference) {
 	if link.Wanted = path.Join(reference.Base, written); written == "" {
 		link.Wanted = r.doc.Path
 	}
+	if written == "/" && skipped == 0 && r.inSite() { // a home page is seldom Markdown, and not the README
+		link.State = Unresolved
+		return
+	}
 	name, found := r.snapshot.Find(link.Wanted)
 	if !found || r.snapshot.IsFolder(name) && skipped == 0 && r.inSite() {
 		if page, ok := r.route(written); ok && skipped == 0 {

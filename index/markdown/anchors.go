@@ -2,6 +2,7 @@ package markdown
 
 import (
 	"html"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -52,8 +53,11 @@ func (r *reader) heading(n *ast.Heading) {
 	slug := r.slugs.unique("github", githubSlug(shown), "-")
 	r.Headings = append(r.Headings, Heading{Text: title, Level: n.Level, Span: span, Slug: slug})
 	r.Anchors = append(r.Anchors, slug, githubSlug(title),
-		r.slugs.unique("mkdocs", mkdocsSlug(title), "_"), r.slugs.unique("vitepress", vitepressSlug(title), "-"))
+		r.slugs.unique("mkdocs", mkdocsSlug(crossReference.ReplaceAllString(title, "$1")), "_"), r.slugs.unique("vitepress", vitepressSlug(title), "-"))
 }
+
+// crossReference matches a link that only MkDocs can resolve, and of which it shows the text.
+var crossReference = regexp.MustCompile(`\[([^\[\]]+)\]\[[^\[\]]*\]`)
 
 // slugger numbers repeated slugs, for each generator apart.
 type slugger map[[2]string]int
