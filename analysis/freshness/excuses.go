@@ -134,7 +134,8 @@ func (c *docCheck) mayInherit(t resolve.Target, member string) bool {
 // caughtUp reports whether a symbol only gained parameters or members, and the doc
 // has since been told of each, in a section that names the symbol. The line that
 // merely names it, a heading say, had no need to change.
-func (c *docCheck) caughtUp(t resolve.Target, old, now lang.Shape) bool {
+func (c *docCheck) caughtUp(r *reference, old, now lang.Shape) bool {
+	t := r.Targets[0]
 	before, after := slices.Concat(old.Params, old.Members), slices.Concat(now.Params, now.Members)
 	gained := slices.DeleteFunc(visible(after), func(p lang.Part) bool { _, had := find(before, p.Name); return had })
 	if len(gained) == 0 || old.Result.Type != now.Result.Type || slices.ContainsFunc(visible(before), func(p lang.Part) bool {
@@ -146,11 +147,15 @@ func (c *docCheck) caughtUp(t resolve.Target, old, now lang.Shape) bool {
 	return !slices.ContainsFunc(gained, func(p lang.Part) bool {
 		_, baselines := c.past.Baselines(c.path, c.spellings(t, p.Name))
 		for _, baseline := range baselines {
-			then := now
-			if baseline.Commit != "" {
-				then, _ = c.shapeIn(c.versionAt(baseline.Commit, t.Path), t.Decl.Symbol())
+			if baseline.Unknown != nil || baseline.Commit == r.commit {
+				continue
 			}
-			if _, had := find(slices.Concat(then.Params, then.Members), p.Name); had && baseline.Unknown == nil {
+			then, here := now, true
+			if baseline.Commit != "" {
+				then, here = c.shapeIn(c.versionAt(baseline.Commit, t.Path), t.Decl.Symbol())
+			}
+			// If it was in another file then, a line of another age is sign enough.
+			if _, had := find(slices.Concat(then.Params, then.Members), p.Name); had || !here {
 				return false
 			}
 		}
@@ -161,6 +166,11 @@ func (c *docCheck) caughtUp(t resolve.Target, old, now lang.Shape) bool {
 // spellings lists the code spans and snippets that have a word, in the sections that name a symbol.
 func (c *docCheck) spellings(t resolve.Target, word string) []text.Span {
 	var sections, spans []text.Span
+	for _, heading := range c.file.Doc.Headings { // a command's heading, say
+		if slices.Contains(identifier.FindAllString(strings.ReplaceAll(heading.Text, "-", "_"), -1), t.Decl.Name) {
+			sections = append(sections, c.file.Doc.Section(heading.Span.Start))
+		}
+	}
 	for _, r := range c.references {
 		if named, ok := r.Target(); ok && named.ID() == t.ID() {
 			sections = append(sections, c.file.Doc.Section(r.Span.Start))

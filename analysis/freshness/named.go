@@ -62,7 +62,7 @@ func (c *docCheck) checkNamedSymbol(r *reference) {
 			return
 		}
 		now, ok := c.shapeNow(t)
-		if !ok || now.Signature == old.Signature && now.Body == old.Body || r.entry == nil && c.caughtUp(t, old, now) {
+		if !ok || now.Signature == old.Signature && now.Body == old.Body || r.entry == nil && c.caughtUp(r, old, now) {
 			return
 		}
 		change := changeOf(placed{t.Path, old}, placed{t.Path, now})
