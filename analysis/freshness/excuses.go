@@ -145,7 +145,7 @@ func (c *docCheck) caughtUp(r *reference, old, now lang.Shape) bool {
 		return false
 	}
 	return !slices.ContainsFunc(gained, func(p lang.Part) bool {
-		_, baselines := c.past.Baselines(c.path, c.spellings(t, p.Name))
+		_, baselines := c.past.Baselines(c.path, c.spellings(r, p.Name))
 		for _, baseline := range baselines {
 			if baseline.Unknown != nil || baseline.Commit == r.commit {
 				continue
@@ -163,28 +163,47 @@ func (c *docCheck) caughtUp(r *reference, old, now lang.Shape) bool {
 	})
 }
 
-// spellings lists the code spans and snippets that have a word, in the sections that name a symbol.
-func (c *docCheck) spellings(t resolve.Target, word string) []text.Span {
-	var sections, spans []text.Span
-	for _, heading := range c.file.Doc.Headings { // a command's heading, say
-		if slices.Contains(identifier.FindAllString(strings.ReplaceAll(heading.Text, "-", "_"), -1), t.Decl.Name) {
-			sections = append(sections, c.file.Doc.Section(heading.Span.Start))
+// sectionsOn lists where a doc may tell of the symbol that a reference names. A
+// heading answers for its own section, whatever the others say.
+func (c *docCheck) sectionsOn(r *reference) []text.Span {
+	doc, t := c.file.Doc, r.Targets[0]
+	var sections []text.Span
+	for _, heading := range doc.Headings {
+		if heading.Span.Covers(r.Words) {
+			return []text.Span{doc.Section(heading.Span.Start)}
+		}
+		if slices.Contains(wordsIn(heading.Text), t.Decl.Name) {
+			sections = append(sections, doc.Section(heading.Span.Start))
 		}
 	}
-	for _, r := range c.references {
-		if named, ok := r.Target(); ok && named.ID() == t.ID() {
-			sections = append(sections, c.file.Doc.Section(r.Span.Start))
+	for _, other := range c.references {
+		if named, ok := other.Target(); ok && named.ID() == t.ID() {
+			sections = append(sections, doc.Section(other.Span.Start))
 		}
 	}
-	for _, r := range c.references {
-		// An option `--dry-run` is the parameter dry_run.
-		if r.Kind == markdown.Code && slices.ContainsFunc(sections, func(s text.Span) bool { return s.Covers(r.Words) }) &&
-			slices.Contains(identifier.FindAllString(strings.ReplaceAll(strings.TrimLeft(r.Text, "-"), "-", "_"), -1), word) {
-			spans = append(spans, r.Words)
+	return sections
+}
+
+// wordsIn lists identifiers, and reads a command or an option such as `--dry-run` as dry_run.
+func wordsIn(words string) []string {
+	return identifier.FindAllString(strings.ReplaceAll(strings.ReplaceAll(words, "--", " "), "-", "_"), -1)
+}
+
+// spellings lists the code spans and snippets that have a word, in the sections on a reference's symbol.
+func (c *docCheck) spellings(r *reference, word string) []text.Span {
+	sections := c.sectionsOn(r)
+	within := func(span text.Span) bool {
+		return slices.ContainsFunc(sections, func(section text.Span) bool { return section.Covers(span) })
+	}
+	var spans []text.Span
+	for _, other := range c.references {
+		if other.Kind == markdown.Code && strings.Contains(strings.ReplaceAll(other.Text, "-", "_"), word) && within(other.Words) && slices.Contains(wordsIn(other.Text), word) {
+			spans = append(spans, other.Words)
 		}
 	}
+	inHeading := slices.ContainsFunc(c.file.Doc.Headings, func(h markdown.Heading) bool { return h.Span.Covers(r.Words) })
 	for _, s := range c.snippets {
-		if _, shown := find(slices.Concat(s.Params, s.Members), word); shown && s.target.ID() == t.ID() {
+		if _, shown := find(slices.Concat(s.Params, s.Members), word); shown && s.target.ID() == r.Targets[0].ID() && (!inHeading || within(s.unit)) {
 			spans = append(spans, s.unit)
 		}
 	}

@@ -121,7 +121,7 @@ func (c *docCheck) formerSpelling(r *reference, written string) (gone, base stri
 		return "", ""
 	}
 	former := slices.DeleteFunc(c.past.FormerPaths(path.Base(written)), func(name string) bool {
-		return !strings.HasSuffix(name, "/"+written) || lang.IsFixture(name) || c.exists(name) || !atBaseline(name)
+		return !strings.HasSuffix(name, "/"+written) || lang.IsFixture(name) || resolve.IsThirdParty(name) || c.exists(name) || !atBaseline(name)
 	})
 	if len(former) != 1 {
 		return "", ""

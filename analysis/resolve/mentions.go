@@ -47,9 +47,14 @@ func keyOf(t Target) mentioned {
 // a vendored doc, a template or test data. A node's claim on it overrides that.
 func IsForeign(snapshot *index.Snapshot, doc string) bool {
 	return len(snapshot.Model.Declaring(doc)) == 0 && (lang.IsFixture(doc) ||
-		lang.InFolder(doc, "third_party", "third-party", "thirdparty", "3rdparty", "vendored", "deps", "templates", "template", "ISSUE_TEMPLATE", "PULL_REQUEST_TEMPLATE") ||
+		IsThirdParty(doc) || lang.InFolder(doc, "templates", "template", "ISSUE_TEMPLATE", "PULL_REQUEST_TEMPLATE") ||
 		strings.HasPrefix(doc, ".") && lang.InFolder(doc, "skills") ||
 		lang.InFolder(doc, "test", "tests", "__tests__") && !strings.EqualFold(path.Base(doc), "README.md"))
+}
+
+// IsThirdParty reports whether a path lies in a copy of other people's work.
+func IsThirdParty(name string) bool {
+	return lang.InFolder(name, "third_party", "third-party", "thirdparty", "3rdparty", "vendored", "deps")
 }
 
 // ReadMentions resolves all docs that are not foreign.
