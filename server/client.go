@@ -15,19 +15,19 @@ type client struct {
 	Options      json.RawMessage `json:"initializationOptions"`
 	Capabilities struct {
 		Workspace struct {
-			Configuration bool
-			CodeLens      struct{ RefreshSupport bool }
-			WorkspaceEdit struct{ ResourceOperations []string }
+			Configuration  bool
+			CodeLens       struct{ RefreshSupport bool }
+			FileOperations struct{ WillRename bool }
+			WorkspaceEdit  struct{ ResourceOperations []string }
 		}
 		Window struct {
 			WorkDoneProgress bool
 			ShowMessage      *struct{}
 		}
 		TextDocument struct {
-			Hover              struct{ ContentFormat []string }
-			PublishDiagnostics struct{ RelatedInformation bool }
-			DocumentSymbol     struct{ HierarchicalDocumentSymbolSupport bool }
-			Rename             struct{ PrepareSupport bool }
+			Hover          struct{ ContentFormat []string }
+			DocumentSymbol struct{ HierarchicalDocumentSymbolSupport bool }
+			Rename         struct{ PrepareSupport bool }
 		}
 	}
 	// wantsStatus is set by the initialization option "status", which asks for archls/status.
@@ -54,7 +54,8 @@ func literal(message string) string { return strings.ReplaceAll(message, "](", "
 
 // settings are the editor's switches. Their names are a contract; docs/editors.md lists them.
 type settings struct {
-	Hover, CodeLens, References, Definition, Diagnostics bool
+	Hover, CodeLens, References, Definition, Diagnostics                   bool
+	Completion, CallHierarchy, Symbols, DocumentLinks, Rename, FollowMoves bool
 	// HoverLinks makes each name in a hover a link.
 	HoverLinks bool
 	// Source switches features off in source files only.
@@ -62,7 +63,10 @@ type settings struct {
 }
 
 func defaultSettings() *settings {
-	s := &settings{Hover: true, CodeLens: true, References: true, Definition: true, Diagnostics: true, HoverLinks: true}
+	s := &settings{
+		Hover: true, CodeLens: true, References: true, Definition: true, Diagnostics: true, HoverLinks: true,
+		Completion: true, CallHierarchy: true, Symbols: true, DocumentLinks: true, Rename: true, FollowMoves: true,
+	}
 	s.Source.Hover, s.Source.CodeLens, s.Source.References, s.Source.Diagnostics = true, true, true, true
 	return s
 }

@@ -34,6 +34,7 @@ var commands = map[string]command{
 	"archls.previewReview": onFile((*view).previewReview),
 	"archls.staleDocs":     (*session).staleDocs,
 	"archls.why":           onFile((*view).why),
+	"archls.blastRadius":   onFile((*view).blastRadius),
 	"archls.overview":      onFile((*view).overview),
 }
 

@@ -50,9 +50,11 @@ func (v *view) why(a argument) (explanation, error) {
 
 // item is a target in an answer.
 type item struct {
-	ID    string `json:"id"`
-	Label string `json:"label"`
-	Kind  string `json:"kind"`
+	ID string `json:"id"`
+	// Target names it in a command's argument.
+	Target string `json:"target"`
+	Label  string `json:"label"`
+	Kind   string `json:"kind"`
 	// Location is where it is declared; Edge is where the dependency is written.
 	Location protocol.Location  `json:"location"`
 	Edge     *protocol.Location `json:"edge,omitempty"`
@@ -62,7 +64,7 @@ type item struct {
 }
 
 func (v *view) item(t resolve.Target) item {
-	it := item{ID: t.ID(), Label: report.ShortName(v.Snapshot, t), Kind: t.KindName(), Location: v.location(navigate.Home(v.Snapshot, t))}
+	it := item{ID: t.ID(), Target: t.Query(), Label: report.ShortName(v.Snapshot, t), Kind: t.KindName(), Location: v.location(navigate.Home(v.Snapshot, t))}
 	if status := v.pinned.board.statuses()[t.Path]; status != nil {
 		it.Verdict, it.Reason = status.Verdict, status.Reason
 	}
@@ -95,6 +97,40 @@ func (v *view) overview(a argument) (overview, error) {
 	answer := overview{v.item(t), v.card().Lens(radius), items(radius.Direct), items(radius.Dependencies), []item{}}
 	for _, doc := range v.mentions().Docs(t) {
 		answer.Docs = append(answer.Docs, v.item(resolve.OfPath(v.Snapshot, doc)))
+	}
+	return answer, nil
+}
+
+// picture is the answer of archls.blastRadius.
+type picture struct {
+	Target  item           `json:"target"`
+	Summary string         `json:"summary"`
+	Columns []column       `json:"columns"`
+	Arrows  []impact.Arrow `json:"arrows"`
+}
+
+type column struct {
+	Title string `json:"title"`
+	Boxes []item `json:"boxes"`
+	More  int    `json:"more"`
+}
+
+func (v *view) blastRadius(a argument) (picture, error) {
+	t, err := v.target(a)
+	if err != nil {
+		return picture{}, err
+	}
+	radius := v.radius(t)
+	drawn := radius.Picture(12)
+	answer := picture{Target: v.item(t), Summary: v.card().Lens(radius), Arrows: append([]impact.Arrow{}, drawn.Arrows...)}
+	for _, c := range drawn.Columns {
+		boxes := make([]item, len(c.Targets))
+		for i, t := range c.Targets {
+			if boxes[i] = v.item(t); len(v.pinned.board.statuses().Stale(v.mentions().Docs(t))) > 0 {
+				boxes[i].Verdict = freshness.Stale
+			}
+		}
+		answer.Columns = append(answer.Columns, column{c.Title, boxes, c.More})
 	}
 	return answer, nil
 }

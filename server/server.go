@@ -60,6 +60,16 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) (cl
 		TextDocumentReferences:             s.references,
 		TextDocumentDefinition:             s.definition,
 		TextDocumentCodeAction:             s.codeAction,
+		TextDocumentCompletion:             s.completion,
+		TextDocumentPrepareCallHierarchy:   s.prepareHierarchy,
+		CallHierarchyIncomingCalls:         s.incoming,
+		CallHierarchyOutgoingCalls:         s.outgoing,
+		TextDocumentDocumentSymbol:         s.documentSymbol,
+		WorkspaceSymbol:                    s.workspaceSymbol,
+		TextDocumentDocumentLink:           s.documentLink,
+		TextDocumentPrepareRename:          s.prepareRename,
+		TextDocumentRename:                 s.rename,
+		WorkspaceWillRenameFiles:           s.willRenameFiles,
 	}}
 	clean = s.dispatcher.Serve(ctx, in, out)
 	cancel()
@@ -107,20 +117,35 @@ func (s *session) initialize(call *glsp.Context, params *protocol.InitializePara
 
 // capabilities are written by hand: glsp's own guess has nulls where arrays belong.
 func (s *session) capabilities() protocol.ServerCapabilities {
-	return protocol.ServerCapabilities{
+	capabilities := protocol.ServerCapabilities{
 		TextDocumentSync: protocol.TextDocumentSyncOptions{
 			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindIncremental), Save: true,
 		},
-		HoverProvider:          true,
-		ReferencesProvider:     true,
-		DefinitionProvider:     true,
-		CodeLensProvider:       &protocol.CodeLensOptions{},
-		CodeActionProvider:     protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
-		ExecuteCommandProvider: &protocol.ExecuteCommandOptions{Commands: commandNames()},
+		HoverProvider:           true,
+		ReferencesProvider:      true,
+		DefinitionProvider:      true,
+		CallHierarchyProvider:   true,
+		DocumentSymbolProvider:  true,
+		WorkspaceSymbolProvider: true,
+		DocumentLinkProvider:    &protocol.DocumentLinkOptions{},
+		CompletionProvider:      &protocol.CompletionOptions{TriggerCharacters: []string{"`", "/", "#"}},
+		CodeLensProvider:        &protocol.CodeLensOptions{},
+		CodeActionProvider:      protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
+		ExecuteCommandProvider:  &protocol.ExecuteCommandOptions{Commands: commandNames()},
 		Workspace: &protocol.ServerCapabilitiesWorkspace{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: &protocol.BoolOrString{Value: true}},
 		},
 	}
+	// An editor that cannot ask first would bring archls the renames of code too.
+	if s.client.Capabilities.TextDocument.Rename.PrepareSupport {
+		capabilities.RenameProvider = protocol.RenameOptions{PrepareProvider: new(true)}
+	}
+	if s.client.Capabilities.Workspace.FileOperations.WillRename {
+		capabilities.Workspace.FileOperations = &protocol.ServerCapabilitiesWorkspaceFileOperations{WillRename: &protocol.FileOperationRegistrationOptions{
+			Filters: []protocol.FileOperationFilter{{Scheme: new("file"), Pattern: protocol.FileOperationPattern{Glob: "**"}}},
+		}}
+	}
+	return capabilities
 }
 
 func (s *session) initialized(*glsp.Context, *protocol.InitializedParams) error {

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
@@ -137,11 +136,7 @@ func (v *view) card() report.Card {
 	}
 	if v.settings.HoverLinks {
 		card.Link = func(t resolve.Target) string {
-			home := v.location(navigate.Home(v.Snapshot, t))
-			if home.Range.Start.Line > 0 {
-				home.URI += fmt.Sprint("#L", home.Range.Start.Line+1)
-			}
-			return strings.NewReplacer("(", "%28", ")", "%29").Replace(home.URI)
+			return strings.NewReplacer("(", "%28", ")", "%29").Replace(v.address(navigate.Home(v.Snapshot, t)))
 		}
 	}
 	return card

@@ -79,9 +79,10 @@ func (c Card) paragraphs(blocks ...[]string) string {
 
 // ShortName names a target in as few words as tell it from others of its name.
 func ShortName(snapshot *index.Snapshot, t resolve.Target) string {
-	if t.Kind == resolve.Node {
+	switch t.Kind {
+	case resolve.Node:
 		return t.ID()
-	} else if t.Kind == resolve.Symbol {
+	case resolve.Symbol:
 		return t.Decl.Symbol()
 	}
 	name := path.Base(t.Path)

@@ -1,0 +1,168 @@
+package navigate
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/text"
+)
+
+// OfferKind is what a completion is.
+type OfferKind uint8
+
+// The kinds of completion.
+const (
+	OfferKey OfferKind = iota
+	OfferValue
+	OfferNode
+	OfferFile
+	OfferFolder
+	OfferSymbol
+	OfferAnchor
+)
+
+// Offer is one completion: Text replaces Span.
+type Offer struct {
+	Kind         OfferKind
+	Text, Detail string
+	Span         text.Span
+}
+
+// MostOffers bounds a list of completions. A list that long may lack some.
+const MostOffers = 200
+
+// completer works on the text as typed, since at the cursor it rarely parses.
+type completer struct {
+	snapshot *index.Snapshot
+	file     *index.File
+	offset   int
+	offers   []Offer
+}
+
+// Complete lists what may be typed at an offset of a doc or a model.
+func Complete(snapshot *index.Snapshot, file string, lines *text.Lines, offset int) []Offer {
+	c := &completer{snapshot: snapshot, file: snapshot.File(file), offset: offset}
+	line := lines.Number(int32(offset))
+	before := text.At(int(lines.Span(line).Start), offset).In(lines.Content)
+	switch {
+	case c.file == nil:
+	case c.file.Doc != nil:
+		c.inDoc(before)
+	case c.file.YAML != nil:
+		c.inModel(lines, line, before)
+	}
+	return c.offers
+}
+
+// offer adds a completion of the typed words before the cursor, if it starts as they do.
+func (c *completer) offer(kind OfferKind, typed, words, detail string) {
+	if len(c.offers) < MostOffers && len(words) >= len(typed) && strings.EqualFold(words[:len(typed)], typed) {
+		c.offers = append(c.offers, Offer{kind, words, detail, text.At(c.offset-len(typed), c.offset)})
+	}
+}
+
+func (c *completer) nodes(typed string) {
+	for _, node := range c.snapshot.Model.Nodes {
+		c.offer(OfferNode, typed, node.ID.Value, text.OneLine(node.Summary))
+	}
+}
+
+// paths completes the last part of a path that is written from base.
+func (c *completer) paths(base, typed string, wanted func(file string) bool) {
+	above, name := path.Split(typed)
+	if strings.HasPrefix(typed, "/") {
+		base = "."
+	}
+	folder, last := path.Join(base, above), ""
+	for v, end := c.snapshot.Below(folder); v < end; v++ {
+		file := c.snapshot.Paths()[v]
+		child, _, isFolder := strings.Cut(strings.TrimPrefix(file, folder+"/"), "/")
+		if child == last || child[0] == '.' && name == "" || wanted != nil && !wanted(file) {
+			continue
+		}
+		if last = child; isFolder {
+			c.offer(OfferFolder, name, child+"/", "")
+		} else {
+			c.offer(OfferFile, name, child, "")
+		}
+	}
+}
+
+var (
+	openLink = regexp.MustCompile(`(?:\]\(|^\[[^\]]+\]: )([^\s()]*)$`)
+	spanWord = regexp.MustCompile(`^[^\s()]*$`)
+)
+
+func (c *completer) inDoc(before string) {
+	if slices.ContainsFunc(c.file.Doc.Fences, func(f markdown.Fence) bool { return f.Span.Touches(c.offset) }) || strings.Contains(before, "``") {
+		return
+	}
+	folder, resolver := path.Dir(c.file.Path), resolve.In(c.snapshot, c.file)
+	if strings.Count(before, "`")%2 == 1 {
+		if typed := before[strings.LastIndexByte(before, '`')+1:]; spanWord.MatchString(typed) {
+			c.inSpan(resolver, typed)
+		}
+	} else if link := openLink.FindStringSubmatch(before); link != nil && !markdown.HasScheme(link[1]) {
+		written, fragment, hasFragment := strings.Cut(link[1], "#")
+		if !hasFragment {
+			c.paths(folder, written, nil)
+			for i := range c.offers {
+				c.offers[i].Text = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29").Replace(c.offers[i].Text)
+			}
+			return
+		}
+		target, _ := resolver.Resolve(markdown.Reference{Kind: markdown.Link, Text: written + "#"}).Target()
+		if f := c.snapshot.File(target.Path); f != nil && f.Doc != nil {
+			for _, heading := range f.Doc.Headings {
+				c.offer(OfferAnchor, fragment, heading.Slug, heading.Text)
+			}
+		}
+	}
+}
+
+func (c *completer) inSpan(resolver *resolve.Resolver, typed string) {
+	if file, name, inFile := strings.Cut(typed, "#"); inFile {
+		for _, t := range resolver.Words(file, int32(c.offset)) {
+			c.symbols(c.snapshot.File(t.Path), name, func(d lang.Decl) string { return d.Symbol() })
+		}
+		return
+	}
+	if strings.HasPrefix(typed, ".") {
+		c.paths(path.Dir(c.file.Path), typed, nil)
+	}
+	if c.paths(".", typed, nil); strings.Contains(typed, "/") {
+		return
+	}
+	c.nodes(typed)
+	dot := strings.LastIndexByte(typed, '.')
+	if len(typed) < 2 { // a letter would list the whole workspace
+		return
+	}
+	for _, f := range c.snapshot.All() {
+		c.symbols(f, typed[dot+1:], func(d lang.Decl) string {
+			if f.Test || !d.Public || dot < 0 && d.Owner != "" ||
+				dot >= 0 && !resolve.Matches(append(strings.Split(typed[:dot], "."), d.Name), f.Path, f.Facts, d) {
+				return ""
+			}
+			return d.Name
+		})
+	}
+}
+
+// symbols offers each declaration of a file to which spell gives a name.
+func (c *completer) symbols(f *index.File, typed string, spell func(lang.Decl) string) {
+	if f == nil || f.Facts == nil || len(c.offers) == MostOffers {
+		return
+	}
+	for _, d := range f.Facts.Decls {
+		if name := spell(d); name != "" && len(name) >= len(typed) && strings.EqualFold(name[:len(typed)], typed) {
+			c.offer(OfferSymbol, typed, name, d.Kind.String()+" in "+f.Path)
+		}
+	}
+}

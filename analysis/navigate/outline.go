@@ -1,0 +1,88 @@
+package navigate
+
+import (
+	"path"
+	"strings"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/text"
+)
+
+// Entry is a node or a heading, in an outline or a search.
+type Entry struct {
+	Name, Detail string
+	text.Place
+	// Level is a heading's, and 0 for a node.
+	Level int
+}
+
+// Outline lists a model file's nodes, or a doc's headings with what each names.
+func Outline(snapshot *index.Snapshot, file string) []Entry {
+	var entries []Entry
+	for _, node := range snapshot.Model.Nodes {
+		if node.ID.Path == file {
+			entries = append(entries, Entry{Name: node.ID.Value, Detail: node.Kind, Place: node.ID.Place})
+		}
+	}
+	if f := snapshot.File(file); f != nil && f.Doc != nil {
+		resolver := resolve.In(snapshot, f)
+		for i, heading := range f.Doc.Headings {
+			entry := Entry{Name: heading.Text, Place: text.Place{Path: file, Span: heading.Span}, Level: heading.Level}
+			if spots := headingSpots(snapshot, resolver, f, i); len(spots) > 0 {
+				entry.Detail = spots[0].Targets[0].ID()
+			}
+			if entry.Name != "" {
+				entries = append(entries, entry)
+			}
+		}
+	}
+	return entries
+}
+
+// Search lists the nodes and docs whose name holds the query's letters in order.
+// Symbols in code are left to the language's own server.
+func Search(snapshot *index.Snapshot, query string) []Entry {
+	var entries []Entry
+	add := func(entry Entry) {
+		rest := strings.ToLower(entry.Name)
+		for _, letter := range strings.ToLower(query) {
+			var found bool
+			if _, rest, found = strings.Cut(rest, string(letter)); !found {
+				return
+			}
+		}
+		if len(entries) < MostOffers {
+			entries = append(entries, entry)
+		}
+	}
+	for _, node := range snapshot.Model.Nodes {
+		add(Entry{Name: node.ID.Value, Detail: node.Kind, Place: node.ID.Place})
+	}
+	for _, f := range snapshot.Docs() {
+		if title := f.Doc.Title(); title.Text != "" && !resolve.IsForeign(snapshot, f.Path) {
+			add(Entry{Name: title.Text, Detail: path.Base(f.Path), Place: text.Place{Path: f.Path, Span: title.Span}, Level: 1})
+		}
+	}
+	return entries
+}
+
+// Links lists the words of a doc or a model that lead to one file. A doc's own
+// links are left out, since editors follow those themselves.
+func Links(snapshot *index.Snapshot, file string) []Spot {
+	var spots []Spot
+	if f := snapshot.File(file); f != nil && f.Doc != nil {
+		for _, r := range resolve.In(snapshot, f).All() {
+			if r.Kind != markdown.Link && !r.Label && len(r.Targets) == 1 {
+				spots = append(spots, Spot{Span: r.Words, Targets: r.Targets, Line: r.Form.Line})
+			}
+		}
+	}
+	for _, spot := range inModel(snapshot, file) {
+		if spot.Targets[0].Kind != resolve.Node {
+			spots = append(spots, spot)
+		}
+	}
+	return spots
+}

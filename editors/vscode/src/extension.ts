@@ -1,0 +1,45 @@
+import * as vscode from 'vscode';
+import type { Location, Position } from 'vscode-languageclient';
+import { GraphView } from './graph';
+import { RelatedView } from './related';
+import { Reviews } from './review';
+import { Server, toLocation } from './server';
+import { showStaleDocs, StatusItem } from './status';
+
+let server: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const running = new Server(context);
+  server = running;
+  const status = new StatusItem(running);
+  const graph = new GraphView(running, context.extensionUri);
+  const reviews = new Reviews(running);
+  const restart = (): Promise<void> => {
+    status.reset();
+    return running.start();
+  };
+  context.subscriptions.push(
+    running,
+    status,
+    graph,
+    reviews,
+    new RelatedView(running),
+    vscode.commands.registerCommand('archls.showDependents', peek),
+    vscode.commands.registerCommand('archls.showBlastRadius', (file?: unknown) => graph.show(file instanceof vscode.Uri ? file : undefined)),
+    vscode.commands.registerCommand('archls.reviewDoc', (doc?: vscode.Uri) => reviews.begin(doc ?? vscode.window.activeTextEditor?.document.uri)),
+    vscode.commands.registerCommand('archls.confirmReview', () => reviews.confirm()),
+    vscode.commands.registerCommand('archls.showStaleDocs', () => showStaleDocs(running)),
+    vscode.commands.registerCommand('archls.restart', restart),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('archls.serverPath') && restart()),
+  );
+  await running.start();
+}
+
+export function deactivate(): Promise<void> | undefined {
+  return server?.stop();
+}
+
+function peek(uri: string, position: Position, locations: Location[]): Thenable<unknown> {
+  const at = new vscode.Position(position.line, position.character);
+  return vscode.commands.executeCommand('editor.action.showReferences', vscode.Uri.parse(uri), at, locations.map(toLocation));
+}

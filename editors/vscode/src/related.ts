@@ -1,0 +1,84 @@
+import * as vscode from 'vscode';
+import type { Answers, Item } from './protocol';
+import { type Server, toLocation } from './server';
+
+interface Group {
+  title: string;
+  items: Item[];
+  /** A dependent opens at its import line, anything else where it is declared. */
+  atEdge?: boolean;
+}
+
+type Row = Group | { item: Item; group: Group };
+
+/** The side view: dependents, dependencies and docs of the current file. */
+export class RelatedView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changed.event;
+  private readonly view = vscode.window.createTreeView('archls.related', { treeDataProvider: this });
+  private readonly listeners: vscode.Disposable[];
+  private file = vscode.window.activeTextEditor?.document.uri;
+
+  constructor(private readonly server: Server) {
+    this.listeners = [
+      server.onStatus(() => this.changed.fire(undefined)),
+      vscode.window.onDidChangeActiveTextEditor((editor) => {
+        // The view stays as it is while the focus is on a graph or a diff.
+        if (editor?.document.uri.scheme === 'file') {
+          this.file = editor.document.uri;
+          this.changed.fire(undefined);
+        }
+      }),
+    ];
+  }
+
+  async getChildren(row?: Row): Promise<Row[]> {
+    if (row) {
+      return 'items' in row ? row.items.map((item) => ({ item, group: row })) : [];
+    }
+    let overview: Answers['archls.overview'] | undefined;
+    if (this.file) {
+      overview = await this.server.ask('archls.overview', { uri: this.file.toString() }).catch(() => undefined); // not a file of the index
+    }
+    this.view.description = overview?.target.label;
+    if (!overview) {
+      return [];
+    }
+    return [
+      { title: 'Dependents', items: overview.dependents, atEdge: true },
+      { title: 'Dependencies', items: overview.dependencies },
+      { title: 'Docs', items: overview.docs },
+    ];
+  }
+
+  getTreeItem(row: Row): vscode.TreeItem {
+    if ('items' in row) {
+      const { None, Expanded, Collapsed } = vscode.TreeItemCollapsibleState;
+      const count = row.items.length;
+      const group = new vscode.TreeItem(row.title, count === 0 ? None : count > 8 ? Collapsed : Expanded);
+      group.description = String(count);
+      return group;
+    }
+    const { item, group } = row;
+    const { uri, range } = toLocation((group.atEdge && item.edge) || item.location);
+    const entry = new vscode.TreeItem(item.label);
+    const isStale = item.verdict === 'stale' || item.verdict === 'missing';
+    if (isStale) {
+      entry.iconPath = new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground'));
+    } else if (item.id === item.target) {
+      entry.iconPath = new vscode.ThemeIcon('symbol-module');
+    } else {
+      entry.resourceUri = uri;
+      entry.iconPath = vscode.ThemeIcon.File;
+    }
+    const remark = item.verdict ?? item.edgeKind;
+    entry.description = remark === 'ok' || remark === 'value' ? undefined : remark;
+    entry.tooltip = [item.id, item.reason].filter(Boolean).join('\n');
+    entry.command = { title: 'Open', command: 'vscode.open', arguments: [uri, { selection: range }] };
+    return entry;
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.view, this.changed, ...this.listeners).dispose();
+  }
+}

@@ -1,0 +1,112 @@
+// Run by `go test ./editors/...`, in a committed copy of testdata/example with two TypeScript files added.
+import assert from 'node:assert/strict';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { openWindow } from './window.mjs';
+
+const [prefix, browserPath, vsix] = process.argv.slice(2);
+const change = (file, from, to) => writeFileSync(file, readFileSync(file, 'utf8').replace(from, to));
+const w = await openWindow({ prefix, browserPath, vsix, home: process.env.HOME, folder: process.cwd(), file: 'docs/billing.md' });
+const { page, see, retry } = w;
+const lens = '.codelens-decoration a';
+
+const steps = {
+  async 'a lens opens the peek view'() {
+    await see(lens, /1\sdependent\s·\s1\stransitive/);
+    await retry(async () => {
+      await page.locator(lens).first().click();
+      await see('.reference-zone-widget', 'orders.py');
+    });
+    await page.keyboard.press('Escape');
+    await page.locator('.reference-zone-widget').waitFor({ state: 'detached' });
+  },
+  'a hover shows the blast radius': () => retry(async () => {
+    await w.hover('refunds.py');
+    await see('.monaco-hover:not(.hidden)', /1 direct dependent.*Used by: orders\.py/s);
+  }),
+  async 'the side view lists dependents'() {
+    await page.locator('.pane-header', { hasText: 'Blast Radius' }).click();
+    await see('.pane:has(.pane-header:has-text("Blast Radius")) .monaco-list-row', 'checkout');
+  },
+  async 'a change on disk gives a squiggle and a count'() {
+    change('shop/billing/refunds.py', 'cents: int', 'cents: int, reason: str');
+    await see('.squiggly-warning');
+    await see('.statusbar-item', '1 stale doc');
+    await see(lens, /1\sstale\sdoc/);
+  },
+  async 'a review shows the change in the diff editor'() {
+    await retry(async () => {
+      await w.click('refund()');
+      await page.keyboard.press('Control+.');
+      await see('.action-widget .monaco-list-row.focused', 'Mark as reviewed');
+    });
+    await page.keyboard.press('Enter');
+    await see('.monaco-diff-editor .modified', /reason:\sstr/);
+    assert(!existsSync('.archls'));
+    await page.locator('.notification-list-item .monaco-button', { hasText: 'Mark as Reviewed' }).click();
+    await page.locator('.squiggly-warning').waitFor({ state: 'detached' });
+    assert(existsSync('.archls/reviews/docs/billing.md.review'));
+  },
+  async 'a quick fix mends an anchor'() {
+    change('docs/ledger.md', '## Entries', '## Entrys');
+    await see('.squiggly-warning');
+    await retry(async () => {
+      await w.click('how it is kept');
+      await page.keyboard.press('Control+.');
+      await see('.action-widget .monaco-list-row.focused', 'Change to entrys');
+    });
+    await page.keyboard.press('Enter');
+    await see('.view-line', 'ledger.md#entrys');
+  },
+  async 'the graph view draws boxes that can be clicked'() {
+    await w.click('refunds.py');
+    await w.command('archls: Show Blast Radius');
+    await w.graph().locator('.box.target', { hasText: 'refunds.py' }).waitFor();
+    await w.graph().locator('path').nth(1).waitFor({ state: 'attached' });
+    await w.graph().locator('.box', { hasText: 'entries.py' }).locator('.centre').click();
+    await w.graph().locator('.box.target', { hasText: 'entries.py' }).waitFor();
+    await w.graph().locator('.name', { hasText: 'orders.py' }).click();
+    await see('.tab.active', 'orders.py');
+  },
+  async 'a TypeScript rename still works'() {
+    await w.open('web/total.ts');
+    await see(lens, /1\sdependent/);
+    // Until the project has loaded, TypeScript renames in the open file only.
+    await retry(async () => {
+      await w.click('totalCents');
+      await page.keyboard.press('Shift+F12');
+      await see('.reference-zone-widget', 'page.ts');
+    });
+    await page.keyboard.press('Escape');
+    await retry(async () => {
+      await w.click('totalCents');
+      await page.keyboard.press('F2');
+      await page.locator('input.rename-input').fill('sumCents');
+    });
+    await page.keyboard.press('Enter');
+    await see('.view-line', 'sumCents');
+    await w.open('web/page.ts');
+    await see('.view-line', /import\s\{\ssumCents\s\}/);
+  },
+  async 'a setting applies without a restart'() {
+    await see(lens, /0\sdependents/);
+    w.configure({ 'archls.source.codeLens': false });
+    await page.locator(lens).waitFor({ state: 'detached' });
+  },
+  async 'a missing server says what to do'() {
+    w.configure({ 'archls.serverPath': '/nowhere/archls' });
+    await see('.notification-list-item-message', /cannot run its server.*archls\.serverPath/);
+  },
+};
+
+for (const [name, step] of Object.entries(steps)) {
+  try {
+    await step();
+    console.log(`ok: ${name}`);
+  } catch (failure) {
+    console.log(`failed: ${name}`, failure, await page.locator('.monaco-workbench').innerText());
+    process.exitCode = 1;
+    break;
+  }
+}
+await w.close();
+process.exit();

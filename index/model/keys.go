@@ -1,0 +1,28 @@
+package model
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/finding"
+)
+
+// KeysAt lists the keys of the mapping that lies under some keys of a model file,
+// or nil if none does. Reading, completion and the test of the JSON Schema share it.
+func KeysAt(keys []string) []string {
+	switch at := strings.Join(keys, "."); {
+	case at == "":
+		return TopKeys
+	case at == "nodes":
+		return NodeKeys
+	case at == "edges":
+		return EdgeKeys
+	case at == "severity":
+		return finding.Codes()
+	case at == "doc_roots":
+		return DocRootKeys
+	case len(keys) == 2 && keys[0] == "doc_roots" && slices.Contains(DocRootKeys, keys[1]):
+		return SpaceKeys
+	}
+	return nil
+}

@@ -1,0 +1,38 @@
+package server
+
+import (
+	"strings"
+
+	"github.com/tliron/glsp"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/archls/archls/analysis/navigate"
+)
+
+var completionKinds = map[navigate.OfferKind]protocol.CompletionItemKind{
+	navigate.OfferKey: protocol.CompletionItemKindProperty, navigate.OfferValue: protocol.CompletionItemKindEnumMember,
+	navigate.OfferNode: protocol.CompletionItemKindModule, navigate.OfferFile: protocol.CompletionItemKindFile,
+	navigate.OfferFolder: protocol.CompletionItemKindFolder, navigate.OfferSymbol: protocol.CompletionItemKindFunction,
+	navigate.OfferAnchor: protocol.CompletionItemKindReference,
+}
+
+func (s *session) completion(call *glsp.Context, params *protocol.CompletionParams) (any, error) {
+	v := s.view(call, params.TextDocument.URI, hoverPatience)
+	if v == nil || !v.settings.Completion || v.inSource() {
+		return nil, nil
+	}
+	m := v.mapper(v.path)
+	// Symbols join the list only from the second letter, so the editor must ask again.
+	list := protocol.CompletionList{IsIncomplete: true, Items: []protocol.CompletionItem{}}
+	for _, offer := range navigate.Complete(v.Snapshot, v.path, m.Lines, m.offset(params.Position)) {
+		item := protocol.CompletionItem{
+			Label: strings.TrimSuffix(offer.Text, ": "), Kind: new(completionKinds[offer.Kind]),
+			TextEdit: protocol.TextEdit{Range: m.rangeOf(offer.Span), NewText: offer.Text},
+		}
+		if offer.Detail != "" {
+			item.Detail = &offer.Detail
+		}
+		list.Items = append(list.Items, item)
+	}
+	return list, nil
+}
