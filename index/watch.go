@@ -75,8 +75,12 @@ func (w *Workspace) watchEvents(ctx context.Context, refresh func(names []string
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-watcher.Errors: // events were lost
+			unwatch(watcher, w.real)
 			pending, rewatch = everything, true
 		case event := <-watcher.Events:
+			if event.Has(fsnotify.Rename) {
+				unwatch(watcher, event.Name)
+			}
 			name, matters := w.interpret(event)
 			if !matters {
 				continue
@@ -141,10 +145,22 @@ func (w *Workspace) watchBelow(watcher *fsnotify.Watcher, folder string) error {
 	}, func(name string, _ fs.DirEntry) error { return add(name) })
 }
 
-// watchGit notices commits and checkouts, which move baselines without touching a file.
+// unwatch drops the watches at and below a path. A watch follows a folder that
+// moves, but would go on reporting under the old name, even if added again.
+func unwatch(watcher *fsnotify.Watcher, folder string) {
+	below := folder + string(filepath.Separator)
+	for _, watched := range watcher.WatchList() {
+		if watched == folder || strings.HasPrefix(watched, below) {
+			_ = watcher.Remove(watched) // the system may have dropped it already
+		}
+	}
+}
+
+// watchGit notices commits and checkouts, which move baselines without touching a file,
+// and changes to info/exclude.
 func (w *Workspace) watchGit(watcher *fsnotify.Watcher) {
 	if r := w.repository; r != nil {
-		for _, folder := range []string{r.Folder, filepath.Join(r.Folder, "logs"), r.Common, filepath.Join(r.Common, "refs", "heads")} {
+		for _, folder := range []string{r.Folder, filepath.Join(r.Folder, "logs"), r.Common, filepath.Join(r.Common, "refs", "heads"), filepath.Join(r.Common, "info")} {
 			_ = watcher.Add(folder) // a new repository has no logs yet
 		}
 	}
