@@ -4,7 +4,6 @@ package editors
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,8 +20,7 @@ func need(t *testing.T, program string) string {
 	if err != nil && os.Getenv("ARCHLS_TEST_EDITORS") != "" {
 		t.Fatal(err)
 	} else if err != nil {
-		fmt.Printf("skipped %s: %s is not on the PATH\n", t.Name(), program)
-		t.SkipNow()
+		t.Skipf("%s is not on the PATH", program)
 	}
 	return found
 }
@@ -87,5 +85,6 @@ func TestNeovim(t *testing.T) {
 	if err := os.CopyFS(plugin, os.DirFS("nvim")); err != nil {
 		t.Fatal(err)
 	}
-	s.run(nvim, "--clean", "--headless", "-n", "--cmd", "set rtp^="+plugin, "-l", absolute(t, "nvim/test/plugin.lua"))
+	s.write("../init.lua", "vim.opt.runtimepath:append('"+plugin+"')\nvim.g.loaded_python3_provider = 0\n") // the first line is the README's
+	s.run(nvim, "--headless", "-n", "-u", filepath.Join(s.home, "init.lua"), "-l", absolute(t, "nvim/test/plugin.lua"))
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/archls/archls/index/listing"
+	"github.com/archls/archls/index/memo"
 )
 
 // tree is the set of paths in a workspace. Snapshots share one until a file comes or goes.
@@ -18,6 +19,7 @@ type tree struct {
 	folders map[string][]string
 	byRole  [asReview + 1][]int32
 	filter  *listing.Filter
+	ignored func(string) bool
 	// byName maps a base name to the files and folders that bear it, sorted.
 	byName func() map[string][]string
 	// composed maps the NFC form of a path to a spelling that differs from it.
@@ -29,6 +31,7 @@ func newTree(paths []string, filter *listing.Filter) *tree {
 		paths: paths, number: make(map[string]int32, len(paths)), filter: filter,
 		folders: map[string][]string{".": nil}, composed: map[string]string{},
 	}
+	t.ignored = memo.Of(30_000, func(name string) bool { return filter.Ignored(name, true) })
 	compose := func(name string) {
 		if composed := norm.NFC.String(name); composed != name {
 			t.composed[composed] = name
@@ -99,7 +102,7 @@ func (t *tree) IsFolder(folder string) bool {
 func (t *tree) Named(name string) []string { return t.byName()[name] }
 
 // Ignored reports whether .gitignore, a vendored folder or the model keeps a path out.
-func (t *tree) Ignored(name string) bool { return t.filter.Ignored(name, true) }
+func (t *tree) Ignored(name string) bool { return t.ignored(name) }
 
 // Spelling returns a file or folder of the workspace as the workspace spells it,
 // however its accents were composed.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 )
 
@@ -54,6 +55,7 @@ func (f *folder) diagnoseAll() {
 		pause := min(max(minPause, 2*time.Since(start)), maxPause)
 		if f.Flush(); first {
 			bar.end()
+			index.ReleaseMemory()
 			pause = minPause
 		}
 		// Typing puts the next check off, but not for ever.

@@ -3,6 +3,7 @@ package freshness
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/archls/archls/analysis/resolve"
@@ -192,7 +193,7 @@ func (c *docCheck) judge() {
 	for _, f := range c.Findings {
 		switch f.Code {
 		case finding.DeadReference:
-			c.Reason = fmt.Sprintf("`%s` is gone", f.Subject)
+			c.Reason = fmt.Sprintf("`%s` is gone", path.Base(f.Subject))
 		case finding.StaleSnippet, finding.StaleDoc:
 			c.Reason = fmt.Sprintf("`%s` changed", f.Details[0])
 		default:

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/archls/archls/index/memo"
 	"github.com/archls/archls/index/text"
 )
 
@@ -47,7 +48,10 @@ var (
 
 func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
 
-func parseForm(words string) Form {
+// parseForm is remembered: docs repeat their words, and each keystroke asks again.
+var parseForm = memo.Of(30_000, readForm)
+
+func readForm(words string) Form {
 	var f Form
 	if parts := inPath.FindStringSubmatchIndex(words); parts != nil {
 		if f.readPath(words[:parts[3]]); f.Path != "" {

@@ -3,8 +3,11 @@ package history
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/store"
@@ -27,21 +30,45 @@ var (
 // Baselines finds the last commit that changed the words of a doc, and of each
 // span: a line, or the lines of a fence. Layout, punctuation and moves do not count.
 func (h *History) Baselines(doc string, spans []text.Span) (whole Baseline, each []Baseline) {
-	content := h.present.Text(doc)
-	units := append(unitsOf(content, spans), wholeOf(content))
-	commits, err := h.blame(doc, units)
-	baselines := make([]Baseline, len(units))
-	for i, u := range units {
-		switch commit := commits[u.key]; {
+	commits, err := h.commitsOf(doc, spans)
+	baselines := make([]Baseline, len(spans)+1)
+	for i := range baselines {
+		switch {
 		case err != nil:
 			baselines[i].Unknown = err
-		case slices.Contains(h.boundary, commit):
+		case slices.Contains(h.boundary, commits[i]):
 			baselines[i].Unknown = errShallow
 		default:
-			baselines[i].Commit = commit
+			baselines[i].Commit = commits[i]
 		}
 	}
 	return baselines[len(spans)], baselines[:len(spans)]
+}
+
+// commitsOf returns the commit of each span, then of the whole doc. For a doc that
+// is as committed the answer is cached, which spares reading its words.
+func (h *History) commitsOf(doc string, spans []text.Span) ([]git.ID, error) {
+	find := func() ([]git.ID, error) {
+		content := h.present.Text(doc)
+		units := append(unitsOf(content, spans), wholeOf(content))
+		known, err := h.blame(doc, units)
+		commits := make([]git.ID, len(units))
+		for i, u := range units {
+			commits[i] = known[u.key]
+		}
+		return commits, err
+	}
+	j, err := h.journal()
+	if err != nil {
+		return nil, err
+	}
+	id, _ := h.present.Content(doc)
+	last, known := j.maker(doc, id, 0)
+	if entry, _ := h.Lookup(h.head, doc); !known || entry.ID != id {
+		return find()
+	}
+	key := fmt.Sprintf("spans%s%s%x%s", last.Commit, boundaryKey(h.boundary), xxh3.Hash(store.Encode(spans)), doc)
+	return store.Remember(h.store, key, find)
 }
 
 // blame maps the key of each unit to its commit. A unit that is not committed has none.

@@ -44,6 +44,12 @@ export class RelatedView implements vscode.TreeDataProvider<Row>, vscode.Disposa
     if (!overview) {
       return [];
     }
+    if (overview.target.kind === 'doc') {
+      return [
+        { title: 'Linked from', items: overview.dependents, atEdge: true },
+        { title: 'Refers to', items: overview.dependencies },
+      ];
+    }
     return [
       { title: 'Dependents', items: overview.dependents, atEdge: true },
       { title: 'Dependencies', items: overview.dependencies },
@@ -71,8 +77,8 @@ export class RelatedView implements vscode.TreeDataProvider<Row>, vscode.Disposa
       entry.resourceUri = uri;
       entry.iconPath = vscode.ThemeIcon.File;
     }
-    const remark = item.verdict ?? item.edgeKind;
-    entry.description = remark === 'ok' || remark === 'value' ? undefined : remark;
+    const remark = item.verdict ?? item.edgeKind ?? '';
+    entry.description = ['ok', 'value', 'depends_on'].includes(remark) ? undefined : remark;
     entry.tooltip = [item.id, item.reason].filter(Boolean).join('\n');
     entry.command = { title: 'Open', command: 'vscode.open', arguments: [uri, { selection: range }] };
     return entry;

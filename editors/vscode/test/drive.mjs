@@ -100,8 +100,9 @@ const steps = {
 
 for (const [name, step] of Object.entries(steps)) {
   try {
+    const begun = Date.now();
     await step();
-    console.log(`ok: ${name}`);
+    console.log(`ok: ${name} (${Math.round((Date.now() - begun) / 1000)} s)`);
   } catch (failure) {
     console.log(`failed: ${name}`, failure, await page.locator('.monaco-workbench').innerText());
     process.exitCode = 1;

@@ -20,9 +20,13 @@ const quiet = {
 
 /** prefix is the conda environment that holds code-server. */
 export async function openWindow({ prefix, browserPath, vsix, home, folder, file, settings = {} }) {
-  const user = join(home, 'data', 'User');
-  mkdirSync(user, { recursive: true });
-  const configure = (more) => writeFileSync(join(user, 'settings.json'), JSON.stringify({ ...quiet, ...settings, ...more }));
+  const write = (scope, values) => {
+    mkdirSync(join(home, 'data', scope), { recursive: true });
+    writeFileSync(join(home, 'data', scope, 'settings.json'), JSON.stringify(values));
+  };
+  // A running window follows the machine's settings file, but not the user's.
+  const configure = (values) => write('Machine', values);
+  write('User', { ...quiet, ...settings });
   configure({});
   const env = { PATH: process.env.PATH, HOME: home, PASSWORD: randomUUID(), EXTENSIONS_GALLERY: '{}' };
   // conda's launcher would take node from the PATH, which may be too old.

@@ -61,7 +61,7 @@ func declarations(root syntax.Node) []declaration {
 	var visit func(parent syntax.Node)
 	visit = func(parent syntax.Node) {
 		var valued syntax.Node
-		iota := 0
+		ordinal := 0
 		for n := range parent.Named() {
 			switch n.Kind() {
 			case "function_declaration":
@@ -86,11 +86,11 @@ func declarations(root syntax.Node) []declaration {
 				for name := range n.Fields("name") {
 					if name.Text() != "_" {
 						d := add(kind, "", n, name)
-						d.valued, d.position, d.iota = valued, position, iota
+						d.valued, d.position, d.iota = valued, position, ordinal
 					}
 					position++
 				}
-				iota++
+				ordinal++
 			case "type_declaration", "const_declaration", "var_declaration", "var_spec_list", "ERROR":
 				visit(n)
 			}

@@ -87,7 +87,10 @@ func (n Node) Children() iter.Seq[Node] {
 			return
 		}
 		nodes := n.tree.nodes
-		for i := n.index + 1; i < nodes[n.index].after && yield(Node{n.tree, i}); i = nodes[i].after {
+		for i := n.index + 1; i < nodes[n.index].after; i = nodes[i].after {
+			if !yield(Node{n.tree, i}) {
+				return
+			}
 		}
 	}
 }
@@ -148,7 +151,10 @@ func (n Node) Walk() iter.Seq[Node] {
 		if n.tree == nil {
 			return
 		}
-		for i := n.index; i < n.flat().after && yield(Node{n.tree, i}); i++ {
+		for i := n.index; i < n.flat().after; i++ {
+			if !yield(Node{n.tree, i}) {
+				return
+			}
 		}
 	}
 }

@@ -44,7 +44,7 @@ local function quickfix(title, items, none)
     return say(none)
   end
   vim.fn.setqflist({}, ' ', { title = 'archls: ' .. title, items = items })
-  vim.cmd('botright copen')
+  vim.cmd('botright copen ' .. math.min(#items + 1, 10))
 end
 
 --- Opens locations in the quickfix list.

@@ -1,0 +1,127 @@
+// Command bench measures a real archls binary on a folder, over standard input and
+// output. It writes nothing to the folder. docs/performance.md has its figures.
+package main
+
+import (
+	"cmp"
+	"context"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/archls/archls/index"
+)
+
+var (
+	program  = flag.String("archls", "archls", "the `program` to measure")
+	marksman = flag.String("marksman", "", "also measure this marksman `program`, on the same link")
+	edits    = flag.Int("edits", 200, "how many keystrokes to type")
+	bare     = flag.Bool("bare", true, "also time a bare tree-sitter parse")
+	check    = flag.Bool("check", true, "also time two runs of `archls check`")
+)
+
+func main() {
+	log.SetFlags(0)
+	flag.Usage = func() {
+		log.Print("usage: go run ./server/bench [flags] [FOLDER]\nThe default folder is the Go toolchain's source.")
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	folder := flag.Arg(0)
+	if folder == "" {
+		folder = filepath.Join(strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output()))), "src")
+	}
+	folder = must(filepath.Abs(folder))
+	caches := must(os.MkdirTemp("", "archls-bench"))
+	defer os.RemoveAll(caches)
+	useCache := func(name string) { stopOn(os.Setenv("ARCHLS_CACHE_DIR", filepath.Join(caches, name))) }
+
+	useCache("survey")
+	w := survey(folder)
+	fmt.Printf("%s: %d source files, %.1f MB\n", folder, len(w.sources), megabytes(w.bytes))
+	useCache("serve")
+	cold := measureServer(w)
+	if *bare {
+		parse := bareParse(w)
+		row("bare parse, CPU", parse, "")
+		row("cold index, CPU", cold.cpu, fmt.Sprintf("%.2f times the bare parse", ratio(cold.cpu, parse)))
+	}
+	if *check {
+		useCache("check")
+		first, second := runCheck(folder), runCheck(folder)
+		row("first check", first, "")
+		row("second check", second, fmt.Sprintf("1/%.1f of the first", ratio(first, second)))
+	}
+}
+
+func must[T any](value T, err error) T {
+	stopOn(err)
+	return value
+}
+
+func stopOn(err error) {
+	if err != nil {
+		log.Panic(err) // unlike Fatal, this lets the caches be removed
+	}
+}
+
+func row(name string, d time.Duration, remark string) {
+	fmt.Printf("%-34s %10.2f ms  %s\n", name, float64(d)/1e6, remark)
+}
+
+func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
+func megabytes(n int64) float64        { return float64(n) / 1e6 }
+
+func p95(samples []time.Duration) time.Duration {
+	slices.Sort(samples)
+	return samples[len(samples)*95/100]
+}
+
+// workload is a folder, and what to ask about in it.
+type workload struct {
+	folder  string
+	sources []string
+	bytes   int64
+	// hub is the file with most dependents, typical one of median size, and doc the doc to link to.
+	hub, typical, doc string
+}
+
+// survey also brings the files into the system's cache, so that no figure is one of the disk.
+func survey(folder string) workload {
+	workspace := must(index.Open(folder))
+	defer workspace.Close()
+	must(workspace.Scan(context.Background(), nil))
+	snapshot, w := workspace.Snapshot(), workload{folder: folder}
+	sizes, most := map[string]int64{}, -1
+	for v, f := range snapshot.All() {
+		if f.Doc != nil && (w.doc == "" || f.Path == "README.md") {
+			w.doc = f.Path
+		}
+		if f.Facts == nil {
+			continue
+		}
+		sizes[f.Path] = must(os.Stat(filepath.Join(folder, f.Path))).Size()
+		w.sources, w.bytes = append(w.sources, f.Path), w.bytes+sizes[f.Path]
+		if n := len(snapshot.FileGraph().In(int32(v))); n > most {
+			w.hub, most = f.Path, n
+		}
+	}
+	if w.hub == "" {
+		log.Panic("the folder has no source that archls reads")
+	}
+	slices.SortStableFunc(w.sources, func(a, b string) int { return cmp.Compare(sizes[b], sizes[a]) })
+	w.typical = w.sources[len(w.sources)/2]
+	return w
+}
+
+func runCheck(folder string) time.Duration {
+	start := time.Now()
+	must(exec.Command(*program, "check", "--fail-on", "never", "--project", folder).Output())
+	return time.Since(start)
+}

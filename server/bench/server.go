@@ -1,0 +1,108 @@
+package main
+
+import (
+	"fmt"
+	"log"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/archls/archls/server/lsptest"
+)
+
+// session is a server with one unsaved doc open, which links to a doc and names the hub.
+type session struct {
+	*lsptest.Client
+	doc string
+}
+
+// start returns once a hover on some words has a complete answer, and how long that took.
+func start(process *exec.Cmd, w workload, words, complete string) (session, time.Duration) {
+	begun := time.Now()
+	s := session{must(lsptest.Start(process)), filepath.Join(w.folder, "archls-bench.md")}
+	must(s.Initialize(lsptest.Object{"capabilities": lsptest.Object{}}, w.folder))
+	stopOn(s.Open(s.doc))
+	stopOn(s.Edit(s.doc, 0, 0, fmt.Sprintf("# Bench\n\n[a doc](%s) and `/%s`\n\n", w.doc, w.hub)))
+	for at := must(s.At(s.doc, words)); !strings.Contains(string(must(s.Call("textDocument/hover", at))), complete); time.Sleep(2 * time.Millisecond) {
+		if time.Since(begun) > 10*time.Minute {
+			log.Panic("no complete hover after ten minutes")
+		}
+	}
+	return s, time.Since(begun)
+}
+
+func (s session) usage() usage { return usageOf(s.Process.Process.Pid) }
+
+func (s session) hovers(words string) time.Duration {
+	at, samples := must(s.At(s.doc, words)), make([]time.Duration, 300)
+	for i := range samples {
+		begun := time.Now()
+		must(s.Call("textDocument/hover", at))
+		samples[i] = time.Since(begun)
+	}
+	return p95(samples)
+}
+
+// keystrokes breaks and mends a link in turn, each time after an edit to source, and waits for the diagnostics.
+func (s session) keystrokes(source string, n int) time.Duration {
+	stopOn(s.Open(source))
+	link, samples := strings.Index(must(s.Text(s.doc)), "](")+2, make([]time.Duration, n)
+	end := len(must(s.Text(source)))
+	stopOn(s.Edit(source, end, end, "\n"))
+	for i := range samples {
+		begun, broken := time.Now(), i%2 == 0
+		if broken {
+			stopOn(s.Edit(source, end, end, " "))
+			stopOn(s.Edit(s.doc, link, link, "x"))
+		} else {
+			stopOn(s.Edit(source, end, end+1, ""))
+			stopOn(s.Edit(s.doc, link, link+1, ""))
+		}
+		if !s.Await(time.Minute, func() bool { return len(s.Diagnostics()[s.doc]) > 0 == broken }) {
+			log.Panic("no diagnostics after a minute")
+		}
+		samples[i] = time.Since(begun)
+	}
+	return p95(samples)
+}
+
+// measureServer prints the server's figures, and returns what its cold start used.
+func measureServer(w workload) usage {
+	const onHub, onLink = "and `/^", "[a d^oc"
+	serve := func() *exec.Cmd { return exec.Command(*program, "serve") }
+	s, cold := start(serve(), w, onHub, "direct dependent")
+	used := s.usage()
+	row("cold start to a complete hover", cold, fmt.Sprintf("%.2f cores busy, peak %.0f MB", ratio(used.cpu, cold), megabytes(used.peak)))
+	must(s.Settle())
+	time.Sleep(time.Second)
+	rested := s.usage()
+	fmt.Printf("%-34s %10.0f MB  %.2f times the source\n", "memory once indexed", megabytes(rested.resident), float64(rested.resident)/float64(w.bytes))
+	time.Sleep(3 * time.Second)
+	row("CPU in 3 s of idling", s.usage().cpu-rested.cpu, "")
+	stopOn(s.Stop())
+
+	s, warm := start(serve(), w, onHub, "direct dependent")
+	row("warm start to a complete hover", warm, fmt.Sprintf("1/%.1f of cold", ratio(cold, warm)))
+	must(s.Settle())
+	row("hover on the hub, p95", s.hovers(onHub), w.hub)
+	onDoc := time.Duration(0)
+	if w.doc != "" {
+		onDoc = s.hovers(onLink)
+		row("hover on a link, p95", onDoc, w.doc)
+		for _, half := range []string{"first", "second"} {
+			typing := s.keystrokes(filepath.Join(w.folder, w.typical), *edits/4*2)
+			row("keystroke to diagnostics, p95", typing, fmt.Sprintf("%.0f MB after the %s half", megabytes(s.usage().resident), half))
+		}
+	}
+	stopOn(s.Stop())
+
+	if *marksman != "" {
+		peer, first := start(exec.Command(*marksman, "server"), w, onLink, "contents")
+		row("marksman, start to a hover", first, fmt.Sprintf("archls is %.1f times faster cold, %.1f warm", ratio(first, cold), ratio(first, warm)))
+		hover := peer.hovers(onLink)
+		row("marksman, hover on a link, p95", hover, fmt.Sprintf("%.1f times archls's", ratio(hover, onDoc)))
+		stopOn(peer.Process.Process.Kill())
+	}
+	return used
+}
