@@ -1,0 +1,211 @@
+package main
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/archls/archls/server/lsptest"
+)
+
+var seeds = flag.Uint64("seeds", 4, "how many random sessions TestWarmEqualsCold plays")
+
+// TestWarmEqualsCold plays random sessions. Every few steps the running server must
+// give the findings and the graph of a new one that has no cache.
+func TestWarmEqualsCold(t *testing.T) {
+	t.Parallel()
+	for seed := range *seeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			p := &player{sandbox: newSandbox(t), random: rand.New(rand.NewPCG(seed, 0)), edited: map[string]bool{}}
+			p.play()
+		})
+	}
+}
+
+// The names are few, so that imports and references often find something and often lose it.
+var (
+	playedFiles = []string{
+		"g/a/one.go", "g/a/two.go", "g/b/one.go", "g/b/two.go", "go.mod",
+		"t/a/index.ts", "t/a/one.ts", "t/b/index.ts", "t/b/one.ts", "tsconfig.json",
+		"p/a/__init__.py", "p/a/one.py", "p/b/__init__.py", "p/b/one.py",
+		"docs/one.md", "docs/two.md", "README.md", "archls.yml", ".gitignore",
+	}
+	playedFolders = []string{"g/a", "g/b", "t/a", "t/b", "p/a", "p/b", "docs"}
+)
+
+// player is a user who acts at random.
+type player struct {
+	sandbox
+	random *rand.Rand
+	client *lsptest.Client
+	// edited has a key for each open file, and is true if it has unsaved changes.
+	edited map[string]bool
+}
+
+func (p *player) pick(options ...string) string { return options[p.random.IntN(len(options))] }
+
+// invent makes text for a file. It is valid, since half-typed code keeps its earlier facts on purpose.
+func (p *player) invent(name string) string {
+	symbol := func() string { return p.pick("OpenCart", "PayOrder", "SendMail") }
+	side := func() string { return p.pick("a", "b") }
+	switch path.Ext(name) {
+	case ".go":
+		return fmt.Sprintf("package %s\n\nimport other \"shop/g/%s\"\n\nfunc %s(%s) { other.%s(); %s() }\n",
+			path.Base(path.Dir(name)), side(), symbol(), p.pick("", "n int"), symbol(), symbol())
+	case ".ts":
+		module := func() string { return p.pick("../", "@/") + side() + p.pick("", "/one") }
+		return fmt.Sprintf("import { %s as used } from '%s'\nexport %s from '%s'\nexport function %s(%s) { used() }\n",
+			symbol(), module(), p.pick("*", "{ "+symbol()+" }"), module(), symbol(), p.pick("", "n: number"))
+	case ".py":
+		return fmt.Sprintf("from %s import %s\n\ndef %s(%s):\n    pass\n",
+			p.pick("p.a", "p.b", "p.a.one", ".one"), p.pick(symbol(), "*", "one"), symbol(), p.pick("", "n"))
+	case ".md":
+		return fmt.Sprintf("# %s\n\n`%s()` is in `%s`.\n\nSee `%s`, `%s/` and [this](/docs/%s.md#%s).\n",
+			p.pick("Cart", "Mail"), symbol(), p.pick(playedFiles...), side(), p.pick(playedFolders...), p.pick("one", "two"), p.pick("cart", "mail"))
+	case ".yml":
+		return fmt.Sprintf("nodes:\n  - {ref_id: a, kind: domain, source: %s/, docs: docs/one.md}\n  - {ref_id: %s, kind: domain, source: %s/, docs: docs/two.md}\nedges:\n  - {src: a, dst: b, kind: uses}\n",
+			p.pick(playedFolders...), p.pick("b", "c"), p.pick(playedFolders...))
+	case ".mod":
+		return "module " + p.pick("shop", "shop", "store") + "\n"
+	case ".json":
+		return `{"compilerOptions": {"paths": {"@/*": ["./` + p.pick("t", "t", "src") + `/*"]}}}`
+	}
+	return p.pick("", "two.*", p.pick(playedFolders...)) + "\n"
+}
+
+func (p *player) play() {
+	for _, name := range playedFiles {
+		p.write(name, p.invent(name))
+	}
+	p.git("init", "--quiet", "--initial-branch=main")
+	p.commit()
+	p.git("branch", "other")
+	client, log := p.serve()
+	p.client = client
+	p.initialize(client)
+	p.observe(client)
+	for range 6 {
+		for range 1 + p.random.IntN(6) {
+			p.step()
+		}
+		p.compare()
+	}
+	if err := client.Stop(); err != nil || log.Len() > 0 {
+		p.t.Errorf("the server ended with %v, and logged:\n%s", err, log)
+	}
+}
+
+func (p *player) step() {
+	action := p.pick("type", "type", "type", "save", "close", "write", "write", "delete", "rename", "move folder", "swap trees", "commit", "switch", "review")
+	name := p.pick(playedFiles...)
+	if open := slices.Sorted(maps.Keys(p.edited)); action == "save" || action == "close" {
+		if len(open) == 0 {
+			return
+		}
+		name = p.pick(open...)
+	}
+	p.t.Log(action, name)
+	file := p.path(name)
+	switch action {
+	case "type":
+		if !p.client.IsOpen(file) {
+			must(p.t, p.client.Open(file))
+		}
+		content, _ := p.client.Text(file)
+		must(p.t, p.client.Edit(file, 0, len(content), p.invent(name)))
+		p.edited[name] = true
+	case "save":
+		must(p.t, os.MkdirAll(path.Dir(file), 0o755))
+		must(p.t, p.client.Save(file))
+		p.edited[name] = false
+	case "close":
+		must(p.t, p.client.Close(file))
+		delete(p.edited, name)
+	case "write":
+		p.write(name, p.invent(name))
+	case "delete":
+		must(p.t, os.RemoveAll(file))
+	case "rename":
+		p.move(name, p.pick(slices.DeleteFunc(slices.Clone(playedFiles), func(other string) bool { return path.Ext(other) != path.Ext(name) })...))
+	case "move folder":
+		from := p.pick(playedFolders...)
+		p.move(from, path.Join(path.Dir(from), p.pick("a", "b")))
+	case "swap trees":
+		one, other := p.pick("g", "t", "p"), p.pick("g", "t", "p")
+		p.move(one, "aside")
+		p.move(other, one)
+		p.move("aside", p.pick(one, other))
+	case "commit":
+		p.commit()
+	case "switch":
+		p.commit()
+		p.git("checkout", "--quiet", p.pick("main", "other"))
+	case "review":
+		_ = p.command("archls", "review", "--all").Run() // there may be no doc left to review
+	}
+}
+
+func (p *player) move(from, to string) {
+	if _, err := os.Lstat(p.path(from)); err != nil || from == to {
+		return
+	}
+	p.t.Log("  from", from, "to", to)
+	must(p.t, os.RemoveAll(p.path(to)))
+	must(p.t, os.MkdirAll(path.Dir(p.path(to)), 0o755))
+	must(p.t, os.Rename(p.path(from), p.path(to)))
+}
+
+// observe returns a server's diagnostics and each file's neighbours, a line each.
+func (p *player) observe(client *lsptest.Client) []string {
+	stale, err := client.Settle()
+	must(p.t, err)
+	lines := []string{"stale " + string(stale)}
+	for file, diagnostics := range client.Diagnostics() {
+		encoded, err := json.Marshal(diagnostics)
+		must(p.t, err)
+		lines = append(lines, file+" "+string(encoded))
+	}
+	for _, name := range playedFiles {
+		overview, err := client.Call("workspace/executeCommand", lsptest.Object{
+			"command": "archls.overview", "arguments": []lsptest.Object{{"uri": lsptest.URI(p.path(name))}},
+		})
+		lines = append(lines, fmt.Sprintf("%s %s %v", name, overview, err))
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+func (p *player) compare() {
+	cold, _ := p.withCache(p.t.TempDir()).serve()
+	p.initialize(cold)
+	for name, edited := range p.edited {
+		content, _ := p.client.Text(p.path(name))
+		document := lsptest.Object{"uri": lsptest.URI(p.path(name)), "version": 1, "text": content}
+		must(p.t, cold.Notify("textDocument/didOpen", lsptest.Object{"textDocument": document}))
+		if edited {
+			must(p.t, cold.Notify("textDocument/didChange", lsptest.Object{"textDocument": document, "contentChanges": []lsptest.Object{{"text": content}}}))
+		}
+	}
+	want := p.observe(cold)
+	must(p.t, cold.Stop())
+	// Nothing tells a client that the watcher has caught up.
+	var got []string
+	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); {
+		if p.client.Await(50*time.Millisecond, func() bool { got = p.observe(p.client); return slices.Equal(got, want) }) {
+			return
+		}
+	}
+	only := func(these, those []string) string {
+		return strings.ReplaceAll(strings.Join(slices.DeleteFunc(slices.Clone(these), func(line string) bool { return slices.Contains(those, line) }), "\n"), p.root, "")
+	}
+	p.t.Fatalf("only the running server says:\n%s\nonly a new one says:\n%s", only(got, want), only(want, got))
+}
