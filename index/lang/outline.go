@@ -86,13 +86,22 @@ func (o *Outline) Shape(symbol string) (Shape, bool) {
 
 // Shift returns the shape with all its spans moved by n bytes.
 func (s Shape) Shift(n int) Shape {
+	return s.moved(func(span text.Span) text.Span { return span.Shift(n) })
+}
+
+// Within returns the shape with all its spans cut to a text of size bytes.
+func (s Shape) Within(size int) Shape {
+	return s.moved(func(span text.Span) text.Span { return text.At(min(int(span.Start), size), min(int(span.End), size)) })
+}
+
+func (s Shape) moved(move func(text.Span) text.Span) Shape {
 	s.Params, s.Members = slices.Clone(s.Params), slices.Clone(s.Members)
 	for _, span := range []*text.Span{&s.Span, &s.NameSpan, &s.Head, &s.ParamsSpan, &s.Result.Span} {
-		*span = span.Shift(n)
+		*span = move(*span)
 	}
 	for _, parts := range [][]Part{s.Params, s.Members} {
 		for i := range parts {
-			parts[i].Span = parts[i].Span.Shift(n)
+			parts[i].Span = move(parts[i].Span)
 		}
 	}
 	return s

@@ -32,7 +32,7 @@ func (Language) Snippet(_, source string) []lang.Shape {
 		head := shape.Head.In(source)
 		shape.Elided = head != shape.Head.In(masked) || elision.MatchString(head)
 		if broken := d.node.Find("ERROR"); !broken.Exists() || broken.Span().Start >= shape.Head.End {
-			shapes = append(shapes, shape)
+			shapes = append(shapes, shape.Within(len(source))) // an open bracket takes in the line end that the parser adds
 		}
 	}
 	return shapes

@@ -1,0 +1,153 @@
+package index_test
+
+import (
+	"reflect"
+	"slices"
+	"testing"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/review"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/text"
+	"github.com/archls/archls/index/yamldoc"
+)
+
+// checkSpans fails if any span that value holds, however deep, is not within a text of the given size.
+func checkSpans[T any](t *testing.T, value T, size int) {
+	t.Helper()
+	seen := map[uintptr]bool{}
+	var walk func(v reflect.Value, where string)
+	walk = func(v reflect.Value, where string) {
+		switch kind := v.Kind(); {
+		case v.Type() == reflect.TypeFor[text.Span]():
+			if start, end := v.Field(0).Int(), v.Field(1).Int(); start < 0 || start > end || end > int64(size) {
+				t.Fatalf("%s is %d to %d, in %d bytes", where, start, end, size)
+			}
+		case kind == reflect.Pointer && !v.IsNil() && !seen[v.Pointer()]:
+			seen[v.Pointer()] = true
+			walk(v.Elem(), where)
+		case kind == reflect.Slice:
+			for i := range v.Len() {
+				walk(v.Index(i), where)
+			}
+		case kind == reflect.Struct:
+			for i := range v.NumField() {
+				walk(v.Field(i), where+"."+v.Type().Field(i).Name)
+			}
+		}
+	}
+	walk(reflect.ValueOf(value), reflect.TypeFor[T]().String())
+}
+
+func FuzzMarkdown(f *testing.F) {
+	for _, seed := range []string{
+		"---\ntitle: a\n---\n# A {#b}\n\n`c` [`d`](e.md#f \"g\") ![h][i] <a id=\"j\" href='k'>\n\n[i]: <l m>\n",
+		"A\r\n=\r\n> - ```go\r\n>   func A()\r\n>   ```\r\n<!-- archls:ignore dead-path -->\r\n\t`` a\r\nb ``",
+		"```\nsrc/\n├── a.go  # b\n└── c/\n    └── d.go\n```\n| a | `b\\|c` |\n|-|-|\n[^1]: `é`",
+		"```mermaid\nflowchart LR\n  a[\"A\"] -->|b| c & d(e); subgraph f\n  end\n```\n",
+		"import A from './a'\n\n{/* archls:ignore */}\n(label)=\n::: a.b\n!!! note\n    `a`\n{ref}`a <b>` [[c]]\n",
+	} {
+		f.Add(seed, false)
+		f.Add(seed, true)
+	}
+	f.Fuzz(func(t *testing.T, content string, mdx bool) {
+		if doc, err := markdown.Parse(content, mdx); err == nil {
+			checkSpans(t, doc, len(content))
+		}
+	})
+}
+
+// everyPath is a workspace in which each path exists.
+type everyPath struct{}
+
+func (everyPath) Find(path string) (string, bool) { return path, true }
+func (everyPath) Files(string) []string           { return nil }
+
+func FuzzModel(f *testing.F) {
+	for _, seed := range []string{
+		"nodes:\n  - ref_id: a\n    kind: 'domain'\n    summary: >\n      é b\n    source: ./a\\b\n    docs: [\"a.md\"]\nedges:\n  - {src: a, dst: b, kind: uses}\n",
+		"base: &b {kind: domain}\r\nnodes:\r\n  - <<: *b\r\n    ref_id: !!str a\r\n---\r\nexclude: ['[', '**/a']\r\n",
+		"nodes:\n\t- ref_id: \"a\n  - ? [b\nedges: &a [*a]\n",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		file := yamldoc.Parse(content)
+		checkSpans(t, file, len(content))
+		for _, name := range []string{model.RootFile, "a/b.archls.yml", ".beadloom/_graph/a.yml", ".beadloom/config.yml"} {
+			checkSpans(t, model.Load([]model.Source{{Path: name, YAML: file}}, everyPath{}), len(content))
+		}
+	})
+}
+
+func FuzzReview(f *testing.F) {
+	const hash = "0123456789ab"
+	f.Add((&review.Review{Title: "A \"title\"", Files: []review.File{{
+		Path: "a b.go", Code: hash,
+		Symbols:    []review.Symbol{{Name: "A", Surface: true, Signature: hash, Body: hash, Text: "func A()"}},
+		References: []review.Reference{{Text: "A()", Symbol: "A", Claims: []string{"é"}}, {Text: "B", Gone: true}},
+	}}}).Format())
+	f.Add("archls-review 2\r\n<<<<<<< ours\r\nend")
+	f.Fuzz(func(t *testing.T, content string) {
+		read, problem := review.Parse(content)
+		if problem != nil {
+			checkSpans(t, problem, len(content))
+			return
+		}
+		written := read.Format()
+		if again, problem := review.Parse(written); problem != nil || again.Title != read.Title || again.Format() != written {
+			t.Fatalf("%q reads back as %+v, %v", written, again, problem)
+		}
+	})
+}
+
+func FuzzGo(f *testing.F) {
+	fuzzLanguage(f, []string{".go"},
+		"package a\n\nimport (\n\tb \"c/d\"\n\t. `e`\n)\n\n// archls:node a\nfunc (r *R[T]) F(a, b int, c ...b.T) (x error) { b.G(0x1, 'a') }\n",
+		"type A struct {\n\tB, c int `d`\n\t*e.F\n\t...\n}\ntype I interface{ M(); ~int }\nconst (\n\tX = iota\n\tY\n)\nvar v, w = 1, 2",
+		"func F(a int, ...", "func()A(A0{('0')")
+}
+
+func FuzzTypeScript(f *testing.F) {
+	fuzzLanguage(f, []string{".ts", ".tsx", ".js"},
+		"import a, { type B as C } from './a'\nexport * as n from \"b\"\nexport default async function f<T>(a?: T, ...r: B[]): Promise<void> { await import(`c`) }",
+		"@d export abstract class A extends B { #p = 1n; constructor(private a = '\\u{61}') {} get x(): 1 | 2; ... }\nenum E { A }\nnamespace N.M { export type T = { [k in K]?: V } }",
+		"const { a, b: [c] } = require('d'); module.exports = { a }; export const F = (p) => <A b='c' {...p}> d &amp; {e}</A>",
+		"open(a: string, ...): void\ninterface I { a: b,")
+}
+
+func FuzzPython(f *testing.F) {
+	fuzzLanguage(f, []string{".py", ".pyi"},
+		"from ..a import (b as c, d)\nimport e.f\n__all__ = ['g']\nif TYPE_CHECKING:\n\tfrom . import *\n@h\nasync def g(a, /, b: 'T' = 0x1, *c, **d) -> int | None:\n    '''doc'''\n    return f'{a!r:>{b}}' b'\\x00'\n",
+		"class A(B, metaclass=C):\n    x: int = (1 + 2) * -3\n    def __init__(self, y): self.y = lambda z: z\n    ...\ntype T[U] = list[U]\nX, Y = 1_0.0, 2",
+		"def f(a, ...)\nA.open(b: str) -> None")
+}
+
+func fuzzLanguage(f *testing.F, extensions []string, seeds ...string) {
+	for _, seed := range seeds {
+		for i := range extensions {
+			f.Add(seed, uint8(i))
+		}
+	}
+	f.Fuzz(func(t *testing.T, content string, choice uint8) {
+		extension := extensions[int(choice)%len(extensions)]
+		language := source.LanguageOf(extension)
+		checkSpans(t, language.Snippet(extension, content), len(content))
+		facts, err := lang.Read(language, extension, content)
+		if err != nil {
+			return
+		}
+		tree, err := language.Parse(extension, content)
+		if err != nil {
+			return
+		}
+		// The parser ends the last line if the text does not.
+		checkSpans(t, facts, len(tree.Source))
+		checkSpans(t, language.Outline(tree), len(tree.Source))
+		if stored := lang.DecodeFacts(facts.Encode()); !slices.Equal(stored.Decls, facts.Decls) || !slices.Equal(stored.Imports, facts.Imports) || !slices.Equal(stored.Uses, facts.Uses) {
+			t.Fatalf("%+v is stored as %+v", facts, stored)
+		}
+	})
+}
