@@ -60,7 +60,10 @@ func (f *folder) diagnoseAll() {
 		}
 		// Typing puts the next check off, but not for ever.
 		await(f.ctx, f.wakeAll, forever)
-		for begun := time.Now(); time.Since(begun) < maxPause && !f.board.awaited() && await(f.ctx, f.wakeAll, pause); {
+		for begun := time.Now(); time.Since(begun) < maxPause && !f.board.awaited(); {
+			if !await(f.ctx, f.wakeAll, pause) {
+				break
+			}
 		}
 	}
 }

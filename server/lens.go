@@ -19,8 +19,8 @@ func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) 
 	}
 	card, spots := v.card(), navigate.Lenses(v.Snapshot, v.path)
 	for _, spot := range spots {
-		if v.ctx.Err() != nil {
-			break
+		if err := v.ctx.Err(); err != nil {
+			return nil, err
 		}
 		radius, at := v.radius(spot.Targets[0]), v.mapper(v.path).rangeOf(spot.Span)
 		title := card.Lens(radius)

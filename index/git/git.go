@@ -48,7 +48,7 @@ func Open(root string) (*Repository, error) {
 		return nil, errors.New("git is not on the PATH")
 	}
 	r := &Repository{root: root}
-	out, err := r.run(context.Background(), "", "rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-prefix")
+	out, err := r.run(context.Background(), "rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-prefix")
 	if err != nil {
 		if strings.Contains(err.Error(), "not a git repository") {
 			err = errors.New("the workspace is not in a git repository")
@@ -80,11 +80,11 @@ func (r *Repository) command(ctx context.Context, args ...string) *exec.Cmd {
 	return cmd
 }
 
-func (r *Repository) run(ctx context.Context, input string, args ...string) (string, error) {
+func (r *Repository) run(ctx context.Context, args ...string) (string, error) {
 	cmd := r.command(ctx, args...)
 	var out strings.Builder
 	var complaint bytes.Buffer
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &out, &complaint
+	cmd.Stdout, cmd.Stderr = &out, &complaint
 	if err := cmd.Run(); err != nil {
 		return "", failure(ctx, args[0], err, complaint.String())
 	}
@@ -103,7 +103,7 @@ func failure(ctx context.Context, command string, err error, complaint string) e
 
 // Resolve returns the commit that a ref names, or "" if it names none.
 func (r *Repository) Resolve(ctx context.Context, ref string) ID {
-	out, _ := r.run(ctx, "", "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
+	out, _ := r.run(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
 	return ID(strings.TrimSpace(out))
 }
 
@@ -127,7 +127,7 @@ type Listed struct {
 
 // List returns the files that git does not ignore. A nested repository is one entry.
 func (r *Repository) List(ctx context.Context) ([]Listed, error) {
-	out, err := r.run(ctx, "", "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
+	out, err := r.run(ctx, "ls-files", "-z", "-t", "--cached", "--others", "--exclude-standard")
 	var files []Listed
 	for entry := range strings.SplitSeq(out, "\x00") {
 		if len(entry) > 2 {

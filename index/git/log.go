@@ -26,7 +26,7 @@ func (r *Repository) Touching(ctx context.Context, head ID, path string) ([]ID, 
 }
 
 func (r *Repository) ids(ctx context.Context, args ...string) ([]ID, error) {
-	out, err := r.run(ctx, "", args...)
+	out, err := r.run(ctx, args...)
 	var ids []ID
 	for id := range strings.FieldsSeq(out) {
 		ids = append(ids, ID(id))

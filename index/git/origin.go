@@ -20,13 +20,13 @@ var remoteAddress = regexp.MustCompile(`^(?:(?:https?|ssh|git)://(?:[^@/]+@)?([^
 
 // Origin reads the remote named origin. Without one on the web, Site is empty.
 func (r *Repository) Origin(ctx context.Context) Origin {
-	address, _ := r.run(ctx, "", "config", "--get", "remote.origin.url")
+	address, _ := r.run(ctx, "config", "--get", "remote.origin.url")
 	parts := remoteAddress.FindStringSubmatch(strings.TrimSpace(address))
 	if parts == nil {
 		return Origin{Prefix: r.prefix}
 	}
 	origin := Origin{Site: parts[1] + parts[2] + "/" + parts[3], Branches: []string{"HEAD", "main", "master"}, Prefix: r.prefix}
-	if ref, err := r.run(ctx, "", "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"); err == nil {
+	if ref, err := r.run(ctx, "symbolic-ref", "--quiet", "refs/remotes/origin/HEAD"); err == nil {
 		origin.Branches = []string{"HEAD", strings.TrimPrefix(strings.TrimSpace(ref), "refs/remotes/origin/")}
 	}
 	return origin

@@ -81,7 +81,7 @@ func TestSchemaAgreesWithTheReader(t *testing.T) {
 	valid := map[string]bool{
 		read(t, "../../archls.yml"): true, read(t, "../../testdata/example/archls.yml"): true,
 		"nodes: {ref_id: a, docs: a.md, x-team: b}": true, "doc_roots: {to_be: plans, working: {kinds: [A]}}": true,
-		"nodes: [{kind: a}]": false, "nodes: [{ref_id: a, sumary: b}]": false, "nodes: [{ref_id: a, lifecycle: gone}]": false,
+		"nodes: [{kind: a}]": false, "nodes: [{ref_id: a, summry: b}]": false, "nodes: [{ref_id: a, lifecycle: gone}]": false,
 		"nodes: [a]": false, "edges: [{src: a}]": false, "severity: {stale-doc: loud}": false, "nodes: [{ref_id: a, tags: {b: c}}]": false,
 	}
 	for _, example := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(read(t, "../../docs/model.md"), -1) {
