@@ -36,7 +36,7 @@ type timedContext struct {
 }
 
 func (c *timedContext) tick() {
-	if c.calls++; c.calls%256 == 0 && time.Now().After(c.deadline) {
+	if c.calls++; c.calls%32 == 0 && time.Now().After(c.deadline) {
 		panic(ErrTimeout)
 	}
 }
