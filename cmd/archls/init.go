@@ -54,7 +54,7 @@ func newInit() *cobra.Command {
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s with %s and %s", model.RootFile, report.Count(len(draft.Nodes), "node"), report.Count(docs-len(draft.Withheld), "doc"))
 		if len(draft.Withheld) > 0 {
-			fmt.Fprintf(cmd.OutOrStdout(), "; %d more would be stale, and stand in comments", len(draft.Withheld))
+			fmt.Fprintf(cmd.OutOrStdout(), "; %d more would be stale (see the comments)", len(draft.Withheld))
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), ".\nNext: `archls why %s`, or `archls check`.\n", draft.Nodes[0].ID)
 		return nil
