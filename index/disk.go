@@ -18,6 +18,7 @@ type disk struct {
 	// links holds symbolic links. opaque holds what exists but cannot be looked
 	// into: a submodule, or a path that a sparse checkout leaves out.
 	links, opaque map[string]bool
+	repository    *repository
 	head          git.ID
 	boundary      []git.ID
 	// ignores is all that tree.filter was made from.
@@ -52,7 +53,7 @@ func (d *disk) file(name string) *File {
 	return nil
 }
 
-// with returns the paths and a copy of the files, with room for edited buffers
+// with returns the paths and the saved files, with room for edited buffers
 // that are not on disk.
 func (d *disk) with(buffers map[string]*buffer, last *Snapshot) (*tree, []*File) {
 	var unsaved []string
@@ -62,12 +63,14 @@ func (d *disk) with(buffers map[string]*buffer, last *Snapshot) (*tree, []*File)
 		}
 	}
 	if len(unsaved) == 0 {
-		return d.tree, slices.Clone(d.files)
+		return d.tree, d.files
 	}
 	var t *tree
 	if last != nil && last.disk.tree == d.tree && len(last.paths) == len(d.paths)+len(unsaved) &&
 		!slices.ContainsFunc(unsaved, func(name string) bool { return !last.IsFile(name) }) {
-		t = last.tree
+		if t = last.tree; last.disk == d {
+			return t, last.files.saved
+		}
 	} else {
 		t = newTree(slices.Sorted(slices.Values(slices.Concat(d.paths, unsaved))), d.filter)
 	}

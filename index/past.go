@@ -10,7 +10,7 @@ import (
 
 // History looks back from the snapshot. Its look-ups block, and give up once ctx is done.
 func (s *Snapshot) History(ctx context.Context) *history.History {
-	return s.workspace.history.At(ctx, s.disk.head, s.disk.boundary, present{s})
+	return s.disk.repository.history.At(ctx, s.disk.head, s.disk.boundary, present{s})
 }
 
 // present shows a snapshot to history.

@@ -81,7 +81,7 @@ func (w *Workspace) Scan(ctx context.Context, progress Progress) (changed bool, 
 // adopt makes d the state of the disk, and starts a new snapshot if it differs from old.
 func (w *Workspace) adopt(old, d *disk) bool {
 	w.store.Flush()
-	if old.complete && d.tree == old.tree && d.head == old.head && slices.Equal(d.boundary, old.boundary) &&
+	if old.complete && d.tree == old.tree && d.repository == old.repository && d.head == old.head && slices.Equal(d.boundary, old.boundary) &&
 		slices.Equal(d.files, old.files) && slices.Equal(d.tracked, old.tracked) {
 		w.mu.Lock()
 		w.disk = d // for its stamps
@@ -123,18 +123,18 @@ func shapesListing(name string) bool {
 
 // list finds and stamps the files. The result has no File yet.
 func (w *Workspace) list(ctx context.Context, old *disk) (*disk, error) {
-	d := &disk{links: map[string]bool{}, opaque: map[string]bool{}}
+	d := &disk{links: map[string]bool{}, opaque: map[string]bool{}, repository: w.followRepository()}
 	head := make(chan git.ID, 1)
-	if w.repository != nil {
-		d.boundary = w.repository.Boundary()
-		go func() { head <- w.repository.Resolve(ctx, "HEAD") }()
+	if d.repository.git != nil {
+		d.boundary = d.repository.git.Boundary()
+		go func() { head <- d.repository.git.Resolve(ctx, "HEAD") }()
 	} else {
 		head <- ""
 	}
 	settings, _ := w.readText(model.RootFile) // its problems are reported when it is loaded
 	exclude := model.Excludes(yamldoc.Parse(settings))
 	filter := w.newFilter(exclude)
-	listed, err := listing.List(ctx, w.real, w.repository, filter)
+	listed, err := listing.List(ctx, w.real, d.repository.git, filter)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ package index
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -29,11 +30,14 @@ type Snapshot struct {
 
 	workspace *Workspace
 	disk      *disk
-	files     []*File
-	modules   *modules
-	owners    *owners
-	linked    func() *linking
-	symbols   func() *symbolTable
+	files     fileSet
+	all       func() []*File
+	// troubled lists the files that have a Problem.
+	troubled []int32
+	modules  *modules
+	owners   *owners
+	linked   func() *linking
+	symbols  func() *symbolTable
 }
 
 // Root is the workspace's folder.
@@ -44,23 +48,26 @@ func (s *Snapshot) Root() string { return s.workspace.Root }
 func (s *Snapshot) Complete() bool { return s.disk.complete }
 
 // Origin is where the repository is published.
-func (s *Snapshot) Origin() git.Origin { return s.workspace.origin() }
+func (s *Snapshot) Origin() git.Origin { return s.disk.repository.origin() }
 
 // File returns a file, or nil.
 func (s *Snapshot) File(name string) *File {
 	if v, ok := s.number[name]; ok {
-		return s.files[v]
+		return s.files.at(v)
 	}
 	return nil
 }
 
 // All returns every file, in the order of Paths.
-func (s *Snapshot) All() []*File { return s.files }
+func (s *Snapshot) All() []*File { return s.all() }
+
+// At returns the file at a place in Paths.
+func (s *Snapshot) At(v int32) *File { return s.files.at(v) }
 
 func (s *Snapshot) withRole(r role) []*File {
 	files := make([]*File, len(s.byRole[r]))
 	for i, v := range s.byRole[r] {
-		files[i] = s.files[v]
+		files[i] = s.At(v)
 	}
 	return files
 }
@@ -84,7 +91,8 @@ func (s *Snapshot) Find(name string) (string, bool) {
 	if !filepath.IsLocal(name) {
 		return name, false
 	}
-	if target, err := filepath.EvalSymlinks(filepath.Join(s.workspace.real, name)); err == nil {
+	if _, err := os.Stat(filepath.Join(s.workspace.real, name)); err == nil {
+		target, _ := filepath.EvalSymlinks(filepath.Join(s.workspace.real, name)) // if it is gone by now, Rel fails
 		if inside, err := filepath.Rel(s.workspace.real, target); err == nil && filepath.IsLocal(inside) {
 			return filepath.ToSlash(inside), true
 		}
@@ -139,10 +147,8 @@ func (s *Snapshot) Snippet(extension, content string) []lang.Shape {
 // Findings returns what went wrong in reading the workspace.
 func (s *Snapshot) Findings() []finding.Finding {
 	findings := slices.Clone(s.Model.Findings)
-	for _, f := range s.files {
-		if f.Problem == nil {
-			continue
-		}
+	for _, v := range s.troubled {
+		f := s.At(v)
 		place := text.Place{Path: f.Path}
 		unreadable, isReview := errors.AsType[*review.Error](f.Problem)
 		switch {
@@ -166,19 +172,26 @@ func (w *Workspace) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	w.building.Lock()
 	defer w.building.Unlock()
 	last := w.built
-	s := &Snapshot{workspace: w, disk: d}
-	s.tree, s.files = d.with(buffers, last)
+	s := &Snapshot{workspace: w, disk: d, files: fileSet{open: map[int32]*File{}}}
+	s.tree, s.files.saved = d.with(buffers, last)
 	for name, b := range buffers {
 		if v, ok := s.number[name]; ok {
 			earlier := d.file(name)
 			if last != nil && last.File(name) != nil && last.Complete() {
 				earlier = last.File(name)
 			}
-			s.files[v] = b.file(name, d.file(name), earlier)
+			s.files.open[v] = b.file(name, d.file(name), earlier)
 		}
 	}
+	s.all = sync.OnceValue(s.files.all)
 	if last != nil && last.tree == s.tree {
 		s.inherit(last)
+	} else {
+		for v, f := range s.All() {
+			if f.Problem != nil {
+				s.troubled = append(s.troubled, int32(v))
+			}
+		}
 	}
 	if s.Model == nil {
 		var sources []model.Source
@@ -202,10 +215,13 @@ func (w *Workspace) build(d *disk, buffers map[string]*buffer) *Snapshot {
 
 func (s *Snapshot) inherit(last *Snapshot) {
 	s.Model, s.owners, s.modules = last.Model, last.owners, last.modules
-	for v, f := range s.files {
-		old := last.files[v]
-		if f == old {
-			continue
+	s.troubled = slices.Clone(last.troubled)
+	for v := range s.files.differing(last.files) {
+		f, old := s.At(v), last.At(v)
+		if i, was := slices.BinarySearch(s.troubled, v); was && f.Problem == nil {
+			s.troubled = slices.Delete(s.troubled, i, i+1)
+		} else if !was && f.Problem != nil {
+			s.troubled = slices.Insert(s.troubled, i, v)
 		}
 		if roleOf(f.Path) == asModel {
 			s.Model = nil

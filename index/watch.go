@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -28,6 +29,13 @@ var log = commonlog.GetLogger("archls.index")
 // Watch keeps the workspace up to date until ctx is done, and calls changed after
 // each change. Call it after the first Scan. When the system has no watches left it polls.
 func (w *Workspace) Watch(ctx context.Context, changed func()) {
+	w.watch(ctx, (*fsnotify.Watcher).Add, changed)
+}
+
+// addWatch asks the system for a watch on a folder.
+type addWatch func(watcher *fsnotify.Watcher, folder string) error
+
+func (w *Workspace) watch(ctx context.Context, add addWatch, changed func()) {
 	refresh := func(names []string) time.Duration {
 		start := time.Now()
 		differs, err := w.Refresh(ctx, names)
@@ -39,31 +47,57 @@ func (w *Workspace) Watch(ctx context.Context, changed func()) {
 		}
 		return time.Since(start)
 	}
-	if err := w.watchEvents(ctx, refresh); ctx.Err() == nil {
+	if err := w.watchEvents(ctx, add, refresh); ctx.Err() == nil {
 		log.Warningf("cannot watch %s, polling instead: %v", w.Root, err)
 	}
-	for rest := time.Duration(0); ; rest = max(minPoll, pollRestRatio*refresh(everything)) {
+	poll(ctx, refresh)
+}
+
+// poll rests in proportion to the quicker of the last two scans. One that had a
+// large checkout to parse would otherwise be followed by an hour of rest.
+func poll(ctx context.Context, refresh func(names []string) time.Duration) {
+	for before := time.Duration(0); ctx.Err() == nil; {
+		took := refresh(everything)
 		select {
 		case <-ctx.Done():
-			return
-		case <-time.After(rest):
+		case <-time.After(max(minPoll, pollRestRatio*min(took, before))):
 		}
+		before = took
 	}
 }
 
 // everything names no file, which makes Refresh scan.
 var everything = []string{"."}
 
-func (w *Workspace) watchEvents(ctx context.Context, refresh func(names []string) time.Duration) error {
-	watcher, err := fsnotify.NewBufferedWatcher(4096)
+// watches is the set of folders that the system reports on.
+type watches struct {
+	*fsnotify.Watcher
+	addWatch addWatch
+}
+
+// add fails only if the system has run out: a folder that is gone or closed needs no watch.
+func (ws watches) add(folder string) error {
+	err := ws.addWatch(ws.Watcher, folder)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.ENOTDIR) {
+		return nil
+	}
+	return err
+}
+
+func (w *Workspace) watchEvents(ctx context.Context, add addWatch, refresh func(names []string) time.Duration) error {
+	system, err := fsnotify.NewBufferedWatcher(4096)
 	if err != nil {
 		return err
 	}
-	defer watcher.Close()
+	defer system.Close()
+	watcher := watches{system, add}
 	if err := w.watchBelow(watcher, "."); err != nil {
 		return err
 	}
-	w.watchGit(watcher)
+	watched := w.repository.Load()
+	if err := w.watchGit(watcher, watched); err != nil {
+		return err
+	}
 	// The first refresh catches what changed before the watches stood.
 	pending, rewatch := everything, false
 	timer := time.NewTimer(0)
@@ -75,20 +109,23 @@ func (w *Workspace) watchEvents(ctx context.Context, refresh func(names []string
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-watcher.Errors: // events were lost
-			unwatch(watcher, w.real)
+			watcher.drop(w.real)
 			pending, rewatch = everything, true
 		case event := <-watcher.Events:
 			if event.Has(fsnotify.Rename) {
-				unwatch(watcher, event.Name)
+				watcher.drop(event.Name)
 			}
 			name, matters := w.interpret(event)
 			if !matters {
 				continue
 			}
-			if info, err := os.Lstat(event.Name); err == nil && info.IsDir() && name != "." {
-				if err := w.watchBelow(watcher, name); err != nil {
-					return err
-				}
+			if event.Name == w.dotGit() {
+				err = watcher.add(event.Name) // `git init` has yet to fill it
+			} else if info, absent := os.Lstat(event.Name); absent == nil && info.IsDir() && name != "." {
+				err = w.watchBelow(watcher, name)
+			}
+			if err != nil {
+				return err
 			}
 			pending, rewatch = append(pending[:len(pending):len(pending)], name), rewatch || shapesListing(name)
 			if len(pending) > 1000 {
@@ -97,7 +134,13 @@ func (w *Workspace) watchEvents(ctx context.Context, refresh func(names []string
 		case <-timer.C:
 			rest = max(settle, eventRestRatio*refresh(pending))
 			pending = nil
-			if w.watchGit(watcher); rewatch {
+			if latest := w.repository.Load(); latest != watched {
+				watched, rewatch = latest, true
+			}
+			if err := w.watchGit(watcher, watched); err != nil {
+				return err
+			}
+			if rewatch {
 				if err := w.watchBelow(watcher, "."); err != nil {
 					return err
 				}
@@ -112,7 +155,7 @@ func (w *Workspace) watchEvents(ctx context.Context, refresh func(names []string
 
 // interpret returns the path to refresh for an event.
 func (w *Workspace) interpret(event fsnotify.Event) (name string, matters bool) {
-	if r := w.repository; r != nil && (strings.HasPrefix(event.Name, r.Folder+string(filepath.Separator)) || strings.HasPrefix(event.Name, r.Common+string(filepath.Separator))) {
+	if r := w.repository.Load().git; within(event.Name, w.dotGit()) || r != nil && (within(event.Name, r.Folder) || within(event.Name, r.Common)) {
 		return ".", !strings.HasSuffix(event.Name, ".lock") && event.Op != fsnotify.Chmod
 	}
 	relative, err := filepath.Rel(w.real, event.Name)
@@ -128,15 +171,16 @@ func (w *Workspace) interpret(event fsnotify.Event) (name string, matters bool) 
 	return name, err == nil && event.Op != fsnotify.Chmod && !d.filter.Ignored(name, info.IsDir())
 }
 
-func (w *Workspace) watchBelow(watcher *fsnotify.Watcher, folder string) error {
+func (w *Workspace) dotGit() string { return filepath.Join(w.real, ".git") }
+
+func within(name, folder string) bool {
+	rest, found := strings.CutPrefix(name, folder)
+	return found && (rest == "" || rest[0] == filepath.Separator)
+}
+
+func (w *Workspace) watchBelow(watcher watches, folder string) error {
 	d := w.currentDisk()
-	add := func(name string) error {
-		err := watcher.Add(filepath.Join(w.real, name))
-		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
-			return nil
-		}
-		return err
-	}
+	add := func(name string) error { return watcher.add(filepath.Join(w.real, name)) }
 	if err := add(folder); err != nil {
 		return err
 	}
@@ -145,23 +189,27 @@ func (w *Workspace) watchBelow(watcher *fsnotify.Watcher, folder string) error {
 	}, func(name string, _ fs.DirEntry) error { return add(name) })
 }
 
-// unwatch drops the watches at and below a path. A watch follows a folder that
+// drop removes the watches at and below a path. A watch follows a folder that
 // moves, but would go on reporting under the old name, even if added again.
-func unwatch(watcher *fsnotify.Watcher, folder string) {
-	below := folder + string(filepath.Separator)
-	for _, watched := range watcher.WatchList() {
-		if watched == folder || strings.HasPrefix(watched, below) {
-			_ = watcher.Remove(watched) // the system may have dropped it already
+func (ws watches) drop(folder string) {
+	for _, watched := range ws.WatchList() {
+		if within(watched, folder) {
+			_ = ws.Remove(watched) // the system may have dropped it already
 		}
 	}
 }
 
 // watchGit notices commits and checkouts, which move baselines without touching a file,
 // and changes to info/exclude.
-func (w *Workspace) watchGit(watcher *fsnotify.Watcher) {
-	if r := w.repository; r != nil {
-		for _, folder := range []string{r.Folder, filepath.Join(r.Folder, "logs"), r.Common, filepath.Join(r.Common, "refs", "heads"), filepath.Join(r.Common, "info")} {
-			_ = watcher.Add(folder) // a new repository has no logs yet
+func (w *Workspace) watchGit(watcher watches, repository *repository) error {
+	folders := []string{w.dotGit()}
+	if r := repository.git; r != nil {
+		folders = []string{r.Folder, filepath.Join(r.Folder, "logs"), r.Common, filepath.Join(r.Common, "refs", "heads"), filepath.Join(r.Common, "info")}
+	}
+	for _, folder := range folders {
+		if err := watcher.add(folder); err != nil {
+			return err
 		}
 	}
+	return nil
 }

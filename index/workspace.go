@@ -2,7 +2,6 @@ package index
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -16,8 +15,6 @@ import (
 
 	safely "github.com/natefinch/atomic"
 
-	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/review"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
@@ -32,10 +29,8 @@ type Workspace struct {
 	folder  *os.Root
 	store   *store.Store
 	sources *source.Reader
-	// repository is nil if there is none; history then knows why.
-	repository *git.Repository
-	history    *history.Reader
-	origin     func() git.Origin
+	// repository is the latest; each disk has the one that it was listed with.
+	repository atomic.Pointer[repository]
 
 	scanning sync.Mutex
 
@@ -66,16 +61,7 @@ func Open(root string) (*Workspace, error) {
 	}
 	w.store = store.Open(w.real)
 	w.sources = &source.Reader{Store: w.store}
-	var noGit error
-	w.repository, noGit = git.Open(w.real)
-	w.history = history.NewReader(w.repository, noGit, w.sources)
-	w.origin = sync.OnceValue(func() git.Origin {
-		if w.repository == nil {
-			return git.Origin{}
-		}
-		return w.repository.Origin(context.Background())
-	})
-	w.disk = &disk{tree: newTree(nil, w.newFilter(nil))}
+	w.disk = &disk{tree: newTree(nil, w.newFilter(nil)), repository: w.followRepository()}
 	w.advance(func() {})
 	return w, nil
 }
@@ -94,9 +80,7 @@ func (w *Workspace) Flush() { w.store.Flush() }
 // Close releases the cache and the git process.
 func (w *Workspace) Close() {
 	w.store.Close()
-	if w.repository != nil {
-		w.repository.Close()
-	}
+	w.repository.Load().close()
 	_ = w.folder.Close() // it was only read
 }
 
