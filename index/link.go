@@ -78,31 +78,32 @@ func (s *Snapshot) Linker(instead *File) lang.Linker {
 // linking is the file graph, with what it was made from.
 type linking struct {
 	modules *modules
-	files   []*File
+	files   fileSet
 	// links follows files. The Links of each entry are dropped once they are edges.
-	links   []lang.Links
-	graph   *graph.Graph
-	folders func() *graph.Graph
+	links      []lang.Links
+	graph      *graph.Graph
+	folders    func() *graph.Graph
+	unresolved int
 }
 
 // link makes the file graph, linking only the files that an edit can have affected.
 func (s *Snapshot) link() *linking {
 	l := &linking{modules: s.modules, files: s.files}
-	out := make([][]graph.Edge, len(s.files))
+	var out [][]graph.Edge
 	stale, redeclared := s.byRole[asSource], []int32(nil)
 	last := s.workspace.lastLinking.Load()
 	if last != nil && last.modules == s.modules {
 		if stale, redeclared = last.changes(s.files); len(stale) == 0 {
-			l.links, l.graph, l.folders = last.links, last.graph, last.folders
+			l.links, l.graph, l.folders, l.unresolved = last.links, last.graph, last.folders, last.unresolved
 			s.workspace.lastLinking.Store(l)
 			return l
 		}
-		l.links = slices.Clone(last.links)
+		l.links, out = slices.Clone(last.links), make([][]graph.Edge, len(s.paths))
 		for v := range out {
 			out[v] = last.graph.Out(int32(v))
 		}
 	} else {
-		l.links = make([]lang.Links, len(s.files))
+		l.links, out = make([]lang.Links, len(s.paths)), make([][]graph.Edge, len(s.paths))
 	}
 	linker := s.Linker(nil)
 	relink := func(vertices []int32) {
@@ -124,9 +125,12 @@ func (s *Snapshot) link() *linking {
 		}))
 	}
 	l.graph = graph.New(s.paths, out)
-	tests := make([]bool, len(s.files))
-	for v, f := range s.files {
+	tests := make([]bool, len(s.paths))
+	for v, f := range s.All() {
 		tests[v] = f.Test
+		if n := len(l.links[v].Unresolved); n > 0 && !lang.IsFixture(f.Path) {
+			l.unresolved += n
+		}
 	}
 	files := l.graph
 	l.folders = sync.OnceValue(func() *graph.Graph { return groupByFolder(files, tests) })
@@ -135,16 +139,16 @@ func (s *Snapshot) link() *linking {
 }
 
 // changes lists the files whose own links may differ, and of those the ones that others may link to differently.
-func (l *linking) changes(files []*File) (stale, redeclared []int32) {
-	for v, f := range files {
-		if f == l.files[v] || f.Facts == l.files[v].Facts {
+func (l *linking) changes(files fileSet) (stale, redeclared []int32) {
+	for v := range files.differing(l.files) {
+		f, old := files.at(v), l.files.at(v).Facts
+		if f.Facts == old {
 			continue
 		}
-		old := l.files[v].Facts
 		if old == nil || f.Facts == nil || !f.Facts.SameDeclarations(old) {
-			stale, redeclared = append(stale, int32(v)), append(redeclared, int32(v))
+			stale, redeclared = append(stale, v), append(redeclared, v)
 		} else if !f.Facts.SameNeeds(old) {
-			stale = append(stale, int32(v))
+			stale = append(stale, v)
 		}
 	}
 	return stale, redeclared
@@ -198,19 +202,11 @@ func (s *Snapshot) Unresolved(v int32) []lang.Import {
 	var imports []lang.Import
 	for _, i := range s.linked().links[v].Unresolved {
 		if !lang.IsFixture(s.paths[v]) {
-			imports = append(imports, s.files[v].Facts.Imports[i])
+			imports = append(imports, s.At(v).Facts.Imports[i])
 		}
 	}
 	return imports
 }
 
 // UnresolvedCount is the number of Unresolved imports in the whole workspace.
-func (s *Snapshot) UnresolvedCount() int {
-	count := 0
-	for v, links := range s.linked().links {
-		if len(links.Unresolved) > 0 {
-			count += len(s.Unresolved(int32(v)))
-		}
-	}
-	return count
-}
+func (s *Snapshot) UnresolvedCount() int { return s.linked().unresolved }

@@ -25,9 +25,9 @@ type owners struct {
 func (s *Snapshot) ownership() *owners {
 	o := s.owners
 	o.once.Do(func() {
-		o.of = make([]int32, len(s.files))
+		o.of = make([]int32, len(s.paths))
 		o.owned, o.annotated = make([][]int32, len(s.Model.Nodes)), make([][]int32, len(s.Model.Nodes))
-		for v, f := range s.files {
+		for v, f := range s.All() {
 			if o.of[v] = lang.None; len(s.Model.Nodes) == 0 {
 				continue
 			}
@@ -70,7 +70,7 @@ func (s *Snapshot) NodeGraph() *graph.Graph {
 	}
 	nodes := s.Model.Nodes
 	out := files.Group(len(nodes), func(v int32) int32 {
-		if s.files[v].Test {
+		if s.At(v).Test {
 			return lang.None
 		}
 		return o.of[v]

@@ -15,7 +15,7 @@ type Symbol struct {
 // symbolTable finds the files that may declare a name.
 type symbolTable struct {
 	tree  *tree
-	files []*File
+	files fileSet
 	// keys holds a name's hash above a file's vertex, sorted.
 	keys []uint64
 	// edited lists files that have changed since keys was made; they are searched directly.
@@ -28,9 +28,9 @@ func (s *Snapshot) tabulateSymbols() *symbolTable {
 	if last := s.workspace.lastSymbols.Load(); last != nil && last.tree == s.tree {
 		table := *last
 		table.edited = nil
-		for v, f := range s.files {
-			if old := last.files[v]; f != old && f.Facts != old.Facts && f.Facts != nil {
-				table.edited = append(table.edited, int32(v))
+		for v := range s.files.differing(last.files) {
+			if f := s.At(v); f.Facts != last.files.at(v).Facts && f.Facts != nil {
+				table.edited = append(table.edited, v)
 			}
 		}
 		if len(table.edited) <= maxEdited {
@@ -38,7 +38,7 @@ func (s *Snapshot) tabulateSymbols() *symbolTable {
 		}
 	}
 	table := &symbolTable{tree: s.tree, files: s.files}
-	for v, f := range s.files {
+	for v, f := range s.All() {
 		if f.Facts != nil {
 			for i := range f.Facts.Decls {
 				table.keys = append(table.keys, uint64(lang.MemberKey(f.Facts.Decls[i].Name))<<32|uint64(v))
@@ -61,7 +61,7 @@ func (s *Snapshot) Declarations(name string) []Symbol {
 	slices.Sort(vertices)
 	var symbols []Symbol
 	for _, v := range slices.Compact(vertices) {
-		f := s.files[v]
+		f := s.At(v)
 		if f.Facts == nil {
 			continue
 		}
