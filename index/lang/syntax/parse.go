@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -84,6 +85,8 @@ func (g *Grammar) ParseMasked(source, masked string) (*Tree, error) {
 	if !strings.HasSuffix(masked, "\n") { // some grammars need the last statement ended
 		source, masked = source+"\n", masked+"\n"
 	}
+	beginArena()
+	defer endArena()
 	// A parser that timed out or was cancelled is spoilt, and a new one is nearly free.
 	parser := sitter.NewParser()
 	defer parser.Close()
@@ -93,7 +96,7 @@ func (g *Grammar) ParseMasked(source, masked string) (*Tree, error) {
 	if err != nil {
 		return nil, ErrTimeout
 	}
-	defer parsed.Close()
+	runtime.SetFinalizer(parsed.BaseTree, nil) // the arena frees the tree
 	root := parsed.RootNode()
 	nodes, ok := flatten(root)
 	if !ok {
