@@ -24,6 +24,7 @@ var (
 	edits    = flag.Int("edits", 200, "how many keystrokes to type")
 	bare     = flag.Bool("bare", true, "also time a bare tree-sitter parse")
 	check    = flag.Bool("check", true, "also time two runs of `archls check`")
+	modules  = flag.Int("generate", 0, "measure a generated workspace of this many `files`, not a folder")
 )
 
 func main() {
@@ -33,13 +34,16 @@ func main() {
 		flag.PrintDefaults()
 	}
 	flag.Parse()
+	caches := must(os.MkdirTemp("", "archls-bench"))
+	defer os.RemoveAll(caches)
 	folder := flag.Arg(0)
-	if folder == "" {
+	if *modules > 0 {
+		folder = filepath.Join(caches, "generated")
+		generate(folder, *modules)
+	} else if folder == "" {
 		folder = filepath.Join(strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output()))), "src")
 	}
 	folder = must(filepath.Abs(folder))
-	caches := must(os.MkdirTemp("", "archls-bench"))
-	defer os.RemoveAll(caches)
 	useCache := func(name string) { stopOn(os.Setenv("ARCHLS_CACHE_DIR", filepath.Join(caches, name))) }
 
 	useCache("survey")
