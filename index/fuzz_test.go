@@ -22,7 +22,7 @@ func checkSpans[T any](t *testing.T, value T, size int) {
 	walk = func(v reflect.Value, where string) {
 		switch kind := v.Kind(); {
 		case v.Type() == reflect.TypeFor[text.Span]():
-			if start, end := v.Field(0).Int(), v.Field(1).Int(); start < 0 || start > end || end > int64(size) {
+			if start, end := v.FieldByName("Start").Int(), v.FieldByName("End").Int(); start < 0 || start > end || end > int64(size) {
 				t.Fatalf("%s is %d to %d, in %d bytes", where, start, end, size)
 			}
 		case kind == reflect.Pointer && !v.IsNil() && !seen[v.Pointer()]:

@@ -13,19 +13,27 @@ import (
 	"github.com/archls/archls/index/finding"
 )
 
-// Open files are diagnosed at once, and the whole workspace after a pause. Neither
-// check is cancelled by typing: it would lose its work on history, again and again.
+// Open docs are diagnosed at once, the docs of edited source between two keystrokes, and
+// the whole workspace after a pause. No check is cancelled by typing: it would lose its
+// work on history, again and again.
 const (
-	minPause = 200 * time.Millisecond
-	maxPause = 5 * time.Second
+	betweenKeys = 20 * time.Millisecond
+	minPause    = 200 * time.Millisecond
+	maxPause    = 5 * time.Second
 )
 
 func (f *folder) diagnoseOpen() {
 	await(f.ctx, f.listed, forever)
 	for await(f.ctx, f.wakeOpen, forever) {
 		f.guard(func() {
-			v := f.pin().view(f.ctx)
-			v.diagnose(gate.Options{Docs: v.docsInSight(), Quick: !f.historyRead.Load()})
+			v, quick := f.pin().view(f.ctx), !f.historyRead.Load()
+			open := v.openDocs()
+			v.diagnose(gate.Options{Docs: open, Quick: quick})
+			if await(f.ctx, f.wakeOpen, betweenKeys) {
+				wake(f.wakeOpen)
+			} else if others := slices.DeleteFunc(v.docsOfEdits(), func(doc string) bool { return slices.Contains(open, doc) }); len(others) > 0 {
+				v.diagnose(gate.Options{Docs: others, Quick: quick})
+			}
 		})
 	}
 }
@@ -35,7 +43,7 @@ func (f *folder) diagnoseAll() {
 	bar := f.session.startProgress("Checking docs against history")
 	f.guard(func() {
 		v := f.pin().view(f.ctx)
-		v.diagnose(gate.Options{Docs: v.docsInSight()})
+		v.diagnose(gate.Options{Docs: v.openDocs()})
 	})
 	f.historyRead.Store(true)
 	for first := true; f.ctx.Err() == nil; first = false {
@@ -68,13 +76,21 @@ func (f *folder) diagnoseAll() {
 	}
 }
 
-// docsInSight lists the open docs, and those that answer for source being edited.
-func (v *view) docsInSight() []string {
+func (v *view) openDocs() []string {
 	docs := []string{}
-	for name, d := range v.pinned.open {
+	for name := range v.pinned.open {
 		if f := v.File(name); f != nil && f.Doc != nil {
 			docs = append(docs, name)
-		} else if f != nil && f.Facts != nil && d.edited {
+		}
+	}
+	return docs
+}
+
+// docsOfEdits lists the docs that answer for source being edited.
+func (v *view) docsOfEdits() []string {
+	var docs []string
+	for name, d := range v.pinned.open {
+		if f := v.File(name); f != nil && f.Facts != nil && d.edited {
 			docs = append(docs, v.mentions().Docs(resolve.OfPath(v.Snapshot, name))...)
 		}
 	}

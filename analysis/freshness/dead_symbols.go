@@ -297,7 +297,7 @@ func (c *docCheck) codeCalls(name string) bool {
 	return slices.ContainsFunc(files, func(f *index.File) bool {
 		return f.Facts.UsesMember(name) || slices.ContainsFunc(f.Facts.Uses, func(u lang.Use) bool { return u.Name == name })
 	}) || slices.ContainsFunc(files, func(f *index.File) bool {
-		content := c.snapshot.Text(f.Path)
+		content := c.code(f.Path)
 		return strings.Contains(content, name) && inString.MatchString(content)
 	})
 }

@@ -63,11 +63,16 @@ func (c *docCheck) prepare(mentions *resolve.Mentions) {
 	}
 	c.resolver = resolve.In(c.snapshot, c.file)
 	var resolved []resolve.Reference
-	if mentions != nil {
+	describes := c.snapshot.Model.Describes(c.path, c.Held)
+	if mentions != nil && describes {
 		resolved = mentions.References(c.path)
 	}
 	if resolved == nil {
-		resolved = c.resolver.All()
+		for _, written := range c.file.Doc.References {
+			if describes || written.Kind == markdown.Link {
+				resolved = append(resolved, c.resolver.Resolve(written))
+			}
+		}
 	}
 	for _, r := range resolved {
 		c.references = append(c.references, reference{Reference: r})
@@ -78,7 +83,7 @@ func (c *docCheck) prepare(mentions *resolve.Mentions) {
 		}
 	}
 	c.checkLinks()
-	if !c.snapshot.Model.Describes(c.path, c.Held) {
+	if !describes {
 		c.Verdict = Exempt
 	} else if c.past != nil {
 		c.prepareAgainstCode()

@@ -21,7 +21,7 @@ func (c *docCheck) withoutStillTrue(s *snippet, now lang.Shape, broken []claim) 
 		return nil
 	}
 	said := typeParameters(c.snapshot.Text(c.path), s.NameSpan.End)
-	is := typeParameters(c.snapshot.Text(s.target.Path), now.NameSpan.End)
+	is := typeParameters(c.code(s.target.Path), now.NameSpan.End)
 	rename := func(parts ...lang.Part) []lang.Part {
 		parts = slices.Clone(parts)
 		for i := range parts {
@@ -59,7 +59,7 @@ var packagePrefix = regexp.MustCompile(`\b[a-z]\w*\.([A-Z])`)
 
 // unqualified gives a part of the code the snippet's type where the snippet only leaves out its package.
 func (c *docCheck) unqualified(s *snippet, said, parts []lang.Part) []lang.Part {
-	doc, code := c.snapshot.Text(c.path), c.snapshot.Text(s.target.Path)
+	doc, code := c.snapshot.Text(c.path), c.code(s.target.Path)
 	parts = slices.Clone(parts)
 	for i, part := range parts {
 		shown, ok := find(said, part.Name)
@@ -110,7 +110,7 @@ func (c *docCheck) mayInherit(t resolve.Target, member string) bool {
 	owners := c.snapshot.Declarations(member)
 	queue, seen := []resolve.Target{t}, map[string]bool{t.Decl.Name: true}
 	for i := 0; i < len(queue) && i < 50 && len(owners) > 0; i++ {
-		content, span := c.snapshot.Text(queue[i].Path), queue[i].Decl.Span
+		content, span := c.code(queue[i].Path), queue[i].Decl.Span
 		if int(span.End) > len(content) { // the disk is ahead of the snapshot
 			continue
 		}

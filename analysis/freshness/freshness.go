@@ -13,6 +13,7 @@ import (
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/memo"
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
@@ -101,7 +102,7 @@ func Check(ctx context.Context, snapshot *index.Snapshot, past History, mentions
 // check runs in three steps so that the costly look-ups are made once for all docs.
 // With hold, each doc is judged as it will be once it has a review.
 func check(ctx context.Context, snapshot *index.Snapshot, past History, mentions *resolve.Mentions, docs []string, hold bool) []*docCheck {
-	shared := &evidence{snapshot: snapshot, past: past}
+	shared := newEvidence(snapshot, past)
 	reviews := locateReviews(snapshot, past)
 	checks := make([]*docCheck, len(docs))
 	for i, doc := range docs {
@@ -127,10 +128,16 @@ func check(ctx context.Context, snapshot *index.Snapshot, past History, mentions
 
 // evidence is what the checks of several docs share.
 type evidence struct {
-	snapshot  *index.Snapshot
-	past      History
+	snapshot *index.Snapshot
+	past     History
+	// code returns the text of a source file, which is read from the disk.
+	code      func(file string) string
 	declarers map[git.ID]history.Declarers
 	fates     map[string]history.Fate
+}
+
+func newEvidence(snapshot *index.Snapshot, past History) *evidence {
+	return &evidence{snapshot: snapshot, past: past, code: memo.Of(200, snapshot.Text)}
 }
 
 // shapeNow returns the fingerprints of a symbol.

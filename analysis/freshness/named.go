@@ -145,7 +145,7 @@ func (c *docCheck) checkCitedLine(r *reference) {
 	if i < 0 || first == 0 {
 		return
 	}
-	decl, lines := f.Facts.Decls[i], text.NewLines(c.snapshot.Text(f.Path))
+	decl, lines := f.Facts.Decls[i], text.NewLines(c.code(f.Path))
 	now, atName := lines.Number(decl.NameSpan.Start)+1, r.Form.Line == first
 	if now == first || !atName && now <= r.Form.Line && r.Form.Line <= lines.Number(decl.Span.End)+1 {
 		return

@@ -16,7 +16,7 @@ import (
 
 // CheckNodes reports the sources and docs that nodes lack. past may be nil.
 func CheckNodes(snapshot *index.Snapshot, past History) []finding.Finding {
-	e := &evidence{snapshot: snapshot, past: past}
+	e := newEvidence(snapshot, past)
 	var findings []finding.Finding
 	for _, node := range snapshot.Model.Nodes {
 		id := node.ID.Value
@@ -100,7 +100,7 @@ func skeleton(snapshot *index.Snapshot, node *model.Node) string {
 	}
 	var symbols, dependencies []string
 	for _, v := range snapshot.Owned(node) {
-		if f := snapshot.All()[v]; f.Facts != nil && !f.Test {
+		if f := snapshot.At(v); f.Facts != nil && !f.Test {
 			for _, decl := range f.Facts.Decls {
 				if decl.Public && decl.Owner == "" {
 					symbols = append(symbols, fmt.Sprintf("%s (%s in %s)", text.CodeSpan(decl.Name), decl.Kind, text.CodeSpan(f.Path)))

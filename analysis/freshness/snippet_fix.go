@@ -13,7 +13,7 @@ import (
 // snippetFix brings a snippet in line with the code. A parameter list is taken
 // whole, which is certain only if the snippet showed it whole and loses no remark by it.
 func (c *docCheck) snippetFix(s *snippet, now lang.Shape, broken []claim, wasComplete bool) finding.Fix {
-	doc, code := text.NewLines(c.snapshot.Text(c.path)), text.NewLines(c.snapshot.Text(s.target.Path))
+	doc, code := text.NewLines(c.snapshot.Text(c.path)), text.NewLines(c.code(s.target.Path))
 	fix := finding.Fix{Title: "Update the snippet of " + now.Symbol(), Certain: wasComplete}
 	replace := func(span text.Span, words string) {
 		fix.Edits = append(fix.Edits, text.Edit{Place: c.at(span), New: words})

@@ -190,7 +190,7 @@ func (c *docCheck) judgeSnippet(s *snippet, vouchedFor []string) {
 		return
 	}
 	var wrongs []string
-	code := c.snapshot.Text(s.target.Path)
+	code := c.code(s.target.Path)
 	for _, said := range broken[:min(len(broken), 4)] {
 		if truth := said.truth.In(code); truth != "" {
 			said.wrong += " " + inQuotes(truth)

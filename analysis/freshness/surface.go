@@ -67,7 +67,7 @@ func (c *docCheck) surfaceFiles() []*index.File {
 	var files []*index.File
 	for _, node := range c.nodes {
 		for _, v := range c.snapshot.Owned(node) {
-			if f := c.snapshot.All()[v]; f.Facts != nil && !f.Test {
+			if f := c.snapshot.At(v); f.Facts != nil && !f.Test {
 				files = append(files, f)
 			}
 		}
@@ -100,7 +100,7 @@ func (c *docCheck) sharingFiles() map[string]*index.File {
 	}
 	for _, node := range c.nodes {
 		for _, v := range c.snapshot.Annotated(node) {
-			if f := c.snapshot.All()[v]; !f.Test {
+			if f := c.snapshot.At(v); !f.Test {
 				files[f.Path] = f
 			}
 		}
@@ -144,7 +144,7 @@ func (c *docCheck) checkSurface() {
 func (c *docCheck) noteUnreadable(readable int) {
 	for _, node := range c.nodes {
 		for _, v := range c.snapshot.Owned(node) {
-			if f := c.snapshot.All()[v]; f.Problem != nil && f.IsSource() && !f.Test {
+			if f := c.snapshot.At(v); f.Problem != nil && f.IsSource() && !f.Test {
 				c.unknown = fmt.Errorf("`%s` is left out because %w", f.Path, f.Problem)
 			} else if readable == 0 && source.LacksParser(f.Path) {
 				c.unknown = fmt.Errorf("there is no parser for %s", path.Ext(f.Path))

@@ -108,7 +108,7 @@ func (r *Radius) follows(e *graph.Edge, d direction) bool {
 	case r.Target.Kind == resolve.Node:
 		return !r.filter.Declared || e.Cause.Declared != lang.None
 	}
-	return d == upstream || r.Target.Kind == resolve.Folder || !r.snapshot.All()[e.From].Test
+	return d == upstream || r.Target.Kind == resolve.Folder || !r.snapshot.At(e.From).Test
 }
 
 // At returns the target that a vertex of the walk stands for.
@@ -215,7 +215,7 @@ func (r *Radius) Gaps() Gaps {
 	}
 	gaps := Gaps{Unresolved: r.snapshot.UnresolvedCount()}
 	for _, v := range r.Target.Files(r.snapshot) {
-		f := r.snapshot.All()[v]
+		f := r.snapshot.At(v)
 		gaps.Own += len(r.snapshot.Unresolved(v))
 		if extension := path.Ext(f.Path); source.LacksParser(f.Path) && !slices.Contains(gaps.NoParser, extension) {
 			gaps.NoParser = append(gaps.NoParser, extension)

@@ -31,7 +31,7 @@ func usersOf(snapshot *index.Snapshot, file int32, decl lang.Decl) []*graph.Edge
 				return true
 			})
 		}
-		maps.DeleteFunc(users, func(v int32, _ *graph.Edge) bool { return !snapshot.All()[v].Facts.UsesMember(decl.Name) })
+		maps.DeleteFunc(users, func(v int32, _ *graph.Edge) bool { return !snapshot.At(v).Facts.UsesMember(decl.Name) })
 	}
 	delete(users, file)
 	return slices.SortedFunc(maps.Values(users), func(a, b *graph.Edge) int { return cmp.Compare(a.From, b.From) })
@@ -46,7 +46,7 @@ type offer struct {
 // followOffers finds the files that take a name from a file, directly or from one that offers it again.
 func followOffers(snapshot *index.Snapshot, file int32, name string) map[int32]*graph.Edge {
 	offers := []offer{{file, name}}
-	for _, alias := range snapshot.All()[file].Facts.Aliases {
+	for _, alias := range snapshot.At(file).Facts.Aliases {
 		if alias.Name == name {
 			offers = append(offers, offer{file, alias.As})
 		}

@@ -152,7 +152,7 @@ func Locate(snapshot *index.Snapshot, n Neighbour) Location {
 	if n.Cause.Declared != lang.None {
 		return Location{Place: snapshot.Model.Edges[n.Cause.Declared].Dst.Place}
 	}
-	f := snapshot.All()[n.Cause.File]
+	f := snapshot.At(n.Cause.File)
 	location := Location{Place: text.Place{Path: f.Path}}
 	switch {
 	case f.Doc != nil:

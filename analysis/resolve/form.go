@@ -42,8 +42,7 @@ var (
 		`((?:\(\*?` + identifier + `\)\.)?` + identifier + `(?:(?:\.|::|#)` + identifier + `)*)` +
 		`(?:<[^<>()]*>|\[[^\[\]()]*\])?(\((.*)\)(?:\s*(?:->|→|=>|:)\s*.+|\s+[\w*\[(.].*|;)?)?$`)
 	// inModule matches `pkg/module.name` where the name could not be a file's extension.
-	inModule    = regexp.MustCompile(`^(?:\w+/)+\w+\.(?:[a-z]*_\w+|[A-Za-z][a-z]*[A-Z][a-z]\w*|\w+\(.*\))$`)
-	identifiers = regexp.MustCompile(identifier)
+	inModule = regexp.MustCompile(`^(?:\w+/)+\w+\.(?:[a-z]*_\w+|[A-Za-z][a-z]*[A-Z][a-z]\w*|\w+\(.*\))$`)
 )
 
 func cleanPath(written string) string { return path.Clean(strings.ReplaceAll(written, `\`, "/")) }
@@ -53,7 +52,7 @@ var parseForm = memo.Of(30_000, readForm)
 
 func readForm(words string) Form {
 	var f Form
-	if parts := inPath.FindStringSubmatchIndex(words); parts != nil {
+	if parts := splitInPath(words); parts != nil {
 		if f.readPath(words[:parts[3]]); f.Path != "" {
 			f.InPath = !f.readLines(words[parts[4]:], parts[4]) && f.readName(words[parts[4]:], parts[4])
 			return f
@@ -63,10 +62,17 @@ func readForm(words string) Form {
 	if f.readName(words, 0) && f.Call {
 		f.Path = ""
 	}
-	if inModule.MatchString(words) {
+	if strings.Contains(words, "/") && inModule.MatchString(words) {
 		f.readName(strings.ReplaceAll(words, "/", "."), 0)
 	}
 	return f
+}
+
+func splitInPath(words string) []int {
+	if !strings.ContainsAny(words, "#: ") { // as most words, which the pattern is slow to refuse
+		return nil
+	}
+	return inPath.FindStringSubmatchIndex(words)
 }
 
 func (f *Form) readPath(words string) {
@@ -92,7 +98,7 @@ func (f *Form) readName(words string, at int) bool {
 	if parts == nil {
 		return false
 	}
-	f.Names = identifiers.FindAllString(words[parts[2]:parts[3]], -1)
+	f.Names = strings.FieldsFunc(words[parts[2]:parts[3]], func(r rune) bool { return strings.ContainsRune("(*).:#", r) })
 	f.NameSpan = text.At(parts[3]-len(f.Name()), parts[3]).Shift(at)
 	if f.Call = parts[4] >= 0; f.Call {
 		f.Arguments = words[parts[6]:parts[7]]

@@ -17,7 +17,7 @@ import (
 // Mentions is every reference of every doc, and for each target the docs that name it.
 type Mentions struct {
 	Snapshot   *index.Snapshot
-	references map[string][]Reference
+	references map[string]func() []Reference
 	// byTarget maps a path or a node's id to the references that name it, or a symbol in it.
 	byTarget map[mentioned][]Mention
 
@@ -57,17 +57,21 @@ func IsThirdParty(name string) bool {
 	return lang.InFolder(name, "third_party", "third-party", "thirdparty", "3rdparty", "vendored", "deps")
 }
 
-// ReadMentions resolves all docs that are not foreign.
+// ReadMentions resolves all docs that are not foreign. A changelog or a plan documents
+// nothing, so it is resolved only when asked for.
 func ReadMentions(ctx context.Context, snapshot *index.Snapshot) *Mentions {
 	docs := slices.DeleteFunc(snapshot.Docs(), func(f *index.File) bool { return IsForeign(snapshot, f.Path) })
+	m := &Mentions{Snapshot: snapshot, references: map[string]func() []Reference{}, byTarget: map[mentioned][]Mention{}}
+	for _, doc := range docs {
+		m.references[doc.Path] = sync.OnceValue(In(snapshot, doc).All)
+	}
 	resolved := make([][]Reference, len(docs))
-	parallel.Each(ctx, len(docs), func(i int) { resolved[i] = In(snapshot, docs[i]).All() })
-	m := &Mentions{Snapshot: snapshot, references: map[string][]Reference{}, byTarget: map[mentioned][]Mention{}}
-	for i, doc := range docs {
-		m.references[doc.Path] = resolved[i]
-		if !snapshot.Model.Describes(doc.Path, len(snapshot.Model.Declaring(doc.Path)) > 0) {
-			continue // a changelog documents nothing
+	parallel.Each(ctx, len(docs), func(i int) {
+		if name := docs[i].Path; snapshot.Model.Describes(name, len(snapshot.Model.Declaring(name)) > 0) {
+			resolved[i] = m.References(name)
 		}
+	})
+	for i, doc := range docs {
 		for _, reference := range resolved[i] {
 			if t, ok := reference.Target(); ok && t.Path != doc.Path {
 				m.byTarget[keyOf(t)] = append(m.byTarget[keyOf(t)], Mention{text.Place{Path: doc.Path, Span: reference.Span}, &reference.Targets[0]})
@@ -78,7 +82,12 @@ func ReadMentions(ctx context.Context, snapshot *index.Snapshot) *Mentions {
 }
 
 // References returns a doc's references.
-func (m *Mentions) References(doc string) []Reference { return m.references[doc] }
+func (m *Mentions) References(doc string) []Reference {
+	if resolve := m.references[doc]; resolve != nil {
+		return resolve()
+	}
+	return nil
+}
 
 // Of lists the references to a target, by doc. Those to a symbol count for its file.
 func (m *Mentions) Of(t Target) []Mention {
@@ -122,7 +131,7 @@ func (m *Mentions) Graph() *graph.Graph {
 		out := make([][]graph.Edge, len(m.Snapshot.Paths()))
 		for doc, references := range m.references {
 			from, _ := m.Snapshot.Vertex(doc)
-			for i, reference := range references {
+			for i, reference := range references() {
 				t, _ := reference.Target()
 				if to, ok := m.Snapshot.Vertex(t.Path); ok && to != from {
 					out[from] = append(out[from], graph.Edge{From: from, To: to, Kind: RefersTo,

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -32,8 +31,7 @@ type project struct {
 // inProject makes a command's action: it indexes the workspace and runs do.
 func inProject(do func(cmd *cobra.Command, p *project, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		// A command keeps most of what it allocates and soon ends, so collecting often is waste.
-		debug.SetGCPercent(300)
+		index.SpendMemory()
 		root, err := projectRoot(cmd)
 		if err != nil {
 			return err

@@ -17,6 +17,7 @@ type Outline struct {
 
 // Shape is a declaration as docs describe it.
 type Shape struct {
+	_ struct{} `cbor:",toarray"`
 	Decl
 	// Text is the signature on one line, for people to read.
 	Text string
@@ -45,6 +46,7 @@ type Shape struct {
 
 // Part is a parameter, a result or a member.
 type Part struct {
+	_    struct{} `cbor:",toarray"`
 	Name string
 	// Type is in canonical form, only fit for comparing. Empty means not stated.
 	Type string

@@ -19,11 +19,13 @@ type Filter struct {
 
 	mu       sync.Mutex
 	patterns map[string][]gitignore.Pattern
+	// folders holds whether a .gitignore covers a folder.
+	folders map[string]bool
 }
 
 // NewFilter makes a filter that reads each .gitignore once, when first needed.
 func NewFilter(exclude model.Globs, read func(path string) (string, error)) *Filter {
-	return &Filter{exclude: exclude, read: read, patterns: map[string][]gitignore.Pattern{}}
+	return &Filter{exclude: exclude, read: read, patterns: map[string][]gitignore.Pattern{}, folders: map[string]bool{}}
 }
 
 // Excluded reports whether a path lies in a vendored folder, or the model excludes it.
@@ -43,15 +45,23 @@ func (f *Filter) Ignored(file string, folder bool) bool {
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	// As in git, nothing below an ignored folder can be taken back in.
-	names := strings.Split(file, "/")
-	for end := 1; end <= len(names); end++ {
-		above := f.inForce(path.Join(append([]string{"."}, names[:end-1]...)...))
-		if gitignore.NewMatcher(above).Match(names[:end], folder || end < len(names)) {
+	return f.covered(file, folder)
+}
+
+// covered follows git: nothing below an ignored folder can be taken back in.
+func (f *Filter) covered(file string, folder bool) bool {
+	parent := path.Dir(file)
+	if parent != "." && parent != file {
+		above, known := f.folders[parent]
+		if !known {
+			above = f.covered(parent, true)
+			f.folders[parent] = above
+		}
+		if above {
 			return true
 		}
 	}
-	return false
+	return gitignore.NewMatcher(f.inForce(parent)).Match(strings.Split(file, "/"), folder)
 }
 
 // inForce returns the patterns of a folder and of those above it.
@@ -61,7 +71,7 @@ func (f *Filter) inForce(folder string) []gitignore.Pattern {
 		return patterns
 	}
 	var domain []string
-	if folder != "." {
+	if folder != "." && folder != "/" {
 		patterns, domain = slices.Clip(f.inForce(path.Dir(folder))), strings.Split(folder, "/")
 	}
 	content, _ := f.read(path.Join(folder, ".gitignore")) // most folders have none

@@ -39,6 +39,7 @@ type Doc struct {
 
 // Heading is a heading.
 type Heading struct {
+	_     struct{} `cbor:",toarray"`
 	Text  string
 	Level int
 	Span  text.Span
@@ -58,6 +59,7 @@ const (
 
 // Reference is text that may name a target.
 type Reference struct {
+	_    struct{} `cbor:",toarray"`
 	Kind ReferenceKind
 	// Text is a link's destination, a code span's content or a tree entry's whole path.
 	Text string

@@ -42,7 +42,7 @@ type Store struct {
 	rebuilt bool
 }
 
-// Open opens the cache of the workspace at root.
+// Open opens the cache of the workspace at root. It does so in the background, and the first use waits.
 func Open(root string) *Store {
 	s := &Store{pending: map[string][]byte{}}
 	var err error
@@ -50,7 +50,11 @@ func Open(root string) *Store {
 		log.Infof("no cache: %v", err)
 		return s
 	}
-	s.connect()
+	s.mu.Lock()
+	go func() {
+		defer s.mu.Unlock()
+		s.connect()
+	}()
 	return s
 }
 

@@ -54,5 +54,5 @@ func (l *Lines) Text(line int) string { return l.Span(line).In(l.Content) }
 // Position returns the line and column of offset as people count them: from 1, in characters.
 func (l *Lines) Position(offset int32) (line, column int) {
 	n := l.Number(offset)
-	return n + 1, utf8.RuneCountInString(Span{l.starts[n], offset}.In(l.Content)) + 1
+	return n + 1, utf8.RuneCountInString(Span{Start: l.starts[n], End: offset}.In(l.Content)) + 1
 }

@@ -35,11 +35,12 @@ func EncodeLike(original []byte, s string) ([]byte, error) {
 
 // Span is a half-open range of bytes.
 type Span struct {
+	_          struct{} `cbor:",toarray"`
 	Start, End int32
 }
 
 // At makes a Span.
-func At(start, end int) Span { return Span{int32(start), int32(end)} }
+func At(start, end int) Span { return Span{Start: int32(start), End: int32(end)} }
 
 // Touches reports whether a cursor at offset is in the span or at its end.
 func (s Span) Touches(offset int) bool { return int(s.Start) <= offset && offset <= int(s.End) }
@@ -48,7 +49,7 @@ func (s Span) Touches(offset int) bool { return int(s.Start) <= offset && offset
 func (s Span) Covers(inner Span) bool { return s.Start <= inner.Start && inner.End <= s.End }
 
 // Shift moves the span by n bytes.
-func (s Span) Shift(n int) Span { return Span{s.Start + int32(n), s.End + int32(n)} }
+func (s Span) Shift(n int) Span { return Span{Start: s.Start + int32(n), End: s.End + int32(n)} }
 
 // In returns the spanned part of content, clamped to it.
 func (s Span) In(content string) string {
