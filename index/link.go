@@ -155,8 +155,11 @@ func (l *linking) changes(files fileSet) (stale, redeclared []int32) {
 }
 
 func (s *Snapshot) edgesOf(v int32, links []lang.Link) []graph.Edge {
-	edges := make([]graph.Edge, 0, len(links))
-	for _, link := range links {
+	edges := make([]graph.Edge, 0, min(len(links), 64))
+	for i, link := range links {
+		if i > 0 && link.To == links[i-1].To && link.Kind == links[i-1].Kind {
+			continue
+		}
 		if to, ok := s.number[link.To]; ok && to != v {
 			edges = append(edges, graph.Edge{From: v, To: to, Kind: link.Kind.String(),
 				Cause: graph.Cause{File: v, Import: link.Import, Use: link.Use, Declared: lang.None}})

@@ -98,6 +98,12 @@ func (f *folder) run() {
 	var loops sync.WaitGroup
 	loops.Go(f.diagnoseOpen)
 	if f.guard(f.index) {
+		// What a hover needs goes first, with every core.
+		f.guard(func() {
+			v := f.pin().view(f.ctx)
+			v.FileGraph()
+			v.mentions()
+		})
 		loops.Go(f.diagnoseAll)
 		f.guard(func() { f.Watch(f.ctx, f.touch) })
 	}

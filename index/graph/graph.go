@@ -101,13 +101,16 @@ func Strength(kind string) int { return slices.Index([]string{"value", "dynamic"
 
 // Collapse keeps one edge per target: the first of the strongest kind. It reuses edges.
 func Collapse(edges []Edge) []Edge {
-	slices.SortStableFunc(edges, func(a, b Edge) int {
-		if a.To != b.To || a.Kind == b.Kind {
-			return cmp.Compare(a.To, b.To)
+	at, kept := map[int32]int{}, edges[:0]
+	for _, e := range edges {
+		if i, seen := at[e.To]; !seen {
+			at[e.To], kept = len(kept), append(kept, e)
+		} else if e.Kind != kept[i].Kind && Strength(e.Kind) < Strength(kept[i].Kind) {
+			kept[i] = e
 		}
-		return cmp.Compare(Strength(a.Kind), Strength(b.Kind))
-	})
-	return slices.CompactFunc(edges, func(a, b Edge) bool { return a.To == b.To })
+	}
+	slices.SortFunc(kept, func(a, b Edge) int { return cmp.Compare(a.To, b.To) })
+	return kept
 }
 
 // Group returns the edges between groups of vertices, collapsed. from and to give

@@ -23,10 +23,11 @@ import (
 
 const (
 	schemaVersion = "1"
-	schema        = `CREATE TABLE IF NOT EXISTS entries_v` + schemaVersion + ` (key BLOB NOT NULL UNIQUE, value BLOB NOT NULL)`
-	table         = "entries_v" + schemaVersion
-	flushBytes    = 4 << 20
-	batchSize     = 400
+	// Large pages take fewer reads. Their size is fixed once the journal is chosen.
+	schema     = `PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; CREATE TABLE IF NOT EXISTS ` + table + ` (key BLOB NOT NULL UNIQUE, value BLOB NOT NULL)`
+	table      = "entries_v" + schemaVersion
+	flushBytes = 4 << 20
+	batchSize  = 400
 )
 
 var log = commonlog.GetLogger("archls.store")
@@ -60,7 +61,7 @@ func Open(root string) *Store {
 
 func (s *Store) connect() {
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.path), "/"),
-		RawQuery: "_pragma=busy_timeout(2000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_txlock=immediate"}
+		RawQuery: "_pragma=busy_timeout(2000)&_pragma=synchronous(NORMAL)&_txlock=immediate"}
 	db, err := sql.Open("sqlite", address.String())
 	if err != nil {
 		return

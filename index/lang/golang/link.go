@@ -108,7 +108,7 @@ func (l *linker) link(file string) lang.Links {
 	qualified := map[string]*source{}
 	var imported []*source
 	for i, spec := range facts.Imports {
-		target := l.locate(from, spec.Spec)
+		target := l.located(wanted{from, spec.Spec})
 		if strings.HasPrefix(spec.Spec, ".") {
 			target = path.Join(folder, spec.Spec)
 		}

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/memo"
 )
 
 // module is a go.mod of the workspace.
@@ -25,11 +26,22 @@ type resolver struct {
 	workspace lang.Workspace
 	modules   []*module
 	byFolder  map[string]*module
+	located   func(wanted) string
 }
+
+// wanted is an import path, as the files of one module mean it.
+type wanted struct {
+	from *module
+	spec string
+}
+
+// noModule stands in for files outside any module.
+var noModule = &module{}
 
 // NewResolver implements lang.Language.
 func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
 	r := &resolver{workspace: workspace, byFolder: map[string]*module{}}
+	r.located = memo.Of(30_000, func(w wanted) string { return r.locate(w.from, w.spec) })
 	var works []string
 	for _, file := range workspace.Paths() {
 		switch path.Base(file) {
@@ -88,7 +100,7 @@ func (r *resolver) readWork(file string) {
 func (r *resolver) moduleOf(folder string) *module {
 	for ; r.byFolder[folder] == nil; folder = path.Dir(folder) {
 		if folder == "." {
-			return &module{}
+			return noModule
 		}
 	}
 	return r.byFolder[folder]
