@@ -8,17 +8,12 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
 
-	safely "github.com/natefinch/atomic"
-
-	"github.com/archls/archls/index/review"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
-	"github.com/archls/archls/index/text"
 )
 
 // Workspace is a folder that archls follows. It is safe for concurrent use.
@@ -140,39 +135,6 @@ func (w *Workspace) readText(name string) (string, error) {
 		return "", err
 	}
 	return source.Decode(raw)
-}
-
-// Write replaces a file atomically, in the encoding it had, or makes it.
-func (w *Workspace) Write(name, content string) error {
-	old, _ := w.read(name) // absent, it has no encoding to keep
-	raw, err := text.EncodeLike(old, content)
-	if err == nil {
-		err = w.folder.MkdirAll(path.Dir(name), 0o777)
-	}
-	if err == nil {
-		target := filepath.Join(w.real, name)
-		_, absent := os.Lstat(target)
-		if err = safely.WriteFile(target, bytes.NewReader(raw)); err == nil && absent != nil {
-			err = os.Chmod(target, 0o644) // a temporary file is its owner's alone
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("cannot write %s: %w", name, cause(err))
-	}
-	return nil
-}
-
-// RecordReview writes a doc's review, and then removes the one that it replaces, if any.
-func (w *Workspace) RecordReview(doc, content, replaces string) error {
-	if _, err := w.folder.Lstat(review.AttributesPath); err != nil {
-		if err := w.Write(review.AttributesPath, review.Attributes); err != nil {
-			return err
-		}
-	}
-	if err := w.Write(review.PathOf(doc), content); err != nil || replaces == "" {
-		return err
-	}
-	return w.folder.Remove(replaces)
 }
 
 // Relative turns an absolute path into one of the workspace, if it lies within.
