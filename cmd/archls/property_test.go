@@ -25,7 +25,7 @@ func TestWarmEqualsCold(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			p := &player{sandbox: newSandbox(t), random: rand.New(rand.NewPCG(seed, 0)), edited: map[string]bool{}}
+			p := &player{sandbox: newSandbox(t), random: rand.New(rand.NewPCG(seed, 0)), edited: map[string]bool{}, halfTyped: map[string]bool{}}
 			p.play()
 		})
 	}
@@ -49,11 +49,13 @@ type player struct {
 	client *lsptest.Client
 	// edited has a key for each open file, and is true if it has unsaved changes.
 	edited map[string]bool
+	// halfTyped has a key for each file whose unsaved text is unfinished.
+	halfTyped map[string]bool
 }
 
 func (p *player) pick(options ...string) string { return options[p.random.IntN(len(options))] }
 
-// invent makes text for a file. It is valid, since half-typed code keeps its earlier facts on purpose.
+// invent makes valid text for a file.
 func (p *player) invent(name string) string {
 	symbol := func() string { return p.pick("OpenCart", "PayOrder", "SendMail") }
 	side := func() string { return p.pick("a", "b") }
@@ -82,13 +84,24 @@ func (p *player) invent(name string) string {
 	return p.pick("", "two.*", p.pick(playedFolders...)) + "\n"
 }
 
+// halfInvent makes text for a file, with its end or a few characters missing.
+func (p *player) halfInvent(name string) string {
+	content := p.invent(name)
+	cut := p.random.IntN(len(content))
+	return content[:cut] + p.pick("", content[min(cut+1+p.random.IntN(6), len(content)):])
+}
+
+func (p *player) startRepository() {
+	p.git("init", "--quiet", "--initial-branch=main")
+	p.commit()
+	p.git("branch", "other")
+}
+
 func (p *player) play() {
 	for _, name := range playedFiles {
 		p.write(name, p.invent(name))
 	}
-	p.git("init", "--quiet", "--initial-branch=main")
-	p.commit()
-	p.git("branch", "other")
+	p.startRepository()
 	client, log := p.serve()
 	p.client = client
 	p.initialize(client)
@@ -96,6 +109,10 @@ func (p *player) play() {
 	for range 6 {
 		for range 1 + p.random.IntN(6) {
 			p.step()
+		}
+		// Unsaved half-typed code keeps its earlier facts on purpose, which a new server cannot know.
+		for _, name := range slices.Sorted(maps.Keys(p.halfTyped)) {
+			p.do(p.pick("save", "save", "close", "type"), name)
 		}
 		p.compare()
 	}
@@ -105,7 +122,8 @@ func (p *player) play() {
 }
 
 func (p *player) step() {
-	action := p.pick("type", "type", "type", "save", "close", "write", "write", "delete", "rename", "move folder", "swap trees", "commit", "switch", "review")
+	action := p.pick("type", "type", "type", "half type", "half type", "save", "close", "write", "write", "half write",
+		"delete", "rename", "move folder", "swap trees", "commit", "switch", "review", "new repository")
 	name := p.pick(playedFiles...)
 	if open := slices.Sorted(maps.Keys(p.edited)); action == "save" || action == "close" {
 		if len(open) == 0 {
@@ -113,23 +131,43 @@ func (p *player) step() {
 		}
 		name = p.pick(open...)
 	}
+	p.do(action, name)
+}
+
+func (p *player) retype(name, content string) {
+	file := p.path(name)
+	if !p.client.IsOpen(file) {
+		must(p.t, p.client.Open(file))
+	}
+	old, _ := p.client.Text(file)
+	must(p.t, p.client.Edit(file, 0, len(old), content))
+	p.edited[name] = true
+}
+
+func (p *player) do(action, name string) {
 	p.t.Log(action, name)
 	file := p.path(name)
 	switch action {
 	case "type":
-		if !p.client.IsOpen(file) {
-			must(p.t, p.client.Open(file))
-		}
-		content, _ := p.client.Text(file)
-		must(p.t, p.client.Edit(file, 0, len(content), p.invent(name)))
-		p.edited[name] = true
+		p.retype(name, p.invent(name))
+		delete(p.halfTyped, name)
+	case "half type":
+		p.retype(name, p.halfInvent(name))
+		p.halfTyped[name] = true
 	case "save":
 		must(p.t, os.MkdirAll(path.Dir(file), 0o755))
 		must(p.t, p.client.Save(file))
 		p.edited[name] = false
+		delete(p.halfTyped, name)
 	case "close":
 		must(p.t, p.client.Close(file))
 		delete(p.edited, name)
+		delete(p.halfTyped, name)
+	case "half write":
+		p.write(name, p.halfInvent(name))
+	case "new repository":
+		must(p.t, os.RemoveAll(p.path(".git")))
+		p.startRepository()
 	case "write":
 		p.write(name, p.invent(name))
 	case "delete":
@@ -184,19 +222,34 @@ func (p *player) observe(client *lsptest.Client) []string {
 	return lines
 }
 
+// compare holds the server to a new one, before and after both are given the same half-typed text.
 func (p *player) compare() {
+	next := p.pick(playedFiles...)
+	if !p.client.IsOpen(p.path(next)) {
+		must(p.t, p.client.Open(p.path(next)))
+		p.edited[next] = false
+	}
 	cold, _ := p.withCache(p.t.TempDir()).serve()
 	p.initialize(cold)
-	for name, edited := range p.edited {
+	tell := func(method, name string) {
 		content, _ := p.client.Text(p.path(name))
 		document := lsptest.Object{"uri": lsptest.URI(p.path(name)), "version": 1, "text": content}
-		must(p.t, cold.Notify("textDocument/didOpen", lsptest.Object{"textDocument": document}))
-		if edited {
-			must(p.t, cold.Notify("textDocument/didChange", lsptest.Object{"textDocument": document, "contentChanges": []lsptest.Object{{"text": content}}}))
+		must(p.t, cold.Notify(method, lsptest.Object{"textDocument": document, "contentChanges": []lsptest.Object{{"text": content}}}))
+	}
+	for name, edited := range p.edited {
+		if tell("textDocument/didOpen", name); edited {
+			tell("textDocument/didChange", name)
 		}
 	}
-	want := p.observe(cold)
+	p.await(p.observe(cold))
+
+	p.do("half type", next)
+	tell("textDocument/didChange", next)
+	p.await(p.observe(cold))
 	must(p.t, cold.Stop())
+}
+
+func (p *player) await(want []string) {
 	// Nothing tells a client that the watcher has caught up.
 	var got []string
 	for deadline := time.Now().Add(30 * time.Second); time.Now().Before(deadline); {
