@@ -6,6 +6,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -25,7 +28,7 @@ func TestCLI(t *testing.T) { runScenarios(t, "cli", nil) }
 
 func runScenarios(t *testing.T, folder string, more map[string]func(*testscript.TestScript, bool, []string)) {
 	commands := map[string]func(*testscript.TestScript, bool, []string){
-		"commit": commit, "replace": replace, "status": status, "resave": resave, "fill": fill, "example": example,
+		"commit": commit, "replace": replace, "status": status, "capped": capped, "resave": resave, "fill": fill, "example": example,
 	}
 	for name, command := range more {
 		commands[name] = command
@@ -85,6 +88,16 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit status %d, want %s", code, args[0])
 	}
+}
+
+// capped is status with 2 GiB of memory and two minutes of CPU, on two cores so that
+// the machine's size does not count.
+func capped(ts *testscript.TestScript, negated bool, args []string) {
+	caps := "ulimit -t 120 && ulimit -d 2097152"
+	if build, ok := debug.ReadBuildInfo(); runtime.GOOS != "linux" || ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		caps = "ulimit -t 1200" // the race detector is slow, and maps far more than it uses
+	}
+	status(ts, negated, append([]string{args[0], "sh", "-c", caps + ` && GOMAXPROCS=2 exec "$@"`, "sh"}, args[1:]...))
 }
 
 func resave(ts *testscript.TestScript, _ bool, args []string) {

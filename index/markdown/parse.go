@@ -25,7 +25,21 @@ var commonMark = goldmark.New(goldmark.WithExtensions(extension.Table, extension
 // ErrTimeout is the limit of a parse. Some runs of brackets take quadratic time.
 var ErrTimeout = errors.New("parsing it took more than 5 s")
 
-const timeLimit = 5 * time.Second
+// ErrTooDense is the limit on memory. Each mark may become a node of nearly a kilobyte.
+var ErrTooDense = errors.New("it has more than 1,000,000 lines and marks")
+
+const (
+	timeLimit = 5 * time.Second
+	maxMarks  = 1_000_000
+)
+
+func tooDense(content string) bool {
+	marks := 0
+	for _, mark := range "\n\r`*_~[<>|" {
+		marks += strings.Count(content, string(mark))
+	}
+	return marks-strings.Count(content, "\r\n") > maxMarks
+}
 
 // timedContext stops a parse, which goldmark has no way to do, from within the
 // calls that its block and inline loops make.
@@ -63,6 +77,9 @@ type reader struct {
 
 // Parse reads a doc. mdx allows imports and JSX.
 func Parse(content string, mdx bool) (doc *Doc, err error) {
+	if len(content) > maxMarks && tooDense(content) {
+		return nil, ErrTooDense
+	}
 	defer func() {
 		if failure := recover(); failure == ErrTimeout { //nolint:errorlint // the very value that tick panics with
 			doc, err = nil, ErrTimeout

@@ -15,6 +15,7 @@ import (
 const (
 	aliasBudget = 100_000 // values that aliases may add to a file
 	maxDepth    = 200
+	maxMarks    = 1_000_000 // each may bring a value, which takes some 350 bytes
 )
 
 // File is a parsed YAML file.
@@ -108,6 +109,10 @@ func (v *Value) All() []*Value {
 // Parse reads every document of content.
 func Parse(content string) *File {
 	file := &File{}
+	if strings.Count(content, "\n")+strings.Count(content, ",")+strings.Count(content, ":") > maxMarks {
+		file.Problems = []Problem{{Message: "this file has more than 1,000,000 lines, commas and colons; split it"}}
+		return file
+	}
 	roots := parseMending(content, file)
 	c := converter{file: file, offsets: newOffsets(content), content: content}
 	for _, root := range roots {
