@@ -31,7 +31,9 @@ func FindRoot(folder string) (string, error) {
 // CheckRoot refuses the folders that are only ever a root by accident.
 func CheckRoot(folder string) error {
 	home, _ := os.UserHomeDir() // without a home there is none to refuse
-	if folder = filepath.Clean(folder); folder == filepath.Clean(home) || filepath.Dir(folder) == folder {
+	homeInfo, _ := os.Stat(home)
+	info, _ := os.Stat(folder) // either may be named through a link
+	if folder = filepath.Clean(folder); os.SameFile(info, homeInfo) || filepath.Dir(folder) == folder {
 		return fmt.Errorf("%s is not a project, and archls does not index it unasked; open a project's folder", folder)
 	}
 	return nil
