@@ -84,13 +84,28 @@ func (ws watches) add(folder string) error {
 	return err
 }
 
+// drain signals that events may have been lost. fsnotify can report an error while it
+// holds its lock, so whoever adds and removes watches cannot be the one to receive it.
+func drain(failures <-chan error) <-chan struct{} {
+	lost := make(chan struct{}, 1)
+	go func() {
+		for range failures {
+			select {
+			case lost <- struct{}{}:
+			default:
+			}
+		}
+	}()
+	return lost
+}
+
 func (w *Workspace) watchEvents(ctx context.Context, add addWatch, refresh func(names []string) time.Duration) error {
 	system, err := fsnotify.NewBufferedWatcher(4096)
 	if err != nil {
 		return err
 	}
 	defer system.Close()
-	watcher := watches{system, add}
+	watcher, lost := watches{system, add}, drain(system.Errors)
 	if err := w.watchBelow(watcher, "."); err != nil {
 		return err
 	}
@@ -108,7 +123,7 @@ func (w *Workspace) watchEvents(ctx context.Context, add addWatch, refresh func(
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-watcher.Errors: // events were lost
+		case <-lost:
 			watcher.drop(w.real)
 			pending, rewatch = everything, true
 		case event := <-watcher.Events:
