@@ -209,9 +209,16 @@ func (w *Workspace) watchBelow(watcher watches, folder string) error {
 func (ws watches) drop(folder string) {
 	for _, watched := range ws.WatchList() {
 		if within(watched, folder) {
-			_ = ws.Remove(watched) // the system may have dropped it already
+			ws.remove(watched)
 		}
 	}
+}
+
+// remove survives a fault of fsnotify 1.10. Adding a name whose folder has been swapped
+// for another watched one leaves the name with no watch, and removing that name panics.
+func (ws watches) remove(folder string) {
+	defer func() { _ = recover() }()
+	_ = ws.Remove(folder) // the system may have dropped it already
 }
 
 // watchGit notices commits and checkouts, which move baselines without touching a file,

@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -93,5 +94,26 @@ func TestPollRests(t *testing.T) {
 				t.Errorf("%d scans of %v took %v of a day", scans, scan, busy)
 			}
 		})
+	}
+}
+
+func TestDropSwappedFolders(t *testing.T) {
+	root := t.TempDir()
+	a, b, aside := filepath.Join(root, "a"), filepath.Join(root, "b"), filepath.Join(root, "aside")
+	innerA, innerB := filepath.Join(a, "inner"), filepath.Join(b, "inner")
+	system, err := fsnotify.NewBufferedWatcher(100)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer system.Close()
+	ws := watches{system, (*fsnotify.Watcher).Add}
+	if err := errors.Join(
+		os.MkdirAll(innerA, 0o755), os.MkdirAll(innerB, 0o755), ws.add(innerA), ws.add(innerB),
+		os.Rename(a, aside), os.Rename(b, a), ws.add(innerA),
+	); err != nil {
+		t.Fatal(err)
+	}
+	if ws.drop(root); len(ws.WatchList()) > 0 {
+		t.Errorf("still watched: %v", ws.WatchList())
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -104,6 +105,12 @@ func (p *player) play() {
 	p.startRepository()
 	client, log := p.serve()
 	p.client = client
+	defer func() {
+		if p.t.Failed() && client.Process.Process.Signal(syscall.SIGQUIT) == nil {
+			_ = client.Process.Wait() // it ends with its stacks, which show a watcher that is stuck
+			p.t.Log(log)
+		}
+	}()
 	p.initialize(client)
 	p.observe(client)
 	for range 6 {
