@@ -38,6 +38,7 @@ type board struct {
 type entry struct {
 	edition     int
 	quick       bool
+	whole       bool // a check of some docs lacks what the others add to the model's findings
 	status      *freshness.Status
 	findings    []finding.Finding
 	diagnostics []protocol.Diagnostic
@@ -66,9 +67,10 @@ func (b *board) post(v *view, entries map[string]*entry, whole bool) {
 	docs, verdictsDiffer := b.statuses(), b.docs.Load() == nil
 	for name, e := range entries {
 		old := b.entries[name]
-		if old != nil && (old.edition > e.edition || e.quick && old.status != nil) {
+		if old != nil && (old.edition > e.edition || old.edition == e.edition && old.whole && !whole || e.quick && old.status != nil) {
 			continue
 		}
+		e.whole = whole
 		b.entries[name], touched = e, append(touched, name)
 		if was := docs[name]; (was == nil) != (e.status == nil) || was != nil && (was.Verdict != e.status.Verdict || was.Reason != e.status.Reason || was.Held != e.status.Held) {
 			verdictsDiffer = true
