@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"sync"
 	"sync/atomic"
+	"syscall"
 
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
@@ -109,8 +110,12 @@ func (w *Workspace) SetBuffer(name, content string, edited bool) {
 func (w *Workspace) CloseBuffer(name string) { w.advance(func() { delete(w.buffers, name) }) }
 
 func (w *Workspace) read(name string) ([]byte, error) {
-	// Opening a pipe would wait for ever.
-	info, err := w.folder.Stat(name)
+	f, err := w.folder.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or a pipe would keep it waiting
+	if err != nil {
+		return nil, cause(err)
+	}
+	defer f.Close()
+	info, err := f.Stat()
 	switch {
 	case err != nil:
 		return nil, cause(err)
@@ -119,11 +124,6 @@ func (w *Workspace) read(name string) ([]byte, error) {
 	case info.Size() > source.MaxSize:
 		return nil, source.ErrTooLarge
 	}
-	f, err := w.folder.Open(name)
-	if err != nil {
-		return nil, cause(err)
-	}
-	defer f.Close()
 	raw := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = raw.ReadFrom(io.LimitReader(f, source.MaxSize+1))
 	return raw.Bytes(), err

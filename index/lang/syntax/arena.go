@@ -7,14 +7,17 @@ package syntax
 #include <string.h>
 
 void ts_set_allocator(void *(*)(size_t), void *(*)(size_t, size_t), void *(*)(void *, size_t), void (*)(void *));
+typedef struct TSParser TSParser;
+void ts_parser_set_cancellation_flag(TSParser *, const size_t *);
 
 // Blocks come in steps of 16 bytes up to SMALL, and above that in powers of two.
 // The eight bytes before a block hold its class, and a free block the next of its class.
-enum { STEP = 16, SMALL = 512, CLASSES = SMALL / STEP + 64, HEADER = 8, CHUNK = 96 << 10 };
+enum { STEP = 16, SMALL = 512, CLASSES = SMALL / STEP + 64, HEADER = 8, CHUNK = 96 << 10, BUDGET = 512 << 20 };
 
 typedef struct {
 	char *next, *end;
 	void *chunks, *free[CLASSES];
+	size_t bytes, spent;
 } arena;
 
 static _Thread_local arena *current;
@@ -35,6 +38,7 @@ static inline size_t bytes_of(size_t class) {
 
 static char *add_chunk(arena *a, size_t bytes) {
 	void **chunk = checked(malloc(sizeof *chunk + bytes));
+	a->spent = (a->bytes += bytes) > BUDGET;
 	*chunk = a->chunks;
 	a->chunks = chunk;
 	return (char *)(chunk + 1);
@@ -90,6 +94,10 @@ static void arena_install(void) { ts_set_allocator(arena_malloc, arena_calloc, a
 
 static void arena_begin(void) { current = checked(calloc(1, sizeof(arena))); }
 
+static void arena_guard(void *parser) { ts_parser_set_cancellation_flag(parser, &current->spent); }
+
+static bool arena_spent(void) { return current->spent; }
+
 static void arena_end(void) {
 	for (void *chunk = current->chunks, *next; chunk; chunk = next) {
 		next = *(void **)chunk;
@@ -101,7 +109,12 @@ static void arena_end(void) {
 */
 import "C"
 
-import "runtime"
+import (
+	"reflect"
+	"runtime"
+
+	sitter "github.com/smacker/go-tree-sitter"
+)
 
 func init() { C.arena_install() }
 
@@ -111,6 +124,12 @@ func init() { C.arena_install() }
 func beginArena() {
 	runtime.LockOSThread()
 	C.arena_begin()
+}
+
+// stopAtBudget makes a parser give up once the arena is over its budget, and returns a test of that.
+func stopAtBudget(parser *sitter.Parser) (spent func() bool) {
+	C.arena_guard(reflect.ValueOf(parser).Elem().FieldByName("c").UnsafePointer())
+	return func() bool { return bool(C.arena_spent()) }
 }
 
 func endArena() {

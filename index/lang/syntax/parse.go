@@ -25,8 +25,9 @@ const (
 
 // The limits of a parse.
 var (
-	ErrTimeout = errors.New("parsing it took more than 5 s")
-	ErrTooDeep = errors.New("it nests more than 50,000 levels deep")
+	ErrTimeout  = errors.New("parsing it took more than 5 s")
+	ErrTooDense = errors.New("parsing it took more than 512 MiB of memory")
+	ErrTooDeep  = errors.New("it nests more than 50,000 levels deep")
 )
 
 type kind struct {
@@ -92,8 +93,11 @@ func (g *Grammar) ParseMasked(source, masked string) (*Tree, error) {
 	defer parser.Close()
 	parser.SetLanguage(g.language)
 	parser.SetOperationLimit(int(timeLimit.Microseconds()))
+	spent := stopAtBudget(parser)
 	parsed, err := parser.ParseCtx(context.Background(), nil, unsafe.Slice(unsafe.StringData(masked), len(masked)))
-	if err != nil {
+	if err != nil && spent() {
+		return nil, ErrTooDense
+	} else if err != nil {
 		return nil, ErrTimeout
 	}
 	runtime.SetFinalizer(parsed.BaseTree, nil) // the arena frees the tree
