@@ -14,7 +14,11 @@ import (
 )
 
 // Languages is the one table of languages.
-var Languages = []lang.Language{golang.Language{}, typescript.Language{}, python.Language{}}
+var Languages = []lang.Language{
+	golang.Language{},
+	typescript.Language{},
+	python.Language{},
+}
 
 var byExtension, byFence = func() (map[string]lang.Language, map[string]string) {
 	extensions, fences := map[string]lang.Language{}, map[string]string{}
