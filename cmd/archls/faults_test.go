@@ -44,7 +44,7 @@ func driftedSandbox(t *testing.T) sandbox {
 
 // answers returns all that `check` and `graph` print. prelude is shell code to run first.
 func (s sandbox) answers(prelude string) string {
-	out, err := s.command("sh", "-c", prelude+"\narchls check --json; echo status $?; archls graph").CombinedOutput()
+	out, err := s.command("sh", "-c", prelude+"\narchls check --json; echo status $?; archls graph --format tsv").CombinedOutput()
 	return fmt.Sprint(string(out), err)
 }
 
