@@ -26,6 +26,11 @@ const (
 	DuplicateNode       Code = "duplicate-node"
 	MissingSource       Code = "missing-source"
 	SkippedFile         Code = "skipped-file"
+	RuleViolation       Code = "rule-violation"
+	UnusedExemption     Code = "unused-exemption"
+	ExpiredExemption    Code = "expired-exemption"
+	UnmatchedRule       Code = "unmatched-rule"
+	UnsupportedRule     Code = "unsupported-rule"
 )
 
 var kinds = map[Code]struct {
@@ -49,6 +54,11 @@ var kinds = map[Code]struct {
 	DuplicateNode:       {Error, "Two nodes have one id."},
 	MissingSource:       {Warning, "A node's source does not exist."},
 	SkippedFile:         {Info, "A file is left out because it breaks a limit or cannot be read."},
+	RuleViolation:       {Error, "An import, an edge or a node breaks a rule of the architecture."},
+	UnusedExemption:     {Warning, "An exemption excuses nothing."},
+	ExpiredExemption:    {Warning, "An exemption's last day has passed."},
+	UnmatchedRule:       {Warning, "A rule can match nothing."},
+	UnsupportedRule:     {Warning, "A rule is of a type that archls lacks."},
 }
 
 // Meaning says in a sentence when the code is used.

@@ -17,6 +17,7 @@ func (r *reader) readBeadloomConfig(root *yamldoc.Value) {
 	for _, folder := range r.paths(root, "docs_dir") {
 		r.docsDir = folder.Value
 	}
+	r.Repo = root.Get("repo").String()
 	r.readDocRoots(root.Get("doc_roots"))
 }
 

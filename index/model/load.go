@@ -26,7 +26,7 @@ type Workspace interface {
 
 // IsModelFile reports whether the model is read from a path.
 func IsModelFile(file string) bool {
-	return IsNative(file) || file == beadloomConfig || path.Dir(file) == beadloomGraph && path.Ext(file) == ".yml"
+	return IsNative(file) || IsCatalog(file) || file == beadloomConfig || path.Dir(file) == beadloomGraph && path.Ext(file) == ".yml"
 }
 
 // IsNative reports whether a path is a model in archls's own format.
@@ -39,17 +39,27 @@ type loader struct {
 	docsDir   string
 	// damaged is set once a file has a syntax error, after which a node may only seem unknown.
 	damaged bool
+	// faults counts what was reported, or kept quiet.
+	faults int
+	edges  map[[4]string]bool
 }
 
-// Load merges sources. Nodes from all files load before any edge.
+// Load merges sources. Nodes from all files load before any edge or rule.
 func Load(sources []Source, workspace Workspace) *Model {
-	l := &loader{workspace: workspace, docsDir: "docs", Model: &Model{
-		byID: map[string]*Node{}, bySource: map[string]*Node{}, byDoc: map[string][]*Node{},
+	l := &loader{workspace: workspace, docsDir: "docs", edges: map[[4]string]bool{}, Model: &Model{
+		byID: map[string]*Node{}, bySource: map[string]*Node{}, byDoc: map[string][]*Node{}, byEntity: map[string]*Node{},
 	}}
 	sources = slices.Clone(sources)
 	slices.SortStableFunc(sources, func(a, b Source) int { return rank(a.Path) - rank(b.Path) })
-	var edges []func()
+	var edges, rules []func()
+	var entities []*catalogued
 	for _, source := range sources {
+		if IsCatalog(source.Path) {
+			if !isTemplated(source.YAML) {
+				entities = append(entities, l.reader(source).readEntities(source.YAML.Documents)...)
+			}
+			continue
+		}
 		r := l.reader(source)
 		for _, root := range source.YAML.Documents {
 			if source.Path == beadloomConfig {
@@ -58,10 +68,21 @@ func Load(sources []Source, workspace Workspace) *Model {
 				r.readSettings(root)
 				r.readNodes(root.Get("nodes"))
 				edges = append(edges, func() { r.readEdges(root.Get("edges")) })
+				rules = append(rules, func() {
+					r.readTags(root.Get("tags"))
+					r.readRules(root.Get("rules"))
+					r.readAuthorities(root.Get("authorities"))
+				})
 			}
 		}
 	}
-	for _, read := range edges {
+	l.addEntities(entities)
+	for _, e := range entities {
+		if e.node != nil {
+			e.readRelations()
+		}
+	}
+	for _, read := range slices.Concat(edges, rules) {
 		read()
 	}
 	return l.Model

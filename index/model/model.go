@@ -23,8 +23,10 @@ const (
 
 // Model is every model file of a workspace, merged. It is immutable.
 type Model struct {
-	Nodes []*Node
-	Edges []Edge
+	Nodes       []*Node
+	Edges       []Edge
+	Rules       []*Rule
+	Authorities []Authority
 	Settings
 	// Mentions lists each word in a model file that names a node or a path.
 	Mentions []Mention
@@ -32,6 +34,7 @@ type Model struct {
 
 	byID     map[string]*Node
 	bySource map[string]*Node
+	byEntity map[string]*Node
 	byDoc    map[string][]*Node
 }
 
@@ -59,6 +62,9 @@ type Node struct {
 	Sources, Docs, Tests []Word
 	Tags                 []string
 	Lifecycle            string
+	// Entity is set if a Backstage catalog names the node, and Implied if it only refers to it.
+	Entity  Entity
+	Implied bool
 
 	parents []*Node
 }
@@ -71,16 +77,25 @@ type Edge struct {
 	Contract string
 }
 
-// Active is the lifecycle of what is in use.
-const Active = "active"
+// The lifecycles of what is in use, and of what is defined elsewhere.
+const (
+	Active   = "active"
+	External = "external"
+)
 
 // Lifecycles lists the values that lifecycle takes.
-var Lifecycles = []string{Active, "planned", "deprecated", "dead", "external"}
+var Lifecycles = []string{Active, "planned", "deprecated", "dead", External}
 
 // IsForeign reports whether an id has the form @repo:ref_id.
 func IsForeign(id string) bool { return strings.HasPrefix(id, "@") }
 
-// Node finds a node by id.
+// SplitForeign takes a foreign id apart.
+func SplitForeign(id string) (repo, node string) {
+	repo, node, _ = strings.Cut(strings.TrimPrefix(id, "@"), ":")
+	return repo, node
+}
+
+// Node finds a node by id, or by its entity reference.
 func (m *Model) Node(id string) *Node { return m.byID[id] }
 
 // IDs lists the node ids in model order.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/markdown"
@@ -14,7 +13,7 @@ import (
 
 // The keys of a model file, of a node and of an edge.
 var (
-	TopKeys  = []string{"nodes", "edges", "rules", "exclude", "severity", "doc_roots", "version"}
+	TopKeys  = []string{"nodes", "edges", "rules", "tags", "authorities", "repo", "exclude", "severity", "doc_roots", "version"}
 	NodeKeys = []string{"ref_id", "kind", "summary", "source", "docs", "tags", "tests", "lifecycle", "c4_level", "links"}
 	EdgeKeys = []string{"src", "dst", "kind", "lifecycle", "contract"}
 )
@@ -52,7 +51,9 @@ func (r *reader) add(node *Node) {
 	r.Nodes, r.byID[id.Value] = append(r.Nodes, node), node
 	r.Mentions = append(r.Mentions, Mention{Word: id, IsNode: true})
 	for _, word := range slices.Concat(node.Sources, node.Docs, node.Tests) {
-		r.Mentions = append(r.Mentions, Mention{Word: word, Base: r.base})
+		if word.Place != id.Place { // a catalog implies its source
+			r.Mentions = append(r.Mentions, Mention{Word: word, Base: r.base})
+		}
 	}
 	for _, source := range node.Sources {
 		if r.bySource[source.Value] == nil {
@@ -85,7 +86,6 @@ func (r *reader) expandFolders(docs []Word) []Word {
 }
 
 func (r *reader) readEdges(list *yamldoc.Value) {
-	seen := map[[4]string]bool{}
 	for _, v := range list.All() {
 		if !r.mapping(v, "an edge", EdgeKeys) {
 			continue
@@ -102,16 +102,20 @@ func (r *reader) readEdges(list *yamldoc.Value) {
 		if r.native {
 			edge.Kind = cmp.Or(edge.Kind, DependsOn)
 		}
-		knownSrc, knownDst := r.mention(src), hasDst && r.mention(dst)
-		identity := [4]string{src.Value, dst.Value, edge.Kind, edge.Contract}
-		if !knownSrc || !knownDst || seen[identity] {
-			continue
+		if knownSrc, knownDst := r.mention(src), hasDst && r.mention(dst); knownSrc && knownDst {
+			r.addEdge(edge)
 		}
-		seen[identity] = true
-		r.Edges = append(r.Edges, edge)
-		if part, whole := r.byID[src.Value], r.byID[dst.Value]; edge.Kind == PartOf && part != nil && whole != nil {
-			part.parents = append(part.parents, whole)
-		}
+	}
+}
+
+func (l *loader) addEdge(edge Edge) {
+	identity := [4]string{edge.Src.Value, edge.Dst.Value, edge.Kind, edge.Contract}
+	if l.edges[identity] {
+		return
+	}
+	l.edges[identity], l.Edges = true, append(l.Edges, edge)
+	if part, whole := l.byID[edge.Src.Value], l.byID[edge.Dst.Value]; edge.Kind == PartOf && part != nil && whole != nil {
+		part.parents = append(part.parents, whole)
 	}
 }
 
@@ -122,7 +126,7 @@ func (r *reader) mention(id Word) bool {
 		return true
 	}
 	if IsForeign(id.Value) {
-		repo, node, _ := strings.Cut(id.Value[1:], ":")
+		repo, node := SplitForeign(id.Value)
 		if repo == "" || node == "" {
 			r.report(finding.New(finding.InvalidModel, id.Place, id.Value, "a node of another repository is written `@repo:ref_id`, not `%s`", id.Value))
 		}

@@ -21,7 +21,7 @@ type reader struct {
 }
 
 func (r *reader) report(f finding.Finding) {
-	if !r.quiet {
+	if r.faults++; !r.quiet {
 		r.Findings = append(r.Findings, f)
 	}
 }

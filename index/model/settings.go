@@ -15,6 +15,8 @@ import (
 
 // Settings is what archls.yml says besides nodes and edges.
 type Settings struct {
+	// Repo is the name by which other repositories refer to this one, if it is given.
+	Repo     string
 	Exclude  Globs
 	severity map[finding.Code]finding.Severity
 	spaces   [len(spaceOrder)]space
@@ -59,11 +61,13 @@ func (r *reader) readSettings(root *yamldoc.Value) {
 	for _, entry := range root.Entries {
 		key := entry.Key.Text
 		switch {
-		case !r.native || key != "exclude" && key != "severity" && key != "doc_roots":
+		case !r.native || key != "exclude" && key != "severity" && key != "doc_roots" && key != "repo":
 		case r.path != RootFile:
 			r.report(r.invalid(entry.Key, "`%s` is a setting; move it to %s at the root", key, RootFile))
 		case key == "exclude":
 			r.Exclude = append(r.Exclude, r.globs(root, key)...)
+		case key == "repo":
+			r.Repo = r.scalar(root, key).Value
 		case key == "severity":
 			r.readSeverities(entry.Value)
 		default:
@@ -78,13 +82,19 @@ func (r *reader) readSeverities(v *yamldoc.Value) {
 	}
 	r.severity = map[finding.Code]finding.Severity{}
 	for _, entry := range v.Entries {
-		if severity, ok := finding.ParseSeverity(strings.ToLower(entry.Value.Text)); ok {
+		if severity, ok := r.severityOf(entry.Value, finding.Off); ok {
 			r.severity[finding.Code(entry.Key.Text)] = severity
-			continue
 		}
-		f := r.invalid(entry.Value, "a severity is error, warning, info or off, not `%s`", entry.Value.Text)
-		r.report(f.Suggest(f.Place, text.Nearest(entry.Value.Text, slices.Values(finding.Severities), 1)))
 	}
+}
+
+func (r *reader) severityOf(v *yamldoc.Value, otherwise finding.Severity) (finding.Severity, bool) {
+	if severity, ok := finding.ParseSeverity(strings.ToLower(v.Text)); ok {
+		return severity, true
+	}
+	f := r.invalid(v, "a severity is error, warning, info or off, not `%s`", v.Text)
+	r.report(f.Suggest(f.Place, text.Nearest(v.Text, slices.Values(finding.Severities), 1)))
+	return otherwise, false
 }
 
 // Weigh gives a finding the severity that the model sets for its code, if it sets one.

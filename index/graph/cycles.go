@@ -1,0 +1,72 @@
+package graph
+
+import "slices"
+
+// Components returns the strongly connected components under the edges that follow accepts,
+// single vertices too. Members are sorted, and dependencies come before their dependents.
+func (g *Graph) Components(follow func(*Edge) bool) [][]int32 {
+	// Tarjan's algorithm, with a stack of its own since a chain of imports can be long.
+	const done = 1<<31 - 1
+	type frame struct{ v, order, next, base int32 }
+	low := make([]int32, len(g.out))
+	var components [][]int32
+	var frames []frame
+	var open []int32
+	var count int32
+	enter := func(v int32) {
+		count++
+		low[v], frames, open = count, append(frames, frame{v, count, 0, int32(len(open))}), append(open, v)
+	}
+	for root := range g.out {
+		if low[root] == 0 {
+			enter(int32(root))
+		}
+		for len(frames) > 0 {
+			f := &frames[len(frames)-1]
+			if int(f.next) < len(g.out[f.v]) {
+				if e := &g.out[f.v][f.next]; !follow(e) {
+					f.next++
+				} else if low[e.To] == 0 {
+					enter(e.To) // the edge is looked at again on the way back
+				} else {
+					low[f.v] = min(low[f.v], low[e.To])
+					f.next++
+				}
+				continue
+			}
+			if low[f.v] == f.order {
+				members := slices.Sorted(slices.Values(open[f.base:]))
+				for _, v := range members {
+					low[v] = done
+				}
+				components, open = append(components, members), open[:f.base]
+			}
+			frames = frames[:len(frames)-1]
+		}
+	}
+	return components
+}
+
+// Loops returns, for each edge into v that closes a cycle, the shortest such cycle
+// from v, shortest first. An edge from v to itself is none.
+func (g *Graph) Loops(v int32, follow func(*Edge) bool) [][]*Edge {
+	var loops [][]*Edge
+	via := map[int32]*Edge{}
+	for queue := []int32{v}; len(queue) > 0; queue = queue[1:] {
+		for i := range g.out[queue[0]] {
+			switch e := &g.out[queue[0]][i]; {
+			case e.To == e.From || via[e.To] != nil || !follow(e):
+			case e.To != v:
+				via[e.To], queue = e, append(queue, e.To)
+			default:
+				var loop []*Edge
+				for step := e; step != nil; step = via[step.From] {
+					loop = append(loop, step)
+				}
+				slices.Reverse(loop)
+				loops = append(loops, loop)
+			}
+		}
+	}
+	return loops
+}
