@@ -41,5 +41,18 @@ edges:
   - {src: history, dst: index, kind: part_of}
   - {src: formats, dst: index, kind: part_of}
 
+rules:
+  - name: layers
+    description: Imports run one way
+    layers: [cmd, server, analysis, index]
+    edge_kind: depends_on
+  - name: no-cycles
+    forbid_cycles:
+  - name: only-server-knows-lsp
+    forbid_import: {from: [cmd, analysis, index], to: [github.com/tliron/glsp, github.com/sourcegraph/jsonrpc2]}
+  - name: only-index-reads-the-workspace
+    description: Analysis is functions of a snapshot
+    forbid_import: {from: analysis, to: [os, database/sql, modernc.org/sqlite, net/http]}
+
 severity:
   undocumented: off # each package's comment is its doc

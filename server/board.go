@@ -15,6 +15,7 @@ import (
 
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/analysis/rules"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/markdown"
 )
@@ -29,6 +30,8 @@ type board struct {
 	// settled is the last edition that was checked whole; waiting is told when it grows.
 	settled int
 	waiting []chan struct{}
+
+	rules rules.Memory
 
 	resolving sync.Mutex
 	mentions  atomic.Pointer[resolve.Mentions]
@@ -51,7 +54,7 @@ type sent struct {
 }
 
 // post takes the result of a check and publishes what it changes. A check of some
-// docs also covers all that is not a doc.
+// docs also covers the other open files.
 func (b *board) post(v *view, entries map[string]*entry, whole bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -59,7 +62,7 @@ func (b *board) post(v *view, entries map[string]*entry, whole bool) {
 		b.entries, b.sent = map[string]*entry{}, map[string]sent{}
 	}
 	for name, old := range b.entries {
-		if entries[name] == nil && (whole || !markdown.IsDoc(name) && old.status == nil) {
+		if entries[name] == nil && (whole || v.pinned.open[name] != nil && !markdown.IsDoc(name) && old.status == nil) {
 			entries[name] = &entry{edition: v.pinned.edition}
 		}
 	}

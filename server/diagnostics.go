@@ -101,6 +101,11 @@ func (v *view) docsOfEdits() []string {
 // diagnose checks and publishes.
 func (v *view) diagnose(options gate.Options) {
 	options.Quick = options.Quick || !v.Complete()
+	options.Rules = &v.pinned.board.rules
+	if options.Docs != nil {
+		options.Known = v.pinned.board.statuses()
+		options.Open = func(name string) bool { return v.pinned.open[name] != nil }
+	}
 	result := gate.Run(v.ctx, v.Snapshot, options)
 	if v.ctx.Err() != nil {
 		return
@@ -119,6 +124,9 @@ func (v *view) diagnose(options gate.Options) {
 		at(doc)
 	}
 	for _, f := range result.Findings {
+		if options.Open != nil && !options.Open(f.Path) && entries[f.Path] == nil {
+			continue
+		}
 		e := at(f.Path)
 		e.findings, e.diagnostics = append(e.findings, f), append(e.diagnostics, v.diagnostic(f))
 		e.notes = append(e.notes, v.notes(f)...)

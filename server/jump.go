@@ -36,11 +36,13 @@ func (s *session) references(call *glsp.Context, params *protocol.ReferenceParam
 		return nil, nil
 	}
 	spot, _ := v.spot(params.Position)
+	home, spot := v.follow(spot)
 	if len(spot.Targets) != 1 {
 		return nil, nil
 	}
 	if !v.inSource() {
-		return v.dependents(v.radius(spot.Targets[0])), nil
+		_, elsewhere := home.abroad(spot.Targets[0])
+		return append(home.dependents(home.radius(spot.Targets[0])), elsewhere...), nil
 	}
 	var locations []protocol.Location
 	for _, mention := range v.pinned.board.mentionsOf(v).Of(spot.Targets[0]) {
@@ -55,6 +57,9 @@ func (s *session) definition(call *glsp.Context, params *protocol.DefinitionPara
 		return nil, nil
 	}
 	spot, _ := v.spot(params.Position)
+	if v, spot = v.follow(spot); v == nil {
+		return nil, nil
+	}
 	var locations []protocol.Location
 	for _, place := range navigate.Destinations(v.Snapshot, spot) {
 		locations = append(locations, v.location(place))

@@ -5,6 +5,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/analysis/navigate"
+	"github.com/archls/archls/analysis/report"
 )
 
 // showDependents is the command of a lens. Each client implements it, with the
@@ -23,12 +24,13 @@ func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) 
 			return nil, err
 		}
 		radius, at := v.radius(spot.Targets[0]), v.mapper(v.path).rangeOf(spot.Span)
-		title := card.Lens(radius)
+		abroad, elsewhere := v.abroad(radius.Target)
+		title := card.Lens(radius) + report.LensAcross(abroad)
 		if len(spots) > 1 && spots[0].Span == spot.Span && spots[1].Span == spot.Span { // a doc of several nodes
 			title = spot.Targets[0].ID() + ": " + title
 		}
 		lenses = append(lenses, protocol.CodeLens{Range: at, Command: &protocol.Command{
-			Title: title, Command: showDependents, Arguments: []any{params.TextDocument.URI, at.Start, v.dependents(radius)},
+			Title: title, Command: showDependents, Arguments: []any{params.TextDocument.URI, at.Start, append(v.dependents(radius), elsewhere...)},
 		}})
 	}
 	return lenses, nil

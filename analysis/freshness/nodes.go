@@ -37,7 +37,7 @@ func CheckNodes(snapshot *index.Snapshot, past History) []finding.Finding {
 				findings = append(findings, f)
 			}
 		}
-		if len(node.Docs) == 0 && len(node.Sources) > 0 && node.Lifecycle == model.Active {
+		if len(node.Docs) == 0 && len(node.Sources) > 0 && node.Lifecycle == model.Active && !model.IsCatalog(node.ID.Path) {
 			findings = append(findings, finding.New(finding.Undocumented, node.ID.Place, id, "`%s` has no doc; list one under `docs`", id))
 		}
 	}

@@ -4,13 +4,16 @@ package gate
 
 import (
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/analysis/rules"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/baseline"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 )
 
@@ -30,6 +33,12 @@ type Options struct {
 	Quick bool
 	// Mentions saves resolving the docs again.
 	Mentions *resolve.Mentions
+	// Open, if set, picks the files besides Docs whose findings are wanted. Others may be left out.
+	Open func(path string) bool
+	// Known holds earlier verdicts, for the docs that are not checked now.
+	Known freshness.Statuses
+	// Rules saves judging an unchanged graph again.
+	Rules *rules.Memory
 }
 
 // Run checks a snapshot. If ctx ends first, the result is incomplete.
@@ -42,7 +51,13 @@ func Run(ctx context.Context, snapshot *index.Snapshot, options Options) *Result
 		options.Docs = freshness.AllDocs(snapshot)
 	}
 	r := &Result{Snapshot: snapshot, Docs: freshness.Check(ctx, snapshot, past, options.Mentions, options.Docs)}
-	for _, f := range slices.Concat(snapshot.Findings(), freshness.CheckNodes(snapshot, past)) {
+	verdicts := r.Docs
+	if slices.ContainsFunc(snapshot.Model.Rules, func(rule *model.Rule) bool { return rule.MinDocCoverage > 0 }) && options.Known != nil {
+		verdicts = maps.Clone(options.Known)
+		maps.Copy(verdicts, r.Docs)
+	}
+	broken := rules.Check(snapshot, rules.Options{Memory: options.Rules, Docs: verdicts, Wanted: options.Open})
+	for _, f := range slices.Concat(snapshot.Findings(), freshness.CheckNodes(snapshot, past), broken) {
 		if f = snapshot.Model.Weigh(f); f.Severity != finding.Off {
 			r.Findings = append(r.Findings, f)
 		}

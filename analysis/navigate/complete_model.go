@@ -56,6 +56,10 @@ func (c *completer) inModel(lines *text.Lines, line int, before string) {
 	}
 	keys, isValue := keysAbove(lines, line, before)
 	typed, at := lastWord.FindString(before), strings.Join(keys, ".")
+	if model.IsCatalog(c.file.Path) {
+		c.inCatalog(keys, isValue, typed)
+		return
+	}
 	if typed == "-" || strings.HasSuffix(typed, ":") {
 		return
 	}
@@ -70,25 +74,30 @@ func (c *completer) inModel(lines *text.Lines, line int, before string) {
 		base = path.Dir(c.file.Path)
 	}
 	var values []string
+	inRule := func(key string) bool { return strings.HasPrefix(at, "rules.") && strings.HasSuffix(at, "."+key) }
 	switch {
-	case at == "edges.src" || at == "edges.dst":
+	case at == "edges.src" || at == "edges.dst" || strings.HasPrefix(at, "tags.") || inRule("ref_id") || inRule("scope") || inRule("exclude") && len(keys) > 3:
 		c.nodes(typed)
+	case strings.HasPrefix(at, "rules.forbid_import.") && !inRule("imports") || inRule("source_root") || at == "authorities.roots":
+		c.paths(base, typed, nil)
+	case inRule("imports"):
+		values = model.ImportKinds
 	case at == "nodes.docs":
 		c.paths(base, typed, markdown.IsDoc)
 	case at == "nodes.source" || at == "nodes.tests" || at == "exclude" || strings.HasPrefix(at, "doc_roots."):
 		c.paths(base, typed, nil)
 	case strings.HasSuffix(at, ".lifecycle"):
 		values = model.Lifecycles
-	case strings.HasPrefix(at, "severity."):
+	case strings.HasPrefix(at, "severity.") || inRule("severity"):
 		values = finding.Severities
-	case at == "edges.kind":
+	case at == "edges.kind" || inRule("edge_kind") || inRule("unless_edge"):
 		values = []string{model.DependsOn, model.PartOf, "uses"}
 		for _, edge := range c.snapshot.Model.Edges {
 			values = append(values, edge.Kind)
 		}
-	case at == "nodes.kind" || at == "nodes.tags":
+	case at == "nodes.kind" || at == "nodes.tags" || inRule("kind") || inRule("tag"):
 		for _, node := range c.snapshot.Model.Nodes {
-			if at == "nodes.kind" {
+			if strings.HasSuffix(at, ".kind") {
 				values = append(values, node.Kind)
 			} else {
 				values = append(values, node.Tags...)
@@ -98,6 +107,34 @@ func (c *completer) inModel(lines *text.Lines, line int, before string) {
 	for _, value := range slices.Compact(slices.Sorted(slices.Values(values))) {
 		if value != "" && value != typed {
 			c.offer(OfferValue, typed, value, "")
+		}
+	}
+}
+
+// inCatalog offers a Backstage catalog's keys, and the entities that a relation can lead to.
+func (c *completer) inCatalog(keys []string, isValue bool, typed string) {
+	if known := model.CatalogKeysAt(keys); known != nil && !isValue {
+		for _, key := range known {
+			c.offer(OfferKey, typed, key+": ", "")
+		}
+	}
+	for _, relation := range model.Relations {
+		// A reference half typed as `component:` reads as one more key.
+		if len(keys) < 2 || keys[0] != "spec" || keys[1] != relation.Key || typed == relation.Key+":" {
+			continue
+		}
+		for _, node := range c.snapshot.Model.Nodes {
+			kind := node.Entity.Kind
+			if node.Implied && node.ID.Span.Touches(c.offset) || kind == "" || kind != relation.Kind && (relation.Kind != "" || kind == "system" || kind == "domain") {
+				continue
+			}
+			words := node.Entity.Short(relation.Kind)
+			if strings.Contains(typed, "/") {
+				words = node.Entity.String()
+			} else if strings.Contains(typed, ":") {
+				words = node.Entity.Short("")
+			}
+			c.offer(OfferNode, typed, words, text.OneLine(node.Summary))
 		}
 	}
 }

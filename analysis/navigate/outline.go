@@ -22,7 +22,7 @@ type Entry struct {
 func Outline(snapshot *index.Snapshot, file string) []Entry {
 	var entries []Entry
 	for _, node := range snapshot.Model.Nodes {
-		if node.ID.Path == file {
+		if node.ID.Path == file && !node.Implied {
 			entries = append(entries, Entry{Name: node.ID.Value, Detail: node.Kind, Place: node.ID.Place})
 		}
 	}
@@ -80,7 +80,7 @@ func Links(snapshot *index.Snapshot, file string) []Spot {
 		}
 	}
 	for _, spot := range inModel(snapshot, file) {
-		if spot.Targets[0].Kind != resolve.Node {
+		if spot.Foreign == "" && spot.Targets[0].Kind != resolve.Node {
 			spots = append(spots, spot)
 		}
 	}

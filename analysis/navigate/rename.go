@@ -41,6 +41,8 @@ func RenameNode(mentions *resolve.Mentions, node *model.Node, id string) ([]text
 	snapshot, old := mentions.Snapshot, node.ID.Value
 	if other := snapshot.Model.Node(id); other != nil && other != node {
 		return nil, fmt.Errorf("node %q is already declared in %s", id, other.ID.Path)
+	} else if node.Entity.Name != "" {
+		return nil, fmt.Errorf("%q is a Backstage entity, which other repositories may name; archls does not rename it", old)
 	} else if !plainID.MatchString(id) {
 		return nil, fmt.Errorf("%q will not do as an id; use letters, digits and . _ - /", id)
 	}

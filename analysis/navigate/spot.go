@@ -25,6 +25,8 @@ type Spot struct {
 	Anchor string
 	// Declares is set if this is the target's own place: a node's id, a declaration, a first line.
 	Declares bool
+	// Foreign is set on an id of another repository, which has no target here.
+	Foreign string
 }
 
 func one(span text.Span, t resolve.Target, declares bool) Spot {
@@ -123,7 +125,9 @@ func inModel(snapshot *index.Snapshot, file string) []Spot {
 			continue
 		}
 		if node := snapshot.Model.Node(mention.Value); mention.IsNode && node != nil {
-			spots = append(spots, one(mention.Span, resolve.OfNode(node), node.ID.Place == mention.Place))
+			spots = append(spots, one(mention.Span, resolve.OfNode(node), node.ID.Place == mention.Place && !node.Implied))
+		} else if mention.IsNode && model.IsForeign(mention.Value) {
+			spots = append(spots, Spot{Span: mention.Span, Foreign: mention.Value})
 		} else if _, found := snapshot.Spelling(mention.Value); !mention.IsNode && found {
 			spots = append(spots, one(mention.Span, resolve.OfPath(snapshot, mention.Value), false))
 		}

@@ -7,9 +7,14 @@ import (
 	"time"
 
 	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/c"
+	"github.com/smacker/go-tree-sitter/cpp"
 	"github.com/smacker/go-tree-sitter/golang"
+	"github.com/smacker/go-tree-sitter/java"
 	"github.com/smacker/go-tree-sitter/javascript"
+	"github.com/smacker/go-tree-sitter/kotlin"
 	"github.com/smacker/go-tree-sitter/python"
+	"github.com/smacker/go-tree-sitter/rust"
 	"github.com/smacker/go-tree-sitter/typescript/tsx"
 	"github.com/smacker/go-tree-sitter/typescript/typescript"
 
@@ -24,6 +29,16 @@ func grammarOf(file string) *sitter.Language {
 		return python.GetLanguage()
 	case ".ts", ".mts", ".cts":
 		return typescript.GetLanguage()
+	case ".rs":
+		return rust.GetLanguage()
+	case ".java":
+		return java.GetLanguage()
+	case ".kt", ".kts":
+		return kotlin.GetLanguage()
+	case ".c", ".h":
+		return c.GetLanguage()
+	case ".cc", ".cpp", ".cxx", ".hh", ".hpp", ".hxx":
+		return cpp.GetLanguage()
 	case ".tsx":
 		return tsx.GetLanguage()
 	}

@@ -7,7 +7,10 @@ import * as vscode from 'vscode';
 import { LanguageClient, type Location } from 'vscode-languageclient/node';
 import type { Answers, Argument, Status } from './protocol';
 
-const languages = ['markdown', 'mdx', 'yaml', 'go', 'python', 'typescript', 'typescriptreact', 'javascript', 'javascriptreact'];
+const languages = [
+  'markdown', 'mdx', 'yaml', 'go', 'python', 'typescript', 'typescriptreact', 'javascript', 'javascriptreact',
+  'rust', 'java', 'kotlin', 'c', 'cpp',
+];
 
 /** The running language server, if there is one. */
 export class Server implements vscode.Disposable {

@@ -1,0 +1,58 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/archls/archls/analysis/impact"
+	"github.com/archls/archls/index/model"
+)
+
+// Across is the part of a node's hover about other repositories. address gives that of a far end which is found.
+func (c Card) Across(dependents, dependencies []impact.Foreign, address func(impact.Foreign) string) string {
+	line := func(title string, edges []impact.Foreign) string {
+		var names []string
+		for _, e := range edges[:min(len(edges), mostNames)] {
+			name, remark := c.words(e.ID), cmp.Or(e.Contract, e.Kind)
+			if e.Node != nil && c.Markdown && c.Link != nil {
+				name = "[" + name + "](" + address(e) + ")"
+			} else if e.Node == nil && e.Home != nil {
+				remark = "no such node there"
+			}
+			if remark != "" && remark != model.DependsOn {
+				name += " (" + c.words(remark) + ")"
+			}
+			names = append(names, name)
+		}
+		if len(edges) > mostNames {
+			names = append(names, fmt.Sprintf("+%d", len(edges)-mostNames))
+		}
+		if len(names) == 0 {
+			return ""
+		}
+		return title + ": " + strings.Join(names, ", ")
+	}
+	return c.paragraphs([]string{line("Used elsewhere by", dependents), line("Depends elsewhere on", dependencies)})
+}
+
+// Unfound is the hover of an id of another repository that leads nowhere.
+func (c Card) Unfound(id string, open bool) string {
+	repo, node := model.SplitForeign(id)
+	if open {
+		return c.message(fmt.Sprintf("Repository `%s` has no node `%s`.", repo, node))
+	}
+	return c.message(fmt.Sprintf("Add repository `%s` to the workspace to follow this.", repo))
+}
+
+// LensAcross is what a lens adds for the dependents in other repositories.
+func LensAcross(dependents []impact.Foreign) string {
+	ids := map[string]bool{}
+	for _, e := range dependents {
+		ids[e.ID] = true
+	}
+	if len(ids) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" · %d in other repositories", len(ids))
+}

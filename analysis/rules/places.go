@@ -1,0 +1,49 @@
+package rules
+
+import (
+	"strings"
+
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/graph"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/memo"
+	"github.com/archls/archls/index/text"
+)
+
+// places finds where a cause stands in today's text.
+type places struct {
+	*index.Snapshot
+	lines func(file string) *text.Lines
+}
+
+func newPlaces(snapshot *index.Snapshot) *places {
+	return &places{snapshot, memo.Of(100, func(file string) *text.Lines { return text.NewLines(snapshot.Text(file)) })}
+}
+
+func (p *places) pathOf(v violation) string {
+	switch {
+	case v.place.Path != "":
+		return v.place.Path
+	case v.cause.Declared != lang.None:
+		return p.Model.Edges[v.cause.Declared].Dst.Path
+	}
+	return p.Paths()[v.cause.File]
+}
+
+func (p *places) of(cause graph.Cause) text.Place {
+	if cause.Declared != lang.None {
+		return p.Model.Edges[cause.Declared].Dst.Place
+	}
+	f := p.At(cause.File)
+	place := text.Place{Path: f.Path}
+	if cause.Import != lang.None {
+		place.Span = f.Facts.Imports[cause.Import].Span
+	} else if cause.Use != lang.None {
+		use, lines := f.Facts.Uses[cause.Use], p.lines(f.Path)
+		place.Span = lines.Span(int(use.Line))
+		if at := strings.Index(place.Span.In(lines.Content), use.Name); at >= 0 {
+			place.Span = text.At(at, at+len(use.Name)).Shift(int(place.Span.Start))
+		}
+	}
+	return place
+}
