@@ -1,0 +1,158 @@
+package structure
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/graph"
+	"github.com/archls/archls/index/text"
+)
+
+// selectFiles lists the source files that count, and the other files that they import.
+func selectFiles(snapshot *index.Snapshot, o Options) ([]int32, error) {
+	inside := make([]bool, len(snapshot.Paths()))
+	switch {
+	case o.Within == nil || o.Within.Kind == resolve.Folder:
+		for v, name := range snapshot.Paths() {
+			inside[v] = o.Within == nil || text.Within(name, o.Within.Path)
+		}
+	case o.Within.Kind == resolve.Node:
+		for _, v := range o.Within.Files(snapshot) {
+			inside[v] = true
+		}
+	default:
+		return nil, fmt.Errorf("--within takes a folder or a node, and %q is a %s", o.Within.ID(), o.Within.KindName())
+	}
+	counts := func(v int32) bool { return inside[v] && (o.Tests || !snapshot.At(v).Test) }
+	g, kept := snapshot.FileGraph(), make([]bool, len(inside))
+	for v, f := range snapshot.All() {
+		if counts(int32(v)) && f.IsSource() {
+			kept[v] = true
+			for _, e := range g.Out(int32(v)) {
+				kept[e.To] = counts(e.To)
+			}
+		}
+	}
+	var files []int32
+	for v := range kept {
+		if kept[v] {
+			files = append(files, int32(v))
+		}
+	}
+	return files, nil
+}
+
+// targetFiles lists the files that a target stands for; those of a doc are the ones it is about.
+func targetFiles(snapshot *index.Snapshot, o Options) []int32 {
+	files := o.Around.Files(snapshot)
+	if o.Around.Kind == resolve.Doc && len(files) > 0 {
+		for _, e := range o.Mentions().Graph().Out(files[0]) {
+			files = append(files, e.To)
+		}
+		for _, node := range snapshot.Model.Declaring(o.Around.Path) {
+			files = append(files, snapshot.Owned(node)...)
+		}
+		slices.Sort(files)
+	}
+	return files
+}
+
+// markTarget returns the vertices that the target is made of.
+func (s *Structure) markTarget(snapshot *index.Snapshot, o Options) ([]int32, error) {
+	var start []int32
+	files := targetFiles(snapshot, o)
+	for i, v := range s.Vertices {
+		if s.Level == NodeLevel && o.Around.Kind == resolve.Node {
+			v.Target = holds(o.Around.Node, snapshot.Model.Node(v.ID))
+		} else {
+			v.Target = slices.ContainsFunc(v.files, func(f int32) bool {
+				_, found := slices.BinarySearch(files, f)
+				return found
+			})
+		}
+		if v.Target {
+			start = append(start, int32(i))
+		}
+	}
+	has := func(is func(*index.File) bool) bool {
+		return slices.ContainsFunc(files, func(v int32) bool { return is(snapshot.At(v)) })
+	}
+	var why string
+	switch {
+	case len(start) > 0:
+		return start, nil
+	case has(func(f *index.File) bool { return f.IsSource() && (o.Tests || !f.Test) }):
+		if why = "belongs to no node"; o.Within != nil {
+			why = fmt.Sprintf("has no %s within %q", s.Level, s.Within)
+		}
+	case has(func(f *index.File) bool { return f.Test }):
+		why = "is test code; add --tests"
+	case o.Around.Kind == resolve.Node:
+		why = "owns no source; try --level node"
+	default:
+		why = "stands for no source that archls reads"
+	}
+	return nil, fmt.Errorf("%q %s", o.Around.ID(), why)
+}
+
+// cut keeps the target, its dependents and dependencies up to a depth, and the edges that lead to them.
+func (s *Structure) cut(snapshot *index.Snapshot, o Options) error {
+	start, err := s.markTarget(snapshot, o)
+	if err != nil {
+		return err
+	}
+	s.Around = &Neighbourhood{o.Around.ID(), o.Depth}
+	g := s.Graph()
+	down, up := distances(g, start), distances(reversed(g), start)
+	s.Edges = slices.DeleteFunc(s.Edges, func(e *Edge) bool {
+		walked := 0 <= down[e.from] && down[e.from] < o.Depth || 0 <= up[e.to] && up[e.to] < o.Depth
+		return !walked && (down[e.from] != 0 || down[e.to] != 0)
+	})
+	number, kept := make([]int32, len(s.Vertices)), s.Vertices[:0]
+	for v, vertex := range s.Vertices {
+		if 0 <= down[v] && down[v] <= o.Depth || 0 <= up[v] && up[v] <= o.Depth {
+			number[v], kept = int32(len(kept)), append(kept, vertex)
+		}
+	}
+	s.Vertices = kept
+	for _, e := range s.Edges {
+		e.from, e.to = number[e.from], number[e.to]
+	}
+	shown := s.Graph()
+	s.Cycles = slices.DeleteFunc(s.Cycles, func(c *Cycle) bool {
+		return !slices.ContainsFunc(c.Members, func(id string) bool {
+			_, found := shown.Vertex(id)
+			return found
+		})
+	})
+	s.numberCycles()
+	return nil
+}
+
+// distances counts the steps from start to each vertex, and is negative where there is no way.
+func distances(g *graph.Graph, start []int32) []int {
+	distance := slices.Repeat([]int{-1}, len(g.Names))
+	for _, v := range start {
+		distance[v] = 0
+	}
+	for queue := slices.Clone(start); len(queue) > 0; queue = queue[1:] {
+		for _, e := range g.Out(queue[0]) {
+			if distance[e.To] < 0 {
+				distance[e.To], queue = distance[e.From]+1, append(queue, e.To)
+			}
+		}
+	}
+	return distance
+}
+
+func reversed(g *graph.Graph) *graph.Graph {
+	out := make([][]graph.Edge, len(g.Names))
+	for v := range out {
+		for _, e := range g.In(int32(v)) {
+			out[v] = append(out[v], graph.Edge{From: e.To, To: e.From})
+		}
+	}
+	return graph.New(g.Names, out)
+}
