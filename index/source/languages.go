@@ -10,12 +10,14 @@ import (
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/lang/golang"
 	"github.com/archls/archls/index/lang/python"
+	"github.com/archls/archls/index/lang/rust"
 	"github.com/archls/archls/index/lang/typescript"
 )
 
 // Languages is the one table of languages.
 var Languages = []lang.Language{
 	golang.Language{},
+	rust.Language{},
 	typescript.Language{},
 	python.Language{},
 }

@@ -1,0 +1,138 @@
+package rust
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/memo"
+)
+
+type linker struct {
+	*resolver
+	facts   func(string) *lang.Facts
+	answers func(question) []target
+	mu      sync.Mutex
+	trees   map[*cargoPackage]func() *moduleTree
+}
+
+// Linker implements lang.Resolver.
+func (r *resolver) Linker(facts func(string) *lang.Facts) lang.Linker {
+	l := &linker{resolver: r, facts: facts, trees: map[*cargoPackage]func() *moduleTree{}}
+	l.answers = memo.Of(200_000, func(q question) []target { return search{l, map[question][]target{}}.ask(q) })
+	return l.link
+}
+
+func (l *linker) treeOf(p *cargoPackage) *moduleTree {
+	l.mu.Lock()
+	tree := l.trees[p]
+	if tree == nil {
+		tree = sync.OnceValue(func() *moduleTree { return newModuleTree(l, p) })
+		l.trees[p] = tree
+	}
+	l.mu.Unlock()
+	return tree()
+}
+
+// fileLinks collects the links of one file.
+type fileLinks struct {
+	lang.Links
+	*sourceFile
+	search
+	path string
+}
+
+func (l *linker) link(file string) lang.Links {
+	tree := l.treeOf(l.packageOf(file))
+	if tree.loaded[file] == nil { // a file that is not in the workspace, at least not yet
+		p := *tree.cargoPackage
+		p.files = append(slices.Clone(p.files), file)
+		tree = newModuleTree(l, &p)
+	}
+	f := fileLinks{sourceFile: tree.loaded[file], search: search{linker: l}, path: file}
+	f.Scope, f.Reads = tree.scope(), slices.Clone(tree.reads)
+	// A module for tests whose path does not tell would count as a dependent.
+	if f.sourceFile == nil || f.test && !(Language{}).IsTest(file) {
+		return f.Links
+	}
+	for _, p := range tree.dependencies {
+		f.Reads = append(f.Reads, l.treeOf(p).reads...)
+	}
+	slices.Sort(f.Reads)
+	f.Reads = slices.Compact(f.Reads)
+	offers := map[int32]int32{}
+	for i, use := range f.Uses {
+		if use.Import != lang.None {
+			offers[use.Import] = int32(i) + 1
+		}
+	}
+	for i := range int32(len(f.Imports)) {
+		f.linkImport(i, offers[i]-1)
+	}
+	for i, use := range f.Uses {
+		if use.Import == lang.None {
+			f.linkUse(int32(i))
+		}
+	}
+	// Of links of one kind to one file, the first is the edge's cause.
+	slices.SortStableFunc(f.Links.Links, func(a, b lang.Link) int { return int(a.Kind) - int(b.Kind) })
+	return f.Links
+}
+
+func (f *fileLinks) linkImport(i, offer int32) {
+	b := bindingOf(f.Imports[i])
+	m, link := f.scopes[b.scope], lang.Link{Import: i, Use: offer}
+	switch {
+	case m == nil:
+	case b.form == formFile || b.form == formInclude:
+		// Children use their parents all the time, so as a value `mod x;` would put most files in a cycle.
+		if link.To = f.mods[i]; b.form == formFile {
+			link.Kind = lang.TypeOnly
+		}
+		if f.workspace.IsFile(link.To) {
+			f.Links.Links = append(f.Links.Links, link)
+		} else if !f.workspace.Ignored(link.To) && !slices.ContainsFunc(m.children[b.name], func(c *module) bool { return c != nil }) {
+			f.Unresolved = append(f.Unresolved, i)
+		}
+	case b.form == formUse || b.form == formCrate:
+		if offer != lang.None {
+			link.As = f.Uses[offer].As
+		}
+		targets := f.imported(m, i, false, false)
+		if len(targets) > 0 && !slices.ContainsFunc(targets, func(t target) bool { return !t.missing }) {
+			f.Unresolved = append(f.Unresolved, i)
+		}
+		f.add(link, targets)
+	}
+}
+
+func (f *fileLinks) linkUse(i int32) {
+	scope, path := unscoped(f.Uses[i])
+	m := f.scopes[scope]
+	if m == nil {
+		return
+	}
+	path, isMacro := strings.CutSuffix(path, "!")
+	names, link := strings.Split(path, "::"), lang.Link{Import: lang.None, Use: i}
+	if imports := m.imports[names[0]]; imports != nil {
+		link.Import = imports[0]
+	}
+	if isMacro && len(names) == 1 {
+		f.add(link, f.macro(m, path))
+	} else {
+		f.add(link, slices.DeleteFunc(slices.Clone(f.walk(m, names, false, false)), func(t target) bool { return t.name == "" && len(names) == 1 }))
+	}
+}
+
+func (f *fileLinks) add(link lang.Link, targets []target) {
+	for _, t := range targets {
+		if t.missing || t.file == f.path || !f.test && t.tree.loaded[t.file].test {
+			continue
+		}
+		if link.To, link.Name = t.file, dotted(t.scope, t.name); link.Name == "" && link.As != "" {
+			link.Name = lang.All
+		}
+		f.Links.Links = append(f.Links.Links, link)
+	}
+}

@@ -1,0 +1,168 @@
+package rust
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	grammars "github.com/smacker/go-tree-sitter/rust"
+
+	"github.com/archls/archls/index/lang/syntax"
+	"github.com/archls/archls/index/text"
+)
+
+var grammar = syntax.NewGrammar(grammars.GetLanguage())
+
+// newer matches syntax that the grammar lacks. The part to hide is in a group.
+var newer = regexp.MustCompile(`(unsafe)\s+extern\s*(?:"[\w-]+"\s*)?\{|\b(safe)\s+(?:fn|static)\b|&(raw\s+(?:const|mut))\b|` +
+	`(\+\s*use<[^<>]*>)|#\[(unsafe)\(|\b(async)\s+(?:move\s*)?\||(~const|\[const\])\s|\b(const|auto)\s+trait\b|\bimpl\s+(const)\s`)
+
+// Parse implements lang.Language. Macros that only wrap items, as cfg_if! does,
+// are hidden from the parser, so that the items are read like any others.
+func (Language) Parse(_, source string) (*syntax.Tree, error) {
+	tree, err := grammar.Parse(source)
+	if err != nil {
+		return nil, err
+	}
+	masked := []byte(source)
+	if tree.Errors > 0 && hideNewer(masked) {
+		if second, err := grammar.ParseMasked(source, string(masked)); err == nil && second.Errors < tree.Errors {
+			tree = second
+		} else {
+			masked = []byte(source)
+		}
+	}
+	wrappers := wrappersIn(tree.Root())
+	for try := 0; try < 3 && len(wrappers) > 0; try++ {
+		opened := slices.Clone(masked)
+		for _, w := range wrappers {
+			w.open(opened)
+		}
+		second, err := grammar.ParseMasked(source, string(opened))
+		if err != nil {
+			break
+		}
+		if second.Errors <= tree.Errors {
+			return second, nil
+		}
+		wrappers = withoutBroken(wrappers, second)
+	}
+	return tree, nil
+}
+
+func hideNewer(masked []byte) bool {
+	matches := newer.FindAllSubmatchIndex(masked, -1)
+	for _, match := range matches {
+		for group := range slices.Chunk(match[2:], 2) {
+			if group[0] >= 0 {
+				blank(masked, text.At(group[0], group[1]))
+			}
+		}
+		if masked[match[0]] == '#' { // any other name makes an ordinary attribute
+			masked[match[0]+2] = 'u'
+		}
+	}
+	return len(matches) > 0
+}
+
+func blank(masked []byte, span text.Span) {
+	for i := span.Start; i < min(span.End, int32(len(masked))); i++ {
+		masked[i] = ' '
+	}
+}
+
+// wrapper is a macro call whose arguments look like items.
+type wrapper struct {
+	start      int32
+	bang, body syntax.Node
+}
+
+var startsItem = regexp.MustCompile(`^(?:(?:pub|use|mod|fn|struct|enum|union|impl|trait|const|static|type|unsafe|async|extern)\b|if\s*#|[\w:]+!\s*[{(\w])`)
+
+func holdsItems(body syntax.Node) bool {
+	for token := range body.Children() {
+		if word := token.Text(); token.Span().Start > body.Span().Start && !token.IsComment() && word != "" && !strings.ContainsAny(word[:1], "#![") {
+			return startsItem.MatchString(body.Text()[token.Span().Start-body.Span().Start:])
+		}
+	}
+	return false
+}
+
+func wrappersIn(list syntax.Node) []wrapper {
+	var found []wrapper
+	for it := range items(list) {
+		switch body := it.Child("token_tree"); {
+		case it.test:
+		case it.Kind() != "macro_invocation":
+			if it.Kind() != "function_item" && it.Field("body").Kind() == "declaration_list" {
+				found = append(found, wrappersIn(it.Field("body"))...)
+			}
+		case holdsItems(body):
+			found = append(found, wrapper{it.Span().Start, it.Child("!"), body})
+		}
+	}
+	return found
+}
+
+// open turns `name! { items }` into `name!{} items`, and so the wrappers inside it.
+func (w wrapper) open(masked []byte) {
+	bang, body := w.bang.Span().Start, w.body.Span()
+	if int(body.End) > len(masked) || body.End-body.Start < 3 {
+		return
+	}
+	blank(masked, text.Span{Start: bang, End: body.Start + 1})
+	if masked[bang+2] <= ' ' {
+		copy(masked[bang:], "!{}")
+	} else {
+		blank(masked, text.Span{Start: w.start, End: bang})
+	}
+	masked[body.End-1] = ' '
+	openInside(w.body, masked)
+}
+
+func openInside(body syntax.Node, masked []byte) {
+	tokens := slices.DeleteFunc(slices.Collect(body.Children()), syntax.Node.IsComment)
+	arm, test, start := int32(-1), false, int32(0)
+	for i, token := range tokens {
+		switch word := token.Text(); {
+		case token.Kind() != "token_tree":
+			if arm < 0 && (word == "if" || word == "else") {
+				arm = token.Span().Start
+			}
+			if i > 0 && word != "!" && word != "::" && tokens[i-1].Text() != "::" {
+				start = token.Span().Start
+			}
+			test = test && word != ";"
+		case word[0] == '[':
+			test = test || isTestAttribute(strings.Trim(word, "[]"))
+		case arm >= 0: // of cfg_if!
+			blank(masked, text.Span{Start: arm, End: token.Span().Start + 1})
+			blank(masked, text.Span{Start: token.Span().End - 1, End: token.Span().End})
+			if test {
+				blank(masked, token.Span())
+			} else {
+				openInside(token, masked)
+			}
+			arm, test = -1, false
+		default:
+			if !test && i > 1 && tokens[i-1].Text() == "!" && word[0] == '{' && holdsItems(token) {
+				wrapper{start, tokens[i-1], token}.open(masked)
+			}
+			test = test && word[0] != '{'
+		}
+	}
+}
+
+// withoutBroken drops the wrappers that hold a language of their own, as bitflags! does.
+func withoutBroken(wrappers []wrapper, tree *syntax.Tree) []wrapper {
+	var faults []int32
+	for n := range tree.Root().Walk() {
+		if n.Kind() == "ERROR" || n.Span().Start == n.Span().End {
+			faults = append(faults, n.Span().Start)
+		}
+	}
+	return slices.DeleteFunc(wrappers, func(w wrapper) bool {
+		i, _ := slices.BinarySearch(faults, w.start)
+		return i < len(faults) && faults[i] <= w.body.Span().End
+	})
+}

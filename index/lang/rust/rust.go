@@ -1,0 +1,40 @@
+// Package rust reads Rust. Every cfg counts but cfg(test), whose code is left
+// out altogether. Macros are not expanded.
+package rust
+
+import (
+	"path"
+	"regexp"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+)
+
+// Language is Rust.
+type Language struct{}
+
+// Extensions implements lang.Language.
+func (Language) Extensions() []string { return []string{".rs"} }
+
+// Fences implements lang.Language.
+func (Language) Fences() map[string]string {
+	fences := map[string]string{"rust": ".rs", "rs": ".rs"}
+	for _, attribute := range []string{"ignore", "no_run", "should_panic"} {
+		fences["rust,"+attribute] = ".rs"
+	}
+	return fences
+}
+
+var declaring = regexp.MustCompile(`\b(?:fn|struct|enum|union|trait|type|const|static|mut|ref|macro_rules!)\s+(?:r#)?$`)
+
+// MayDeclare implements lang.Language.
+func (Language) MayDeclare(before, _ string) bool {
+	return declaring.MatchString(before[max(0, len(before)-24):])
+}
+
+// IsTest implements lang.Language.
+func (Language) IsTest(file string) bool {
+	stem := strings.TrimSuffix(path.Base(file), ".rs")
+	return stem == "tests" || strings.HasSuffix(stem, "_test") || strings.HasSuffix(stem, "_tests") ||
+		lang.InFolder(file, "tests", "benches", "testdata", "fuzz_targets")
+}

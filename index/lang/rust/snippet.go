@@ -1,0 +1,54 @@
+package rust
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/text"
+)
+
+var (
+	// ellipsis matches, in its group, what stands for something left out.
+	ellipsis = regexp.MustCompile(`(?m)(?:^|[\s({,])((?:\.\.\.?|…),?)[ \t]*(?:[)}]|\r?$)`)
+	elision  = regexp.MustCompile(`/[/*] ?(?:\.\.\.|…|-*\s*snip|(?:some |private )?fields)`)
+	// hiddenLine matches the mark of a line that rustdoc compiles and does not show.
+	hiddenLine = regexp.MustCompile(`(?m)^[ \t]*(#)(?:[ \r]|$)`)
+	// bodiless matches a function that ends with its signature. The group has room for a semicolon.
+	bodiless = regexp.MustCompile(`\bfn\s+\w+[^{;/]*?[\w)>\]!](\s)(?:\s*//.*\n)*\s*(?:$|\}|#\[|(?:pub|fn|async|unsafe|impl|struct|enum|trait)[ (])`)
+)
+
+// Snippet implements lang.Language.
+func (Language) Snippet(_, source string) []lang.Shape {
+	padded := source + "\n" + strings.Repeat("}", max(0, strings.Count(source, "{")-strings.Count(source, "}")))
+	masked := []byte(padded)
+	for _, match := range slices.Concat(ellipsis.FindAllSubmatchIndex(masked, -1), hiddenLine.FindAllSubmatchIndex(masked, -1)) {
+		blank(masked, text.At(match[2], match[3]))
+	}
+	for rest := masked; ; {
+		match := bodiless.FindSubmatchIndex(rest)
+		if match == nil {
+			break
+		}
+		if !strings.HasSuffix(string(rest[:match[3]]), "-> ") {
+			rest[match[2]] = ';'
+		}
+		rest = rest[match[3]:]
+	}
+	tree, err := grammar.ParseMasked(padded, string(masked))
+	if err != nil {
+		return nil
+	}
+	var shapes []lang.Shape
+	for _, d := range contentsOf(tree.Root()).declarations {
+		shape := shapeOf(d)
+		head := shape.Head.In(tree.Source)
+		shape.Elided = ellipsis.MatchString(head) || elision.MatchString(head)
+		// Every example has a main of its own.
+		if broken := d.item.Find("ERROR"); d.Symbol() != "main" && (!broken.Exists() || broken.Span().Start >= shape.Head.End) {
+			shapes = append(shapes, shape.Within(len(source)))
+		}
+	}
+	return shapes
+}
