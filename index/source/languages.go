@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/cfamily"
 	"github.com/archls/archls/index/lang/golang"
 	"github.com/archls/archls/index/lang/python"
 	"github.com/archls/archls/index/lang/rust"
@@ -20,6 +21,7 @@ var Languages = []lang.Language{
 	rust.Language{},
 	typescript.Language{},
 	python.Language{},
+	cfamily.Language{},
 }
 
 var byExtension, byFence = func() (map[string]lang.Language, map[string]string) {
