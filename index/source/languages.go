@@ -10,6 +10,7 @@ import (
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/lang/cfamily"
 	"github.com/archls/archls/index/lang/golang"
+	"github.com/archls/archls/index/lang/jvm"
 	"github.com/archls/archls/index/lang/python"
 	"github.com/archls/archls/index/lang/rust"
 	"github.com/archls/archls/index/lang/typescript"
@@ -20,6 +21,7 @@ var Languages = []lang.Language{
 	golang.Language{},
 	rust.Language{},
 	typescript.Language{},
+	jvm.Language{},
 	python.Language{},
 	cfamily.Language{},
 }

@@ -1,0 +1,84 @@
+// Package jvm reads Java and Kotlin, which import each other. Names resolve by
+// declared package, never by folder, and no build file is read.
+//
+// Both are read from bracketed tokens, with no grammar: tree-sitter's Kotlin grammar
+// loses whole files to valid code, while here new syntax costs one declaration at most.
+package jvm
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/syntax"
+)
+
+// Language is Java and Kotlin.
+type Language struct{}
+
+const kotlinExtension = ".kt"
+
+// Extensions implements lang.Language. Scripts are left out: nothing can import them.
+func (Language) Extensions() []string { return []string{".java", kotlinExtension} }
+
+// Fences implements lang.Language.
+func (Language) Fences() map[string]string {
+	return map[string]string{"java": ".java", "kotlin": kotlinExtension, "kt": kotlinExtension}
+}
+
+// Parse implements lang.Language. The root's kind is the extension.
+func (Language) Parse(extension, source string) (*syntax.Tree, error) {
+	s := scanner{source: source, kotlin: extension == kotlinExtension, skim: true}
+	if s.list(0); s.tooDeep {
+		return nil, syntax.ErrTooDeep
+	}
+	tree := syntax.OfComments(extension, source, s.comments)
+	tree.Errors = s.errors
+	return tree, nil
+}
+
+var (
+	kotlinKeyword = regexp.MustCompile(`\b(?:(?:class|interface|object|typealias|enum|record)\s+|(?:fun|val|var)\s+(?:.*[.> ])?)` + "`?$")
+	javaType      = regexp.MustCompile(`^\s*(?:[\w$@<][^=;]*)?[\w$>\]]\s+$`)
+)
+
+// MayDeclare implements lang.Language.
+func (Language) MayDeclare(before, after string) bool {
+	after = strings.TrimSpace(after)
+	return kotlinKeyword.MatchString(before) ||
+		javaType.MatchString(before) && !strings.HasSuffix(before, "new ") && !strings.HasSuffix(before, "return ") &&
+			(after == "" || strings.ContainsAny(after[:1], "(=;"))
+}
+
+var testName = regexp.MustCompile(`(?:Tests?|TestCase|[a-z]IT)\.\w+$`)
+
+// IsTest implements lang.Language. Below a source set, folders are packages and tell nothing.
+func (Language) IsTest(file string) bool {
+	if module, set := sourceSet(file); set != "" {
+		return isTestSet(set) || lang.IsFixture(module)
+	}
+	return lang.InFolder(file, "test", "tests", "javatests") || lang.IsFixture(file) || testName.MatchString(path.Base(file))
+}
+
+func isTestSet(set string) bool {
+	return strings.HasPrefix(set, "test") || strings.Contains(set, "Test") || strings.HasSuffix(set, "-test") || set == "it"
+}
+
+// sourceSet splits MODULE/src/SET/java/..., the layout of Maven and Gradle.
+func sourceSet(file string) (module, set string) {
+	for at := 0; ; {
+		folder, rest, ok := strings.Cut(file[at:], "/")
+		if !ok {
+			return "", ""
+		}
+		if set, below, ok := strings.Cut(rest, "/"); folder == "src" && ok && (set == "main" || strings.HasSuffix(set, "Main") || isTestSet(set) ||
+			strings.HasPrefix(below, "java/") || strings.HasPrefix(below, "kotlin/")) {
+			return file[:at], set
+		}
+		at += len(folder) + 1
+	}
+}
+
+func among(word string, words ...string) bool { return slices.Contains(words, word) }

@@ -1,0 +1,223 @@
+package jvm
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/archls/archls/index/lang"
+)
+
+// Linker implements lang.Resolver.
+func (r *resolver) Linker(factsOf func(string) *lang.Facts) lang.Linker {
+	packages := sync.OnceValue(func() map[string]*jvmPackage {
+		packages := map[string]*jvmPackage{}
+		for _, file := range r.places {
+			if facts := factsOf(file.path); facts != nil {
+				if packages[facts.Package] == nil {
+					packages[facts.Package] = &jvmPackage{}
+				}
+				packages[facts.Package].files = append(packages[facts.Package].files, file)
+			}
+		}
+		return packages
+	})
+	return func(file string) lang.Links {
+		l := linking{factsOf: factsOf, packages: packages(), facts: factsOf(file), from: r.byPath[file], read: map[string]bool{}}
+		if l.from == nil {
+			l.from = placeOf(file)
+		}
+		return l.link()
+	}
+}
+
+// linking is the work on one file.
+type linking struct {
+	lang.Links
+	factsOf  func(string) *lang.Facts
+	packages map[string]*jvmPackage
+	facts    *lang.Facts
+	from     *place
+	read     map[string]bool
+	// open lists the packages whose names need no import: the file's own, then its wildcards.
+	open []openPackage
+	// mentioned holds the names that the file declares or uses.
+	mentioned map[string]bool
+	// near lists the packages that the file takes anything from.
+	near []*jvmPackage
+}
+
+type openPackage struct {
+	*jvmPackage
+	index int32
+}
+
+// scopeOf keeps packages apart from the folders that other languages use as scopes.
+func scopeOf(name string) string { return "jvm:" + name }
+
+// lookUp returns a package, or nil. Either answer may change, so both are noted as read.
+func (l *linking) lookUp(name string) *jvmPackage {
+	p := l.packages[name]
+	if !l.read[name] {
+		l.read[name], l.Reads = true, append(l.Reads, scopeOf(name))
+		if p != nil {
+			p.once.Do(func() { p.read(l.factsOf) })
+			l.near = append(l.near, p)
+		}
+	}
+	return p
+}
+
+// generated matches the classes that common build tools write into a project's own packages.
+var generated = regexp.MustCompile(`^(?:R2?|BR|BuildConfig|Res|(?:Dagger|Immutable|Q)[A-Z].*|.*_.*|.*(?:Binding|Args|Directions|Grpc|Protos?|OuterClass|JsonAdapter))$`)
+
+func (l *linking) link() lang.Links {
+	l.Scope, l.mentioned = scopeOf(l.facts.Package), map[string]bool{anyType: true}
+	own := map[string]bool{}
+	for _, d := range l.facts.Decls {
+		l.mentioned[d.Name], own[d.Name] = true, own[d.Name] || d.Owner == ""
+	}
+	for _, use := range l.facts.Uses {
+		head, _, _ := strings.Cut(use.Name, ".")
+		l.mentioned[head] = true
+	}
+	if p := l.lookUp(l.facts.Package); p != nil {
+		l.open = append(l.open, openPackage{p, lang.None})
+	}
+	for i, spec := range l.facts.Imports {
+		name, wildcard := strings.CutSuffix(spec.Spec, ".*")
+		if wildcard {
+			if p := l.lookUp(name); p != nil {
+				l.open = append(l.open, openPackage{p, int32(i)})
+				continue
+			}
+		}
+		if !l.qualified(name, lang.Link{Kind: spec.Kind, Import: int32(i), Use: lang.None}) && l.isMissing(name) {
+			l.Unresolved = append(l.Unresolved, int32(i))
+		}
+	}
+	for i, use := range l.facts.Uses {
+		name, received := strings.CutPrefix(use.Name, ".")
+		head, _, dotted := strings.Cut(name, ".")
+		link := lang.Link{Import: use.Import, Use: int32(i)}
+		switch {
+		case use.Import != lang.None:
+			if dotted && !l.from.kotlin { // which member tells the file, for a facade of several
+				l.qualified(l.facts.Imports[use.Import].Spec+name[len(head):], link)
+			}
+		case own[head] && isCapital(head):
+		case !l.unqualified(name, received, own[head], link) && dotted && !isCapital(head):
+			l.qualified(name, link)
+		}
+	}
+	return l.Links
+}
+
+// isMissing reports whether an import that found nothing names a class in a package of the workspace's main code.
+func (l *linking) isMissing(name string) bool {
+	for i := range name {
+		if class, _, _ := strings.Cut(name[i+1:], "."); name[i] == '.' && isCapital(class) {
+			p := l.packages[name[:i]]
+			return p != nil && p.offers[class] == nil && !generated.MatchString(class) && slices.ContainsFunc(p.files, func(f *place) bool { return !f.test })
+		}
+	}
+	return false
+}
+
+// qualified links to what a name means that starts with its package.
+func (l *linking) qualified(name string, link lang.Link) bool {
+	const deepest = 24
+	for at, n := 0, 0; n < deepest; n++ {
+		dot := strings.IndexByte(name[at:], '.')
+		if dot < 0 {
+			break
+		}
+		at += dot + 1
+		if link.Import == lang.None && isCapital(name[at-dot-1:]) {
+			break
+		}
+		if p := l.lookUp(name[:at-1]); p != nil && l.take(l.importable(p, name[at:]), name[at:], link) {
+			return true
+		}
+	}
+	// Kotlin can import from the package that has no name.
+	return l.from.kotlin && link.Import != lang.None && isCapital(name) && l.lookUp("") != nil && l.take(l.importable(l.packages[""], name), name, link)
+}
+
+// importable lists what a name means in a package. Of several extensions, those of types that the file mentions win.
+func (l *linking) importable(p *jvmPackage, name string) []*offer {
+	head, _, _ := strings.Cut(name, ".")
+	offers := p.offers[head]
+	if len(offers) > 1 {
+		if likely := slices.DeleteFunc(slices.Clone(offers), func(o *offer) bool { return o.receiver != "" && !l.mentioned[o.receiver] }); len(likely) > 0 {
+			return likely
+		}
+	}
+	return offers
+}
+
+// unqualified links to what a name means in the first open package that has it.
+// Without types an extension is a guess: the file mentions the type that it extends,
+// or else no function of the file and no member of a package that it uses has the name.
+func (l *linking) unqualified(name string, received, own bool, link lang.Link) bool {
+	for _, p := range l.open {
+		offers := l.importable(p.jvmPackage, name)
+		if len(offers) == 0 {
+			continue
+		}
+		head, _, _ := strings.Cut(name, ".")
+		rivalled := own || slices.ContainsFunc(l.near, func(p *jvmPackage) bool { return p.members[head] })
+		offers = slices.DeleteFunc(slices.Clone(offers), func(o *offer) bool {
+			if o.receiver == "" {
+				return received
+			}
+			return rivalled && !l.mentioned[o.receiver]
+		})
+		if link.Import = p.index; l.take(offers, name, link) {
+			return true
+		}
+	}
+	return false
+}
+
+// take links to the nearest files behind each offer, and reports whether there were any.
+func (l *linking) take(offers []*offer, name string, link lang.Link) (found bool) {
+	for _, o := range offers {
+		if l.from.kotlin && o.facade || !l.from.kotlin && !o.isType {
+			continue
+		}
+		files := o.files
+		if link.Name = name; o.facade {
+			files, link.Name = l.behindFacade(files, name)
+		}
+		nearest := l.from.nearest(files)
+		if found = found || len(nearest) > 0; slices.Contains(nearest, l.from) {
+			continue
+		}
+		for _, to := range nearest {
+			link.To = to.path
+			l.Links.Links = append(l.Links.Links, link)
+		}
+	}
+	return found
+}
+
+// behindFacade finds the function, or the property of the getter or setter, that FooKt.member means.
+func (l *linking) behindFacade(files []*place, name string) ([]*place, string) {
+	_, member, _ := strings.Cut(name, ".")
+	member, _, _ = strings.Cut(member, ".")
+	var declaring []*place
+	for _, file := range files {
+		for _, a := range l.factsOf(file.path).Aliases {
+			if a.Name != "" && (a.Name == member || strings.EqualFold("get"+a.Name, member) || strings.EqualFold("set"+a.Name, member)) {
+				declaring, name = append(declaring, file), a.Name
+				break
+			}
+		}
+	}
+	if declaring == nil {
+		return files, name
+	}
+	return declaring, name
+}

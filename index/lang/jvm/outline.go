@@ -1,0 +1,157 @@
+package jvm
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/syntax"
+	"github.com/archls/archls/index/text"
+)
+
+// Outline implements lang.Language.
+func (Language) Outline(tree *syntax.Tree) *lang.Outline {
+	f := fileOf(tree)
+	var all, shapes []lang.Shape
+	public, hidden := map[string]bool{}, map[string][]string{}
+	f.top.walk(func(d *declaration) {
+		if d.Kind != lang.Field {
+			all, public[d.Symbol()] = append(all, f.shapeOf(d)), public[d.Symbol()] || d.Public
+		}
+	})
+	// A private overload of a public method is no part of its signature.
+	for _, shape := range all {
+		if symbol := shape.Symbol(); !shape.Public && public[symbol] {
+			hidden[symbol] = append(hidden[symbol], string(shape.Signature+shape.Body))
+		} else {
+			shapes = append(shapes, shape)
+		}
+	}
+	outline := lang.NewOutline(shapes, lang.HashOf(f.form(f.top.rest...)))
+	for i := range outline.Shapes {
+		if shape := &outline.Shapes[i]; hidden[shape.Symbol()] != nil {
+			shape.Body = lang.HashOf(string(shape.Body), sorted(hidden[shape.Symbol()]))
+		}
+	}
+	return outline
+}
+
+func sorted(forms []string) string { return strings.Join(slices.Sorted(slices.Values(forms)), "\x00") }
+
+// forms returns what callers of a declaration rely on, and all else, without its members.
+func (f *file) forms(d *declaration, inInterface bool) (signature, body string) {
+	var promised, other []string
+	for _, m := range d.modifiers {
+		switch {
+		case m == "public", m == "final" && (f.kotlin || d.has("private")), m == "abstract" && (inInterface || d.Kind == lang.Interface),
+			among(m, "static", "final") && d.Kind == lang.Constant, m == "static" && among(d.keyword, "enum", "interface", "record"):
+		case among(m, "override", "inline", "tailrec", "lateinit", "actual", "external", "synchronized", "native", "transient", "volatile", "strictfp"):
+			other = append(other, m)
+		default:
+			promised = append(promised, m)
+		}
+	}
+	for _, a := range d.annotations {
+		if name, _ := a.dotted(1); !among(name, "Override", "SuppressWarnings", "Suppress") {
+			other = append(other, f.form(a))
+		}
+	}
+	signatures := []string{d.keyword, sorted(promised), f.form(d.generics), f.form(d.receiver), f.typeForm(d), f.form(d.clauses)}
+	bodies := []string{sorted(other), f.form(d.body)}
+	if d.Kind == lang.Constant {
+		signatures, bodies = append(signatures, bodies[1]), bodies[:1]
+	}
+	if !d.isType() {
+		for _, p := range f.parameters(d.params) {
+			signatures = append(signatures, p.Name, f.typeForm(p), f.form(p.body))
+			for _, a := range p.annotations {
+				bodies = append(bodies, f.form(a))
+			}
+		}
+	}
+	return strings.Join(signatures, "\x00"), strings.Join(bodies, "\x00")
+}
+
+// typeForm is the type of a variable or parameter, or what a function returns.
+func (f *file) typeForm(d *declaration) string {
+	form := f.form(d.result)
+	if d.keyword == "fun" && form == "Unit\x1f" {
+		return ""
+	}
+	if d.has("vararg") {
+		return form + "..."
+	}
+	return form
+}
+
+func (f *file) shapeOf(d *declaration) lang.Shape {
+	shape := lang.Shape{Decl: d.Decl, Head: d.head()}
+	signature, body := f.forms(d, false)
+	if d.params.kind != absent {
+		shape.Callable, shape.ParamsSpan = true, d.params.Span
+		for _, p := range f.parameters(d.params) {
+			shape.Params = append(shape.Params, lang.Part{Name: p.Name, Type: f.typeForm(p), Span: p.Span})
+		}
+		shape.Result = lang.Part{Type: f.typeForm(d), Span: d.result.span()}
+	}
+	if d.Kind == lang.Constant {
+		shape.Head = d.Span
+	}
+	shown := shape.Head
+	for _, a := range d.annotations {
+		if a[0].Start <= shown.Start+1 || strings.TrimSpace(text.Span{Start: shown.Start, End: a[0].Start}.In(f.source)) == "" {
+			shown.Start = a.span().End
+		}
+	}
+	shape.Text = f.display(shown)
+	if d.isType() {
+		promised, other := f.describeMembers(&shape, d)
+		shape.Head, signature, body = d.Span, signature+promised, body+other
+	}
+	shape.Signature, shape.Body = lang.HashOf(signature), lang.HashOf(body)
+	return shape
+}
+
+// describeMembers lists a type's fields, and returns the forms of those and its constructors.
+func (f *file) describeMembers(shape *lang.Shape, d *declaration) (signature, body string) {
+	var promised, other, entries []string
+	at := map[string]int{}
+	for _, m := range slices.Concat(d.constructors, d.members) {
+		if m.Name != "" && m.Kind != lang.Field {
+			continue
+		}
+		signature, body := f.forms(m, d.Kind == lang.Interface)
+		if m.Public || !d.Public && !m.has("private") {
+			promised = append(promised, m.Name+signature)
+		}
+		other = append(other, m.Name+signature+body)
+		if m.keyword == "entry" { // their order gives the ordinals
+			entries = append(entries, m.Name)
+		}
+		part := lang.Part{Name: m.Name, Type: f.typeForm(m), Hidden: d.Public && !m.Public, Span: text.Span{Start: m.Span.Start, End: cmp.Or(m.headEnd, m.Span.End)}}
+		for _, p := range f.parameters(m.params) {
+			part.Type += "\x00" + f.typeForm(p)
+		}
+		if i, overloaded := at[m.Name]; overloaded {
+			shape.Members[i].Type = ""
+		} else if m.Name != "" {
+			at[m.Name], shape.Members = len(shape.Members), append(shape.Members, part)
+		}
+	}
+	return sorted(promised), sorted(other) + strings.Join(entries, " ") + f.form(d.rest...)
+}
+
+var tidy = strings.NewReplacer("( ", "(", ", )", ")", ",)", ")", " )", ")")
+
+// display returns a span as one line without comments.
+func (f *file) display(span text.Span) string {
+	var out strings.Builder
+	i, _ := slices.BinarySearchFunc(f.comments, span.Start, func(c text.Span, start int32) int { return cmp.Compare(c.Start, start) })
+	for ; i < len(f.comments) && f.comments[i].End <= span.End; i++ {
+		out.WriteString(text.Span{Start: span.Start, End: f.comments[i].Start}.In(f.source))
+		span.Start = f.comments[i].End
+	}
+	out.WriteString(span.In(f.source))
+	return lang.Shorten(tidy.Replace(text.OneLine(strings.TrimSuffix(out.String(), ";"))))
+}

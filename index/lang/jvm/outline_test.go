@@ -1,0 +1,166 @@
+package jvm_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/jvm"
+)
+
+func outline(t *testing.T, extension, source string) *lang.Outline {
+	t.Helper()
+	tree, err := jvm.Language{}.Parse(extension, source)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return jvm.Language{}.Outline(tree)
+}
+
+func TestWhatAnEditChanges(t *testing.T) {
+	method := func(body string) string { return "class A { int f() { " + body + " } }" }
+	for _, c := range [][4]string{
+		{".java", "nothing", "class A { static public int f(int a[]) {} int b, c; }", "class A {\r\n int c; int b;\r\n /** x */ @Override public static int f(final int[] a) { } }"},
+		{".java", "nothing", "interface A { public abstract void f(); }", "interface A { void f(); }"},
+		{".java", "nothing", "enum A { B, C, ; }", "enum A { B, C }"},
+		{".java", "nothing", method("return (a * b) + (c);"), method("return a * b + c;")},
+		{".java", "nothing", method("if ((a > 1) && (b)) { g((x) -> 0xFF); }"), method("if (a > 1 && b) g(x -> 0xff);")},
+		{".java", "nothing", method("g(\"\"\"\n  a\n  \"\"\");"), method("g(\"\"\"\r\n\ta\r\n\t\"\"\");")},
+		{".java", "body", method("return (a + b) * c;"), method("return a + b * c;")},
+		{".java", "body", method("return a - (b - c);"), method("return a - b - c;")},
+		{".java", "body", method("return ((B) a).c;"), method("return (B) a.c;")},
+		{".java", "body", method("if (a) { b(); c(); }"), method("if (a) b(); c();")},
+		{".java", "body", "public class A { public void f() {} private void f(int a) {} }", "public class A { public void f() {} private void f(long a) {} }"},
+		{".java", "body", "public class A { private int a; }", "public class A { private long a; }"},
+		{".java", "signature", "public class A { public A() {} }", "public class A { public A(int a) {} }"},
+		{".java", "signature", "class A { static final int B = 1; }", "class A { static final int B = 2; }"},
+		{".java", "signature", "interface A { void f(); }", "interface A { void f() throws B; }"},
+		{".kt", "nothing", "fun f(a: Int) { g(\"$a\"); h() { it } }", "public fun f(\n a: Int,\n): Unit {\n g(\"${a}\")\n h { it }\n}"},
+		{".kt", "nothing", "class A @B constructor(val a: Int) : C { val b get() = a or 1 }", "class A\n@B\nconstructor(\n val a: Int,\n) :\n C {\n val b\n  get() =\n (a or\n 1)\n}"},
+		{".kt", "body", "fun f() = (a ?: b).c", "fun f() = a ?: b.c"},
+		{".kt", "body", "fun f() { if (a) { b()\n c() } }", "fun f() { if (a) b()\n c() }"},
+		{".kt", "signature", "fun A.f() {}", "fun B.f() {}"},
+		{".kt", "signature", "fun f() {}", "suspend fun f() {}"},
+		{".kt", "signature", "class A(val a: Int)", "class A(val a: Int?)"},
+	} {
+		var signatures, bodies [2]string
+		for i, source := range c[2:] {
+			for _, shape := range outline(t, c[0], source).Shapes {
+				signatures[i], bodies[i] = signatures[i]+shape.Symbol()+string(shape.Signature), bodies[i]+string(shape.Body)
+			}
+		}
+		got := "nothing"
+		if signatures[0] != signatures[1] {
+			got = "signature"
+		} else if bodies[0] != bodies[1] {
+			got = "body"
+		}
+		if got != c[1] {
+			t.Errorf("%q to %q changes %s, want %s", c[2], c[3], got, c[1])
+		}
+	}
+}
+
+var sources = [][2]string{{".java", `package a;
+import static b.C.*;
+@Deprecated(since = "1")
+public sealed class Store<K> extends Base permits Disk {
+  public static final int LIMIT = 1_000, OTHER[] = {1};
+  protected Store(int size) { super(size); }
+  public <V> Map<K, List<V>> get(K key, String... rest) throws Gone { return null; }
+  void flush() {}
+  public interface Listener { void on(int a); default void off() {} }
+  private record Pair(int a, int b) {}
+  public @interface Mark { String[] value() default {}; }
+}`}, {".kt", `@file:JvmName("Stores")
+package a
+import b.C as D
+data class Store<T> private constructor(val size: Int = 1) : Base(size), Log by log {
+  constructor() : this(2) { }
+  init { }
+  var name: String = "a ${size}"
+    private set
+  internal fun flush() {}
+  companion object { const val LIMIT = 1_000
+    fun of(vararg items: Int) = Store() }
+}
+enum class Mode(val i: Int) { ON(1) { }, OFF(0); }
+fun interface Listener { fun on() }
+typealias Stores = List<Store<*>>
+val String.size: Int by lazy { 1 }
+suspend fun <T> Store<T>?.each(visit: suspend (T) -> Unit): Int where T : Any = 0
+`}}
+
+// Reviews store these hashes: see lang.FingerprintVersion.
+const pinned = `
+01cfd35c81e2 802c28bfb677 type Store true | public sealed class Store<K> extends Base permits Disk
+28787c451d61 e3b0c44298fc constant Store.LIMIT true | public static final int LIMIT = 1_000, OTHER[] = {1}
+4d5158eece72 1704d8967803 interface Store.Listener true | public interface Listener
+a6159db68534 61fcf2511958 method Store.Listener.off true | default void off()
+6ea65c7a2f45 39df99451dcb interface Store.Mark true | public @interface Mark
+13346695d8f8 e3b0c44298fc constant Store.OTHER true | public static final int LIMIT = 1_000, OTHER[] = {1}
+2b64327eede0 516f54cb717e type Store.Pair false | private record Pair(int a, int b)
+fdf5cd3862ae 61fcf2511958 method Store.flush false | void flush()
+cfce636eb15a d364a120c76d method Store.get true | public <V> Map<K, List<V>> get(K key, String... rest) throws Gone
+fd76e3e00575 95f02d870b22 interface Listener true | fun interface Listener
+aa7f8ec7b6f9 3e5d6d4f8f47 type Mode true | enum class Mode(val i: Int)
+0b8338981f80 65544193f734 type Store true | data class Store<T> private constructor(val size: Int = 1) : Base(size), Log by log
+2589b28b6d18 e3b0c44298fc constant Store.LIMIT true | const val LIMIT = 1_000
+e73c0ba0bacc 61fcf2511958 method Store.flush false | internal fun flush()
+2156def13fc4 3260d1d48604 method Store.of true | fun of(vararg items: Int)
+069973b012db 6e340b9cffb3 type Stores true | typealias Stores = List<Store<*>>
+5c267d071af7 bbe785ed5420 function each true | suspend fun <T> Store<T>?.each(visit: suspend (T) -> Unit): Int where T : Any
+614f6a6dd5fb 3098d2aeeb88 variable size true | val String.size: Int
+`
+
+func TestFingerprintsArePinned(t *testing.T) {
+	got := "\n"
+	for _, source := range sources {
+		for _, s := range outline(t, source[0], source[1]).Shapes {
+			got += fmt.Sprintln(s.Signature, s.Body, s.Kind, s.Symbol(), s.Public, "|", s.Text)
+		}
+	}
+	if got != pinned {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestHalfTypedCodeStaysWithinItsText(t *testing.T) {
+	for _, source := range sources {
+		for cut := range len(source[1]) {
+			for _, half := range []string{source[1][:cut], source[1][cut:], source[1][:cut] + source[1][min(cut+7, len(source[1])):]} {
+				if _, err := lang.Read(jvm.Language{}, source[0], half); err != nil {
+					t.Fatal(err)
+				}
+				for _, s := range append(outline(t, source[0], half).Shapes, jvm.Language{}.Snippet(source[0], half)...) {
+					if !s.Span.Covers(s.Head) || !s.Head.Covers(s.NameSpan) || int(s.Span.End) > len(half) {
+						t.Fatalf("%q has %+v", half, s)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestSnippets(t *testing.T) {
+	for _, c := range [][3]string{
+		{".java", "int size()\nvoid put(K key, V... values)", "size() put(key values)"},
+		{".java", "class A {\n  void put(K key, ...) { ... }\n  ...\n}", "A()... A.put(key)..."},
+		{".java", "A a = new A(b);\nput(a);\nreturn get(a);", ""},
+		{".kt", "fun A.put(key: K, ...): V\nfun size(): Int", "put(key)... size()"},
+		{".kt", "class B : A() {\n  override fun put(key: K) {}\n}", "B()"},
+	} {
+		var got []string
+		for _, s := range (jvm.Language{}).Snippet(c[0], c[1]) {
+			var names []string
+			for _, p := range s.Params {
+				names = append(names, p.Name)
+			}
+			got = append(got, s.Symbol()+"("+strings.Join(names, " ")+")"+map[bool]string{true: "..."}[s.Elided])
+		}
+		if strings.Join(got, " ") != c[2] {
+			t.Errorf("%q reads as %q, want %q", c[1], got, c[2])
+		}
+	}
+}

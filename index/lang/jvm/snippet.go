@@ -1,0 +1,50 @@
+package jvm
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+)
+
+// ellipsis matches a "..." that stands for something left out, not a variadic parameter.
+var ellipsis = regexp.MustCompile(`(?m)(?:^|[\s({,])(?:\.\.\.|…)[ \t]*(?:[)},]|\r?$)`)
+
+// elision matches a comment that says so.
+var elision = regexp.MustCompile(`/[/*] ?(?:\.\.\.|…)`)
+
+var blank = strings.NewReplacer("...", "   ", "…", "   ")
+
+// Snippet implements lang.Language. An override is the reader's own code, and restates nothing.
+func (Language) Snippet(extension, source string) []lang.Shape {
+	masked := ellipsis.ReplaceAllStringFunc(source, blank.Replace)
+	// This is how the name and parameters in a code span arrive. Java reads it as the result.
+	rest, inline := strings.CutPrefix(masked, "func ")
+	if inline && extension == kotlinExtension {
+		masked = "fun  " + rest
+	}
+	f := read(extension, masked)
+	var shapes []lang.Shape
+	f.top.walk(func(d *declaration) {
+		if d.Kind > lang.Interface || d.has("override") || overrides(d) {
+			return
+		}
+		if inline && !f.kotlin {
+			d.result = nil
+		}
+		shape := f.shapeOf(d)
+		head := shape.Head.In(source)
+		shape.Elided = strings.Count(head, "...")+strings.Count(head, "…") > strings.Count(shape.Head.In(masked), "...") || elision.MatchString(head)
+		shapes = append(shapes, shape)
+	})
+	return shapes
+}
+
+func overrides(d *declaration) bool {
+	for _, a := range d.annotations {
+		if a.at(1).text == "Override" {
+			return true
+		}
+	}
+	return false
+}
