@@ -20,6 +20,9 @@ func GraphSummary(s *structure.Structure) string {
 	fmt.Fprintln(&out, bold.Render(graphScope(s)))
 	fmt.Fprintf(&out, "%s in %s, %s%s\n", Count(t.Vertices, s.Level), Count(t.Zones, "zone"), Count(t.Edges, "edge"),
 		byKind(t.ValueEdges, t.TypeEdges, t.DynamicEdges, t.DeclaredEdges))
+	if t.UnreadFiles > 0 {
+		fmt.Fprintln(&out, yellow.Render("The imports of "+Count(t.UnreadFiles, "source file")+" are missing: archls has no parser for the language, or skipped the file."))
+	}
 
 	used := slices.DeleteFunc(slices.Clone(s.Vertices), func(v *structure.Vertex) bool { return v.In == 0 })
 	slices.SortStableFunc(used, func(a, b *structure.Vertex) int { return cmp.Compare(b.In, a.In) })

@@ -7,11 +7,14 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
 
 // selectFiles lists the source files that count, and the other files that they import.
-func selectFiles(snapshot *index.Snapshot, o Options) ([]int32, error) {
+// unread counts the source whose imports archls could not see.
+func selectFiles(snapshot *index.Snapshot, o Options) (files []int32, unread int, err error) {
 	inside := make([]bool, len(snapshot.Paths()))
 	switch {
 	case o.Within == nil || o.Within.Kind == resolve.Folder:
@@ -23,11 +26,12 @@ func selectFiles(snapshot *index.Snapshot, o Options) ([]int32, error) {
 			inside[v] = true
 		}
 	default:
-		return nil, fmt.Errorf("--within takes a folder or a node, and %q is a %s", o.Within.ID(), o.Within.KindName())
+		return nil, 0, fmt.Errorf("--within takes a folder or a node, and %q is a %s", o.Within.ID(), o.Within.KindName())
 	}
 	counts := func(v int32) bool { return inside[v] && (o.Tests || !snapshot.At(v).Test) }
 	g, kept := snapshot.FileGraph(), make([]bool, len(inside))
 	for v, f := range snapshot.All() {
+		unread += count(counts(int32(v)) && (f.IsSource() && f.Problem != nil || source.LacksParser(f.Path)) && !lang.IsFixture(f.Path))
 		if counts(int32(v)) && f.IsSource() {
 			kept[v] = true
 			for _, e := range g.Out(int32(v)) {
@@ -35,13 +39,12 @@ func selectFiles(snapshot *index.Snapshot, o Options) ([]int32, error) {
 			}
 		}
 	}
-	var files []int32
 	for v := range kept {
 		if kept[v] {
 			files = append(files, int32(v))
 		}
 	}
-	return files, nil
+	return files, unread, nil
 }
 
 // targetFiles lists the files that a target stands for; those of a doc are the ones it is about.

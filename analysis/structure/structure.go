@@ -130,6 +130,8 @@ type Totals struct {
 	// PackageCycles are counted under no kind.
 	PackageCycles     int `json:"cycles_in_one_package"`
 	UnresolvedImports int `json:"unresolved_imports"`
+	// UnreadFiles counts, in the uncut graph's scope, source that has no parser or was skipped.
+	UnreadFiles int `json:"unread_files"`
 }
 
 // AuthorityCount is how many edges carry a label.
@@ -143,11 +145,11 @@ func Of(snapshot *index.Snapshot, o Options) (*Structure, error) {
 	if o.Level == NodeLevel && len(snapshot.Model.Nodes) == 0 {
 		return nil, errors.New("the model has no nodes; write one with `archls init`, or use --level package")
 	}
-	files, err := selectFiles(snapshot, o)
+	files, unread, err := selectFiles(snapshot, o)
 	if err != nil {
 		return nil, err
 	}
-	s := &Structure{Level: o.Level, Tests: o.Tests}
+	s := &Structure{Level: o.Level, Tests: o.Tests, Totals: Totals{UnreadFiles: unread}}
 	if o.Within != nil {
 		s.Within = o.Within.ID()
 	}
