@@ -4,9 +4,9 @@
 package index
 
 import (
+	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -18,6 +18,7 @@ import (
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/review"
 	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/store"
 	"github.com/archls/archls/index/text"
 )
 
@@ -91,12 +92,8 @@ func (s *Snapshot) Find(name string) (string, bool) {
 	if !filepath.IsLocal(name) {
 		return name, false
 	}
-	if _, err := os.Stat(filepath.Join(s.workspace.real, name)); err == nil {
-		target, _ := filepath.EvalSymlinks(filepath.Join(s.workspace.real, name)) // if it is gone by now, Rel fails
-		if inside, err := filepath.Rel(s.workspace.real, target); err == nil && filepath.IsLocal(inside) {
-			return filepath.ToSlash(inside), true
-		}
-		return name, true
+	if target, there := s.workspace.follow(name); there {
+		return target, true
 	}
 	for folder := name; folder != "."; folder = path.Dir(folder) {
 		if s.disk.opaque[folder] {
@@ -132,7 +129,7 @@ func (s *Snapshot) Outline(f *File) (*lang.Outline, error) {
 		if err != nil {
 			return "", err
 		}
-		if git.BlobID(raw) != f.ID {
+		if s.workspace.commit == nil && git.BlobID(raw) != f.ID {
 			return "", errChanged
 		}
 		return source.Decode(raw)
@@ -142,6 +139,11 @@ func (s *Snapshot) Outline(f *File) (*lang.Outline, error) {
 // Snippet returns the declarations that a piece of a doc restates, in the language of an extension.
 func (s *Snapshot) Snippet(extension, content string) []lang.Shape {
 	return s.workspace.sources.Snippet(extension, content)
+}
+
+// Match returns, for each query, the places in texts of those that match. It keeps a full-text index of texts in the cache.
+func (s *Snapshot) Match(ctx context.Context, texts []store.Text, queries []store.Query) ([][]int, error) {
+	return s.workspace.store.Match(ctx, texts, queries)
 }
 
 // Findings returns what went wrong in reading the workspace.

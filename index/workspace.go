@@ -25,6 +25,8 @@ type Workspace struct {
 	folder  *os.Root
 	store   *store.Store
 	sources *source.Reader
+	// commit, if set, is read instead of folder.
+	commit *committed
 	// repository is the latest; each disk has the one that it was listed with.
 	repository atomic.Pointer[repository]
 
@@ -110,6 +112,9 @@ func (w *Workspace) SetBuffer(name, content string, edited bool) {
 func (w *Workspace) CloseBuffer(name string) { w.advance(func() { delete(w.buffers, name) }) }
 
 func (w *Workspace) read(name string) ([]byte, error) {
+	if w.commit != nil {
+		return w.commit.read(name)
+	}
 	f, err := w.folder.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or a pipe would keep it waiting
 	if err != nil {
 		return nil, cause(err)
@@ -135,6 +140,21 @@ func (w *Workspace) readText(name string) (string, error) {
 		return "", err
 	}
 	return source.Decode(raw)
+}
+
+// follow returns where a path leads, as far as its links stay in the workspace, and whether anything is there.
+func (w *Workspace) follow(name string) (string, bool) {
+	if w.commit != nil {
+		return w.commit.follow(name)
+	}
+	if _, err := os.Stat(filepath.Join(w.real, name)); err != nil {
+		return name, false
+	}
+	target, _ := filepath.EvalSymlinks(filepath.Join(w.real, name)) // if it is gone by now, Rel fails
+	if inside, err := filepath.Rel(w.real, target); err == nil && filepath.IsLocal(inside) {
+		return filepath.ToSlash(inside), true
+	}
+	return name, true
 }
 
 // Relative turns an absolute path into one of the workspace, if it lies within.

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"path"
 	"sync"
+	"sync/atomic"
 
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
@@ -25,6 +26,16 @@ type Reader struct {
 
 	mu      sync.Mutex
 	journal *journal
+	// aside keeps the journal out of the cache, which holds that of HEAD.
+	aside  bool
+	recent atomic.Pointer[recent]
+}
+
+// Aside returns a reader for looking back from another commit than HEAD.
+func (r *Reader) Aside() *Reader {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return &Reader{repository: r.repository, absent: r.absent, sources: r.sources, store: r.store, journal: r.journal, aside: true}
 }
 
 // NewReader reads a repository. If that is nil, absent says why.
@@ -59,11 +70,8 @@ type History struct {
 func (r *Reader) At(ctx context.Context, head git.ID, boundary []git.ID, present Present) *History {
 	h := &History{Reader: r, ctx: ctx, head: head, boundary: boundary, present: present}
 	h.journal = sync.OnceValues(func() (*journal, error) {
-		switch {
-		case r.repository == nil:
-			return nil, r.absent
-		case head == "":
-			return nil, errors.New("the repository has no commit yet")
+		if err := h.usable(); err != nil {
+			return nil, err
 		}
 		return r.readJournal(ctx, head, boundary)
 	})

@@ -57,8 +57,9 @@ func (r *Reader) readJournal(ctx context.Context, head git.ID, boundary []git.ID
 		if err != nil {
 			return nil, err
 		}
-		j.Boundary, old = boundary, j
-		r.store.Put(journalKey, store.Encode(j))
+		if j.Boundary, old = boundary, j; !r.aside {
+			r.store.Put(journalKey, store.Encode(j))
+		}
 	}
 	r.journal = old
 	return old, nil

@@ -59,10 +59,13 @@ func Open(root string) *Store {
 	return s
 }
 
+func address(file string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(file), "/"),
+		RawQuery: "_pragma=busy_timeout(2000)&_pragma=synchronous(NORMAL)&_txlock=immediate"}).String()
+}
+
 func (s *Store) connect() {
-	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(s.path), "/"),
-		RawQuery: "_pragma=busy_timeout(2000)&_pragma=synchronous(NORMAL)&_txlock=immediate"}
-	db, err := sql.Open("sqlite", address.String())
+	db, err := sql.Open("sqlite", address(s.path))
 	if err != nil {
 		return
 	}
@@ -98,7 +101,7 @@ func (s *Store) giveUp(db *sql.DB, err error) {
 }
 
 func remove(database string) {
-	for _, suffix := range []string{"", "-wal", "-shm"} {
+	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
 		_ = os.Remove(database + suffix) // what stays behind is only wasted space
 	}
 }

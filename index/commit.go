@@ -1,0 +1,152 @@
+package index
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/yamldoc"
+)
+
+// AtCommit returns the workspace as it is in the commit that ref names: its files,
+// manifests, ignore files and model, with History looking back from there. Nothing
+// is checked out. The result can be used until the workspace is closed.
+//
+// A file whose content the clone lacks has a Problem; see Lacking.
+func (s *Snapshot) AtCommit(ctx context.Context, ref string) (*Snapshot, error) {
+	commit, err := s.History(ctx).Resolve(ref)
+	if err != nil {
+		return nil, err
+	}
+	r := *s.disk.repository
+	r.history = r.history.Aside()
+	listed, err := r.git.ListCommit(ctx, commit.ID)
+	if err != nil {
+		return nil, fmt.Errorf("cannot list the files of %s; %s (%w)", commit.ID.Short(), fetchWhole, err)
+	}
+	c := newCommitted(r.git, commit.ID, listed)
+	w := &Workspace{Root: s.workspace.Root, real: s.workspace.real, store: s.workspace.store, sources: s.workspace.sources, commit: c}
+	settings, _ := w.readText(model.RootFile) // its problems are reported when it is loaded
+	filter := w.newFilter(model.Excludes(yamldoc.Parse(settings)))
+	d := &disk{links: map[string]bool{}, opaque: map[string]bool{}, repository: &r, head: commit.ID, boundary: s.disk.boundary, complete: true}
+	var paths []string
+	for _, f := range listed {
+		if f.Submodule {
+			d.opaque[f.Path] = true
+		} else if !filter.Excluded(f.Path) {
+			paths, d.links[f.Path] = append(paths, f.Path), f.Link
+		}
+	}
+	slices.Sort(paths)
+	d.tree, d.files = newTree(paths, filter), make([]*File, len(paths))
+	d.stamps, d.tracked = make([]stamp, len(paths)), slices.Repeat([]bool{true}, len(paths))
+	l := &loader{Workspace: w, disk: d, old: &disk{tree: newTree(nil, filter)}, cached: map[string]stamp{}}
+	var differing []int32
+	for v, name := range paths {
+		id := c.files[name].ID
+		if f := s.disk.file(name); f != nil && f.ID == id && !d.links[name] {
+			d.files[v] = f
+			continue
+		}
+		if differing = append(differing, int32(v)); roleOf(name) == asSource {
+			l.cached[name] = stamp{Settled: true, ID: id} // so that cached facts need no blob
+		}
+	}
+	if l.load(ctx, differing, nil); ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return w.build(d, nil), nil
+}
+
+const fetchWhole = "fetch them with `git fetch --refetch --no-filter`"
+
+// Lacking is an error if, so far, a snapshot of a commit has needed content that
+// the clone lacks. Manifests are read late, so ask after using the graphs.
+func (s *Snapshot) Lacking() error {
+	if c := s.workspace.commit; c != nil && c.lacked.Load() {
+		return fmt.Errorf("this clone lacks files of commit %s; %s", c.id.Short(), fetchWhole)
+	}
+	return nil
+}
+
+var errAbsent = errors.New("the clone lacks its content")
+
+// committed stands in for the disk in a snapshot of a commit.
+type committed struct {
+	repository *git.Repository
+	id         git.ID
+	files      map[string]git.TreeFile
+	folders    map[string]bool
+	// absent is asked once a read has failed, since each failure costs a git process.
+	absent         func() (map[git.ID]bool, error)
+	failed, lacked atomic.Bool
+}
+
+func newCommitted(repository *git.Repository, id git.ID, listed []git.TreeFile) *committed {
+	c := &committed{repository: repository, id: id, files: make(map[string]git.TreeFile, len(listed)), folders: map[string]bool{".": true}}
+	c.absent = sync.OnceValues(func() (map[git.ID]bool, error) { return repository.Absent(context.Background(), id) })
+	for _, f := range listed {
+		c.files[f.Path] = f
+		for folder := path.Dir(f.Path); !c.folders[folder]; folder = path.Dir(folder) {
+			c.folders[folder] = true
+		}
+	}
+	return c
+}
+
+func (c *committed) lacks(id git.ID) bool {
+	absent, err := c.absent()
+	return err != nil || absent[id]
+}
+
+func (c *committed) blob(id git.ID) ([]byte, error) {
+	if !c.failed.Load() || !c.lacks(id) {
+		raw, err := c.repository.Read(id)
+		if err == nil {
+			return raw, nil
+		}
+		if c.failed.Store(true); errors.Is(err, git.ErrMissing) && !c.lacks(id) {
+			return nil, source.ErrTooLarge
+		}
+	}
+	c.lacked.Store(true)
+	return nil, errAbsent
+}
+
+func (c *committed) read(name string) ([]byte, error) {
+	name, found := c.follow(name)
+	if f, isFile := c.files[name]; found && isFile && !f.Submodule {
+		return c.blob(f.ID)
+	}
+	return nil, fs.ErrNotExist
+}
+
+// follow returns where a path leads through the commit's symbolic links, and whether anything is there.
+func (c *committed) follow(name string) (string, bool) {
+	const mostLinks = 40
+	at, rest := ".", strings.Split(name, "/")
+	for links := 0; len(rest) > 0; {
+		at, rest = path.Join(at, rest[0]), rest[1:]
+		f, isFile := c.files[at]
+		if !isFile && !c.folders[at] {
+			return name, false
+		}
+		if f.Link {
+			target, err := c.blob(f.ID)
+			if links++; err != nil || links > mostLinks || path.IsAbs(string(target)) {
+				return name, false
+			}
+			at, rest = path.Dir(at), append(strings.Split(string(target), "/"), rest...)
+		}
+	}
+	return at, true
+}

@@ -1,0 +1,142 @@
+package history
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/store"
+)
+
+// RecentDays is how far back Recent looks.
+const RecentDays = 90
+
+// Commit is a commit with the files of the workspace that it changed.
+type Commit struct {
+	git.Logged
+	Paths []string
+}
+
+// recent is an answer of Recent, with what it was asked.
+type recent struct {
+	question string
+	commits  []Commit
+	err      error
+}
+
+// usable says why there is no history to look at, if there is none.
+func (h *History) usable() error {
+	switch {
+	case h.repository == nil:
+		return h.absent
+	case h.head == "":
+		return errors.New("the repository has no commit yet")
+	}
+	return nil
+}
+
+func tooShallow(days int) error {
+	return fmt.Errorf("this shallow clone does not reach back %d days; run `git fetch --unshallow`", days)
+}
+
+// Resolve returns the commit that a ref names. The error says what to fetch.
+func (h *History) Resolve(ref string) (git.Commit, error) {
+	if h.repository == nil {
+		return git.Commit{}, fmt.Errorf("cannot read %q: %w", ref, h.absent)
+	}
+	switch id := h.repository.Resolve(h.ctx, ref); {
+	case id != "":
+		return h.commit(id), nil
+	case h.ctx.Err() != nil:
+		return git.Commit{}, h.ctx.Err()
+	case len(h.boundary) > 0:
+		return git.Commit{}, fmt.Errorf("%q names no commit in this shallow clone; run `git fetch --unshallow`, and fetch its branch if that is another", ref)
+	}
+	return git.Commit{}, fmt.Errorf("%q names no commit in this clone; check the name, or bring it in with `git fetch`", ref)
+}
+
+// DaysAgo returns the last first-parent commit made that many days before now, or earlier.
+func (h *History) DaysAgo(now time.Time, days int) (git.Commit, error) {
+	if err := h.usable(); err != nil {
+		return git.Commit{}, err
+	}
+	switch id, err := h.repository.LastBefore(h.ctx, h.head, now.AddDate(0, 0, -days)); {
+	case err != nil:
+		return git.Commit{}, err
+	case id != "":
+		return h.commit(id), nil
+	case len(h.boundary) > 0:
+		return git.Commit{}, tooShallow(days)
+	}
+	return git.Commit{}, fmt.Errorf("the history is less than %d days old; name a commit with --since", days)
+}
+
+// Recent lists the commits written in the last RecentDays, without merges. It asks
+// git once a day for each head, and for a commit's files only once.
+func (h *History) Recent(now time.Time) ([]Commit, error) {
+	mailmap := h.present.Text(".mailmap")
+	question := fmt.Sprint(h.head, h.boundary, now.Format(time.DateOnly), mailmap)
+	r := h.recent.Load()
+	if r == nil || r.question != question {
+		r = &recent{question: question}
+		if r.commits, r.err = h.readRecent(now.AddDate(0, 0, -RecentDays)); h.ctx.Err() == nil {
+			h.recent.Store(r)
+		}
+	}
+	return r.commits, r.err
+}
+
+// LastRecent returns the last answer of Recent, if there was one. It never waits.
+func (r *Reader) LastRecent() (commits []Commit, known bool) {
+	if last := r.recent.Load(); last != nil && last.err == nil {
+		return last.commits, true
+	}
+	return nil, false
+}
+
+func (h *History) readRecent(since time.Time) ([]Commit, error) {
+	if err := h.usable(); err != nil {
+		return nil, err
+	}
+	logged, err := h.repository.Since(h.ctx, h.head, since)
+	if err != nil {
+		return nil, err
+	}
+	key := func(id git.ID) string { return "touched" + string(id) }
+	var commits []Commit
+	unread := map[string]int{}
+	for _, c := range logged {
+		if slices.Contains(h.boundary, c.ID) {
+			return nil, tooShallow(RecentDays)
+		}
+		if !c.Merge && !c.Time.Before(since) {
+			unread[key(c.ID)], commits = len(commits), append(commits, Commit{Logged: c})
+		}
+	}
+	h.store.GetAll(slices.Collect(maps.Keys(unread)), func(key string, encoded []byte) {
+		if paths, ok := store.Decode[[]string](encoded); ok {
+			commits[unread[key]].Paths = paths
+			delete(unread, key)
+		}
+	})
+	if len(unread) == 0 {
+		return commits, nil
+	}
+	var ids []git.ID
+	for _, i := range slices.Sorted(maps.Values(unread)) {
+		ids = append(ids, commits[i].ID)
+	}
+	if err := h.repository.Changes(h.ctx, ids, func(change git.Change) {
+		c := &commits[unread[key(change.Commit)]]
+		c.Paths = append(c.Paths, change.Path)
+	}); err != nil {
+		return nil, err
+	}
+	for key, i := range unread {
+		h.store.Put(key, store.Encode(commits[i].Paths))
+	}
+	return commits, nil
+}
