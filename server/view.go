@@ -9,11 +9,13 @@ import (
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/navigate"
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 )
 
@@ -133,6 +135,7 @@ func (v *view) card() report.Card {
 	card := report.Card{Snapshot: v.Snapshot, Docs: v.pinned.board.statuses(), Markdown: v.session.client.showsMarkdown()}
 	if v.Complete() {
 		card.Mentions = v.mentions()
+		card.Health = func(node *model.Node) health.Part { return health.OfNode(v.ctx, v.Snapshot, node, time.Now()) }
 	}
 	if v.settings.HoverLinks {
 		card.Link = func(t resolve.Target) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/analysis/freshness"
+	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
@@ -24,6 +25,8 @@ type Card struct {
 	// Markdown picks that over plain text. Link, if set, gives the address of a target.
 	Markdown bool
 	Link     func(resolve.Target) string
+	// Health, if set, gives a node's activity and tests.
+	Health func(*model.Node) health.Part
 }
 
 // mostNames keeps each list to one line of a small window.
@@ -170,7 +173,27 @@ func (c Card) Hover(r *impact.Radius) string {
 	if t.Kind == resolve.File && len(gaps.NoParser) > 0 {
 		counts, warning = c.strong("Dependents unknown")+": "+notes[0], ""
 	}
-	return c.paragraphs(c.head(t), []string{counts, c.names("Used by", r.Direct), c.names("Depends on", r.Dependencies), c.docs(r), warning})
+	return c.paragraphs(c.head(t), []string{counts, c.names("Used by", r.Direct), c.names("Depends on", r.Dependencies), c.docs(r), c.health(t), warning})
+}
+
+// health is a node's activity, once that is known, and its own tests.
+func (c Card) health(t resolve.Target) string {
+	if t.Kind != resolve.Node || c.Health == nil {
+		return ""
+	}
+	var parts []string
+	part := c.Health(t.Node)
+	if a := part.Activity; a != nil && a.Level != health.Unknown {
+		line := "Activity: " + string(a.Level)
+		if a.Level != health.Dormant {
+			line += ", " + commits(a) + ", last " + a.LastCommit + " (" + c.words(contributors(a)) + ")"
+		}
+		parts = append(parts, line)
+	}
+	if part.Tests.Files > 0 {
+		parts = append(parts, "Own tests: "+Count(part.Tests.Files, "file"))
+	}
+	return strings.Join(parts, " · ")
 }
 
 // kinds breaks the direct dependents down, unless they all simply import the target.

@@ -1,0 +1,201 @@
+// Package health answers "how is this project doing?": its size, its docs, where
+// work goes on, and how all that has changed. The past comes from git, never from
+// a record of earlier runs.
+package health
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/archls/archls/analysis/freshness"
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/model"
+)
+
+// Status is the answer of `archls status`. Its JSON is a contract.
+type Status struct {
+	// Level is what counts as a node: the model's Nodes, or without any, Folders.
+	Level string `json:"level"`
+	Counts
+	Isolated []string `json:"isolated"`
+	// Undocumented and UndocumentedFiles hold those with the most direct dependents.
+	Undocumented      []Ranked `json:"undocumented"`
+	UndocumentedFiles []Ranked `json:"undocumented_files"`
+	Parts             []Part   `json:"parts"`
+	UnplacedTests     int      `json:"unplaced_tests"`
+	// ActivityUnknown and TrendUnknown say why git could not tell.
+	ActivityUnknown string `json:"activity_unknown,omitempty"`
+	Trend           *Trend `json:"trend"`
+	TrendUnknown    string `json:"trend_unknown,omitempty"`
+}
+
+// Counts is the figures of one state of the workspace.
+type Counts struct {
+	Nodes             int `json:"nodes"`
+	Edges             int `json:"edges"`
+	IsolatedNodes     int `json:"isolated_nodes"`
+	DocumentedNodes   int `json:"documented_nodes"`
+	Files             int `json:"files"`
+	FileEdges         int `json:"file_edges"`
+	DocumentedFiles   int `json:"documented_files"`
+	UnparsedFiles     int `json:"unparsed_files"`
+	UnresolvedImports int `json:"unresolved_imports"`
+	// DocCoverage is the percentage of nodes that are documented, or 0 without any.
+	DocCoverage float64                   `json:"doc_coverage"`
+	Docs        map[freshness.Verdict]int `json:"docs"`
+}
+
+// Ranked is a target with its number of direct dependents.
+type Ranked struct {
+	RefID      string `json:"ref_id"`
+	Dependents int    `json:"dependents"`
+}
+
+// Part is a node or a folder, with what is part of it.
+type Part struct {
+	RefID string `json:"ref_id"`
+	// Activity is nil for a node that has no files.
+	Activity *Activity `json:"activity"`
+	Tests    Tests     `json:"tests"`
+}
+
+// Of reports on a snapshot. since names the commit to compare with; if it is empty and
+// the default is not to be had, the trend is unknown instead of an error.
+func Of(ctx context.Context, snapshot *index.Snapshot, since string, now time.Time) (*Status, error) {
+	s := &Status{Level: Nodes}
+	if len(snapshot.Model.Nodes) == 0 {
+		s.Level = Folders
+	}
+	present := measure(ctx, snapshot, s.Level)
+	s.Counts, s.Isolated, s.Undocumented, s.UndocumentedFiles = present.Counts, present.isolated, most(present.undocumented), most(present.undocumentedFiles)
+	var err error
+	if s.Trend, err = present.trend(ctx, since, now); err != nil && since != "" {
+		return nil, err
+	} else if err != nil {
+		s.TrendUnknown = err.Error()
+	}
+	commits, err := snapshot.History(ctx).Recent(now)
+	if err != nil {
+		s.ActivityUnknown = err.Error()
+	}
+	s.Parts, s.UnplacedTests = present.describe(present.activity(commits, err == nil, now))
+	return s, ctx.Err()
+}
+
+// OfNode describes a node without waiting for git: its activity is unknown until Prepare has run.
+func OfNode(ctx context.Context, snapshot *index.Snapshot, node *model.Node, now time.Time) Part {
+	d := divide(snapshot, Nodes)
+	commits, known := snapshot.History(ctx).LastRecent()
+	parts, _ := d.describe(d.activity(commits, known, now))
+	return parts[node.Index]
+}
+
+// Prepare reads from git what OfNode needs. While HEAD stays, it costs next to nothing.
+func Prepare(ctx context.Context, snapshot *index.Snapshot, now time.Time) {
+	if len(snapshot.Model.Nodes) > 0 {
+		_, _ = snapshot.History(ctx).Recent(now) // a hover leaves out what is unknown
+	}
+}
+
+func (d *division) describe(activity []Activity) (parts []Part, unplacedTests int) {
+	tests, unplacedTests := d.tests()
+	parts = make([]Part, len(d.parts))
+	for i, t := range d.parts {
+		parts[i].RefID, parts[i].Tests = t.ID(), tests[i]
+		if t.Node == nil || len(d.snapshot.Owned(t.Node)) > 0 || activity[i].Commits90 > 0 {
+			for _, whole := range d.wholes[i] {
+				parts[whole].Activity = &activity[whole]
+			}
+		}
+	}
+	return parts, unplacedTests
+}
+
+// state is what is measured alike of the present and of the past.
+type state struct {
+	*division
+	Counts
+	links                           map[Edge]bool
+	isolated                        []string
+	undocumented, undocumentedFiles []Ranked
+}
+
+func measure(ctx context.Context, snapshot *index.Snapshot, level string) *state {
+	s := &state{division: divide(snapshot, level), isolated: []string{}}
+	s.links = s.edges()
+	s.Nodes, s.Edges, s.UnresolvedImports = len(s.parts), len(s.links), snapshot.UnresolvedCount()
+	mentions := resolve.ReadMentions(ctx, snapshot)
+	s.measureParts(mentions, s.measureFiles(mentions))
+	s.Docs = map[freshness.Verdict]int{freshness.OK: 0, freshness.Stale: 0, freshness.Missing: 0, freshness.Unverified: 0, freshness.Exempt: 0}
+	for status := range maps.Values(freshness.Check(ctx, snapshot, snapshot.History(ctx), mentions, freshness.AllDocs(snapshot))) {
+		s.Docs[status.Verdict]++
+	}
+	return s
+}
+
+// measureFiles returns the parts with code that archls cannot read, and whose edges are therefore unknown.
+func (s *state) measureFiles(mentions *resolve.Mentions) (unread map[int32]bool) {
+	files, unread := s.snapshot.FileGraph(), map[int32]bool{}
+	code := make([]bool, len(files.Names))
+	for v, f := range s.snapshot.All() {
+		code[v] = isCode(f)
+	}
+	for v, f := range s.snapshot.All() {
+		if !code[v] {
+			continue
+		}
+		if s.Files++; f.Facts == nil {
+			s.UnparsedFiles++
+			unread[s.owner(f.Path)] = true
+		}
+		dependents := 0
+		for _, e := range files.In(int32(v)) {
+			if code[e.From] {
+				dependents++
+			}
+		}
+		if s.FileEdges += dependents; s.documented(resolve.OfPath(s.snapshot, f.Path), mentions) {
+			s.DocumentedFiles++
+		} else if dependents > 0 {
+			s.undocumentedFiles = append(s.undocumentedFiles, Ranked{f.Path, dependents})
+		}
+	}
+	return unread
+}
+
+func (s *state) measureParts(mentions *resolve.Mentions, unread map[int32]bool) {
+	linked, pairs, dependents := map[string]bool{}, map[[2]string]bool{}, map[string]int{}
+	for e := range s.links {
+		if linked[e.Src], linked[e.Dst] = true, true; !pairs[[2]string{e.Src, e.Dst}] {
+			pairs[[2]string{e.Src, e.Dst}] = true
+			dependents[e.Dst]++
+		}
+	}
+	for _, e := range s.snapshot.Model.Edges { // the other end may be in another repository
+		if s.level == Nodes && e.Src.Value != e.Dst.Value {
+			linked[e.Src.Value], linked[e.Dst.Value] = true, true
+		}
+	}
+	for i, t := range s.parts {
+		if !linked[t.ID()] && !unread[int32(i)] {
+			s.isolated = append(s.isolated, t.ID())
+		}
+		if s.documented(t, mentions) {
+			s.DocumentedNodes++
+		} else if dependents[t.ID()] > 0 {
+			s.undocumented = append(s.undocumented, Ranked{t.ID(), dependents[t.ID()]})
+		}
+	}
+	slices.Sort(s.isolated)
+	s.IsolatedNodes, s.DocCoverage = len(s.isolated), math.Round(1000*float64(s.DocumentedNodes)/float64(max(s.Nodes, 1)))/10
+}
+
+func most(all []Ranked) []Ranked {
+	slices.SortFunc(all, func(a, b Ranked) int { return cmp.Or(b.Dependents-a.Dependents, cmp.Compare(a.RefID, b.RefID)) })
+	return append([]Ranked{}, all[:min(len(all), 10)]...)
+}

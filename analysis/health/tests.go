@@ -1,0 +1,136 @@
+package health
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/text"
+)
+
+// Tests counts the test files of a part and of its own parts, by how each was placed.
+type Tests struct {
+	Files    int `json:"files"`
+	Declared int `json:"declared"`
+	Beside   int `json:"beside"`
+	Mirrored int `json:"mirrored"`
+}
+
+var (
+	testFolders = []string{"test", "tests", "__tests__", "spec", "e2e"}
+	kindFolders = append([]string{"unit", "integration", "functional"}, testFolders...)
+	testAffix   = regexp.MustCompile(`^test_|[._-](test|tests|spec|unittest|test-d|e2e|e2e-spec|cy)$|(Tests?|IT|Spec)$`)
+)
+
+// holdsTests leaves out test data, and the files that only make tests run.
+func holdsTests(f *index.File) bool {
+	return (f.IsSource() || source.LacksParser(f.Path)) && !lang.IsFixture(f.Path) && !resolve.IsThirdParty(f.Path) &&
+		!lang.InFolder(f.Path, "__mocks__") && stem(f.Path) != "conftest" && stem(f.Path) != "__init__"
+}
+
+// tests gives each test file to one part, and counts those that fit none.
+func (d *division) tests() (all []Tests, unplaced int) {
+	all = make([]Tests, len(d.parts))
+	declared, code := map[string][]int32{}, map[string][]string{}
+	for i, t := range d.parts {
+		if t.Node != nil {
+			for _, prefix := range t.Node.Tests {
+				declared[prefix.Value] = append(declared[prefix.Value], d.wholes[i]...)
+			}
+		}
+	}
+	for _, f := range d.snapshot.All() {
+		if isCode(f) {
+			code[stem(f.Path)] = append(code[stem(f.Path)], f.Path)
+		}
+	}
+	for _, f := range d.snapshot.All() {
+		if !f.Test && len(declared) == 0 || !holdsTests(f) {
+			continue
+		}
+		claimants := declared[f.Path]
+		for folder := f.Path; claimants == nil && folder != "."; claimants = declared[folder] {
+			folder = path.Dir(folder)
+		}
+		for _, part := range slices.Compact(slices.Sorted(slices.Values(claimants))) {
+			all[part].Files++
+			all[part].Declared++
+		}
+		if claimants != nil || !f.Test {
+			continue
+		}
+		owner, mirrored := d.place(f.Path, code)
+		if owner == lang.None {
+			unplaced++
+			continue
+		}
+		for _, part := range d.wholes[owner] {
+			if all[part].Files++; mirrored {
+				all[part].Mirrored++
+			} else {
+				all[part].Beside++
+			}
+		}
+	}
+	return all, unplaced
+}
+
+// place finds the part that a test stands beside, or whose path it mirrors. code maps stems to files.
+func (d *division) place(test string, code map[string][]string) (part int32, mirrored bool) {
+	subject := testAffix.ReplaceAllString(stem(test), "")
+	folders := strings.Split(path.Dir(test), "/")
+	root := slices.IndexFunc(folders, func(name string) bool { return slices.Contains(testFolders, name) })
+	home, below := path.Dir(test), []string(nil)
+	if root >= 0 {
+		home = path.Clean(path.Join(folders[:root]...))
+		below = slices.DeleteFunc(folders[root:], func(name string) bool { return slices.Contains(kindFolders, name) })
+	}
+	if len(below) == 0 {
+		for _, file := range code[subject] {
+			if path.Dir(file) == home && d.owner(file) != lang.None {
+				return d.owner(file), false
+			}
+		}
+	}
+	if root < 0 {
+		return d.owner(test), false
+	}
+	mirror := path.Join(path.Join(below...), subject)
+	part = d.soleOwner(code[subject], home, func(file string) bool {
+		return strings.HasSuffix("/"+path.Join(path.Dir(file), subject), "/"+mirror)
+	})
+	for ; part == lang.None && mirror != "."; mirror = path.Dir(mirror) {
+		part = d.soleOwner(d.snapshot.Named(path.Base(mirror)), home, func(folder string) bool {
+			return d.snapshot.IsFolder(folder) && strings.HasSuffix("/"+folder, "/"+mirror) && !lang.InFolder(folder+"/", testFolders...) && !lang.IsFixture(folder)
+		})
+	}
+	if part != lang.None {
+		return part, true
+	}
+	if part = d.owner(test); part == lang.None && home != "." {
+		part = d.owner(home)
+	}
+	return part, false
+}
+
+// soleOwner returns the part that owns the paths below home that fit, if there is just one.
+func (d *division) soleOwner(paths []string, home string, fits func(string) bool) int32 {
+	found := int32(lang.None)
+	for _, name := range paths {
+		if !text.Within(name, home) || !fits(name) {
+			continue
+		}
+		switch owner := d.owner(name); {
+		case found == lang.None:
+			found = owner
+		case owner != lang.None && owner != found:
+			return lang.None
+		}
+	}
+	return found
+}
