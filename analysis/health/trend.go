@@ -35,11 +35,14 @@ func (s *state) trend(ctx context.Context, since string, now time.Time) (*Trend,
 		return nil, err
 	}
 	snapshot, err := s.snapshot.AtCommit(ctx, string(commit.ID))
+	if err == nil {
+		err = snapshot.Lacking()
+	}
 	if err != nil {
 		return nil, err
 	}
 	old := measure(ctx, snapshot, s.level)
-	if err := snapshot.Lacking(); err != nil { // its edges would seem to have been gained
+	if err := snapshot.Lacking(); err != nil { // now of manifests too, without which edges would seem to have been gained
 		return nil, err
 	}
 	byEnds := func(a, b Edge) int {
