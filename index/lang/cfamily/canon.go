@@ -22,6 +22,7 @@ var (
 
 // write writes the tokens that stand in a bracket.
 func write(out *strings.Builder, ts tokens, bracket string) {
+	ts = constLast(ts)
 	for i := 0; i < len(ts); i++ {
 		t, before, last := ts[i], bracket, i == len(ts)-1
 		if i > 0 {
@@ -31,7 +32,7 @@ func write(out *strings.Builder, ts tokens, bracket string) {
 		}
 		switch {
 		case t.text == "(" && beforeOperand[before] && (last || afterOperand[ts[i+1].text]) && len(t.inner) > 0 && !t.inner.has(","),
-			t.text == "{" && (before == ")" || before == "else") && i > 0 && isOneStatement(t.inner):
+			t.text == "{" && (before == ")" || before == "else") && i > 0 && isOneStatement(t.inner, ts.at(i+1).text == "else"):
 			write(out, t.inner, "(")
 			continue
 		case t.class == group:
@@ -56,9 +57,46 @@ func write(out *strings.Builder, ts tokens, bracket string) {
 	}
 }
 
-// isOneStatement reports whether braces around tokens are optional. Around an `if` they may decide whose an `else` is.
-func isOneStatement(ts tokens) bool {
-	return len(ts) > 1 && ts.index(";") == len(ts)-1 && !ts.has("if")
+// constLast moves each `const` past the words that follow it, so that `const int n` is `int const n`.
+func constLast(ts tokens) tokens {
+	if !ts.has("const") {
+		return ts
+	}
+	out, depth := make(tokens, 0, len(ts)), 0
+	var waiting []int // the depth of each in template arguments
+	for _, t := range ts {
+		if t.text == "const" {
+			waiting = append(waiting, depth)
+		} else if t.text == "<" && t.class != group {
+			out, depth = append(out, t), depth+1
+		} else {
+			for t.class != word && t.text != "::" && t.text != "<" && len(waiting) > 0 && (waiting[len(waiting)-1] >= depth || t.text == ";") {
+				out, waiting = append(out, token{text: "const"}), waiting[:len(waiting)-1]
+			}
+			if out = append(out, t); t.text == ">" {
+				depth--
+			}
+		}
+	}
+	return append(out, slices.Repeat(tokens{{text: "const"}}, len(waiting))...)
+}
+
+// isOneStatement reports whether braces around tokens are optional. They are not if they keep an `else` from an `if`.
+func isOneStatement(ts tokens, beforeElse bool) bool {
+	open := 0 // how many an `else` could continue
+	for i, t := range ts {
+		switch {
+		case t.text == "if":
+			open++
+		case t.text == "else":
+			open--
+		case t.text == ";" || t.text == "{" && (ts.at(i-1).text == "(" || ts.at(i-1).text == "else"):
+			if ts.at(i+1).text != "else" {
+				return i == len(ts)-1 && (open == 0 || !beforeElse)
+			}
+		}
+	}
+	return false
 }
 
 // typeForm is the form of a type, without the macros beside it, and with `int const` as `const int`.

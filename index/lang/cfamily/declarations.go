@@ -22,6 +22,9 @@ type declaration struct {
 	hidden, macro, defined bool
 }
 
+// constructor is the name of every constructor, so that the name of a class means the class alone.
+const constructor = "constructor"
+
 // scope is where a statement stands.
 type scope struct {
 	owner string
@@ -104,6 +107,8 @@ func (r *reader) block(ts tokens, in scope) {
 		case isName(first) && first.text != in.className() && first.text != "operator" && second.text == "(" && third.class == word && third.breaks > 0 &&
 			!trailers[third.text] && (ts.at(3).text != "(" || isMacro(third) || third.breaks > 1):
 			r.rest, n = append(r.rest, ts[:2]), 2 // a macro that needs no semicolon
+		case first.text == "static" && isMacro(second) && third.text == "(" && ts.at(3).breaks > 0 && ts.at(3).class == word && (ts.at(4).text != "(" || isMacro(ts[3])):
+			r.rest, n = append(r.rest, ts[:3]), 3
 		default:
 			before := len(r.declarations)
 			if n = r.statement(ts, in); len(r.declarations) == before && ts[n-1].text != "{" {
@@ -143,6 +148,9 @@ func (r *reader) statement(ts tokens, in scope) int {
 	switch {
 	case statements[bare.at(0).text] || bare.at(0).text == "friend" && !braced:
 	case braced && tag >= 0 && (!isFunction || isMacro(s.name) && s.name.Start == bare.at(tag+1).Start):
+		if next := ts.at(stop + 1); next.class == word && ts.at(stop+2).text == "(" && ts.at(stop+3).text == "{" { // it is a function's result
+			return r.function(ts, stop+3, &signature{name: next, result: bare, parameters: ts[stop+2]}, in)
+		}
 		n = min(stop+ts[stop:].index(";")+1, len(ts))
 		r.compound(ts[:n], stop, in)
 		return n
@@ -201,6 +209,9 @@ func (r *reader) function(ts tokens, stop int, s *signature, in scope) int {
 		kind = lang.Method
 	}
 	d := r.add(s.name, kind, ts[:n].span(), in.within(words(s.scope)...))
+	if strings.HasSuffix("."+d.Owner, "."+d.Name) && kind == lang.Method {
+		d.Name = constructor
+	}
 	s.trailing = s.trailing[:s.trailing.index(":")]
 	if d.function, d.head, d.defined = s, head, ts.at(stop).text == "{"; d.defined {
 		d.body = ts[headEnd:n]

@@ -125,6 +125,9 @@ func qualified(ts tokens, i int) int {
 	return max(i, 0)
 }
 
+// maxHead bounds the search for a name, which a long table of macro calls would make quadratic.
+const maxHead = 128
+
 // signature is the head of a function.
 type signature struct {
 	name               token
@@ -135,7 +138,7 @@ type signature struct {
 
 // asFunction reads a plain, folded head as a function's. class is the name of the class around it.
 func asFunction(ts tokens, class string) (found signature, ok bool) {
-	for i := 0; i < len(ts) && ts[i].text != "=" && ts[i].text != ":"; i++ {
+	for i := 0; i < min(len(ts), maxHead) && ts[i].text != "=" && ts[i].text != ":"; i++ {
 		s, start, list := signature{name: ts[i]}, i, i+1
 		switch t := ts[i]; {
 		case t.text == "operator" && ts[i:].has("("):

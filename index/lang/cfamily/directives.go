@@ -26,7 +26,7 @@ type conditional struct {
 	// depth counts the brackets that were open before it.
 	depth int
 	// passed is set while its code is passed over; inPassed if all of it is.
-	passed, inPassed, uneven bool
+	passed, inPassed, uneven, guard bool
 }
 
 type scanner struct {
@@ -84,9 +84,9 @@ func (s *scanner) directive(line tokens) {
 		return
 	case "define":
 		if s.isGuard(line) {
-			s.asides = s.asides[:0]
+			s.asides, s.conditionals[0].guard = s.asides[:0], true
 			return
-		} else if line.at(2).class == word {
+		} else if line.at(2).class == word && !s.isShim(line) {
 			s.macros = append(s.macros, line)
 			return
 		}
@@ -115,6 +115,12 @@ func (s *scanner) isGuard(line tokens) bool {
 	name := line.at(2).text
 	return len(s.nest.tokens) == 0 && len(s.conditionals) == 1 && len(s.asides) <= 7 && s.asides.has("ifndef", "!") && s.asides.has(name) &&
 		(len(line) == 3 || len(line) == 4 && line[3].text == "1" && strings.Contains(name, "_H"))
+}
+
+// isShim reports whether a #define only stands in for a function on some platforms, as
+// `#define fdatasync fsync`. The name is the system's, and outlives the macro.
+func (s *scanner) isShim(line tokens) bool {
+	return len(line) == 4 && !isMacro(line[2]) && isName(line[3]) && !isMacro(line[3]) && len(s.conditionals) > 0 && !s.conditionals[len(s.conditionals)-1].guard
 }
 
 // include keeps the brackets of <x.h> in the Spec, since they change where it is looked for.

@@ -100,7 +100,7 @@ func describeFunction(shape *lang.Shape, d *declaration) {
 		result = s.trailing[arrow+1:]
 		result = result[:result.index("=", "override", "final", "requires")]
 	}
-	if hasType(result, true) && d.Name != d.Owner[strings.LastIndexByte(d.Owner, '.')+1:] {
+	if hasType(result, true) && d.Name != constructor {
 		shape.Result = lang.Part{Type: typeForm(result), Span: result.span()}
 	}
 	declared := cmp.Or(d.prototype, d).function

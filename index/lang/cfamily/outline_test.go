@@ -25,6 +25,10 @@ extern const char *kv_name;
 __attribute__((format(printf, 1, 2))) KV_API void NORETURN kv_die(const char *format, ...);
 KV_API int (kv_top)(kv *db UNUSED);
 DECLARE_LIST(entry)
+static PATH_FUNC(kv_path, "kv")
+#ifdef __APPLE__
+#define fdatasync fsync
+#endif
 static inline int kv_old(a, b) int a; char *b; { return a; }
 #ifdef __cplusplus
 }
@@ -78,7 +82,7 @@ func fingerprints(outline *lang.Outline) string {
 }
 
 // Reviews store these, so a change needs a new lang.FingerprintVersion.
-const golden = `68c78fa2bbe9
+const golden = `44b608bae271
 FIRST constant true dbcb17ed589d e3b0c44298fc FIRST
 KV_MAX constant true b56d477e84b9 e3b0c44298fc #define KV_MAX 16
 KV_MIN function true ce2154d99fec 1cd0d1ad0350 #define KV_MIN(a, b)
@@ -90,13 +94,13 @@ kv.disk.Table type true 97250d7b0d61 8f5fb54d873e template <class T = int> class
 kv.disk.Table.Get method true eb1b9eb85f1b 6e340b9cffb3 auto Get(std::map<int, T> keys = {}) const -> T
 kv.disk.Table.Grow method false 5719f49f038b 362222a11a23 template <class T> void Table<T>::Grow()
 kv.disk.Table.Key type true 8278079cad58 e3b0c44298fc using Key = std::string
-kv.disk.Table.Table method true 4c71db5897ea 1e2bcd2e8a3e explicit Table(int n)
-kv.disk.Table.operator== method true 1cfb1fef3269 6e340b9cffb3 bool operator==(const Table&) const
+kv.disk.Table.constructor method true 4c71db5897ea 1e2bcd2e8a3e explicit Table(int n)
+kv.disk.Table.operator== method true 2eee3e5127f5 6e340b9cffb3 bool operator==(const Table&) const
 kv.disk.Table.~Table method true 67ec2c29dd93 6e340b9cffb3 ~Table() override
 kv.disk.kLimit constant false ae47e16641ed e3b0c44298fc int kLimit = 1'000
-kv_die function true c12a9521867f 6e340b9cffb3 __attribute__((format(printf, 1, 2))) KV_API void NORETURN kv_die(const char *format, ...)
-kv_each type true 85cb7e437ec3 e3b0c44298fc typedef int (*kv_each)(const char *key, void *data)
-kv_name variable true 57c71c706314 e3b0c44298fc const char *kv_name
+kv_die function true 642fbbf9972c 6e340b9cffb3 __attribute__((format(printf, 1, 2))) KV_API void NORETURN kv_die(const char *format, ...)
+kv_each type true ae5b29314a20 e3b0c44298fc typedef int (*kv_each)(const char *key, void *data)
+kv_name variable true 7e0d2117163f e3b0c44298fc const char *kv_name
 kv_old function true f718cfd9e664 1ce6a0c521d6 static inline int kv_old(a, b)
 kv_top function true 5de340f8c961 6e340b9cffb3 KV_API int (kv_top)(kv *db UNUSED)
 mode type true a40419a6eae3 6e340b9cffb3 enum mode { READ, WRITE = 4 }
@@ -113,11 +117,14 @@ func TestFingerprintsArePinned(t *testing.T) {
 func TestWhatAnEditChanges(t *testing.T) {
 	for _, c := range []struct{ old, now, want string }{
 		{"int f(int a) { if (a) return (a); }", "int f(int a) {\n if (a) { return a; } }", ""},
+		{"void f() { const std::map<a, const b*>& m = g(); }", "void f() { std::map<a, b const*> const& m = g(); }", ""},
 		{"int f(void);", "extern API int f();", ""},
 		{"int f(int);", "int f(int count);", ""},
 		{"int f(int a) { return a; }", "int f(int a);\nint f(int a) { return a; }", ""},
 		{"int f(int a) { return (a + 1) * 2; }", "int f(int a) { return a + 1 * 2; }", "body"},
 		{"int f() {\n#if A\ng();\n#endif\n}", "int f() {\n#if B\ng();\n#endif\n}", "body"},
+		{"void f() { if (a) { if (b) x(); } else y(); }", "void f() { if (a) if (b) x(); else y(); }", "body"},
+		{"void f() { if (a) { x(); y(); } }", "void f() { if (a) x(); y(); }", "body"},
 		{"class f { int a; };", "class f { long a; };", "body"},
 		{"DWORD f();", "HANDLE f();", "signature"},
 		{"void f(char *const p);", "void f(const char *p);", "signature"},
