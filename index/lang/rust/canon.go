@@ -98,9 +98,9 @@ func literal(n syntax.Node) string {
 	return written
 }
 
-var token = regexp.MustCompile(`[\pL\pN_]+|[^\s,{}]`)
+var token = regexp.MustCompile(`[\pL\pN_]+|\|[|=]|[^\s,{}|]`)
 
-// writeTokens writes a macro's arguments without commas and braces, since rustfmt formats them as code when it can.
+// writeTokens writes a macro's arguments without commas, braces and lone bars, since rustfmt formats them as code when it can.
 func writeTokens(w *lang.Writer, n syntax.Node) {
 	source, base := n.Text(), n.Span().Start
 	from, end := base+1, n.Span().End-1
