@@ -21,6 +21,11 @@ const (
 	formInclude form = 'n' // include!
 )
 
+// testBlock names the block that stands for the test code in a scope. It is linked only in a test file.
+const testBlock = "?"
+
+func isTestScope(scope string) bool { return strings.Contains(scope, testBlock) }
+
 // binding is what an import adds to the module tree. Facts hold it in Import.Local.
 type binding struct {
 	form form

@@ -23,6 +23,9 @@ func (Language) Facts(tree *syntax.Tree) *lang.Facts {
 			})
 		}
 	}
+	r.product = slices.ContainsFunc(slices.Collect(items(tree.Root())), func(it item) bool {
+		return !it.test && (it.Child("visibility_modifier").Exists() || it.Kind() == "impl_item" || it.Field("name").Text() == "main")
+	})
 	r.children(tree.Root(), "")
 	if !r.globs { // then every bare name is declared or imported by name
 		r.Uses = slices.DeleteFunc(r.Uses, func(u lang.Use) bool { return u.Import == lang.None && !strings.ContainsAny(u.Name, ":!") })
@@ -37,6 +40,8 @@ type reader struct {
 	seen   map[string]bool
 	globs  bool
 	blocks int
+	// product is set if the file does not look like a test, so that its #[cfg(test)] code is not worth keeping.
+	product bool
 	// pathEnd is where the last path read ends.
 	pathEnd int32
 }
@@ -47,12 +52,32 @@ func (r *reader) bind(b binding, spec string, at, statement syntax.Node) {
 
 func (r *reader) children(parent syntax.Node, scope string) {
 	for it := range items(parent) {
-		if it.Kind() == "mod_item" {
-			r.module(it, scope)
-		} else if !it.test {
+		body := it.Field("body")
+		switch it.test = it.test || it.Kind() == "mod_item" && isAllTests(body); {
+		case !it.test || it.Kind() == "mod_item" && !body.Exists():
 			r.item(it, scope)
+		case !r.product || it.Kind() == "function_item" && !it.has("cfg"):
+			r.item(it, r.testScope(it, scope))
 		}
 	}
+}
+
+func isAllTests(list syntax.Node) bool {
+	first := list.Child("inner_attribute_item")
+	return first.Exists() && isTestAttribute(first.First().Text())
+}
+
+// testScope returns the block that holds a scope's tests, out of sight of the other code.
+func (r *reader) testScope(it item, scope string) string {
+	if isTestScope(scope) {
+		return scope
+	}
+	tests := dotted(scope, testBlock)
+	if !r.seen[tests] {
+		r.seen[tests] = true
+		r.bind(binding{form: formBlock, scope: scope, name: testBlock}, "", syntax.Node{}, it.Node)
+	}
+	return tests
 }
 
 func (r *reader) item(it item, scope string) {
@@ -68,6 +93,9 @@ func (r *reader) item(it item, scope string) {
 		r.Members = append(r.Members, lang.MemberKey(nameOf(it.Node)))
 	case "visibility_modifier", "lifetime", "label":
 		return
+	case "mod_item":
+		r.module(it, scope)
+		return
 	case "use_declaration":
 		r.useTree(it, it.Field("argument"), "", scope)
 		return
@@ -78,8 +106,7 @@ func (r *reader) item(it item, scope string) {
 		r.offer(it, nameOf(name), b.name)
 		return
 	case "macro_definition":
-		name := it.Field("name")
-		r.bind(binding{form: formMacro, shared: it.has("macro_export"), scope: scope, name: nameOf(name)}, nameOf(name)+"!", name, it.Node)
+		r.bind(binding{form: formMacro, shared: it.has("macro_export"), scope: scope, name: nameOf(it.Field("name"))}, "", syntax.Node{}, it.Node)
 	case "macro_invocation":
 		r.call(it, scope)
 	case "block":
@@ -115,16 +142,10 @@ var pathAttribute = regexp.MustCompile(`\bpath\s*=\s*r?#*"([^"]*)"`)
 func (r *reader) module(it item, scope string) {
 	name, body := it.Field("name"), it.Field("body")
 	b := binding{form: formFile, shared: it.has("macro_use"), scope: scope, name: nameOf(name)}
-	for n := range body.Fields("") {
-		it.test = it.test || n.Kind() == "inner_attribute_item" && isTestAttribute(n.First().Text())
-	}
-	switch {
-	case it.test && body.Exists():
-		return
-	case it.test:
-		b.form = formTest
-	case body.Exists():
+	if body.Exists() {
 		b.form = formInline
+	} else if it.test || isTestScope(scope) {
+		b.form = formTest
 	}
 	for _, attribute := range it.attributes {
 		switch match := pathAttribute.FindStringSubmatch(attribute.Text()); {
@@ -137,7 +158,11 @@ func (r *reader) module(it item, scope string) {
 			r.bind(variant, b.name, name, it.Node)
 		}
 	}
-	r.bind(b, b.name, name, it.Node)
+	if b.form == formFile {
+		r.bind(b, b.name, name, it.Node)
+	} else {
+		r.bind(b, "", syntax.Node{}, it.Node)
+	}
 	r.children(body, dotted(scope, b.name))
 }
 

@@ -41,6 +41,8 @@ type fileLinks struct {
 	*sourceFile
 	search
 	path string
+	// tests is set in a test file, where test code counts.
+	tests bool
 }
 
 func (l *linker) link(file string) lang.Links {
@@ -50,10 +52,10 @@ func (l *linker) link(file string) lang.Links {
 		p.files = append(slices.Clone(p.files), file)
 		tree = newModuleTree(l, &p)
 	}
-	f := fileLinks{sourceFile: tree.loaded[file], search: search{linker: l}, path: file}
+	f := fileLinks{sourceFile: tree.loaded[file], search: search{linker: l}, path: file, tests: Language{}.IsTest(file)}
 	f.Scope, f.Reads = tree.scope(), slices.Clone(tree.reads)
 	// A module for tests whose path does not tell would count as a dependent.
-	if f.sourceFile == nil || f.test && !(Language{}).IsTest(file) {
+	if f.sourceFile == nil || f.test && !f.tests {
 		return f.Links
 	}
 	for _, p := range tree.dependencies {
@@ -84,7 +86,7 @@ func (f *fileLinks) linkImport(i, offer int32) {
 	b := bindingOf(f.Imports[i])
 	m, link := f.scopes[b.scope], lang.Link{Import: i, Use: offer}
 	switch {
-	case m == nil:
+	case m == nil || !f.tests && isTestScope(b.scope):
 	case b.form == formFile || b.form == formInclude:
 		// Children use their parents all the time, so as a value `mod x;` would put most files in a cycle.
 		if link.To = f.mods[i]; b.form == formFile {
@@ -110,7 +112,7 @@ func (f *fileLinks) linkImport(i, offer int32) {
 func (f *fileLinks) linkUse(i int32) {
 	scope, path := unscoped(f.Uses[i])
 	m := f.scopes[scope]
-	if m == nil {
+	if m == nil || !f.tests && isTestScope(scope) {
 		return
 	}
 	path, isMacro := strings.CutSuffix(path, "!")
@@ -127,7 +129,7 @@ func (f *fileLinks) linkUse(i int32) {
 
 func (f *fileLinks) add(link lang.Link, targets []target) {
 	for _, t := range targets {
-		if t.missing || t.file == f.path || !f.test && t.tree.loaded[t.file].test {
+		if t.missing || t.file == f.path || !f.tests && t.tree.loaded[t.file].test {
 			continue
 		}
 		if link.To, link.Name = t.file, dotted(t.scope, t.name); link.Name == "" && link.As != "" {

@@ -223,6 +223,9 @@ func (s search) step(from target, name string, outer, foreign bool) []target {
 	if found := s.ask(question{in: from.module, name: name, outer: outer, foreign: foreign}); found != nil {
 		return found
 	}
+	if defined := from.macros[name]; len(defined) > 0 && !outer { // another macro may have exported it
+		return []target{{module: defined[0].module, name: name}}
+	}
 	// Attributes and derives make types and functions, but hardly ever modules.
 	missing := outer && !isCapitalised(name) && !from.open && from.imports[lang.All] == nil && from.tree.loaded[from.file].Errors == 0
 	return []target{{from.module, name, missing}}

@@ -32,20 +32,25 @@ func (Language) Parse(_, source string) (*syntax.Tree, error) {
 			masked = []byte(source)
 		}
 	}
-	wrappers := wrappersIn(tree.Root())
-	for try := 0; try < 3 && len(wrappers) > 0; try++ {
-		opened := slices.Clone(masked)
+	wrappers, o := wrappersIn(tree.Root()), opener{closed: map[int32]bool{}}
+	for range 4 {
+		o.masked, o.opened = slices.Clone(masked), nil
 		for _, w := range wrappers {
-			w.open(opened)
+			o.open(w)
 		}
-		second, err := grammar.ParseMasked(source, string(opened))
+		if o.opened == nil {
+			break
+		}
+		second, err := grammar.ParseMasked(source, string(o.masked))
 		if err != nil {
 			break
 		}
 		if second.Errors <= tree.Errors {
 			return second, nil
 		}
-		wrappers = withoutBroken(wrappers, second)
+		if !o.closeBroken(second) {
+			break
+		}
 	}
 	return tree, nil
 }
@@ -104,10 +109,17 @@ func wrappersIn(list syntax.Node) []wrapper {
 	return found
 }
 
+// opener hides wrappers, other than those that start at a closed offset.
+type opener struct {
+	masked []byte
+	opened []text.Span
+	closed map[int32]bool
+}
+
 // open turns `name! { items }` into `name!{} items`, and so the wrappers inside it.
-func (w wrapper) open(masked []byte) {
-	bang, body := w.bang.Span().Start, w.body.Span()
-	if int(body.End) > len(masked) || body.End-body.Start < 3 {
+func (o *opener) open(w wrapper) {
+	masked, bang, body := o.masked, w.bang.Span().Start, w.body.Span()
+	if o.closed[w.start] || int(body.End) > len(masked) || body.End-body.Start < 3 {
 		return
 	}
 	blank(masked, text.Span{Start: bang, End: body.Start + 1})
@@ -117,16 +129,17 @@ func (w wrapper) open(masked []byte) {
 		blank(masked, text.Span{Start: w.start, End: bang})
 	}
 	masked[body.End-1] = ' '
-	openInside(w.body, masked)
+	o.opened = append(o.opened, text.Span{Start: w.start, End: body.End})
+	o.openInside(w.body)
 }
 
-func openInside(body syntax.Node, masked []byte) {
-	tokens := slices.DeleteFunc(slices.Collect(body.Children()), syntax.Node.IsComment)
-	arm, test, start := int32(-1), false, int32(0)
+func (o *opener) openInside(body syntax.Node) {
+	masked, tokens := o.masked, slices.DeleteFunc(slices.Collect(body.Children()), syntax.Node.IsComment)
+	arm, test, start, armEnd := int32(-1), false, int32(0), -1
 	for i, token := range tokens {
 		switch word := token.Text(); {
 		case token.Kind() != "token_tree":
-			if arm < 0 && (word == "if" || word == "else") {
+			if arm < 0 && (word == "if" && strings.HasPrefix(strings.TrimLeft(body.Text()[token.Span().End-body.Span().Start:], spaces), "#") || word == "else" && i == armEnd) {
 				arm = token.Span().Start
 			}
 			if i > 0 && word != "!" && word != "::" && tokens[i-1].Text() != "::" {
@@ -141,28 +154,32 @@ func openInside(body syntax.Node, masked []byte) {
 			if test {
 				blank(masked, token.Span())
 			} else {
-				openInside(token, masked)
+				o.openInside(token)
 			}
-			arm, test = -1, false
+			arm, test, armEnd = -1, false, i+1
 		default:
 			if !test && i > 1 && tokens[i-1].Text() == "!" && word[0] == '{' && holdsItems(token) {
-				wrapper{start, tokens[i-1], token}.open(masked)
+				o.open(wrapper{start, tokens[i-1], token})
 			}
 			test = test && word[0] != '{'
 		}
 	}
 }
 
-// withoutBroken drops the wrappers that hold a language of their own, as bitflags! does.
-func withoutBroken(wrappers []wrapper, tree *syntax.Tree) []wrapper {
-	var faults []int32
+// closeBroken gives up the innermost wrapper around each syntax error, since it holds
+// a language of its own, as bitflags! does. It reports whether there was one.
+func (o *opener) closeBroken(tree *syntax.Tree) bool {
+	before := len(o.closed)
 	for n := range tree.Root().Walk() {
-		if n.Kind() == "ERROR" || n.Span().Start == n.Span().End {
-			faults = append(faults, n.Span().Start)
+		if n.Kind() != "ERROR" && n.Span().Start < n.Span().End {
+			continue
+		}
+		for _, span := range slices.Backward(o.opened) {
+			if span.Touches(int(n.Span().Start)) {
+				o.closed[span.Start] = true
+				break
+			}
 		}
 	}
-	return slices.DeleteFunc(wrappers, func(w wrapper) bool {
-		i, _ := slices.BinarySearch(faults, w.start)
-		return i < len(faults) && faults[i] <= w.body.Span().End
-	})
+	return len(o.closed) > before
 }

@@ -1,5 +1,5 @@
-// Package rust reads Rust. Every cfg counts but cfg(test), whose code is left
-// out altogether. Macros are not expanded.
+// Package rust reads Rust. Every cfg counts but cfg(test), whose code has no
+// declarations, and no links outside test files. Macros are not expanded.
 package rust
 
 import (
