@@ -100,14 +100,10 @@ func (d *division) place(test string, code map[string][]string) (part int32, mir
 	if root < 0 {
 		return d.owner(test), false
 	}
-	mirror := path.Join(path.Join(below...), subject)
-	part = d.soleOwner(code[subject], home, func(file string) bool {
-		return strings.HasSuffix("/"+path.Join(path.Dir(file), subject), "/"+mirror)
-	})
-	for ; part == lang.None && mirror != "."; mirror = path.Dir(mirror) {
-		part = d.soleOwner(d.snapshot.Named(path.Base(mirror)), home, func(folder string) bool {
-			return d.snapshot.IsFolder(folder) && strings.HasSuffix("/"+folder, "/"+mirror) && !lang.InFolder(folder+"/", testFolders...) && !lang.IsFixture(folder)
-		})
+	part = d.mirrored(path.Join(path.Join(below...), subject), home, code)
+	// A flat test folder spells paths with underscores: sync_mpsc for sync/mpsc.
+	for mirror := path.Join(path.Join(below...), strings.ReplaceAll(strings.Trim(subject, "_"), "_", "/")); part == lang.None && mirror != "."; mirror = path.Dir(mirror) {
+		part, code = d.mirrored(mirror, home, code), nil // a shortened path fits a file by chance too often
 	}
 	if part != lang.None {
 		return part, true
@@ -118,11 +114,22 @@ func (d *division) place(test string, code map[string][]string) (part int32, mir
 	return part, false
 }
 
-// soleOwner returns the part that owns the paths below home that fit, if there is just one.
-func (d *division) soleOwner(paths []string, home string, fits func(string) bool) int32 {
+// mirrored returns the part of the file below home whose path ends in mirror and an extension, or else of such a folder.
+func (d *division) mirrored(mirror, home string, code map[string][]string) int32 {
+	ends := func(name string) bool { return text.Within(name, home) && strings.HasSuffix("/"+name, "/"+mirror) }
+	if part := d.soleOwner(code[path.Base(mirror)], func(file string) bool { return ends(strings.TrimSuffix(file, path.Ext(file))) }); part != lang.None {
+		return part
+	}
+	return d.soleOwner(d.snapshot.Named(path.Base(mirror)), func(folder string) bool {
+		return d.snapshot.IsFolder(folder) && ends(folder) && !lang.InFolder(folder+"/", testFolders...) && !lang.IsFixture(folder)
+	})
+}
+
+// soleOwner returns the part that owns the paths that fit, if there is just one.
+func (d *division) soleOwner(paths []string, fits func(string) bool) int32 {
 	found := int32(lang.None)
 	for _, name := range paths {
-		if !text.Within(name, home) || !fits(name) {
+		if !fits(name) {
 			continue
 		}
 		switch owner := d.owner(name); {
