@@ -21,12 +21,18 @@ func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*prot
 	if !found {
 		return nil, nil
 	}
+	at := v.mapper(v.path).rangeOf(spot.Span)
+	if home, followed := v.follow(spot); home != nil {
+		v, spot = home, followed
+	}
 	card := v.card()
 	content := protocol.MarkupContent{Kind: protocol.MarkupKindPlainText}
 	if card.Markdown {
 		content.Kind = protocol.MarkupKindMarkdown
 	}
 	switch targets := spot.Targets; {
+	case spot.Foreign != "" && len(targets) == 0:
+		content.Value = "This node belongs to another repository, and no open folder has it."
 	case !v.Complete():
 		content.Value = card.Indexing(targets)
 	case len(targets) == 0:
@@ -36,7 +42,7 @@ func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*prot
 	case targets[0].Kind == resolve.Symbol && v.inSource() && len(card.Mentions.Of(targets[0])) == 0:
 		return nil, nil
 	default:
-		content.Value = card.Hover(v.radius(targets[0]))
+		content.Value = card.Hover(v.radius(targets[0])) + v.hoverAbroad(targets[0])
 	}
-	return &protocol.Hover{Contents: content, Range: new(v.mapper(v.path).rangeOf(spot.Span))}, nil
+	return &protocol.Hover{Contents: content, Range: &at}, nil
 }
