@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,8 +43,9 @@ type linking struct {
 	read     map[string]bool
 	// open lists the packages whose names need no import: the file's own, then its wildcards.
 	open []openPackage
-	// mentioned holds the names that the file declares or uses.
-	mentioned map[string]bool
+	// mentioned holds the names that the file declares or uses, and with its dot each that follows a receiver.
+	// selves holds the types that `this` can have: those that the file declares or extends.
+	mentioned, selves map[string]bool
 	// near lists the packages that the file takes anything from.
 	near []*jvmPackage
 }
@@ -73,14 +75,21 @@ func (l *linking) lookUp(name string) *jvmPackage {
 var generated = regexp.MustCompile(`^(?:R2?|BR|BuildConfig|Res|(?:Dagger|Immutable|Q)[A-Z].*|.*_.*|.*(?:Binding|Args|Directions|Grpc|Protos?|OuterClass|JsonAdapter))$`)
 
 func (l *linking) link() lang.Links {
-	l.Scope, l.mentioned = scopeOf(l.facts.Package), map[string]bool{anyType: true}
+	l.Scope, l.mentioned, l.selves = scopeOf(l.facts.Package), map[string]bool{anyType: true}, map[string]bool{anyType: true}
 	own := map[string]bool{}
 	for _, d := range l.facts.Decls {
 		l.mentioned[d.Name], own[d.Name] = true, own[d.Name] || d.Owner == ""
+		if d.Kind == lang.Type || d.Kind == lang.Interface {
+			l.selves[d.Name] = true
+		}
+	}
+	for _, alias := range l.facts.Aliases {
+		receiver, _, _ := strings.Cut(alias.As, ".")
+		l.selves[receiver] = true
 	}
 	for _, use := range l.facts.Uses {
 		head, _, _ := strings.Cut(use.Name, ".")
-		l.mentioned[head] = true
+		l.mentioned[cmp.Or(head, use.Name)] = true
 	}
 	if p := l.lookUp(l.facts.Package); p != nil {
 		l.open = append(l.open, openPackage{p, lang.None})
@@ -145,12 +154,20 @@ func (l *linking) qualified(name string, link lang.Link) bool {
 	return l.from.kotlin && link.Import != lang.None && isCapital(name) && l.lookUp("") != nil && l.take(l.importable(l.packages[""], name), name, link)
 }
 
-// importable lists what a name means in a package. Of several extensions, those of types that the file mentions win.
+// importable lists what a name means in a package. Of several extensions, those of `this`
+// win if no call has a receiver, and else those of types that the file mentions.
 func (l *linking) importable(p *jvmPackage, name string) []*offer {
 	head, _, _ := strings.Cut(name, ".")
 	offers := p.offers[head]
-	if len(offers) > 1 {
-		if likely := slices.DeleteFunc(slices.Clone(offers), func(o *offer) bool { return o.receiver != "" && !l.mentioned[o.receiver] }); len(likely) > 0 {
+	if len(offers) < 2 {
+		return offers
+	}
+	tiers := []map[string]bool{l.selves, l.mentioned}
+	if l.mentioned["."+head] {
+		tiers = tiers[1:]
+	}
+	for _, receivers := range tiers {
+		if likely := slices.DeleteFunc(slices.Clone(offers), func(o *offer) bool { return o.receiver != "" && !receivers[o.receiver] }); len(likely) > 0 {
 			return likely
 		}
 	}
@@ -172,7 +189,7 @@ func (l *linking) unqualified(name string, received, own bool, link lang.Link) b
 			if o.receiver == "" {
 				return received
 			}
-			return rivalled && !l.mentioned[o.receiver]
+			return rivalled && !l.selves[o.receiver] && (!received || !l.mentioned[o.receiver])
 		})
 		if link.Import = p.index; l.take(offers, name, link) {
 			return true
