@@ -174,9 +174,14 @@ func (l *linking) importable(p *jvmPackage, name string) []*offer {
 	return offers
 }
 
+// standardNames are the functions of Kotlin's own library that projects most often overload.
+var standardNames = strings.Fields(`add all also and any apply close contains copy count equals filter find first flatMap fold forEach format get
+	invoke isEmpty isNotEmpty joinToString last length let map minus name or orEmpty plus put read remove replace run set shl shr size split
+	take toByteArray toInt toList toLong toMap toSet toString trim use value with write xor`)
+
 // unqualified links to what a name means in the first open package that has it.
 // Without types an extension is a guess: the file mentions the type that it extends,
-// or else no function of the file and no member of a package that it uses has the name.
+// or else nothing in the file, the standard library or a type near by has the name.
 func (l *linking) unqualified(name string, received, own bool, link lang.Link) bool {
 	for _, p := range l.open {
 		offers := l.importable(p.jvmPackage, name)
@@ -184,7 +189,7 @@ func (l *linking) unqualified(name string, received, own bool, link lang.Link) b
 			continue
 		}
 		head, _, _ := strings.Cut(name, ".")
-		rivalled := own || slices.ContainsFunc(l.near, func(p *jvmPackage) bool { return p.members[head] })
+		rivalled := own || among(head, standardNames...) || slices.ContainsFunc(l.near, func(p *jvmPackage) bool { return p.members[head] })
 		offers = slices.DeleteFunc(slices.Clone(offers), func(o *offer) bool {
 			if o.receiver == "" {
 				return received
