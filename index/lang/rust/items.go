@@ -82,9 +82,10 @@ func needsTest(predicate string) bool {
 			needs := needsTest(rest[start:i])
 			some, every, start = some || needs, every && needs, i+1
 		}
-		if c == '(' {
+		switch c {
+		case '(':
 			depth++
-		} else if c == ')' {
+		case ')':
 			depth--
 		}
 	}

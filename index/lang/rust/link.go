@@ -13,6 +13,7 @@ type linker struct {
 	*resolver
 	facts   func(string) *lang.Facts
 	answers func(question) []target
+	globs   func(question) []target
 	mu      sync.Mutex
 	trees   map[*cargoPackage]func() *moduleTree
 }
@@ -20,7 +21,8 @@ type linker struct {
 // Linker implements lang.Resolver.
 func (r *resolver) Linker(facts func(string) *lang.Facts) lang.Linker {
 	l := &linker{resolver: r, facts: facts, trees: map[*cargoPackage]func() *moduleTree{}}
-	l.answers = memo.Of(200_000, func(q question) []target { return search{l, map[question][]target{}}.ask(q) })
+	l.answers = memo.Of(200_000, func(q question) []target { return search{l, map[question][]target{}, false}.ask(q) })
+	l.globs = memo.Of(200_000, func(q question) []target { return search{l, map[question][]target{}, true}.globbed(q) })
 	return l.link
 }
 

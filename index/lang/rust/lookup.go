@@ -34,6 +34,8 @@ type question struct {
 type search struct {
 	*linker
 	asked map[question][]target
+	// forGlobs is set if the search is to fill linker.globs, which it so cannot ask.
+	forGlobs bool
 }
 
 func (s search) ask(q question) []target {
@@ -106,18 +108,36 @@ func (s search) answer(q question) []target {
 }
 
 func (s search) throughGlobs(q question) []target {
+	if q.in.imports[lang.All] == nil {
+		return nil
+	}
+	globbed := s.globbed
+	if !s.forGlobs {
+		globbed = s.globs
+	}
 	var found []target
-	for _, i := range q.in.imports[lang.All] {
-		if q.public && !bindingOf(q.in.importAt(i)).shared {
-			continue
-		}
-		for _, from := range s.globbed(glob{q.in, i, q.foreign}) {
-			if from.name == "" {
-				found = append(found, s.ask(question{from.module, q.name, q.outer, q.foreign || from.tree != q.in.tree, !q.in.isWithin(from.module)})...)
+	for _, from := range globbed(question{in: q.in, name: lang.All, foreign: q.foreign, public: q.public}) {
+		found = append(found, s.ask(question{from.module, q.name, q.outer, q.foreign || from.tree != q.in.tree, !q.in.isWithin(from.module)})...)
+	}
+	return found
+}
+
+// globbed finds the modules that a module's globs take names from. One glob's path may lead through an earlier one.
+func (s search) globbed(q question) []target {
+	if _, known := s.asked[q]; !known {
+		s.asked[q] = nil
+		for _, i := range q.in.imports[lang.All] {
+			if q.public && !bindingOf(q.in.importAt(i)).shared {
+				continue
+			}
+			for _, from := range s.imported(q.in, i, true, q.foreign) {
+				if from.name == "" {
+					s.asked[q] = append(s.asked[q], from)
+				}
 			}
 		}
 	}
-	return found
+	return s.asked[q]
 }
 
 // imported follows an import. For a glob it finds what the names are taken from.
@@ -263,23 +283,4 @@ func (s search) macro(m *module, name string) []target {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(s.head(m, name, false, false)), func(t target) bool { return t.name == "" })
-}
-
-// glob is a `use a::*`.
-type glob struct {
-	in      *module
-	index   int32
-	foreign bool
-}
-
-// globbed finds what a glob takes its names from. While that is being found the glob itself offers nothing.
-func (s search) globbed(g glob) []target {
-	key := question{in: g.in, name: g.in.importAt(g.index).Spec, foreign: g.foreign}
-	found, known := s.asked[key]
-	if !known {
-		s.asked[key] = nil
-		found = s.imported(g.in, g.index, true, g.foreign)
-		s.asked[key] = found
-	}
-	return found
 }

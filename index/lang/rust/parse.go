@@ -43,7 +43,7 @@ func (Language) Parse(_, source string) (*syntax.Tree, error) {
 		}
 		second, err := grammar.ParseMasked(source, string(o.masked))
 		if err != nil {
-			break
+			return nil, err
 		}
 		if second.Errors <= tree.Errors {
 			return second, nil
