@@ -125,6 +125,23 @@ func FuzzPython(f *testing.F) {
 		"def f(a, ...)\nA.open(b: str) -> None")
 }
 
+func FuzzRust(f *testing.F) {
+	fuzzLanguage(f, []string{".rs"},
+		"pub mod a;\nuse crate::{b::*, c as d};\n#[derive(E)] pub struct S<T> { pub x: T }\nimpl S<u8> { pub fn f(&self, a: u8) -> u8 { m!(a) } }\n#[cfg(test)] mod t { use super::*; }")
+}
+
+func FuzzJavaAndKotlin(f *testing.F) {
+	fuzzLanguage(f, []string{".java", ".kt"},
+		"package a;\nimport static b.C.*;\n@D public class E<T> extends F { protected int g = 1; public T h(int... i) { return j.K.l(\"m\"); } }",
+		"package a\nimport b.C as D\ndata class E(val f: Int = 1) { companion object { fun G.h(): String = \"${i}\" } }")
+}
+
+func FuzzC(f *testing.F) {
+	fuzzLanguage(f, []string{".c", ".h", ".cc"},
+		"#include \"a.h\"\n#define B(c) (c)\n#if D\nextern \"C\" {\n#endif\nstruct e { int f; };\nAPI int g(const char *h, ...) { return B(1); }",
+		"namespace a { template <class T> class B : public C { public: B(int d) : e(d) {} T f() const; }; }")
+}
+
 func fuzzLanguage(f *testing.F, extensions []string, seeds ...string) {
 	for _, seed := range seeds {
 		for i := range extensions {

@@ -8,6 +8,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/analysis/gate"
+	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
@@ -58,6 +59,7 @@ func (f *folder) diagnoseAll() {
 			v.diagnose(gate.Options{Mentions: f.board.mentionsOf(v)})
 			f.session.refreshLenses()
 			f.session.sendStatus(f, status{State: "ready", StaleDocs: len(f.board.staleDocs())})
+			health.Prepare(f.ctx, v.Snapshot, time.Now())
 		})
 		f.board.settle(p.edition)
 		pause := min(max(minPause, 2*time.Since(start)), maxPause)

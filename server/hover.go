@@ -22,7 +22,8 @@ func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*prot
 		return nil, nil
 	}
 	at := v.mapper(v.path).rangeOf(spot.Span)
-	if home, followed := v.follow(spot); home != nil {
+	home, followed := v.follow(spot)
+	if home != nil {
 		v, spot = home, followed
 	}
 	card := v.card()
@@ -32,7 +33,7 @@ func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*prot
 	}
 	switch targets := spot.Targets; {
 	case spot.Foreign != "" && len(targets) == 0:
-		content.Value = "This node belongs to another repository, and no open folder has it."
+		content.Value = card.Unfound(spot.Foreign, home != nil)
 	case !v.Complete():
 		content.Value = card.Indexing(targets)
 	case len(targets) == 0:

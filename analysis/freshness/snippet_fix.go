@@ -29,7 +29,11 @@ func (c *docCheck) snippetFix(s *snippet, now lang.Shape, broken []claim, wasCom
 		replace(s.ParamsSpan, namesLike(s.ParamsSpan.In(doc.Content), now, code.Content))
 	case s.Callable:
 		from, to := now.ParamsSpan, s.ParamsSpan
-		if s.Result.Type != "" {
+		if at := s.Result.Span; at.Start < at.End && at.End <= to.Start { // as in Java and C
+			if slices.ContainsFunc(broken, func(c claim) bool { return c.key == "result-type" }) {
+				replace(s.Result.Span, quote(now.Result.Span, s.Result.Span.Start))
+			}
+		} else if s.Result.Type != "" {
 			from.End, to.End = max(from.End, now.Result.Span.End), max(to.End, s.Result.Span.End)
 		}
 		if !slices.ContainsFunc(broken, func(c claim) bool { return c.key != "result-type" }) {

@@ -70,7 +70,7 @@ func (c *docCheck) findSnippets() {
 }
 
 // One of these, put before a name and its parameters, makes a declaration of them.
-var functionKeywords = []string{"func ", "def ", "function "}
+var functionKeywords = []string{"func ", "def ", "function ", "fn ", "fun "}
 
 // inlineSnippet reads a code span such as `open(path, mode="r")`.
 func (c *docCheck) inlineSnippet(r resolve.Reference, t resolve.Target) (snippet, bool) {

@@ -10,6 +10,7 @@ import (
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/source"
 )
 
 // usersOf returns an edge from each file that uses a declaration, tests too.
@@ -33,8 +34,27 @@ func usersOf(snapshot *index.Snapshot, file int32, decl lang.Decl) []*graph.Edge
 		}
 		maps.DeleteFunc(users, func(v int32, _ *graph.Edge) bool { return !snapshot.At(v).Facts.UsesMember(decl.Name) })
 	}
+	if (decl.Public || decl.Kind == lang.Method) && !source.IsHeader(snapshot.Paths()[file]) {
+		addUsersOfPrototypes(snapshot, file, decl, users)
+	}
 	delete(users, file)
 	return slices.SortedFunc(maps.Values(users), func(a, b *graph.Edge) int { return cmp.Compare(a.From, b.From) })
+}
+
+// addUsersOfPrototypes adds those who reach a definition through a header that its file includes, at any depth.
+func addUsersOfPrototypes(snapshot *index.Snapshot, file int32, decl lang.Decl, users map[int32]*graph.Edge) {
+	for _, other := range snapshot.Declarations(decl.Name) {
+		if other.Symbol() != decl.Symbol() || !source.IsHeader(other.File.Path) {
+			continue
+		}
+		header, _ := slices.BinarySearch(snapshot.Paths(), other.File.Path)
+		edges := usersOf(snapshot, int32(header), other.Decl)
+		if slices.ContainsFunc(edges, func(e *graph.Edge) bool { return e.From == file }) {
+			for _, e := range edges {
+				users[e.From] = cmp.Or(users[e.From], e)
+			}
+		}
+	}
 }
 
 // offer is a name under which a file lets importers reach the symbol.

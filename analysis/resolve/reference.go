@@ -251,6 +251,7 @@ func (r *Resolver) prefer(targets []Target, at int32) []Target {
 		func(t Target) bool { return t.Kind != Symbol || t.Decl.Kind != lang.Field },
 	}, r.nearness(at), []func(Target) bool{
 		func(t Target) bool { return t.Kind != Symbol || t.Decl.Public },
+		func(t Target) bool { return t.Kind == Symbol && isPrototype(t, targets) },
 	})
 	for _, test := range tests {
 		if passed := slices.DeleteFunc(slices.Clone(targets), func(t Target) bool { return !test(t) }); len(passed) > 0 {

@@ -102,3 +102,10 @@ func (r *Resolver) sameSymbol(a, b Target) bool {
 	inPackage := r.snapshot.File(a.Path).Facts.Package
 	return stem(a) == stem(b) || inPackage != "" && inPackage == r.snapshot.File(b.Path).Facts.Package
 }
+
+// isPrototype reports whether t is a header's declaration of the symbol that all the others define.
+func isPrototype(t Target, all []Target) bool {
+	return source.IsHeader(t.Path) && !slices.ContainsFunc(all, func(other Target) bool {
+		return other.Decl.Symbol() != t.Decl.Symbol() || source.LanguageOf(other.Path) != source.LanguageOf(t.Path)
+	})
+}

@@ -106,7 +106,16 @@ func (f *Facts) UsesMember(name string) bool {
 
 // SameDeclarations reports whether other files would link to f and g alike.
 func (f *Facts) SameDeclarations(g *Facts) bool {
-	return f.Package == g.Package && slices.EqualFunc(f.Decls, g.Decls, func(a, b Decl) bool {
+	// An import that binds a name can pass it on, as `pub use` does.
+	binding := func(imports []Import) (names []string) {
+		for _, i := range imports {
+			if i.Local != "" {
+				names = append(names, i.Local, i.Spec)
+			}
+		}
+		return names
+	}
+	return f.Package == g.Package && slices.Equal(f.Aliases, g.Aliases) && slices.Equal(binding(f.Imports), binding(g.Imports)) && slices.EqualFunc(f.Decls, g.Decls, func(a, b Decl) bool {
 		return a.Name == b.Name && a.Owner == b.Owner && a.Kind == b.Kind
 	})
 }

@@ -51,7 +51,7 @@ func LanguageOf(file string) lang.Language {
 func FenceExtension(info string) string { return byFence[info] }
 
 var otherCode = strings.Fields(`.swift .m .mm .cs .fs .rb .php .scala .dart .ex .exs .erl .hs .ml .clj .lua .pl .r .jl .zig
-	.vue .svelte .astro .groovy .rs .java .kt .c .h .cc .cpp .hpp`)
+	.vue .svelte .astro .groovy`)
 
 // LacksParser reports whether a path is source code in a language that archls cannot read.
 func LacksParser(file string) bool {
@@ -67,3 +67,6 @@ func IsVendored(name string) bool {
 	}
 	return false
 }
+
+// IsHeader reports whether a file declares what other files define.
+func IsHeader(file string) bool { return cfamily.Language{}.IsHeader(file) }
