@@ -1,0 +1,163 @@
+package lang
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/lang/syntax"
+	"github.com/archls/archls/index/text"
+)
+
+// Verification says that a test verifies a requirement.
+type Verification struct {
+	UID  string
+	Span text.Span
+	// Test names the test within its file, after its classes or suites, joined by "::". It may name
+	// a class or suite alone, and is empty for the whole file.
+	Test string
+	// Case is the id of one set of parameters, if the link is for that alone. ID is a test case id that the test gives itself.
+	Case, ID string
+}
+
+const uidWords = `\pL[\pL\pN_.-]*\d\b`
+
+var (
+	verifiesMark = regexp.MustCompile(`(?i:\bverifies):[ \t]*(` + uidWords + `(?:(?:[ \t]*,[ \t]*|[ \t]+)` + uidWords + `)*)`)
+	uidWord      = regexp.MustCompile(uidWords)
+)
+
+func mayVerify(source string) bool {
+	return strings.Contains(source, "erifies:") || strings.Contains(source, "ERIFIES:")
+}
+
+func verificationsIn(comment string, at int32, test string) []Verification {
+	var found []Verification
+	for _, mark := range verifiesMark.FindAllStringSubmatchIndex(comment, -1) {
+		for _, uid := range uidWord.FindAllStringIndex(comment[mark[2]:mark[3]], -1) {
+			span := text.At(uid[0], uid[1]).Shift(mark[2])
+			found = append(found, Verification{UID: span.In(comment), Span: span.Shift(int(at)), Test: test})
+		}
+	}
+	return found
+}
+
+// verifications reads `verifies: ID, ID` comments. One is for the test below it, or else the one around it.
+func verifications(tree *syntax.Tree) []Verification {
+	if !mayVerify(tree.Source) {
+		return nil
+	}
+	var found []Verification
+	var waiting []syntax.Node
+	var last, comment syntax.Node
+	attach := func(to syntax.Node) {
+		for _, c := range waiting {
+			found = append(found, verificationsIn(c.Text(), c.Span().Start, testAround(to))...)
+		}
+		waiting = nil
+	}
+	for n := range tree.Root().Walk() {
+		switch {
+		case comment.Exists() && comment.Span().Covers(n.Span()):
+		case n.IsComment():
+			if comment = n; mayVerify(n.Text()) {
+				if waiting = append(waiting, n); last.Exists() && last.Line() == n.Line() {
+					attach(last)
+				}
+			}
+		case n.IsLeaf() && strings.TrimSpace(n.Text()) != "":
+			if last = n; len(waiting) > 0 {
+				// A comment that ends an indented body is not about what follows at the margin.
+				if column(tree, waiting[0]) > column(tree, n) {
+					n = waiting[0]
+				}
+				attach(n)
+			}
+		}
+	}
+	if len(waiting) > 0 {
+		attach(waiting[0])
+	}
+	return found
+}
+
+func column(tree *syntax.Tree, n syntax.Node) int {
+	return int(n.Span().Start) - strings.LastIndexByte(tree.Source[:n.Span().Start], '\n')
+}
+
+// testAround names the classes, functions and titled blocks that hold a node. Grammars
+// name these alike enough for one rule.
+func testAround(n syntax.Node) string {
+	var names []string
+	for below := (syntax.Node{}); n.Exists(); below, n = n, n.Parent() {
+		switch n.Kind() {
+		case "decorated_definition":
+			if below.Role() != "definition" {
+				names = append(names, testName(n.Field("definition")))
+			}
+		case "attribute_item": // Rust's attributes stand beside their item
+			for item := range n.Parent().Named() {
+				if item.Span().Start > n.Span().Start && item.Kind() != n.Kind() {
+					names = append(names, testName(item))
+					break
+				}
+			}
+		default:
+			names = append(names, testName(n))
+		}
+	}
+	slices.Reverse(names)
+	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), "::")
+}
+
+var namedScope = regexp.MustCompile(`^(function|method|class|mod|object)_(declaration|definition|item)$`)
+
+func testName(n syntax.Node) string {
+	if n.Kind() == "call_expression" { // it("title", () => {}) or t.Run("title", func…)
+		arguments := slices.Collect(n.Field("arguments").Named())
+		if len(arguments) > 1 && strings.Contains(arguments[0].Kind(), "string") &&
+			slices.ContainsFunc(arguments[1:], func(a syntax.Node) bool { return strings.Contains(a.Kind(), "func") }) {
+			return strings.Trim(arguments[0].Text(), "\"'`")
+		}
+	}
+	if !namedScope.MatchString(n.Kind()) {
+		return ""
+	}
+	for _, name := range []syntax.Node{n.Field("name"), n.Child("simple_identifier"), n.Child("type_identifier")} {
+		if name.Exists() && name.Role() != "type" {
+			return strings.Trim(name.Text(), "`")
+		}
+	}
+	declarator := n.Find("function_declarator")
+	if name := declarator.Field("declarator").Text(); !strings.HasPrefix(name, "TEST") {
+		return name
+	}
+	return strings.Join(strings.FieldsFunc(declarator.Field("parameters").Text(), func(r rune) bool { return strings.ContainsRune("(), \r\n", r) }), "::")
+}
+
+var (
+	commentStart = regexp.MustCompile(`(^|\s)(//|#|--|/?\*|;|%|<!--|\(\*|')`)
+	testStart    = regexp.MustCompile(`\b(?:it|test|describe|context|specify|Scenario:?|@test)[ (]+["']?([^"'\r\n]+)|\b(?:func|def|function|void|Task|sub|fn|class) +(\w+)`)
+)
+
+// VerificationsInText reads the `verifies:` comments of a language that has no parser. One is
+// for the test that starts within the next three lines, and else for the file.
+func VerificationsInText(source string) []Verification {
+	if !mayVerify(source) {
+		return nil
+	}
+	var found []Verification
+	lines := strings.SplitAfter(source, "\n")
+	at := 0
+	for i, line := range lines {
+		if start := commentStart.FindStringIndex(line); start != nil && mayVerify(line) {
+			name := ""
+			if test := testStart.FindStringSubmatch(strings.Join(lines[i+1:min(i+4, len(lines))], "")); test != nil {
+				name = test[1] + test[2]
+			}
+			found = append(found, verificationsIn(line[start[0]:], int32(at+start[0]), name)...)
+		}
+		at += len(line)
+	}
+	return found
+}
