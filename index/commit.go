@@ -53,7 +53,7 @@ func (s *Snapshot) AtCommit(ctx context.Context, ref string) (*Snapshot, error) 
 	var differing []int32
 	for v, name := range paths {
 		id := c.files[name].ID
-		if f := s.disk.file(name); f != nil && f.ID == id && !d.links[name] {
+		if f := s.disk.file(name); f != nil && f.ID == id && d.role(name) != unread && !d.links[name] {
 			d.files[v] = f
 			continue
 		}

@@ -3,6 +3,7 @@ package index
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/requirement"
 	"github.com/archls/archls/index/review"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
@@ -18,7 +20,7 @@ import (
 )
 
 // File is one state of one file. It is immutable; at most one of Facts, Doc,
-// YAML, Review and Baseline is set.
+// YAML, Item, Document, Review and Baseline is set.
 type File struct {
 	Path string
 	// ID names the content that was parsed. It is empty for a file that archls does not read.
@@ -29,11 +31,15 @@ type File struct {
 	Facts    *lang.Facts
 	Doc      *markdown.Doc
 	YAML     *yamldoc.File
+	Item     *requirement.Item
+	Document *yamldoc.File
 	Review   *review.Review
 	Baseline *baseline.Baseline
 	// Problem says why a file that archls would read was left out.
 	Problem error
 
+	// verifies is set for a test in a language with no parser.
+	verifies []lang.Verification
 	// content is kept for all but source files on disk.
 	content string
 	kept    bool
@@ -50,6 +56,10 @@ const (
 	asDoc
 	asModel
 	asBaseline
+	asDocument
+	// A path has these two roles only where there are requirements; see tree.role.
+	asItem
+	asOtherCode
 	asReview
 )
 
@@ -66,6 +76,13 @@ func roleOf(file string) role {
 		return asDoc
 	case model.IsModelFile(file) && !lang.IsFixture(file):
 		return asModel
+	case lang.IsFixture(file):
+	case path.Base(file) == requirement.DocumentFile:
+		return asDocument
+	case requirement.MayBeItem(file):
+		return asItem
+	case source.LacksParser(file) || slices.Contains([]string{".sh", ".bats", ".feature", ".robot", ".ps1", ".sql"}, path.Ext(file)):
+		return asOtherCode
 	}
 	return unread
 }
@@ -115,6 +132,13 @@ func (f *File) parse(content string) (encoded []byte) {
 		}
 	case asModel:
 		f.YAML, f.Problem = source.Guard(func() (*yamldoc.File, error) { return yamldoc.Parse(content), nil })
+	case asDocument:
+		f.Document, f.Problem = source.Guard(func() (*yamldoc.File, error) { return yamldoc.Parse(content), nil })
+	case asItem:
+		f.Item, f.Problem = source.Guard(func() (*requirement.Item, error) { return requirement.ParseItem(f.Path, content), nil })
+	case asOtherCode:
+		f.verifies = lang.VerificationsInText(content)
+		f.Test = len(f.verifies) > 0
 	case asBaseline:
 		f.Baseline, f.Problem = baseline.Parse(content)
 	case asReview:

@@ -9,6 +9,7 @@ import (
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/parallel"
+	"github.com/archls/archls/index/requirement"
 	"github.com/archls/archls/index/source"
 )
 
@@ -18,6 +19,8 @@ type modules struct {
 	*tree
 	workspace *Workspace
 	resolvers map[lang.Language]func() lang.Resolver
+	// requirements is the resolver of ids. It also changes with a document's settings.
+	requirements func() *requirement.Catalog
 
 	mu   sync.Mutex
 	read map[string]bool
@@ -84,17 +87,18 @@ type linking struct {
 	graph      *graph.Graph
 	folders    func() *graph.Graph
 	unresolved int
+	verifiers  []int32
 }
 
 // link makes the file graph, linking only the files that an edit can have affected.
 func (s *Snapshot) link() *linking {
 	l := &linking{modules: s.modules, files: s.files}
 	var out [][]graph.Edge
-	stale, redeclared := s.byRole[asSource], []int32(nil)
+	var stale, redeclared []int32
 	last := s.workspace.lastLinking.Load()
 	if last != nil && last.modules == s.modules {
 		if stale, redeclared = last.changes(s.files); len(stale) == 0 {
-			l.links, l.graph, l.folders, l.unresolved = last.links, last.graph, last.folders, last.unresolved
+			l.links, l.graph, l.folders, l.unresolved, l.verifiers = last.links, last.graph, last.folders, last.unresolved, last.verifiers
 			s.workspace.lastLinking.Store(l)
 			return l
 		}
@@ -104,6 +108,7 @@ func (s *Snapshot) link() *linking {
 		}
 	} else {
 		l.links, out = make([]lang.Links, len(s.paths)), make([][]graph.Edge, len(s.paths))
+		stale = slices.Concat(s.byRole[asSource], s.byRole[asItem], s.byRole[asOtherCode])
 	}
 	linker := s.Linker(nil)
 	relink := func(vertices []int32) {
@@ -128,6 +133,9 @@ func (s *Snapshot) link() *linking {
 	tests := make([]bool, len(s.paths))
 	for v, f := range s.All() {
 		tests[v] = f.Test
+		if len(f.Verifications()) > 0 && !lang.IsFixture(f.Path) {
+			l.verifiers = append(l.verifiers, int32(v))
+		}
 		if n := len(l.links[v].Unresolved); n > 0 && !lang.IsFixture(f.Path) {
 			l.unresolved += n
 		}
@@ -142,6 +150,9 @@ func (s *Snapshot) link() *linking {
 func (l *linking) changes(files fileSet) (stale, redeclared []int32) {
 	for v := range files.differing(l.files) {
 		f, old := files.at(v), l.files.at(v).Facts
+		if !slices.Equal(f.traced(), l.files.at(v).traced()) {
+			stale = append(stale, v)
+		}
 		if f.Facts == old {
 			continue
 		}
@@ -151,7 +162,7 @@ func (l *linking) changes(files fileSet) (stale, redeclared []int32) {
 			stale = append(stale, v)
 		}
 	}
-	return stale, redeclared
+	return slices.Compact(stale), redeclared
 }
 
 func (s *Snapshot) edgesOf(v int32, links []lang.Link) []graph.Edge {
@@ -165,7 +176,7 @@ func (s *Snapshot) edgesOf(v int32, links []lang.Link) []graph.Edge {
 				Cause: graph.Cause{File: v, Import: link.Import, Use: link.Use, Declared: lang.None}})
 		}
 	}
-	return slices.Clone(graph.Collapse(edges))
+	return slices.Clone(graph.Collapse(append(edges, s.traceEdges(v)...)))
 }
 
 // groupByFolder leaves out the edges from files that are marked in without.

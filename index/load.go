@@ -24,7 +24,8 @@ type loader struct {
 // reuse keeps the old File of a path that plainly has not changed.
 func (l *loader) reuse(v int32) bool {
 	was, ok := l.old.number[l.disk.paths[v]]
-	if !ok || !l.old.complete || !l.old.stamps[was].Settled || !l.old.stamps[was].equal(l.disk.stamps[v]) {
+	if !ok || !l.old.complete || !l.old.stamps[was].Settled || !l.old.stamps[was].equal(l.disk.stamps[v]) ||
+		l.old.tree != l.disk.tree && l.old.role(l.disk.paths[v]) != l.disk.role(l.disk.paths[v]) {
 		return false
 	}
 	l.disk.files[v], l.disk.stamps[v] = l.old.files[was], l.old.stamps[was]
@@ -96,7 +97,7 @@ func (l *loader) loadBatch(ctx context.Context, batch []int32) {
 				l.store.Put(f.cacheKey(), encoded)
 			}
 		}
-		if f.IsSource() {
+		if f.IsSource() || roleOf(f.Path) == asOtherCode {
 			f.content, f.kept = "", false
 		}
 		l.disk.stamps[v].ID = f.ID
@@ -111,7 +112,7 @@ func (l *loader) identify(v int32) bool {
 	was, existed := l.old.number[name]
 	existed = existed && l.old.complete
 	// What a link leads to is read under its own name, if it is in the workspace.
-	if roleOf(name) == unread || l.disk.links[name] || l.disk.opaque[name] {
+	if l.disk.role(name) == unread || l.disk.links[name] || l.disk.opaque[name] {
 		if existed && l.old.files[was].ID == "" && l.old.stamps[was].equal(l.disk.stamps[v]) && !l.mayHideChange(was) {
 			l.disk.files[v] = l.old.files[was]
 		}

@@ -177,7 +177,7 @@ func (w *Workspace) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	s := &Snapshot{workspace: w, disk: d, files: fileSet{open: map[int32]*File{}}}
 	s.tree, s.files.saved = d.with(buffers, last)
 	for name, b := range buffers {
-		if v, ok := s.number[name]; ok {
+		if v, ok := s.number[name]; ok && s.role(name) != unread {
 			earlier := d.file(name)
 			if last != nil && last.File(name) != nil && last.Complete() {
 				earlier = last.File(name)
@@ -209,6 +209,7 @@ func (w *Workspace) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	}
 	if s.modules == nil {
 		s.modules = newModules(s.tree, w)
+		s.modules.requirements = sync.OnceValue(s.loadRequirements(s.modules))
 	}
 	s.linked, s.symbols = sync.OnceValue(s.link), sync.OnceValue(s.tabulateSymbols)
 	w.built = s
@@ -228,11 +229,14 @@ func (s *Snapshot) inherit(last *Snapshot) {
 		if roleOf(f.Path) == asModel {
 			s.Model = nil
 		}
+		if roleOf(f.Path) == asDocument {
+			s.modules = nil
+		}
 		if !slices.Equal(annotationsOf(f), annotationsOf(old)) {
 			s.owners = nil
 		}
 	}
-	if s.disk != last.disk && s.modules.readAny(func(name string) bool { return s.disk.file(name) != last.disk.file(name) }) {
+	if s.disk != last.disk && last.modules.readAny(func(name string) bool { return s.disk.file(name) != last.disk.file(name) }) {
 		s.modules = nil
 	}
 }

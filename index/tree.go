@@ -9,6 +9,7 @@ import (
 
 	"github.com/archls/archls/index/listing"
 	"github.com/archls/archls/index/memo"
+	"github.com/archls/archls/index/requirement"
 )
 
 // tree is the set of paths in a workspace. Snapshots share one until a file comes or goes.
@@ -39,7 +40,9 @@ func newTree(paths []string, filter *listing.Filter) *tree {
 	}
 	for i, file := range paths {
 		t.number[file] = int32(i)
-		t.byRole[roleOf(file)] = append(t.byRole[roleOf(file)], int32(i))
+		if path.Base(file) == requirement.DocumentFile && roleOf(file) == asDocument {
+			t.byRole[asDocument] = append(t.byRole[asDocument], int32(i))
+		}
 		compose(file)
 		parent := path.Dir(file)
 		for folder := parent; !t.IsFolder(folder); folder = path.Dir(folder) {
@@ -47,6 +50,11 @@ func newTree(paths []string, filter *listing.Filter) *tree {
 			compose(folder)
 		}
 		t.folders[parent] = append(t.folders[parent], file)
+	}
+	for i, file := range paths {
+		if r := t.role(file); r != asDocument {
+			t.byRole[r] = append(t.byRole[r], int32(i))
+		}
 	}
 	t.byName = sync.OnceValue(func() map[string][]string {
 		byName := map[string][]string{}
@@ -62,6 +70,15 @@ func newTree(paths []string, filter *listing.Filter) *tree {
 		return byName
 	})
 	return t
+}
+
+// role is roleOf, less what is worth reading only beside requirements.
+func (t *tree) role(file string) role {
+	r := roleOf(file)
+	if r == asItem && !t.IsFile(path.Join(path.Dir(file), requirement.DocumentFile)) || r == asOtherCode && len(t.byRole[asDocument]) == 0 {
+		return unread
+	}
+	return r
 }
 
 // Paths lists every file, sorted. A file's place in the list is its vertex in the file graph.

@@ -21,6 +21,7 @@ func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionPara
 	m, isDoc := v.mapper(v.path), v.File(v.path).Doc != nil
 	var reviewable []protocol.Diagnostic
 	var ignores []protocol.CodeAction
+	var here []finding.Finding
 	for _, f := range v.findingsNow() {
 		// A cursor anywhere on the line will do, if the editor names no diagnostic.
 		d, span := v.diagnostic(f), m.spanOf(params.Range)
@@ -29,6 +30,7 @@ func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionPara
 				!slices.ContainsFunc(params.Context.Diagnostics, func(named protocol.Diagnostic) bool { return named.Range == d.Range }) {
 			continue
 		}
+		here = append(here, f)
 		for _, fix := range f.Fixes {
 			if edit := v.workspaceEdit(fix); edit != nil {
 				actions = append(actions, quickFix(fix.Title, edit, d))
@@ -47,6 +49,7 @@ func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionPara
 		action.Command = &protocol.Command{Title: action.Title, Command: commandReview, Arguments: []any{argument{URI: params.TextDocument.URI}}}
 		actions = append(actions, action)
 	}
+	actions = append(actions, v.itemActions(params.TextDocument.URI, here)...)
 	return append(actions, slices.CompactFunc(ignores, func(a, b protocol.CodeAction) bool { return a.Title == b.Title })...), nil
 }
 
@@ -55,7 +58,7 @@ func (v *view) findingsNow() []finding.Finding {
 	if e := v.pinned.board.entry(v.path); e != nil && e.edition == v.pinned.edition && !e.quick {
 		return e.findings
 	}
-	options := gate.Options{Docs: []string{}}
+	options := gate.Options{Docs: []string{}, Open: []string{v.path}}
 	if v.File(v.path).Doc != nil {
 		options.Docs = []string{v.path}
 	}

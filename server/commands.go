@@ -31,6 +31,7 @@ type command func(*session, *glsp.Context, argument) (any, error)
 // The commands of workspace/executeCommand are a contract; docs/editors.md describes them.
 var commands = map[string]command{
 	commandReview:          onFile((*view).review),
+	commandClearLink:       onFile((*view).clearLink),
 	"archls.previewReview": onFile((*view).previewReview),
 	"archls.staleDocs":     (*session).staleDocs,
 	"archls.why":           onFile((*view).why),

@@ -106,7 +106,7 @@ func (v *view) diagnose(options gate.Options) {
 	options.Rules = &v.pinned.board.rules
 	if options.Docs != nil {
 		options.Known = v.pinned.board.statuses()
-		options.Open = func(name string) bool { return v.pinned.open[name] != nil }
+		options.Open = slices.AppendSeq([]string{}, maps.Keys(v.pinned.open))
 	}
 	result := gate.Run(v.ctx, v.Snapshot, options)
 	if v.ctx.Err() != nil {
@@ -126,7 +126,7 @@ func (v *view) diagnose(options gate.Options) {
 		at(doc)
 	}
 	for _, f := range result.Findings {
-		if options.Open != nil && !options.Open(f.Path) && entries[f.Path] == nil {
+		if options.Open != nil && v.pinned.open[f.Path] == nil && entries[f.Path] == nil {
 			continue
 		}
 		e := at(f.Path)

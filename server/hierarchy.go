@@ -14,7 +14,7 @@ import (
 
 var symbolKinds = map[resolve.Kind]protocol.SymbolKind{
 	resolve.Node: protocol.SymbolKindModule, resolve.Folder: protocol.SymbolKindPackage, resolve.File: protocol.SymbolKindFile,
-	resolve.Doc: protocol.SymbolKindString, resolve.Symbol: protocol.SymbolKindFunction,
+	resolve.Doc: protocol.SymbolKindString, resolve.Symbol: protocol.SymbolKindFunction, resolve.Requirement: protocol.SymbolKindKey,
 }
 
 func (v *view) hierarchyItem(t resolve.Target) protocol.CallHierarchyItem {
@@ -31,10 +31,13 @@ func (v *view) hierarchyItem(t resolve.Target) protocol.CallHierarchyItem {
 
 func (s *session) prepareHierarchy(call *glsp.Context, params *protocol.CallHierarchyPrepareParams) ([]protocol.CallHierarchyItem, error) {
 	v := s.guestView(call, params.TextDocument.URI)
-	if v == nil || !v.settings.CallHierarchy || v.inSource() {
+	if v == nil || !v.settings.CallHierarchy {
 		return nil, nil
 	}
 	spot, _ := v.spot(params.Position)
+	if v.isGuest(spot) {
+		return nil, nil
+	}
 	var items []protocol.CallHierarchyItem
 	for _, t := range spot.Targets {
 		items = append(items, v.hierarchyItem(t))

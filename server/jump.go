@@ -40,7 +40,7 @@ func (s *session) references(call *glsp.Context, params *protocol.ReferenceParam
 	if len(spot.Targets) != 1 {
 		return nil, nil
 	}
-	if !v.inSource() {
+	if !v.isGuest(spot) {
 		_, elsewhere := home.abroad(spot.Targets[0])
 		return append(home.dependents(home.radius(spot.Targets[0])), elsewhere...), nil
 	}
@@ -53,11 +53,11 @@ func (s *session) references(call *glsp.Context, params *protocol.ReferenceParam
 
 func (s *session) definition(call *glsp.Context, params *protocol.DefinitionParams) (any, error) {
 	v := s.guestView(call, params.TextDocument.URI)
-	if v == nil || !v.settings.Definition || v.inSource() {
+	if v == nil || !v.settings.Definition {
 		return nil, nil
 	}
 	spot, _ := v.spot(params.Position)
-	if v, spot = v.follow(spot); v == nil {
+	if v, spot = v.follow(spot); v == nil || spot.Foreign == "" && v.isGuest(spot) {
 		return nil, nil
 	}
 	var locations []protocol.Location

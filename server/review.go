@@ -49,14 +49,8 @@ func (v *view) review(a argument) (bool, error) {
 		return false, err
 	case a.Token != "" && a.Token != p.Token:
 		return false, errors.New("the code has changed again since the review was shown; start it again")
-	case a.Token != "":
-	case v.session.client.Capabilities.Window.ShowMessage == nil:
-		v.session.show(protocol.MessageTypeInfo, "reviewed "+strings.TrimSpace(p.Text))
-	default:
-		var chosen *protocol.MessageActionItem
-		if err := v.session.dispatcher.Conn().Call(v.ctx, protocol.ServerWindowShowMessageRequest, protocol.ShowMessageRequestParams{
-			Type: protocol.MessageTypeInfo, Message: literal(strings.TrimSpace(p.Text)), Actions: []protocol.MessageActionItem{{Title: "Mark as reviewed"}},
-		}, &chosen); err != nil || chosen == nil {
+	case a.Token == "":
+		if agreed, err := v.confirm(p.Text, "Mark as reviewed"); !agreed {
 			return false, err
 		}
 	}
@@ -65,4 +59,17 @@ func (v *view) review(a argument) (bool, error) {
 	}
 	v.pinned.refresh(review.PathOf(p.Path))
 	return true, nil
+}
+
+// confirm shows what is about to be vouched for, and asks if the editor can.
+func (v *view) confirm(changes, yes string) (bool, error) {
+	if v.session.client.Capabilities.Window.ShowMessage == nil {
+		v.session.show(protocol.MessageTypeInfo, "reviewed "+strings.TrimSpace(changes))
+		return true, nil
+	}
+	var chosen *protocol.MessageActionItem
+	err := v.session.dispatcher.Conn().Call(v.ctx, protocol.ServerWindowShowMessageRequest, protocol.ShowMessageRequestParams{
+		Type: protocol.MessageTypeInfo, Message: literal(strings.TrimSpace(changes)), Actions: []protocol.MessageActionItem{{Title: yes}},
+	}, &chosen)
+	return err == nil && chosen != nil, err
 }

@@ -81,7 +81,12 @@ func (s *session) viewOf(call *glsp.Context, f *folder, patience time.Duration) 
 // inSource reports whether the request is about a file in which archls is a guest.
 func (v *view) inSource() bool {
 	f := v.File(v.path)
-	return f == nil || f.Doc == nil && f.YAML == nil
+	return f == nil || f.Doc == nil && f.YAML == nil && f.Item == nil && f.Document == nil
+}
+
+// isGuest reports whether a spot is the language's own server's to answer for. An id of a requirement never is.
+func (v *view) isGuest(spot navigate.Spot) bool {
+	return v.inSource() && (len(spot.Targets) != 1 || spot.Targets[0].Kind != resolve.Requirement)
 }
 
 func (v *view) mapper(name string) mapper {

@@ -10,6 +10,7 @@ import (
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/analysis/rules"
+	"github.com/archls/archls/analysis/trace"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/baseline"
 	"github.com/archls/archls/index/finding"
@@ -33,8 +34,8 @@ type Options struct {
 	Quick bool
 	// Mentions saves resolving the docs again.
 	Mentions *resolve.Mentions
-	// Open, if set, picks the files besides Docs whose findings are wanted. Others may be left out.
-	Open func(path string) bool
+	// Open, if not nil, lists the files besides Docs whose findings are wanted. Others may be left out.
+	Open []string
 	// Known holds earlier verdicts, for the docs that are not checked now.
 	Known freshness.Statuses
 	// Rules saves judging an unchanged graph again.
@@ -56,8 +57,8 @@ func Run(ctx context.Context, snapshot *index.Snapshot, options Options) *Result
 		verdicts = maps.Clone(options.Known)
 		maps.Copy(verdicts, r.Docs)
 	}
-	broken := rules.Check(snapshot, rules.Options{Memory: options.Rules, Docs: verdicts, Wanted: options.Open})
-	for _, f := range slices.Concat(snapshot.Findings(), freshness.CheckNodes(snapshot, past), broken) {
+	broken := rules.Check(snapshot, rules.Options{Memory: options.Rules, Docs: verdicts, Files: options.Open})
+	for _, f := range slices.Concat(snapshot.Findings(), freshness.CheckNodes(snapshot, past), broken, trace.Check(snapshot, options.Open)) {
 		if f = snapshot.Model.Weigh(f); f.Severity != finding.Off {
 			r.Findings = append(r.Findings, f)
 		}

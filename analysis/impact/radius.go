@@ -105,10 +105,13 @@ func (r *Radius) follows(e *graph.Edge, d direction) bool {
 	switch {
 	case len(r.filter.Kinds) > 0 && !slices.Contains(r.filter.Kinds, e.Kind):
 		return false
+	case r.Target.Kind == resolve.Requirement && e.Cause.Trace == 0:
+		return false
 	case r.Target.Kind == resolve.Node:
 		return !r.filter.Declared || e.Cause.Declared != lang.None
 	}
-	return d == upstream || r.Target.Kind == resolve.Folder || !r.snapshot.At(e.From).Test
+	// A requirement is there to be verified, so its tests are among its dependents.
+	return d == upstream || r.Target.Kind == resolve.Folder || e.Kind == index.Verifies || !r.snapshot.At(e.From).Test
 }
 
 // At returns the target that a vertex of the walk stands for.
@@ -210,7 +213,7 @@ type Gaps struct {
 
 // Gaps tells what archls could not see.
 func (r *Radius) Gaps() Gaps {
-	if r.Target.Kind == resolve.Doc {
+	if r.Target.Kind == resolve.Doc || r.Target.Kind == resolve.Requirement {
 		return Gaps{}
 	}
 	gaps := Gaps{Unresolved: r.snapshot.UnresolvedCount()}

@@ -155,6 +155,10 @@ func Locate(snapshot *index.Snapshot, n Neighbour) Location {
 	f := snapshot.At(n.Cause.File)
 	location := Location{Place: text.Place{Path: f.Path}}
 	switch {
+	case n.Cause.Trace > 0 && f.Item != nil:
+		location.Span = f.Item.Links[n.Cause.Trace-1].Span
+	case n.Cause.Trace > 0:
+		location.Span = f.Verifications()[n.Cause.Trace-1].Span
 	case f.Doc != nil:
 		location.Span = f.Doc.References[n.Cause.Use].Span
 	case n.Cause.Import != lang.None:

@@ -56,6 +56,8 @@ func Complete(snapshot *index.Snapshot, file string, lines *text.Lines, offset i
 		c.inDoc(before)
 	case c.file.YAML != nil:
 		c.inModel(lines, line, before)
+	default:
+		c.inRequirements(lines, line, before)
 	}
 	return c.offers
 }
@@ -140,6 +142,9 @@ func (c *completer) inSpan(resolver *resolve.Resolver, typed string) {
 		return
 	}
 	c.nodes(typed)
+	if typed != "" {
+		c.ids(typed, c.snapshot.Requirements().Documents)
+	}
 	dot := strings.LastIndexByte(typed, '.')
 	if len(typed) < 2 { // a letter would list the whole workspace
 		return

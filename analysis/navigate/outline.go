@@ -41,7 +41,7 @@ func Outline(snapshot *index.Snapshot, file string) []Entry {
 	return entries
 }
 
-// Search lists the nodes and docs whose name holds the query's letters in order.
+// Search lists the nodes, requirements and docs whose name holds the query's letters in order.
 // Symbols in code are left to the language's own server.
 func Search(snapshot *index.Snapshot, query string) []Entry {
 	var entries []Entry
@@ -59,6 +59,13 @@ func Search(snapshot *index.Snapshot, query string) []Entry {
 	}
 	for _, node := range snapshot.Model.Nodes {
 		add(Entry{Name: node.ID.Value, Detail: node.Kind, Place: node.ID.Place})
+	}
+	for _, d := range snapshot.Requirements().Documents {
+		for _, file := range d.Items {
+			if t := resolve.OfPath(snapshot, file); t.Item != nil {
+				add(Entry{Name: t.ID(), Detail: t.Item.Header, Place: Home(snapshot, t)})
+			}
+		}
 	}
 	for _, f := range snapshot.Docs() {
 		if title := f.Doc.Title(); title.Text != "" && !resolve.IsForeign(snapshot, f.Path) {

@@ -42,8 +42,16 @@ func At(snapshot *index.Snapshot, file string, offset int) (Spot, bool) {
 		spots = inDoc(snapshot, f, offset)
 	case f.YAML != nil:
 		spots = inModel(snapshot, file)
-	default:
+	case f.Item != nil:
+		spots = inItem(snapshot, f)
+	case f.Document == nil:
 		spots = inSource(snapshot, f, offset)
+	}
+	// An id wins over a whole line or heading, but a link leads where it says.
+	if spot, found := idAt(snapshot, file, offset); found && !slices.ContainsFunc(spots, func(s Spot) bool {
+		return s.Span.Touches(offset) && !s.Declares && strings.HasPrefix(s.Span.In(snapshot.Text(file)), "[")
+	}) {
+		return spot, true
 	}
 	i := slices.IndexFunc(spots, func(s Spot) bool { return s.Span.Touches(offset) })
 	if i < 0 {
@@ -100,7 +108,7 @@ func headingSpots(snapshot *index.Snapshot, resolver *resolve.Resolver, f *index
 		return []Spot{one(heading.Span, resolve.OfNode(node), false)}
 	}
 	// "Usage" and "Options" are English, whatever the code declares.
-	if heading.Text == "" || !strings.ContainsAny(heading.Text, "./_(") && snapshot.Model.Node(heading.Text) == nil &&
+	if heading.Text == "" || !strings.ContainsAny(heading.Text, "./_(") && snapshot.Model.Node(heading.Text) == nil && snapshot.Item(heading.Text) == nil &&
 		(!strings.ContainsFunc(heading.Text[1:], unicode.IsUpper) || !strings.ContainsFunc(heading.Text, unicode.IsLower)) {
 		return nil
 	}
@@ -182,6 +190,9 @@ func Lenses(snapshot *index.Snapshot, file string) []Spot {
 	switch f := snapshot.File(file); {
 	case f == nil || f.Test:
 		return nil
+	case f.Item != nil:
+		spots := inItem(snapshot, f)
+		return spots[:min(len(spots), 1)]
 	case f.YAML != nil:
 		return slices.DeleteFunc(inModel(snapshot, file), func(s Spot) bool { return !s.Declares })
 	case f.Doc != nil && len(f.Doc.Headings) == 0:
@@ -206,6 +217,8 @@ func Home(snapshot *index.Snapshot, t resolve.Target) text.Place {
 		return t.Node.ID.Place
 	case resolve.Symbol:
 		return text.Place{Path: t.Path, Span: t.Decl.NameSpan}
+	case resolve.Requirement:
+		return text.Place{Path: t.Path, Span: t.Item.Key("header", "text")}
 	case resolve.Folder:
 		return text.Place{Path: entryOf(snapshot, t.Path)}
 	}

@@ -83,7 +83,7 @@ func (c Card) paragraphs(blocks ...[]string) string {
 // ShortName names a target in as few words as tell it from others of its name.
 func ShortName(snapshot *index.Snapshot, t resolve.Target) string {
 	switch t.Kind {
-	case resolve.Node:
+	case resolve.Node, resolve.Requirement:
 		return t.ID()
 	case resolve.Symbol:
 		return t.Decl.Symbol()
@@ -149,7 +149,9 @@ func (c Card) Ambiguous(targets []resolve.Target) string {
 // Hover sums up a blast radius.
 func (c Card) Hover(r *impact.Radius) string {
 	t, gaps := r.Target, r.Gaps()
-	if t.Kind == resolve.Doc {
+	if t.Kind == resolve.Requirement {
+		return c.requirement(t)
+	} else if t.Kind == resolve.Doc {
 		return c.paragraphs(c.head(t), []string{c.strong(Count(len(r.Direct), "doc") + " linking here"),
 			c.names("Linked from", r.Direct), c.names("Refers to", r.Dependencies), "This doc" + c.verdict(t.Path, " is up to date")})
 	}
@@ -294,6 +296,9 @@ func (c Card) docs(r *impact.Radius) string {
 
 // Lens is the one line above a target.
 func (c Card) Lens(r *impact.Radius) string {
+	if r.Target.Kind == resolve.Requirement {
+		return c.requirementLens(r.Target.Item)
+	}
 	parts := []string{Count(len(r.Direct), "dependent")}
 	if gaps := r.Gaps(); len(r.Direct) == 0 && len(gaps.NoParser) > 0 {
 		parts[0] = "no parser for " + strings.Join(gaps.NoParser, ", ")

@@ -2,9 +2,11 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/archls/archls/analysis/freshness"
+	"github.com/archls/archls/analysis/trace"
 	"github.com/archls/archls/index"
 )
 
@@ -56,9 +58,39 @@ func Review(snapshot *index.Snapshot, proposal freshness.Proposal) string {
 	return out.String()
 }
 
+// AllReviews is Review and ItemReview for several. Of many items, those with nothing to record are left out.
+func AllReviews(snapshot *index.Snapshot, docs []freshness.Proposal, items []trace.Proposal) string {
+	var out strings.Builder
+	for _, doc := range docs {
+		out.WriteString(Review(snapshot, doc))
+	}
+	for _, item := range items {
+		if len(item.Edits) > 0 || len(items) == 1 {
+			out.WriteString(ItemReview(item))
+		}
+	}
+	return out.String()
+}
+
+// Recorded sums up what a review wrote.
+func Recorded(docs int, items []trace.Proposal, dryRun bool) (words string) {
+	if dryRun {
+		return "Recorded nothing: this was a dry run.\n"
+	}
+	if docs > 0 {
+		words = fmt.Sprintf("Recorded %s under .archls/reviews/.\n", Count(docs, "review"))
+	}
+	if docs == 0 || len(items) > 0 {
+		changed := slices.DeleteFunc(slices.Clone(items), func(p trace.Proposal) bool { return len(p.Edits) == 0 })
+		words += fmt.Sprintf("Updated %s.\n", Count(len(changed), "item"))
+	}
+	return words
+}
+
 // Reviews is the JSON of `archls review`, and a contract.
 type Reviews struct {
-	Reviews []DocReview `json:"reviews"`
+	Reviews []DocReview      `json:"reviews"`
+	Items   []trace.Proposal `json:"items,omitempty"`
 }
 
 // DocReview is what the review of one doc vouches for.
@@ -81,8 +113,8 @@ type ReviewChange struct {
 }
 
 // NewReviews prepares proposals for JSON.
-func NewReviews(snapshot *index.Snapshot, proposals []freshness.Proposal) Reviews {
-	all := Reviews{Reviews: []DocReview{}}
+func NewReviews(snapshot *index.Snapshot, proposals []freshness.Proposal, items []trace.Proposal) Reviews {
+	all := Reviews{Reviews: []DocReview{}, Items: items}
 	for _, p := range proposals {
 		doc := DocReview{Doc: p.Doc, Changes: []ReviewChange{}, Cleared: Locate(snapshot, p.Cleared), Remaining: Locate(snapshot, p.Remaining)}
 		for _, c := range p.Changes {

@@ -79,8 +79,8 @@ func (r *Resolver) Resolve(written markdown.Reference) Reference {
 		}
 	default:
 		reference.Form = parseForm(written.Text)
-		if node := r.snapshot.Model.Node(written.Text); node != nil {
-			reference.Targets = []Target{OfNode(node)}
+		if t, found := ofID(r.snapshot, written.Text); found {
+			reference.Targets = []Target{t}
 			break
 		}
 		reference.Targets = r.resolveForm(reference.Form, written.Span.Start)
@@ -101,8 +101,8 @@ func TreePaths(entry string) []string {
 
 // Words resolves any words as if they stood in a code span at an offset.
 func (r *Resolver) Words(words string, at int32) []Target {
-	if node := r.snapshot.Model.Node(words); node != nil {
-		return []Target{OfNode(node)}
+	if t, found := ofID(r.snapshot, words); found {
+		return []Target{t}
 	}
 	return r.resolveForm(parseForm(words), at)
 }

@@ -4,6 +4,7 @@
 package resolve
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
@@ -14,6 +15,7 @@ import (
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/requirement"
 	"github.com/archls/archls/index/text"
 )
 
@@ -27,6 +29,7 @@ const (
 	Doc
 	Symbol
 	Node
+	Requirement
 )
 
 // Target is something that has dependents.
@@ -36,6 +39,7 @@ type Target struct {
 	Path string
 	Decl lang.Decl
 	Node *model.Node
+	Item *requirement.Item
 }
 
 // ID names the target so that Find finds it again.
@@ -43,6 +47,8 @@ func (t Target) ID() string {
 	switch t.Kind {
 	case Node:
 		return t.Node.ID.Value
+	case Requirement:
+		return t.Item.UID
 	case Symbol:
 		return t.Path + "#" + t.Decl.Symbol()
 	}
@@ -54,16 +60,21 @@ func (t Target) KindName() string {
 	switch t.Kind {
 	case Node:
 		return t.Node.Kind
+	case Requirement:
+		return t.Item.Type
 	case Symbol:
 		return t.Decl.Kind.String()
 	}
 	return [...]string{"file", "folder", "doc"}[t.Kind]
 }
 
-// Summary is what the model says of a node.
+// Summary is what the model says of a node, or a requirement's header or text.
 func (t Target) Summary() string {
-	if t.Kind == Node {
+	switch t.Kind {
+	case Node:
 		return t.Node.Summary
+	case Requirement:
+		return text.OneLine(cmp.Or(t.Item.Header, t.Item.Text))
 	}
 	return ""
 }
@@ -107,6 +118,16 @@ func IsPackage(snapshot *index.Snapshot, folder string) bool {
 // OfNode makes a node a target.
 func OfNode(node *model.Node) Target { return Target{Kind: Node, Node: node} }
 
+// ofID finds a node or a requirement by its id.
+func ofID(snapshot *index.Snapshot, id string) (Target, bool) {
+	if node := snapshot.Model.Node(id); node != nil {
+		return OfNode(node), true
+	} else if file := snapshot.Requirements().Path(id); file != "" {
+		return OfPath(snapshot, file), true
+	}
+	return Target{}, false
+}
+
 // OfSymbol makes a declaration a target.
 func OfSymbol(symbol index.Symbol) Target {
 	return Target{Kind: Symbol, Path: symbol.File.Path, Decl: symbol.Decl}
@@ -119,6 +140,8 @@ func OfPath(snapshot *index.Snapshot, name string) Target {
 		return Target{Kind: Folder, Path: name}
 	case markdown.IsDoc(name):
 		return Target{Kind: Doc, Path: name}
+	case snapshot.Requirements().DocumentOf(name) != nil && snapshot.File(name).Item != nil:
+		return Target{Kind: Requirement, Path: name, Item: snapshot.File(name).Item}
 	}
 	return Target{Kind: File, Path: name}
 }
@@ -126,8 +149,10 @@ func OfPath(snapshot *index.Snapshot, name string) Target {
 // Find resolves what a user typed as a target. from is the folder it was typed in.
 func Find(snapshot *index.Snapshot, from, query string) (Target, error) {
 	r := &Resolver{snapshot: snapshot, folder: from, typed: true}
-	if node := snapshot.Model.Node(query); node != nil {
-		return OfNode(node), nil
+	if t, found := ofID(snapshot, query); found {
+		return t, nil
+	} else if d := snapshot.Requirements().Document(query); d != nil {
+		return OfPath(snapshot, path.Dir(d.Prefix.Path)), nil
 	}
 	var targets []Target
 	if name, found := r.exactPath(cleanPath(query)); found { // any name will do here, however odd
@@ -148,7 +173,7 @@ func Find(snapshot *index.Snapshot, from, query string) (Target, error) {
 	if near := nearTargets(snapshot, query); len(near) > 0 {
 		return Target{}, fmt.Errorf("%q not found. Did you mean: %s?", query, strings.Join(near, ", "))
 	}
-	return Target{}, fmt.Errorf("%q not found. A target is a node id, a folder, a file, path#Symbol or a symbol's name", query)
+	return Target{}, fmt.Errorf("%q not found. A target is a node id, a folder, a file, path#Symbol, a symbol's name or a requirement's id", query)
 }
 
 func nearTargets(snapshot *index.Snapshot, query string) []string {
@@ -158,6 +183,9 @@ func nearTargets(snapshot *index.Snapshot, query string) []string {
 	for _, f := range snapshot.All() {
 		for name := f.Path; name != "." && ids[name] == ""; name = path.Dir(name) {
 			ids[name], ids[path.Base(name)] = name, name
+		}
+		if f.Item != nil {
+			ids[f.Item.UID] = f.Item.UID
 		}
 		if f.Facts == nil || f.Test || inFile && !strings.HasSuffix("/"+f.Path, "/"+file) {
 			continue

@@ -31,8 +31,8 @@ type Options struct {
 	Memory *Memory
 	// Docs gives the verdicts for min_doc_coverage. A doc that it lacks counts as sound.
 	Docs freshness.Statuses
-	// Wanted, if set, picks the files whose findings are wanted.
-	Wanted func(path string) bool
+	// Files, if not nil, lists those whose violations are wanted.
+	Files []string
 }
 
 // outcome is how one rule fares, in terms that outlive an edit which only moves text.
@@ -66,7 +66,7 @@ func Check(snapshot *index.Snapshot, options Options) []finding.Finding {
 	for _, o := range options.Memory.outcomes(snapshot) {
 		o = o.withDocCoverage(snapshot, options.Docs)
 		for _, v := range o.violations {
-			if options.Wanted == nil || options.Wanted(places.pathOf(v)) {
+			if options.Files == nil || slices.Contains(options.Files, places.pathOf(v)) {
 				findings = append(findings, o.report(v, places))
 			}
 		}

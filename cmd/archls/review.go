@@ -9,64 +9,107 @@ import (
 
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/index/text"
 )
 
 func newReview() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "review DOC... | --all",
-		Short: "Record that docs are true of the code as it is now",
+		Use:   "review DOC|UID|PREFIX... | --all",
+		Short: "Record that docs are true of the code, or that requirements were reviewed",
 		Long: "Print what changed in the code since each doc's baseline, then record a review under\n" +
-			".archls/reviews/. Commit it: a reviewed doc is checked without history, in any clone.",
-		Example: "  archls review docs/billing.md\n  archls review --all --dry-run",
+			".archls/reviews/. Commit it: a reviewed doc is checked without history, in any clone.\n\n" +
+			"For a requirement, or all of a document's, print how it and its parents changed, then\n" +
+			"mark it as reviewed and clear its suspect links, in its own file.",
+		Example: "  archls review docs/billing.md\n  archls review --all --dry-run\n  archls review SRS001\n  archls review SRS --clear --parent SYS002",
 	}
-	all := cmd.Flags().Bool("all", false, "review every doc that a node declares or that has a review")
+	var action trace.Action
+	all := cmd.Flags().Bool("all", false, "review every doc that a node declares or that has a review, and no requirement")
 	dryRun := cmd.Flags().Bool("dry-run", false, "print what changed, and record nothing")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	cmd.Flags().BoolVar(&action.Mark, "mark", false, "only mark requirements as reviewed")
+	cmd.Flags().BoolVar(&action.Clear, "clear", false, "only clear their suspect links")
+	cmd.Flags().StringSliceVar(&action.Parents, "parent", nil, "only clear the links to these `ids`")
+	cmd.Flags().BoolVar(&action.Reset, "reset", false, "forget their reviews, and those of their links")
 	cmd.Args = func(_ *cobra.Command, args []string) error {
-		if *all == (len(args) > 0) {
-			return errors.New("name the docs to review, or give --all")
+		if action.Clear = action.Clear || len(action.Parents) > 0; action.Reset && (action.Mark || action.Clear) {
+			return errors.New("--reset undoes --mark and --clear; give it alone")
+		} else if *all == (len(args) > 0) {
+			return errors.New("name the docs or requirements to review, or give --all")
 		}
 		return nil
 	}
 	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, args []string) error {
 		past := p.snapshot.History(cmd.Context())
-		var docs []string
+		docs, files, err := p.toReview(args)
 		if *all {
 			if docs = freshness.HeldDocs(p.snapshot, past); len(docs) == 0 {
 				return errors.New("no doc is held to the code yet; name a doc, or declare one under a node in archls.yml")
 			}
 		}
-		for _, argument := range args {
-			doc, err := p.path(argument)
-			if err != nil {
-				return err
-			}
-			docs = append(docs, doc)
+		if err != nil {
+			return err
+		} else if !action.Mark && !action.Clear && !action.Reset {
+			action.Mark, action.Clear = true, true
+		} else if len(docs) > 0 {
+			return fmt.Errorf("--mark, --clear, --parent and --reset are for requirements, and %s is none", docs[0])
 		}
-		slices.Sort(docs)
-		proposals, err := freshness.Propose(cmd.Context(), p.snapshot, past, slices.Compact(docs))
+		proposals, err := freshness.Propose(cmd.Context(), p.snapshot, past, docs)
+		if err != nil {
+			return err
+		}
+		items, err := (&trace.Reviewer{Snapshot: p.snapshot, Past: past}).ProposeAll(files, action)
 		if err != nil {
 			return err
 		}
 		if *asJSON {
-			err = writeJSON(cmd.OutOrStdout(), report.NewReviews(p.snapshot, proposals))
+			err = writeJSON(cmd.OutOrStdout(), report.NewReviews(p.snapshot, proposals, items))
+		} else {
+			fmt.Fprint(cmd.OutOrStdout(), report.AllReviews(p.snapshot, proposals, items))
 		}
-		for _, proposal := range proposals {
-			if !*asJSON {
-				fmt.Fprint(cmd.OutOrStdout(), report.Review(p.snapshot, proposal))
-			}
-			if err == nil && !*dryRun {
-				err = p.RecordReview(proposal.Doc, proposal.Content, proposal.Replaces)
-			}
+		if err == nil && !*dryRun {
+			err = p.record(proposals, items)
 		}
-		switch {
-		case err != nil || *asJSON:
-		case *dryRun:
-			fmt.Fprintln(cmd.OutOrStdout(), "Recorded nothing: this was a dry run.")
-		default:
-			fmt.Fprintf(cmd.OutOrStdout(), "Recorded %s under .archls/reviews/.\n", report.Count(len(proposals), "review"))
+		if err == nil && !*asJSON {
+			fmt.Fprint(cmd.OutOrStdout(), report.Recorded(len(proposals), items, *dryRun))
 		}
 		return err
 	})
 	return cmd
+}
+
+// toReview sorts arguments into docs and the files of items.
+func (p *project) toReview(args []string) (docs, items []string, err error) {
+	for _, argument := range args {
+		files, found := trace.Select(p.snapshot, argument)
+		if !found {
+			name, err := p.path(argument)
+			if err != nil && len(p.snapshot.Requirements().Documents) > 0 {
+				return nil, nil, fmt.Errorf("%w, nor an item's id or a document's prefix", err)
+			} else if err != nil {
+				return nil, nil, err
+			}
+			if files, found = trace.Select(p.snapshot, name); !found {
+				docs = append(docs, name)
+			}
+		}
+		items = append(items, files...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(docs))), slices.Compact(slices.Sorted(slices.Values(items))), nil
+}
+
+func (p *project) record(docs []freshness.Proposal, items []trace.Proposal) error {
+	for _, doc := range docs {
+		if err := p.RecordReview(doc.Doc, doc.Content, doc.Replaces); err != nil {
+			return err
+		}
+	}
+	for _, item := range items {
+		if len(item.Edits) > 0 {
+			if err := p.Write(item.Path, text.Apply(p.snapshot.Text(item.Path), item.Edits)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -31,6 +31,24 @@ const (
 	ExpiredExemption    Code = "expired-exemption"
 	UnmatchedRule       Code = "unmatched-rule"
 	UnsupportedRule     Code = "unsupported-rule"
+
+	InvalidItem         Code = "invalid-item"
+	DocumentCycle       Code = "document-cycle"
+	UnknownDocument     Code = "unknown-document"
+	EmptyDocument       Code = "empty-document"
+	UnknownRequirement  Code = "unknown-requirement"
+	InactiveLink        Code = "inactive-link"
+	SelfLink            Code = "self-link"
+	ItemCycle           Code = "item-cycle"
+	NonNormativeLink    Code = "non-normative-link"
+	WrongDocument       Code = "wrong-document"
+	SuspectLink         Code = "suspect-link"
+	UnreviewedItem      Code = "unreviewed-item"
+	NoChildren          Code = "no-children"
+	UnlinkedItem        Code = "unlinked-item"
+	EmptyText           Code = "empty-text"
+	InvalidLevel        Code = "invalid-level"
+	UntestedRequirement Code = "untested-requirement"
 )
 
 var kinds = map[Code]struct {
@@ -59,6 +77,24 @@ var kinds = map[Code]struct {
 	ExpiredExemption:    {Warning, "An exemption's last day has passed."},
 	UnmatchedRule:       {Warning, "A rule can match nothing."},
 	UnsupportedRule:     {Warning, "A rule is of a type that archls lacks."},
+
+	InvalidItem:         {Error, "An item or a document's settings cannot be read."},
+	DocumentCycle:       {Error, "Documents are each other's parents."},
+	UnknownDocument:     {Warning, "A document's parent does not exist."},
+	EmptyDocument:       {Warning, "A document has no items."},
+	UnknownRequirement:  {Error, "A link or a test names an id that no item has."},
+	InactiveLink:        {Error, "A link or a test names an inactive item."},
+	SelfLink:            {Warning, "An item links to itself."},
+	ItemCycle:           {Error, "Items link in a circle."},
+	NonNormativeLink:    {Warning, "A heading or a note has a link, or is linked to."},
+	WrongDocument:       {Warning, "A link leads to a document that is no parent of the item's own."},
+	SuspectLink:         {Warning, "A parent has changed since the link was verified, or it never was."},
+	UnreviewedItem:      {Warning, "A requirement has changed since it was reviewed, or never was."},
+	NoChildren:          {Warning, "No active item links to a requirement of a parent document."},
+	UnlinkedItem:        {Warning, "A requirement of a child document has no link."},
+	EmptyText:           {Warning, "An item has no text."},
+	InvalidLevel:        {Warning, "A level is below 1, or not on a heading."},
+	UntestedRequirement: {Warning, "No test verifies a requirement, while some test names one."},
 }
 
 // Meaning says in a sentence when the code is used.

@@ -11,7 +11,7 @@ import (
 // Edge says that From depends on To.
 type Edge struct {
 	From, To int32
-	// Kind is value, dynamic or type between files and folders, and any word between nodes.
+	// Kind is that of an import or a trace between files and folders, and any word between nodes.
 	Kind  string
 	Cause Cause
 }
@@ -20,6 +20,8 @@ type Edge struct {
 // edge of the model. Indexes that do not apply are negative.
 type Cause struct {
 	File, Import, Use, Declared int32
+	// Trace counts, from 1, the ids of requirements that the file writes. It is 0 for any other cause.
+	Trace int32
 }
 
 // Graph is a directed graph over numbered vertices.

@@ -7,6 +7,7 @@ package history
 import (
 	"context"
 	"errors"
+	"iter"
 	"path"
 	"sync"
 	"sync/atomic"
@@ -134,6 +135,23 @@ func (h *History) Text(blob git.ID) (string, error) {
 		return "", err
 	}
 	return source.Decode(raw)
+}
+
+// Texts yields the committed versions of a file, newest first.
+func (h *History) Texts(file string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		if h.repository == nil || h.head == "" {
+			return
+		}
+		commits, _ := h.repository.Touching(h.ctx, h.head, file) // none, if git fails
+		for _, commit := range commits {
+			if entry, _ := h.Lookup(commit, file); entry.Regular {
+				if content, err := h.Text(entry.ID); err == nil && !yield(content) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // Facts returns the facts of an old version.

@@ -103,6 +103,13 @@ func (c *codec) facts(f *Facts) {
 		c.name(&a.As)
 	})
 	list(c, &f.Members, func(key *uint32) { small(c, key) })
+	list(c, &f.Verifies, func(v *Verification) {
+		c.name(&v.UID)
+		c.span(&v.Span)
+		c.name(&v.Test)
+		c.name(&v.Case)
+		c.name(&v.ID)
+	})
 	list(c, &f.Annotations, func(a *Annotation) {
 		c.name(&a.Key)
 		c.name(&a.Value)

@@ -20,6 +20,8 @@ type Facts struct {
 	// Members holds MemberKey of each name that follows a dot somewhere in the
 	// file. Without types it is the only sign that a method is called.
 	Members []uint32
+	// Verifies holds what the language's own markers say. Read adds what comments say.
+	Verifies []Verification
 
 	// Read sets the rest.
 	Annotations []Annotation
@@ -139,6 +141,7 @@ func Read(language Language, extension, source string) (*Facts, error) {
 	slices.Sort(facts.Members)
 	facts.Members = slices.Compact(facts.Members)
 	facts.Annotations = annotations(tree, facts.Decls)
+	facts.Verifies = append(facts.Verifies, verifications(tree)...)
 	facts.Lines = int32(strings.Count(tree.Source, "\n"))
 	facts.Errors = int32(tree.Errors)
 	return facts, nil

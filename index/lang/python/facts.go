@@ -12,7 +12,7 @@ import (
 // Facts implements lang.Language. Only `import x` sets Import.Local, and its
 // uses are attributes of x. A use of a from-import starts with the imported name.
 func (Language) Facts(tree *syntax.Tree) *lang.Facts {
-	facts := &lang.Facts{}
+	facts := &lang.Facts{Verifies: readMarkers(tree)}
 	seen := map[string]bool{}
 	for _, d := range flatten(declarations(tree.Root())) {
 		if symbol := d.Symbol(); !seen[symbol] {

@@ -1,0 +1,69 @@
+package server
+
+import (
+	"errors"
+	"slices"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/index/finding"
+)
+
+const commandClearLink = "archls.clearLink"
+
+// itemActions offers, anywhere in an item, to review it, to clear each suspect link and to reset.
+func (v *view) itemActions(uri protocol.DocumentUri, here []finding.Finding) (actions []protocol.CodeAction) {
+	it := resolve.OfPath(v.Snapshot, v.path).Item
+	if it == nil {
+		return nil
+	}
+	about := func(code finding.Code, parent string) (diagnostics []protocol.Diagnostic) {
+		for _, f := range here {
+			if f.Code == code && (parent == "" || f.Details[0] == parent) {
+				diagnostics = append(diagnostics, v.diagnostic(f))
+			}
+		}
+		return diagnostics
+	}
+	edit := func(title string, action trace.Action, diagnostics ...protocol.Diagnostic) {
+		if p, err := (&trace.Reviewer{Snapshot: v.Snapshot}).Propose(v.path, action); err == nil && len(p.Edits) > 0 {
+			actions = append(actions, quickFix(title, v.workspaceEdit(finding.Fix{Edits: p.Edits}), diagnostics...))
+		}
+	}
+	for _, link := range trace.Suspect(v.Snapshot, it) {
+		action := quickFix("Clear the suspect link to "+link.UID, nil, about(finding.SuspectLink, link.UID)...)
+		action.Command = &protocol.Command{Title: action.Title, Command: commandClearLink, Arguments: []any{argument{URI: uri, Target: link.UID}}}
+		actions = append(actions, action)
+	}
+	edit("Mark "+it.UID+" as reviewed", trace.Action{Mark: true}, about(finding.UnreviewedItem, "")...)
+	edit("Reset the reviews of "+it.UID, trace.Action{Reset: true})
+	slices.SortStableFunc(actions, func(a, b protocol.CodeAction) int { return len(b.Diagnostics) - len(a.Diagnostics) })
+	return actions
+}
+
+// clearLink shows how a parent changed, and once the user agrees, has the editor record that.
+func (v *view) clearLink(a argument) (bool, error) {
+	if resolve.OfPath(v.Snapshot, v.path).Item == nil {
+		return false, errors.New(v.path + " is no item of a document")
+	}
+	action := trace.Action{Clear: true}
+	if a.Target != "" {
+		action.Parents = []string{a.Target}
+	}
+	p, err := (&trace.Reviewer{Snapshot: v.Snapshot, Past: v.History(v.ctx)}).Propose(v.path, action)
+	if err != nil || len(p.Edits) == 0 {
+		return false, err
+	}
+	if agreed, err := v.confirm(report.ItemReview(p), "Clear the link"); !agreed {
+		return false, err
+	}
+	if now := v.pinned.pin().view(v.ctx); now.Text(v.path) != v.Text(v.path) {
+		return false, errors.New(p.UID + " has been edited since the change was shown; start again")
+	}
+	var answer protocol.ApplyWorkspaceEditResponse
+	err = v.session.dispatcher.Conn().Call(v.ctx, protocol.ServerWorkspaceApplyEdit, protocol.ApplyWorkspaceEditParams{Edit: *v.workspaceEdit(finding.Fix{Edits: p.Edits})}, &answer)
+	return answer.Applied, err
+}
