@@ -17,8 +17,11 @@ var completionKinds = map[navigate.OfferKind]protocol.CompletionItemKind{
 }
 
 func (s *session) completion(call *glsp.Context, params *protocol.CompletionParams) (any, error) {
-	v := s.view(call, params.TextDocument.URI, hoverPatience)
-	if v == nil || !v.settings.Completion || v.inSource() {
+	v := s.view(call, params.TextDocument.URI, 1)
+	if v != nil && !v.Complete() && !v.inSource() {
+		v = s.view(call, params.TextDocument.URI, hoverPatience)
+	}
+	if v == nil || !v.settings.Completion {
 		return nil, nil
 	}
 	m := v.mapper(v.path)
@@ -33,6 +36,9 @@ func (s *session) completion(call *glsp.Context, params *protocol.CompletionPara
 			item.Detail = &offer.Detail
 		}
 		list.Items = append(list.Items, item)
+	}
+	if v.inSource() && len(list.Items) == 0 { // only an id of a requirement is archls's to offer there
+		return nil, nil
 	}
 	return list, nil
 }

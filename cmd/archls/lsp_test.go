@@ -209,8 +209,16 @@ func (e *editor) apply(title string) {
 	}
 	for _, action := range actions {
 		if action.Title == title && action.Command != nil {
+			before := len(e.Heard())
 			e.call(false, "workspace/executeCommand", action.Command)
-			return
+			for _, heard := range e.Heard()[before:] {
+				if params, asked := strings.CutPrefix(heard, "workspace/applyEdit "); asked {
+					e.ts.Check(json.Unmarshal([]byte(params), &struct{ Edit *workspaceEdit }{&edit}))
+				}
+			}
+			if len(edit.Changes) == 0 {
+				return
+			}
 		} else if action.Title == title {
 			edit = action.Edit
 		}

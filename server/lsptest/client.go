@@ -108,6 +108,9 @@ func (c *Client) handle(_ context.Context, _ *jsonrpc2.Conn, request *jsonrpc2.R
 	if len(params.Actions) > 0 { // the user always agrees
 		return params.Actions[0], err
 	}
+	if request.Method == protocol.ServerWorkspaceApplyEdit {
+		return protocol.ApplyWorkspaceEditResponse{Applied: true}, err
+	}
 	return nil, err
 }
 
