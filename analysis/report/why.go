@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/lipgloss/tree"
 
 	"github.com/archls/archls/analysis/impact"
+	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/text"
 )
 
@@ -39,7 +40,7 @@ func WhyTree(why impact.Why) string {
 		fmt.Fprintf(&out, " (%s)", strings.Join(kinds, ", "))
 	}
 	fmt.Fprintf(&out, " · %d transitive · %s\n", why.Reach.Transitive, Count(why.Reach.Tests, "test"))
-	if len(why.Downstream) > 0 {
+	if len(why.Downstream) > 0 && why.Reach.ByKind[index.TracesTo]+why.Reach.ByKind[index.Verifies] == 0 {
 		fmt.Fprintf(&out, "%.0f%% of the dependents listed are documented", why.Impact.DocCoverage)
 		if why.Impact.StaleCount > 0 {
 			fmt.Fprint(&out, ", ", yellow.Render(fmt.Sprintf("%d stale", why.Impact.StaleCount)))
