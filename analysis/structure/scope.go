@@ -29,13 +29,18 @@ func selectFiles(snapshot *index.Snapshot, o Options) (files []int32, unread int
 		return nil, 0, fmt.Errorf("--within takes a folder or a node, and %q is a %s", o.Within.ID(), o.Within.KindName())
 	}
 	counts := func(v int32) bool { return inside[v] && (o.Tests || !snapshot.At(v).Test) }
+	// Requirements would drown a picture of the code, so they are in it only when asked for.
+	traced := slices.ContainsFunc([]*resolve.Target{o.Around, o.Within}, func(t *resolve.Target) bool {
+		return t != nil && slices.ContainsFunc(t.Files(snapshot), func(v int32) bool { return snapshot.At(v).Item != nil }) &&
+			!slices.ContainsFunc(t.Files(snapshot), func(v int32) bool { return snapshot.At(v).IsSource() })
+	})
 	g, kept := snapshot.FileGraph(), make([]bool, len(inside))
 	for v, f := range snapshot.All() {
 		unread += count(counts(int32(v)) && (f.IsSource() && f.Problem != nil || source.LacksParser(f.Path)) && !lang.IsFixture(f.Path))
-		if counts(int32(v)) && f.IsSource() {
+		if counts(int32(v)) && (f.IsSource() || traced && f.Item != nil) {
 			kept[v] = true
 			for _, e := range g.Out(int32(v)) {
-				kept[e.To] = counts(e.To)
+				kept[e.To] = counts(e.To) && (traced || e.Cause.Trace == 0)
 			}
 		}
 	}

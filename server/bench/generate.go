@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/archls/archls/index/requirement"
 )
 
 const modulesPerFolder = 50
@@ -14,12 +16,8 @@ const modulesPerFolder = 50
 // import four earlier ones, and a doc per folder that names five of its modules.
 func generate(folder string, n int) {
 	random := rand.New(rand.NewPCG(1, 1))
-	write := func(name, content string) {
-		stopOn(os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o777))
-		stopOn(os.WriteFile(filepath.Join(folder, name), []byte(content), 0o666))
-	}
 	module := func(i int) string { return fmt.Sprintf("part%d/module%d", i/modulesPerFolder, i) }
-	write("README.md", "# Generated\n")
+	write(folder, "README.md", "# Generated\n")
 	for i := range n {
 		var code, calls strings.Builder
 		for k := range min(i, 4) {
@@ -28,14 +26,14 @@ func generate(folder string, n int) {
 			fmt.Fprintf(&calls, " + step%d(options.size)", k)
 		}
 		fmt.Fprintf(&code, moduleText, i, calls.String())
-		write("src/"+module(i)+".ts", code.String())
+		write(folder, "src/"+module(i)+".ts", code.String())
 	}
 	for first := 0; first < n; first += modulesPerFolder {
 		doc := fmt.Sprintf("# Part %d\n\nSee the [overview](../README.md).\n\n", first/modulesPerFolder)
 		for i := first; i < min(first+5, n); i++ {
 			doc += fmt.Sprintf("- `src/%s.ts` holds `compute%d()` and `Store%[2]d`.\n", module(i), i)
 		}
-		write(fmt.Sprintf("docs/part%d.md", first/modulesPerFolder), doc)
+		write(folder, fmt.Sprintf("docs/part%d.md", first/modulesPerFolder), doc)
 	}
 }
 
@@ -74,3 +72,41 @@ export function compute%[1]d(size: number): number {
   return total;
 }
 `
+
+// generateItems adds n reviewed items in three documents, a tenth at the top and a fifth in the
+// middle, and a test for each of the rest. It returns an item to type in.
+func generateItems(folder string, n int) string {
+	var parents []*requirement.Item
+	var above, last string
+	var tests strings.Builder
+	for _, d := range []struct {
+		prefix string
+		items  int
+	}{{"UN", n / 10}, {"SYS", n / 5}, {"SRS", n - n/10 - n/5}} {
+		write(folder, "reqs/"+d.prefix+"/.jamb.yml", fmt.Sprintf("settings: {prefix: %s, parents: [%s]}\n", d.prefix, above))
+		var items []*requirement.Item
+		for i := range d.items {
+			last = fmt.Sprintf("reqs/%s/%[1]s%05d.yml", d.prefix, i)
+			content := fmt.Sprintf("header: Rule %d\ntext: The system shall keep rule %[1]d.\n", i)
+			if len(parents) > 0 {
+				content += fmt.Sprintf("links:\n- %s: %s\n", parents[i%len(parents)].UID, parents[i%len(parents)].Hash)
+			}
+			items = append(items, requirement.ParseItem(last, content))
+			write(folder, last, content+"reviewed: "+items[i].Hash+"\n")
+		}
+		parents, above = items, d.prefix
+	}
+	for i, it := range parents {
+		fmt.Fprintf(&tests, "@pytest.mark.requirement(%q)\ndef test_%d(): pass\n", it.UID, i)
+		if i%modulesPerFolder == 0 || i == len(parents)-1 {
+			write(folder, fmt.Sprintf("tests/test_%d.py", i), "import pytest\n"+tests.String())
+			tests.Reset()
+		}
+	}
+	return last
+}
+
+func write(folder, name, content string) {
+	stopOn(os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o777))
+	stopOn(os.WriteFile(filepath.Join(folder, name), []byte(content), 0o666))
+}

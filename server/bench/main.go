@@ -25,6 +25,7 @@ var (
 	bare     = flag.Bool("bare", true, "also time a bare tree-sitter parse")
 	check    = flag.Bool("check", true, "also time two runs of `archls check`")
 	modules  = flag.Int("generate", 0, "measure a generated workspace of this many `files`, not a folder")
+	items    = flag.Int("items", 0, "add this many `requirements` to a generated workspace")
 )
 
 func main() {
@@ -36,10 +37,13 @@ func main() {
 	flag.Parse()
 	caches := must(os.MkdirTemp("", "archls-bench"))
 	defer os.RemoveAll(caches)
-	folder := flag.Arg(0)
+	folder, item := flag.Arg(0), ""
 	if *modules > 0 {
 		folder = filepath.Join(caches, "generated")
 		generate(folder, *modules)
+		if *items > 0 {
+			item = generateItems(folder, *items)
+		}
 	} else if folder == "" {
 		folder = filepath.Join(strings.TrimSpace(string(must(exec.Command("go", "env", "GOROOT").Output()))), "src")
 	}
@@ -48,6 +52,7 @@ func main() {
 
 	useCache("survey")
 	w := survey(folder)
+	w.item = item
 	fmt.Printf("%s: %d source files, %.1f MB\n", folder, len(w.sources), megabytes(w.bytes))
 	useCache("serve")
 	cold := measureServer(w)
@@ -94,6 +99,8 @@ type workload struct {
 	bytes   int64
 	// hub is the file with most dependents, typical one of median size, and doc the doc to link to.
 	hub, typical, doc string
+	// item is a requirement with a link, if any were generated.
+	item string
 }
 
 // survey also brings the files into the system's cache, so that no figure is one of the disk.

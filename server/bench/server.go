@@ -59,12 +59,31 @@ func (s session) keystrokes(source string, n int) time.Duration {
 			stopOn(s.Edit(source, end, end+1, ""))
 			stopOn(s.Edit(s.doc, link, link+1, ""))
 		}
-		if !s.Await(time.Minute, func() bool { return len(s.Diagnostics()[s.doc]) > 0 == broken }) {
-			log.Panic("no diagnostics after a minute")
-		}
+		s.awaitFindings(s.doc, broken)
 		samples[i] = time.Since(begun)
 	}
 	return p95(samples)
+}
+
+// itemKeystrokes adds and removes a letter before some words of a reviewed item, and waits for the diagnostics.
+func (s session) itemKeystrokes(item, words string) time.Duration {
+	if !s.IsOpen(item) {
+		stopOn(s.Open(item))
+	}
+	at, samples := strings.Index(must(s.Text(item)), words), make([]time.Duration, *edits/2*2)
+	for i := range samples {
+		begun, broken := time.Now(), i%2 == 0
+		stopOn(s.Edit(item, at, at+i%2, "x"[i%2:]))
+		s.awaitFindings(item, broken)
+		samples[i] = time.Since(begun)
+	}
+	return p95(samples)
+}
+
+func (s session) awaitFindings(file string, some bool) {
+	if !s.Await(time.Minute, func() bool { return len(s.Diagnostics()[file]) > 0 == some }) {
+		log.Panic("no diagnostics after a minute")
+	}
 }
 
 // measureServer prints the server's figures, and returns what its cold start used.
@@ -94,6 +113,11 @@ func measureServer(w workload) usage {
 			typing := s.keystrokes(filepath.Join(w.folder, w.typical), *edits/4*2)
 			row("keystroke to diagnostics, p95", typing, fmt.Sprintf("%.0f MB after the %s half", megabytes(s.usage().resident), half))
 		}
+	}
+	if w.item != "" {
+		item := filepath.Join(w.folder, w.item)
+		row("keystroke in an item's text, p95", s.itemKeystrokes(item, "The system"), "")
+		row("keystroke in an item's link, p95", s.itemKeystrokes(item, "SYS"), "")
 	}
 	stopOn(s.Stop())
 
