@@ -1,150 +1,125 @@
 package jvm
 
 import (
+	"slices"
 	"strings"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/syntax"
 )
 
 // form returns the canonical form of code, which no formatter changes.
-func (f *file) form(parts ...tokens) string {
-	var out strings.Builder
-	for _, ts := range parts {
-		f.write(&out, ts, false)
-	}
-	return out.String()
-}
+func (f *file) form(code ...syntax.Node) string { return lang.Canon(f.canon).Form(code...) }
 
-// write leaves out trailing commas, optional semicolons, `final`, and brackets that change nothing.
-// Semicolons count only in a for loop's head, which exact marks.
-func (f *file) write(out *strings.Builder, ts tokens, exact bool) {
-	for i := 0; i < len(ts); i++ {
-		t := &ts[i]
-		switch {
-		case t.text == ";" && !exact, t.text == "," && among(ts.at(i+1).text, "", ";", ">", "->"), t.text == "final" && !f.kotlin:
-			continue
-		case t.text == "(" && f.kotlin && len(t.inner) == 0 && ts.at(i+1).text == "{" && ts.at(i-1).kind == word:
-			continue
-		case t.text == "(" && f.isRedundant(ts, i), t.text == "{" && f.isLoneStatement(ts, i):
-			f.write(out, t.inner, false)
-			continue
-		case t.kind == group:
-			out.WriteString(t.text + "\x02")
-			f.write(out, t.inner, t.text == "(")
-			out.WriteByte('\x03')
-		case t.kind == literal && isDigit(t.text):
-			out.WriteString(strings.ToLower(strings.ReplaceAll(t.text, "_", "")))
-		case t.kind == literal && strings.HasPrefix(t.text, `"""`):
-			for line := range strings.Lines(t.text) { // formatters indent a text block
-				out.WriteString(strings.TrimSpace(line) + "\n")
+// canon leaves out `final`, and brackets that change nothing.
+func (f *file) canon(w *lang.Writer, n syntax.Node) bool {
+	switch n.Kind() {
+	case "final":
+	case "parenthesized_expression", "inferred_parameters", "statements", "modifiers", "array_type", "dimensions",
+		"call_expression", "call_suffix", "interpolated_expression":
+		w.Children(n)
+	case "simple_identifier", "interpolated_identifier":
+		w.Token(nameOf(n))
+	case "for_statement": // Java's semicolons tell the parts of the head apart
+		w.Group("for", func() {
+			for child := range n.Children() {
+				if w.Node(child); child.Kind() == ";" {
+					w.Token(";")
+				}
 			}
-		default:
-			out.WriteString(t.text)
-			for isString(t) && ts.at(i+1).text == "+" && isString(ts.at(i+2)) && ts.at(i+3).text != "." {
-				i += 2
-				out.WriteString(ts[i].text[1:])
-			}
-		}
-		out.WriteByte('\x1f')
-	}
-}
-
-func isString(t *token) bool {
-	return t.kind == literal && t.text[0] == '"' && !strings.HasPrefix(t.text, `"""`)
-}
-
-// isLoneStatement reports whether braces hold the one statement of an if, an else or a loop.
-func (f *file) isLoneStatement(ts tokens, i int) bool {
-	if ts.at(i-1).text != "else" && (ts.at(i-1).text != "(" || !among(ts.at(i-2).text, "if", "for", "while")) {
-		return false
-	}
-	inner := ts[i].inner
-	for j, t := range inner {
-		if t.text == "if" || j > 0 && (inner[j-1].text == ";" || !f.kotlin && inner[j-1].text == "{" && t.kind == word ||
-			f.kotlin && t.first && (t.kind != sign || among(t.text, "++", "--")) && (inner[j-1].kind != sign || among(inner[j-1].text, "++", "--", "!"))) {
+		})
+	case "block":
+		if !among(n.Parent().Kind(), "if_statement", "for_statement", "enhanced_for_statement", "while_statement") || len(slices.Collect(n.Named())) != 1 {
 			return false
 		}
-	}
-	return len(inner) > 0 && inner[0].text != ";"
-}
-
-const (
-	loosest = iota
-	assigning
-	tightest = 20
-)
-
-var javaLevels, kotlinLevels = levels("= += -= *= /= %= |= &= ^= ->", "? :", "||", "&&", "|", "^", "&", "== !=", "< > <= instanceof", "<<", "+ -", "* / %"),
-	levels("= += -= *= /= %= ->", "||", "&&", "== != === !==", "< > <=", "in is", "?:", "infix", "..", "+ -", "* / %", "as")
-
-func levels(rows ...string) map[string]int {
-	table := map[string]int{}
-	for i, row := range rows {
-		for _, operator := range strings.Fields(row) {
-			table[operator] = assigning + i
-		}
-	}
-	return table
-}
-
-func startsExpression(t *token) bool {
-	return among(t.text, "return", "throw", "else", "assert", "yield")
-}
-
-// level returns how tightly the token at i binds, if it is a binary operator.
-func (f *file) level(ts tokens, i int) (level int, binary bool) {
-	table, t, before := javaLevels, ts.at(i), ts.at(i-1)
-	if f.kotlin {
-		table = kotlinLevels
-	}
-	switch {
-	case t.text == ">" && (before.text == ">" || ts.at(i+1).text == ">"):
-		return table["<<"], true
-	case t.text == "=" && before.text == ">" && before.End == t.Start:
-		return table[">"], true
-	case before.kind == absent || before.kind == sign && !among(before.text, "++", "--", "!", ">") || startsExpression(before):
-		return 0, false
-	}
-	if level, binary = table[t.text]; !binary && f.kotlin && t.kind == word && !t.first && before.text != "!" && !among(before.text, "as", "is", "in") {
-		return table["infix"], true
-	}
-	return level, binary
-}
-
-// isRedundant reports whether the parentheses at i only group, and group as precedence would.
-func (f *file) isRedundant(ts tokens, i int) bool {
-	inner, before, after := ts[i].inner, ts.at(i-1), ts.at(i+1)
-	left, binary := f.level(ts, i-1)
-	switch {
-	case len(inner) == 0 || inner.index(0, ",") < len(inner):
-		return false
-	case !f.kotlin && after.text == "->":
-		return len(inner) == 1
-	case binary && before.kind == sign && before.text != ">":
-	case before.kind == absent || among(before.text, ",", ";", "=", "->") || startsExpression(before):
-		left = loosest
-	case before.kind == sign && before.text != ">":
-		left = tightest - 1
+		w.Node(n.First())
+	case "control_structure_body":
+		w.Group("body", func() {
+			if n.Child("{").Exists() {
+				w.Node(n.Child("statements"))
+				w.Node(n.Child("ERROR"))
+			} else {
+				w.Children(n)
+			}
+		})
+	case "value_arguments":
+		return n.Text() == "()" && n.Parent().Kind() == "call_suffix" && strings.HasPrefix(strings.TrimLeft(f.source[n.Span().End:], " "), "{")
+	case "binary_expression", "additive_expression":
+		return writeSum(w, n)
+	case "string_literal":
+		writeString(w, n)
+	case "character_literal":
+		w.Token(n.Text())
 	default:
-		return false
+		if !strings.HasSuffix(n.Kind(), "_literal") || strings.IndexAny(n.Text(), "0123456789") != 0 {
+			return false
+		}
+		w.Token(strings.ToLower(strings.ReplaceAll(n.Text(), "_", "")))
 	}
-	right, binary := f.level(ts, i+1)
-	switch {
-	case after.kind == absent || among(after.text, ",", ";", "else") || f.kotlin && after.first && after.kind == word:
-		right = loosest
-	case !binary && after.kind != sign: // a cast, or a call
-		return false
-	case !binary:
-		right = tightest
+	return true
+}
+
+// plain returns a string on one line without templates, less its closing quote.
+func plain(n syntax.Node) (string, bool) {
+	return strings.TrimSuffix(n.Text(), `"`), n.Kind() == "string_literal" && !strings.HasPrefix(n.Text(), `"""`) && !n.Child("$").Exists() && !n.Child("${").Exists()
+}
+
+func writeString(w *lang.Writer, n syntax.Node) {
+	if s, ok := plain(n); ok {
+		w.Token(s)
+		return
 	}
-	inside := tightest
-	if inner[0].kind == sign || !f.kotlin && inner[0].text == "(" && len(inner) > 1 {
-		inside = tightest - 1
-	}
-	for j, t := range inner {
-		if level, binary := f.level(inner, j); binary {
-			inside = min(inside, level)
-		} else if among(t.text, "if", "->") {
-			inside = assigning
+	w.Group(`"`, func() {
+		for part := range n.Named() {
+			if strings.HasPrefix(part.Kind(), "interpolated") {
+				w.Group("$", func() { w.Node(part) })
+			} else if strings.HasPrefix(n.Text(), `"""`) {
+				for line := range strings.Lines(part.Text()) { // formatters indent a text block
+					w.Token(strings.TrimSpace(line))
+				}
+			} else {
+				w.Token(part.Text())
+			}
+		}
+	})
+}
+
+// writeSum writes a + b + c as one list, and joins the strings that a formatter may have split.
+func writeSum(w *lang.Writer, n syntax.Node) bool {
+	var terms nodes
+	for among(n.Kind(), "binary_expression", "additive_expression") && n.Child("+").Exists() {
+		parts := slices.Collect(n.Named())
+		if len(parts) != 2 {
+			break
+		}
+		for terms, n = append(terms, parts[1]), parts[0]; n.Kind() == "parenthesized_expression"; {
+			n = n.First()
 		}
 	}
-	return inside > left && inside >= right
+	if terms == nil {
+		return false
+	}
+	terms = append(terms, n)
+	slices.Reverse(terms)
+	write := func() {
+		var joined strings.Builder
+		for i, term := range terms {
+			s, ok := plain(term)
+			if !ok {
+				w.Node(term)
+				continue
+			}
+			joined.WriteString(strings.TrimPrefix(s, `"`))
+			if _, more := plain(terms.at(i + 1)); !more {
+				w.Token(`"` + joined.String())
+				joined.Reset()
+			}
+		}
+	}
+	if slices.ContainsFunc(terms, func(term syntax.Node) bool { _, ok := plain(term); return !ok }) {
+		w.Group("+", write)
+	} else {
+		write()
+	}
+	return true
 }

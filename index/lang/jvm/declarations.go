@@ -1,6 +1,7 @@
 package jvm
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,137 +12,204 @@ import (
 
 // file is a source file, cut into declarations.
 type file struct {
-	scanner
-	// header holds the package and import statements, and code all else.
-	header []tokens
-	code   tokens
+	source string
+	kotlin bool
+	// header holds the package and import statements.
+	header nodes
 	// top holds the declarations at the top, as a type holds its members.
 	top declaration
 }
 
-// declaration is a name with the tokens that declare it.
+// declaration is a name with the nodes that declare it.
 type declaration struct {
 	lang.Decl
-	prefix
+	name        syntax.Node
+	modifiers   []string
+	annotations nodes
 	// keyword is class, fun, val and so on, if the language has one there.
 	keyword string
 	// The signature is generics, receiver, params, result and clauses, and ends at headEnd.
-	generics, receiver, result, clauses, body tokens
-	params                                    token
-	headEnd                                   int32
+	generics, receiver, params, result, clauses, body nodes
+	headEnd                                           int32
 
 	members, constructors []*declaration
 	// rest is what a type holds besides: initializers, and whatever made no sense.
-	rest  []tokens
+	rest  nodes
 	depth int
 }
 
-// prefix is what stands before a declaration.
-type prefix struct {
-	modifiers   []string
-	annotations []tokens
+func (d *declaration) has(modifiers ...string) bool {
+	return slices.ContainsFunc(d.modifiers, func(m string) bool { return among(m, modifiers...) })
 }
 
-func (p prefix) has(modifiers ...string) bool {
-	return slices.ContainsFunc(p.modifiers, func(m string) bool { return among(m, modifiers...) })
+func (d *declaration) annotated(name string) bool {
+	return slices.ContainsFunc(d.annotations, func(a syntax.Node) bool { return annotationName(a) == name })
 }
 
-func fileOf(tree *syntax.Tree) *file { return read(tree.Root().Kind(), tree.Source) }
+func annotationName(a syntax.Node) string {
+	name, _ := leaves(a).dotted(1)
+	return name
+}
 
-func read(extension, source string) *file {
-	f := &file{scanner: scanner{source: source, kotlin: extension == kotlinExtension}}
-	ts := f.list(0)
-	var annotations tokens
-	for {
-		p, i := f.prefix(ts, 0)
-		if !among(ts.at(i).text, "package", "import", ";") {
-			break
-		}
-		end := i + 1
-		if ts[i].kind == word {
-			if ts.at(end).text == "static" && !f.kotlin {
-				end++
-			}
-			if _, end = ts.dotted(end); ts.at(end).text == "." && ts.at(end+1).text == "*" || ts.at(end).text == "as" && end+1 < len(ts) {
-				end += 2
-			}
-			f.header = append(f.header, ts[i:end])
-		}
-		f.top.annotations = append(f.top.annotations, p.annotations...)
-		annotations, ts = append(annotations, ts[:i]...), ts[end:]
-	}
-	f.code, f.top.Public = append(annotations, ts...), true
-	f.members(&f.top, ts)
+func fileOf(tree *syntax.Tree) *file {
+	root := tree.Root()
+	f := &file{source: tree.Source, kotlin: root.Kind() == "source_file" || root.Kind() == "ERROR" && root.Find("simple_identifier").Exists()}
+	f.top.Public = true
+	f.members(&f.top, nodes{}.open(root))
 	return f
 }
 
-var (
-	javaModifiers   = strings.Fields("public protected private static final abstract default synchronized native transient volatile strictfp sealed")
-	kotlinModifiers = strings.Fields(`public protected private internal final open abstract sealed override lateinit const data enum annotation
-		inner value inline noinline crossinline vararg suspend tailrec operator infix external expect actual companion`)
-)
+var typeKeywords = strings.Fields("class interface @interface enum record object typealias")
 
-// prefix reads the modifiers and annotations at i, and returns where they end.
-func (f *file) prefix(ts tokens, i int) (p prefix, end int) {
-	for {
-		switch t, next := ts.at(i), ts.at(i+1); {
-		case t.text == "@" && next.text != "interface":
-			start := i
-			if i++; f.kotlin && ts.at(i+1).text == ":" { // @file:, @get:
-				i += 2
+// read sorts the parts of a declaration or a parameter.
+func (f *file) read(parts nodes) *declaration {
+	d := &declaration{}
+	d.Span = parts.span()
+	for i := 0; i < len(parts); i++ {
+		n, named, isType := parts[i], d.name.Exists(), among(d.keyword, typeKeywords...)
+		switch kind := n.Kind(); {
+		case kind == "{", among(kind, "=", "default") && !isType, n.Role() == "body",
+			among(kind, "function_body", "getter", "setter", "property_delegate", "constructor_delegation_call", "value_arguments", "argument_list"):
+			d.body = parts[i:len(parts):len(parts)]
+			return d
+		case kind == ";":
+			continue
+		case among(kind, "modifiers", "parameter_modifiers") && named:
+			d.constructors = []*declaration{f.read(parts[i : i+1])}
+		case among(kind, "modifiers", "parameter_modifiers"):
+			for _, m := range (nodes{}).open(n) {
+				if strings.HasPrefix(m.Text(), "@") {
+					d.annotations = append(d.annotations, m)
+				} else {
+					d.modifiers = append(d.modifiers, strings.TrimSpace(m.Text()))
+				}
 			}
-			_, i = ts.dotted(i)
-			if i = ts.afterAngles(i); among(ts.at(i).text, "(", "[") && (!f.kotlin || ts[i].Start == ts[i-1].End) {
-				i++
-			}
-			p.annotations = append(p.annotations, ts[start:i])
-		case !f.kotlin && t.text == "non" && next.text == "-" && ts.at(i+2).text == "sealed":
-			p.modifiers, i = append(p.modifiers, "non-sealed"), i+3
-		case !f.kotlin && among(t.text, javaModifiers...),
-			f.kotlin && (next.kind == word || next.text == "@") && (among(t.text, kotlinModifiers...) || t.text == "fun" && next.text == "interface"):
-			p.modifiers, i = append(p.modifiers, t.text), i+1
-		case f.kotlin && t.text == "context" && next.text == "(" && ts.at(i+2).kind == word:
-			p.annotations, i = append(p.annotations, ts[i:i+2]), i+2
+		case among(kind, typeKeywords...), among(kind, "fun", "binding_pattern_kind", "constructor"):
+			d.keyword = cmp.Or(d.keyword, n.Text())
+		case kind == "type_parameters":
+			d.generics = parts[i : i+1]
+		case kind == "(" && d.params == nil:
+			end := min(parts.index(i, ")"), len(parts)-1)
+			d.params, i = parts[i:end+1], end
+		case !named && (n.Role() == "name" || isName(n) && (f.kotlin || isType)):
+			d.name, d.Name, d.NameSpan = n, nameOf(n), n.Span()
+		case f.kotlin && !named:
+			d.receiver = append(d.receiver, n)
+		case f.kotlin && !isType && kind == ":":
+			continue
+		case !named, kind == "dimensions", f.kotlin && !isType && kind != "type_constraints":
+			d.result = append(d.result, n)
 		default:
-			return p, i
+			d.clauses = append(d.clauses, n)
 		}
+		d.headEnd = parts[i].Span().End
 	}
+	return d
 }
 
 // members reads the inside of a type, or the top of the file.
-func (f *file) members(owner *declaration, ts tokens) {
+func (f *file) members(owner *declaration, ns nodes) {
 	const deepest = 32 // each level lengthens the names of all below it
 	if owner.depth > deepest {
-		owner.rest = append(owner.rest, ts)
+		owner.rest = append(owner.rest, ns...)
 		return
 	}
-	if owner.isEnum() {
-		end := ts.index(0, ";")
-		for _, entry := range ts[:end].split() {
-			if p, i := f.prefix(entry, 0); entry.at(i).kind == word {
-				d := &declaration{prefix: p, keyword: "entry", body: entry[i+1:], headEnd: entry[i].End}
-				d.Span = entry.span()
-				f.add(owner, d, lang.Field, &entry[i])
+	var last *declaration
+	var loose nodes
+	for i := 0; i < len(ns); i++ {
+		n, count := ns[i], len(owner.members)
+		switch kind := n.Kind(); {
+		case among(kind, "{", "}", ",", ";"):
+		case among(kind, "package_declaration", "import_declaration", "package_header", "import_header"):
+			f.header = append(f.header, n)
+		case kind == "file_annotation":
+			f.top.annotations = append(f.top.annotations, n)
+		case among(kind, "getter", "setter") && last != nil: // on a line of its own, it follows its property
+			last.body, last.Span.End = append(last.body, n), n.Span().End
+		case kind == "prefix_expression" && n.First().Kind() == "annotation" && strings.HasSuffix(ns.at(i+1).Kind(), "_declaration"):
+			loose = append(loose, n) // at the top of a file, @A(b) may be read as an annotated (b)
+		case among(kind, typeKeywords...) && isName(ns.at(i+1)): // the parser gave up on this type
+			start, end := i, closing(ns, i)
+			for among(ns.at(start-1).Kind(), "modifiers", "enum") {
+				start--
+			}
+			f.addType(owner, f.read(ns[start:end]))
+			i = end - 1
+		case !f.declare(owner, n):
+			owner.rest = append(owner.rest, n)
+		}
+		if len(owner.members) > count {
+			if last = owner.members[count]; loose != nil {
+				last.annotations, last.Span.Start, loose = append(loose, last.annotations...), loose[0].Span().Start, nil
 			}
 		}
-		ts = ts[end:]
-	}
-	for len(ts) > 0 {
-		p, i := f.prefix(ts, 0)
-		end, declare := f.javaEnd, f.javaMember
-		if f.kotlin {
-			end, declare = f.kotlinEnd, f.kotlinMember
-		}
-		n := max(end(ts, i), 1)
-		d := &declaration{prefix: p}
-		if d.Span = ts[:n].span(); ts[0].text != ";" && (i >= n || !declare(owner, d, ts[i:n])) {
-			owner.rest = append(owner.rest, ts[:n])
-		}
-		ts = ts[n:]
 	}
 }
 
-func (d *declaration) isEnum() bool { return d.keyword == "enum" || d.has("enum") }
+// closing finds the end of the type whose keyword is at i.
+func closing(ns nodes, i int) int {
+	for depth := 0; i < len(ns); i++ {
+		switch kind := ns[i].Kind(); {
+		case kind == "{":
+			depth++
+		case kind == "}":
+			if depth--; depth <= 0 {
+				return i + 1
+			}
+		case depth == 0 && strings.HasSuffix(kind, "_declaration"):
+			return i
+		}
+	}
+	return i
+}
+
+// declare adds what n declares, and reports whether it declares anything.
+func (f *file) declare(owner *declaration, n syntax.Node) bool {
+	parts := nodes{}.open(n)
+	d := f.read(parts)
+	switch kind := n.Kind(); {
+	case kind == "companion_object": // callers write its members as the class's own
+		companion := declaration{Decl: owner.Decl, depth: owner.depth + 1}
+		companion.Kind, companion.Public = lang.Type, f.isPublic(owner, d)
+		f.members(&companion, d.body)
+		for _, member := range companion.members {
+			member.modifiers = append(member.modifiers, "static")
+		}
+		owner.members, owner.rest = append(owner.members, companion.members...), slices.Concat(owner.rest, parts[:len(parts)-len(d.body)], companion.rest)
+	case among(kind, "constructor_declaration", "secondary_constructor"):
+		f.addConstructor(owner, d)
+	case among(kind, "field_declaration", "constant_declaration", "local_variable_declaration"):
+		kind, first := lang.Variable, parts.index(0, "variable_declarator")
+		if owner.Kind == lang.Interface || d.has("static") && d.has("final") {
+			kind = lang.Constant
+		}
+		for one := range n.Fields("declarator") {
+			if field := f.read(slices.Clone(parts[:first]).open(one)); field.Name != "" {
+				field.Span = d.Span
+				f.add(owner, field, kind)
+			}
+		}
+	case d.Name == "":
+		return false
+	case among(kind, "enum_constant", "enum_entry"):
+		d.keyword = "entry"
+		f.add(owner, d, lang.Field)
+	case among(d.keyword, typeKeywords...) && (kind == "type_alias" || strings.HasSuffix(kind, "_declaration")):
+		f.addType(owner, d)
+	case among(kind, "method_declaration", "function_declaration", "annotation_type_element_declaration"):
+		if d.body.at(0).Kind() == "default" { // the value of an annotation's element is promised
+			d.clauses, d.headEnd, d.body = d.body, d.Span.End, nil
+		}
+		f.add(owner, d, lang.Function)
+	case kind == "property_declaration" && d.has("const"):
+		f.add(owner, d, lang.Constant)
+	case kind == "property_declaration":
+		f.add(owner, d, lang.Variable)
+	default:
+		return false
+	}
+	return true
+}
 
 func (d *declaration) isType() bool { return d.Kind == lang.Type || d.Kind == lang.Interface }
 
@@ -150,8 +218,8 @@ func (f *file) isPublic(owner, d *declaration) bool {
 		(f.kotlin || d.has("public", "protected") || owner.Kind == lang.Interface || among(d.keyword, "entry", "component"))
 }
 
-// add names a declaration and gives it to its owner. A function or variable in a type is a method or field.
-func (f *file) add(owner, d *declaration, kind lang.DeclKind, name *token) {
+// add gives a declaration to its owner. A function or variable in a type is a method or field.
+func (f *file) add(owner, d *declaration, kind lang.DeclKind) {
 	switch {
 	case owner == &f.top:
 	case kind == lang.Variable, kind == lang.Function && owner.Kind == lang.Interface && len(d.body) == 0:
@@ -159,102 +227,52 @@ func (f *file) add(owner, d *declaration, kind lang.DeclKind, name *token) {
 	case kind == lang.Function:
 		kind = lang.Method
 	}
-	d.Name, d.NameSpan, d.Owner, d.Kind = name.text, name.Span, owner.Symbol(), kind
-	d.Public, d.depth = f.isPublic(owner, d), owner.depth+1
+	d.Owner, d.Kind, d.Public, d.depth = owner.Symbol(), kind, f.isPublic(owner, d), owner.depth+1
 	owner.members = append(owner.members, d)
 }
 
-// addType reads a type from its name on.
-func (f *file) addType(owner, d *declaration, ts tokens) {
-	kind := lang.Type
-	if d.keyword == "interface" {
+func (f *file) addType(owner, d *declaration) {
+	kind, primary, inside := lang.Type, &declaration{}, d.body
+	if strings.HasSuffix(d.keyword, "interface") {
 		kind = lang.Interface
 	}
-	f.add(owner, d, kind, &ts[0])
-	var inside tokens
-	if last := len(ts) - 1; ts[last].text == "{" {
-		inside, ts = ts[last].inner, ts[:last]
+	if d.constructors != nil {
+		primary = d.constructors[0]
 	}
-	i := ts.afterAngles(1)
-	d.generics, d.headEnd = ts[1:i], ts.span().End
-	p, j := f.prefix(ts, i)
-	if ts.at(j).text == "constructor" {
-		j++
-	}
-	if ts.at(j).text == "(" {
-		d.params, i = ts[j], j+1
-		f.addConstructor(d, &declaration{prefix: p, params: ts[j], keyword: "component"})
-		for _, field := range f.parameters(ts[j]) {
+	d.constructors, d.body = nil, nil
+	f.add(owner, d, kind)
+	if d.params != nil {
+		primary.params, primary.keyword = d.params, "component"
+		f.addConstructor(d, primary)
+		for _, field := range f.parameters(d.params) {
 			if !f.kotlin {
 				field.keyword = "component"
 			}
-			if field.body = nil; field.keyword != "" && field.Name != "" {
-				f.add(d, field, lang.Field, &token{text: field.Name, Span: field.NameSpan})
+			if field.body, field.headEnd = nil, field.Span.End; field.keyword != "" && field.Name != "" {
+				f.add(d, field, lang.Field)
 			}
 		}
 	}
-	d.clauses = ts[i:]
-	d.Inherits = d.isEnum() || d.clauses.index(0, ":", "=", "extends", "implements") < len(d.clauses)
+	d.Inherits = d.keyword == "enum" || d.clauses.index(0, ":", "=", "superclass", "super_interfaces", "extends_interfaces") < len(d.clauses)
 	f.members(d, inside)
 }
 
 // addConstructor makes no symbol: one of the type's own name would make that name ambiguous.
 func (f *file) addConstructor(owner, d *declaration) {
-	d.Public = f.isPublic(owner, d)
+	d.Name, d.Public = "", f.isPublic(owner, d)
 	owner.constructors = append(owner.constructors, d)
 }
 
 // parameters reads each parameter as a variable, whose body is its default.
-func (f *file) parameters(list token) []*declaration {
-	var found []*declaration
-	for _, ts := range list.inner.split() {
-		p, i := f.prefix(ts, 0)
-		d, name := &declaration{prefix: p}, &noToken
-		if f.kotlin {
-			if among(ts.at(i).text, "val", "var") {
-				d.keyword, i = ts[i].text, i+1
-			}
-			end := ts.index(i, "=")
-			if name, d.body = ts.at(i), ts[end:]; ts.at(i+1).text == ":" {
-				d.result = ts[min(i+2, end):end]
-			}
-		} else if end := f.afterType(ts, i); ts.at(end).kind == word {
-			name, d.result = &ts[end], slices.Concat(ts[i:end], ts[end+1:])
-		} else {
-			d.result = ts[i:]
+func (f *file) parameters(list nodes) (found []*declaration) {
+	for start := 1; start < len(list); {
+		end := list.index(start, ",", ")")
+		if end > start {
+			found = append(found, f.read(list[start:end]))
 		}
-		d.Name, d.NameSpan, d.Span = name.text, name.Span, ts.span()
-		found = append(found, d)
+		start = end + 1
 	}
 	return found
-}
-
-// afterType skips the type that starts at i, if one does.
-func (f *file) afterType(ts tokens, i int) int {
-	for {
-		_, i = f.prefix(ts, i)
-		if f.kotlin && ts.at(i).text == "suspend" {
-			i++
-		}
-		if ts.at(i).kind != word && (!f.kotlin || ts.at(i).text != "(") {
-			return i
-		}
-		i = ts.afterAngles(i + 1)
-		for {
-			next := i
-			if !f.kotlin && ts.at(i).text == "@" {
-				_, next = f.prefix(ts, i)
-			}
-			if t := ts.at(next); !among(t.text, "?", "...", "[") || len(t.inner) > 0 {
-				break
-			}
-			i = next + 1
-		}
-		if t := ts.at(i).text; t != "." && (!f.kotlin || !among(t, "?.", "->", "&")) {
-			return i
-		}
-		i++
-	}
 }
 
 // walk visits the declarations below d, in the order written.
@@ -266,3 +284,24 @@ func (d *declaration) walk(visit func(*declaration)) {
 }
 
 func (d *declaration) head() text.Span { return text.Span{Start: d.Span.Start, End: d.headEnd} }
+
+const anyType = "Any"
+
+// extended names the type that an extension extends: anyType for a type parameter, and "" if d is no extension.
+func (d *declaration) extended() string {
+	if d.receiver == nil {
+		return ""
+	}
+	name, receiver := anyType, d.receiver.at(d.receiver.index(0, "user_type", "nullable_type"))
+	for part := range cmp.Or(receiver.Child("user_type"), receiver).Named() {
+		if isName(part) {
+			name = nameOf(part)
+		}
+	}
+	for parameter := range d.generics.at(0).Named() {
+		if nameOf(parameter.Child("type_identifier")) == name {
+			return anyType
+		}
+	}
+	return name
+}

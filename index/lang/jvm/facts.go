@@ -18,10 +18,10 @@ import (
 // each name at its top that is not private, as RECEIVER.name or .name, and under no name its @JvmName.
 func (Language) Facts(tree *syntax.Tree) *lang.Facts {
 	f := fileOf(tree)
-	u := &uses{file: f, facts: &lang.Facts{}, lines: text.NewLines(f.source), imported: map[string][]int32{},
+	u := &uses{file: f, facts: &lang.Facts{}, imported: map[string][]int32{},
 		locals: map[string]bool{}, methods: map[string]bool{}, seen: map[string]bool{}, declaredAt: map[int32]bool{}, innerTypes: map[string][]text.Span{}}
 	for _, statement := range f.header {
-		u.readHeader(statement)
+		u.readHeader(leaves(statement))
 	}
 	f.top.walk(func(d *declaration) {
 		u.facts.Decls = append(u.facts.Decls, d.Decl)
@@ -38,7 +38,7 @@ func (Language) Facts(tree *syntax.Tree) *lang.Facts {
 		if d.Owner != "" && d.isType() {
 			return
 		}
-		if d.Owner != "" && d.params.kind != absent {
+		if d.Owner != "" && d.params != nil {
 			u.methods[d.Name] = true
 		} else if d.Owner != "" {
 			u.locals[d.Name] = true
@@ -47,12 +47,13 @@ func (Language) Facts(tree *syntax.Tree) *lang.Facts {
 		}
 	})
 	for _, a := range f.top.annotations {
-		if name := a.at(len(a) - 1).inner; a.at(len(a)-2).text == "JvmName" {
-			u.facts.Aliases = append(u.facts.Aliases, lang.Alias{As: strings.Trim(name.at(len(name)-1).text, `"`)})
+		if ns := leaves(a); slices.ContainsFunc(ns, func(n syntax.Node) bool { return n.Text() == "JvmName" }) {
+			u.facts.Aliases = append(u.facts.Aliases, lang.Alias{As: a.Find("string_content").Text()})
 		}
 	}
-	u.findLocals(f.code)
-	u.findUses(f.code)
+	code := leaves(tree.Root())
+	u.findLocals(code)
+	u.findUses(code)
 	u.markUnused()
 	return u.facts
 }
@@ -60,7 +61,6 @@ func (Language) Facts(tree *syntax.Tree) *lang.Facts {
 type uses struct {
 	*file
 	facts    *lang.Facts
-	lines    *text.Lines
 	imported map[string][]int32
 	// locals holds the variables, type parameters and local types of the whole file,
 	// which hide what a package declares. methods hides calls likewise.
@@ -77,26 +77,30 @@ func isCapital(name string) bool {
 	return unicode.IsUpper(r)
 }
 
-func (u *uses) readHeader(ts tokens) {
-	start := 1
-	if ts.at(1).text == "static" && !u.kotlin {
+func (u *uses) readHeader(ts nodes) {
+	keyword := ts.index(0, "package", "import")
+	start := keyword + 1
+	if ts.at(start).Kind() == "static" {
 		start++
 	}
 	name, end := ts.dotted(start)
-	if ts[0].text == "package" {
-		u.facts.Package = name
-		return
-	}
 	if name == "" {
 		return
 	}
-	spec := lang.Import{Spec: name, Span: ts[start:end].span(), Line: int32(u.lines.Number(ts[0].Start))}
-	local := ts[end-1].text
-	switch ts.at(end).text {
+	for _, n := range ts[start:] {
+		u.declaredAt[n.Span().Start] = true
+	}
+	if ts[keyword].Kind() == "package" {
+		u.facts.Package = name
+		return
+	}
+	spec := lang.Import{Spec: name, Span: ts[start:end].span(), Line: ts[keyword].Line()}
+	local := nameOf(ts[end-1])
+	switch ts.at(end).Kind() {
 	case ".":
-		spec.Spec, spec.Span, u.bareMembers = name+".*", ts[start:].span(), u.bareMembers || isCapital(local)
+		spec.Spec, spec.Span, u.bareMembers = name+".*", ts[start:min(end+2, len(ts))].span(), u.bareMembers || isCapital(local)
 	case "as":
-		spec.Local = ts[end+1].text
+		spec.Local = nameOf(ts.at(end + 1))
 		u.imported[spec.Local] = append(u.imported[spec.Local], int32(len(u.facts.Imports)))
 	default:
 		u.imported[local] = append(u.imported[local], int32(len(u.facts.Imports)))
@@ -119,78 +123,52 @@ func (u *uses) markUnused() {
 	}
 }
 
-func (u *uses) findLocals(ts tokens) {
-	for i := range ts {
-		t, before, after := &ts[i], ts.at(i-1), ts.at(i+1)
-		switch {
-		case t.kind == group:
-			u.findLocals(t.inner)
-			if arrow := t.inner.index(0, "->", "{", "="); u.kotlin && t.text == "{" && t.inner.at(arrow).text == "->" {
-				u.bind(t.inner[:arrow])
-			} else if u.kotlin && t.text == "(" && among(before.text, "val", "var", "for") {
-				u.bind(t.inner[:t.inner.index(0, "in")])
-			}
-		case t.text == "<" && (among(before.text, "fun", "val", "var") || among(ts.at(i-2).text, "class", "interface", "record", "typealias") ||
-			!u.kotlin && (before.kind != word && before.text != "." || among(before.text, javaModifiers...))):
-			if end := ts.afterAngles(i); end > i {
-				for _, parameter := range ts[i+1 : end-1].split() {
-					u.locals[parameter.at(parameter.index(0, ":", "extends")-1).text] = true
-				}
-			}
-		case t.kind != word || u.declaredAt[t.Start]:
-		case u.kotlin && before.text == "fun" && after.text == "(":
-			u.methods[t.text] = true
-		case among(before.text, "class", "interface", "enum", "record") && !among(ts.at(i-2).text, ".", "::"),
-			u.kotlin && (among(before.text, "val", "var") && after.text != "." && after.text != "<" || after.text == ":" && !isCapital(t.text)):
-			u.locals[t.text] = true
-		}
-	}
-}
-
-// bind notes the names of a lambda's parameters, or of a destructuring.
-func (u *uses) bind(ts tokens) {
-	for _, part := range ts.split() {
-		if len(part) == 1 && !isCapital(part[0].text) {
-			u.locals[part[0].text] = true
-			u.bind(part[0].inner)
-		}
-	}
-}
-
-func (u *uses) findUses(ts tokens) {
-	for i := range ts {
-		t, before, after := &ts[i], ts.at(i-1), ts.at(i+1)
-		if t.kind == group {
-			u.findUses(t.inner)
-		}
-		if t.kind != word || u.declaredAt[t.Start] {
+func (u *uses) findLocals(ts nodes) {
+	for _, t := range ts {
+		if !isName(t) || u.declaredAt[t.Span().Start] {
 			continue
 		}
-		dotted := among(before.text, ".", "?.") || before.text == "::" && (!u.kotlin || ts.at(i-2).End == before.Start && ts.at(i-2).kind != sign && i > 1)
-		called := among(after.text, "(", "{", "<") || before.text == "::"
-		if dotted || u.bareMembers || after.text == "(" || u.kotlin && !u.locals[t.text] {
-			u.facts.Members = append(u.facts.Members, lang.MemberKey(t.text))
+		switch parent := t.Parent(); parent.Kind() {
+		case "function_declaration":
+			u.methods[nameOf(t)] = true
+		case "type_parameter", "class_declaration", "interface_declaration", "enum_declaration", "record_declaration",
+			"variable_declaration", "parameter", "class_parameter", "parameter_with_optional_type", "catch_block":
+			u.locals[nameOf(t)] = true
 		}
-		imports := u.imported[t.text]
+	}
+}
+
+func (u *uses) findUses(ts nodes) {
+	for i, t := range ts {
+		if masked := ts.at(i-1).Kind() == "@" && ts[i-1].Text() != "@"; masked || !isName(t) || u.declaredAt[t.Span().Start] {
+			continue
+		}
+		word, before, after := nameOf(t), ts.at(i-1).Kind(), ts.at(i+1).Kind()
+		dotted := among(before, ".", "?.") || before == "::" && t.Parent().Span().Start < ts[i-1].Span().Start || t.Parent().Kind() == "navigation_suffix"
+		called := among(after, "(", "{", "<") || before == "::"
+		if dotted || u.bareMembers || after == "(" || u.kotlin && !u.locals[word] {
+			u.facts.Members = append(u.facts.Members, lang.MemberKey(word))
+		}
+		imports := u.imported[word]
 		switch {
 		case dotted:
-			if u.kotlin && (!isCapital(t.text) || called && len(imports) > 0) {
-				u.add("."+t.text, t, imports)
+			if u.kotlin && (!isCapital(word) || called && len(imports) > 0) {
+				u.add("."+word, t, imports)
 			}
-		case u.kotlin && after.text == "=" && (i == 0 || before.text == ","): // a named argument
-		case slices.ContainsFunc(u.innerTypes[t.text], func(scope text.Span) bool { return scope.Covers(t.Span) }):
-		case len(imports) == 0 && (u.locals[t.text] && (!called || isCapital(t.text)) || u.methods[t.text] && called):
+		case after == "=" && t.Parent().Kind() == "value_argument": // a named argument
+		case slices.ContainsFunc(u.innerTypes[word], func(scope text.Span) bool { return scope.Covers(t.Span()) }):
+		case len(imports) == 0 && (u.locals[word] && (!called || isCapital(word)) || u.methods[word] && called):
 		default:
 			name, end := ts.dotted(i)
 			qualified := end > i+1 && strings.ContainsFunc(name, unicode.IsUpper)
-			if u.kotlin || len(imports) > 0 || qualified || after.text != "(" && isCapital(name) || before.text == "new" || before.text == "@" {
+			if u.kotlin || len(imports) > 0 || qualified || after != "(" && isCapital(name) || before == "new" || before == "@" {
 				u.add(name, t, imports)
 			}
 		}
 	}
 }
 
-func (u *uses) add(name string, t *token, imports []int32) {
+func (u *uses) add(name string, t syntax.Node, imports []int32) {
 	if u.seen[name] {
 		return
 	}
@@ -198,6 +176,6 @@ func (u *uses) add(name string, t *token, imports []int32) {
 		imports = []int32{lang.None}
 	}
 	for _, i := range imports {
-		u.facts.Uses = append(u.facts.Uses, lang.Use{Name: name, Import: i, Line: int32(u.lines.Number(t.Start))})
+		u.facts.Uses = append(u.facts.Uses, lang.Use{Name: name, Import: i, Line: t.Line()})
 	}
 }

@@ -1,8 +1,5 @@
 // Package jvm reads Java and Kotlin, which import each other. Names resolve by
 // declared package, never by folder, and no build file is read.
-//
-// Both are read from bracketed tokens, with no grammar: tree-sitter's Kotlin grammar
-// loses whole files to valid code, while here new syntax costs one declaration at most.
 package jvm
 
 import (
@@ -10,6 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/smacker/go-tree-sitter/java"
+	"github.com/smacker/go-tree-sitter/kotlin"
 
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/lang/syntax"
@@ -28,15 +28,14 @@ func (Language) Fences() map[string]string {
 	return map[string]string{"java": ".java", "kotlin": kotlinExtension, "kt": kotlinExtension}
 }
 
-// Parse implements lang.Language. The root's kind is the extension.
+var javaGrammar, kotlinGrammar = syntax.NewGrammar(java.GetLanguage()), syntax.NewGrammar(kotlin.GetLanguage())
+
+// Parse implements lang.Language.
 func (Language) Parse(extension, source string) (*syntax.Tree, error) {
-	s := scanner{source: source, kotlin: extension == kotlinExtension, skim: true}
-	if s.list(0); s.tooDeep {
-		return nil, syntax.ErrTooDeep
+	if extension == kotlinExtension {
+		return parseKotlin(source)
 	}
-	tree := syntax.OfComments(extension, source, s.comments)
-	tree.Errors = s.errors
-	return tree, nil
+	return javaGrammar.ParseMasked(source, strings.ReplaceAll(source, "\x00", " ")) // a NUL in a string would end the file
 }
 
 var (

@@ -53,18 +53,18 @@ func (f *file) forms(d *declaration, inInterface bool) (signature, body string) 
 		}
 	}
 	for _, a := range d.annotations {
-		if name, _ := a.dotted(1); !among(name, "Override", "SuppressWarnings", "Suppress") {
-			other = append(other, f.form(a))
+		if !among(annotationName(a), "Override", "SuppressWarnings", "Suppress") {
+			other = append(other, f.annotationForm(a))
 		}
 	}
-	signatures := []string{d.keyword, sorted(promised), f.form(d.generics), f.form(d.receiver), f.typeForm(d), f.form(d.clauses)}
-	bodies := []string{sorted(other), f.form(d.body)}
+	signatures := []string{d.keyword, sorted(promised), f.form(d.generics...), f.form(d.receiver...), f.typeForm(d), f.form(d.clauses...)}
+	bodies := []string{sorted(other), f.form(d.body...)}
 	if d.Kind == lang.Constant {
 		signatures, bodies = append(signatures, bodies[1]), bodies[:1]
 	}
 	if !d.isType() {
 		for _, p := range f.parameters(d.params) {
-			signatures = append(signatures, p.Name, f.typeForm(p), f.form(p.body))
+			signatures = append(signatures, p.Name, f.typeForm(p), f.form(p.body...))
 			for _, a := range p.annotations {
 				bodies = append(bodies, f.form(a))
 			}
@@ -75,8 +75,8 @@ func (f *file) forms(d *declaration, inInterface bool) (signature, body string) 
 
 // typeForm is the type of a variable or parameter, or what a function returns.
 func (f *file) typeForm(d *declaration) string {
-	form := f.form(d.result)
-	if d.keyword == "fun" && form == "Unit\x1f" {
+	form := f.form(d.result...)
+	if d.keyword == "fun" && d.result.span().In(f.source) == "Unit" {
 		return ""
 	}
 	if d.has("vararg") {
@@ -88,8 +88,8 @@ func (f *file) typeForm(d *declaration) string {
 func (f *file) shapeOf(d *declaration) lang.Shape {
 	shape := lang.Shape{Decl: d.Decl, Head: d.head()}
 	signature, body := f.forms(d, false)
-	if d.params.kind != absent {
-		shape.Callable, shape.ParamsSpan = true, d.params.Span
+	if d.params != nil {
+		shape.Callable, shape.ParamsSpan = true, d.params.span()
 		for _, p := range f.parameters(d.params) {
 			shape.Params = append(shape.Params, lang.Part{Name: p.Name, Type: f.typeForm(p), Span: p.Span})
 		}
@@ -98,13 +98,7 @@ func (f *file) shapeOf(d *declaration) lang.Shape {
 	if d.Kind == lang.Constant {
 		shape.Head = d.Span
 	}
-	shown := shape.Head
-	for _, a := range d.annotations {
-		if a[0].Start <= shown.Start+1 || strings.TrimSpace(text.Span{Start: shown.Start, End: a[0].Start}.In(f.source)) == "" {
-			shown.Start = a.span().End
-		}
-	}
-	shape.Text = f.display(shown)
+	shape.Text = f.display(d, shape.Head)
 	if d.isType() {
 		promised, other := f.describeMembers(&shape, d)
 		shape.Head, signature, body = d.Span, signature+promised, body+other
@@ -142,16 +136,19 @@ func (f *file) describeMembers(shape *lang.Shape, d *declaration) (signature, bo
 	return sorted(promised), sorted(other) + strings.Join(entries, " ") + f.form(d.rest...)
 }
 
-var tidy = strings.NewReplacer("( ", "(", ", )", ")", ",)", ")", " )", ")")
+// annotationForm ignores the shape of the tree, which in Kotlin depends on what follows.
+func (f *file) annotationForm(a syntax.Node) string { return f.form(leaves(a)...) }
 
-// display returns a span as one line without comments.
-func (f *file) display(span text.Span) string {
-	var out strings.Builder
-	i, _ := slices.BinarySearchFunc(f.comments, span.Start, func(c text.Span, start int32) int { return cmp.Compare(c.Start, start) })
-	for ; i < len(f.comments) && f.comments[i].End <= span.End; i++ {
-		out.WriteString(text.Span{Start: span.Start, End: f.comments[i].Start}.In(f.source))
-		span.Start = f.comments[i].End
+// display returns a declaration's head without the annotations that lead it.
+func (f *file) display(d *declaration, head text.Span) string {
+	for _, a := range d.annotations {
+		if strings.TrimSpace(text.Span{Start: head.Start, End: max(head.Start, a.Span().Start)}.In(f.source)) == "" {
+			head.Start = a.Span().End
+		}
 	}
-	out.WriteString(span.In(f.source))
-	return lang.Shorten(tidy.Replace(text.OneLine(strings.TrimSuffix(out.String(), ";"))))
+	holder := d.name
+	for !holder.Span().Covers(head) && holder.Parent().Exists() {
+		holder = holder.Parent()
+	}
+	return strings.TrimSuffix(lang.Display(holder, head), ";")
 }

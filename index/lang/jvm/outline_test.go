@@ -94,24 +94,24 @@ suspend fun <T> Store<T>?.each(visit: suspend (T) -> Unit): Int where T : Any = 
 
 // Reviews store these hashes: see lang.FingerprintVersion.
 const pinned = `
-01cfd35c81e2 802c28bfb677 type Store true | public sealed class Store<K> extends Base permits Disk
-28787c451d61 e3b0c44298fc constant Store.LIMIT true | public static final int LIMIT = 1_000, OTHER[] = {1}
-4d5158eece72 1704d8967803 interface Store.Listener true | public interface Listener
-a6159db68534 61fcf2511958 method Store.Listener.off true | default void off()
-6ea65c7a2f45 39df99451dcb interface Store.Mark true | public @interface Mark
-13346695d8f8 e3b0c44298fc constant Store.OTHER true | public static final int LIMIT = 1_000, OTHER[] = {1}
-2b64327eede0 516f54cb717e type Store.Pair false | private record Pair(int a, int b)
-fdf5cd3862ae 61fcf2511958 method Store.flush false | void flush()
-cfce636eb15a d364a120c76d method Store.get true | public <V> Map<K, List<V>> get(K key, String... rest) throws Gone
+7ad05bfd5a3b 57fc89409a26 type Store true | public sealed class Store<K> extends Base permits Disk
+faea75d89d6f e3b0c44298fc constant Store.LIMIT true | public static final int LIMIT = 1_000, OTHER[] = {1}
+7719903e6475 a5e8d56a2b29 interface Store.Listener true | public interface Listener
+a6159db68534 09f48fffa3fd method Store.Listener.off true | default void off()
+ead7f26ad97e 05b78328afac interface Store.Mark true | public @interface Mark
+97d7b5159236 e3b0c44298fc constant Store.OTHER true | public static final int LIMIT = 1_000, OTHER[] = {1}
+c037683f0cea c26982ff3d43 type Store.Pair false | private record Pair(int a, int b)
+fdf5cd3862ae 09f48fffa3fd method Store.flush false | void flush()
+6fc1a5d8e559 a22cc5cdddd1 method Store.get true | public <V> Map<K, List<V>> get(K key, String... rest) throws Gone
 fd76e3e00575 95f02d870b22 interface Listener true | fun interface Listener
-aa7f8ec7b6f9 3e5d6d4f8f47 type Mode true | enum class Mode(val i: Int)
-0b8338981f80 65544193f734 type Store true | data class Store<T> private constructor(val size: Int = 1) : Base(size), Log by log
+9de2cb18bf11 4ed5ed3fc8ae type Mode true | enum class Mode(val i: Int)
+5c6b6f558d00 2d7885ee5d3a type Store true | data class Store<T> private constructor(val size: Int = 1) : Base(size), Log by log
 2589b28b6d18 e3b0c44298fc constant Store.LIMIT true | const val LIMIT = 1_000
-e73c0ba0bacc 61fcf2511958 method Store.flush false | internal fun flush()
-2156def13fc4 3260d1d48604 method Store.of true | fun of(vararg items: Int)
-069973b012db 6e340b9cffb3 type Stores true | typealias Stores = List<Store<*>>
-5c267d071af7 bbe785ed5420 function each true | suspend fun <T> Store<T>?.each(visit: suspend (T) -> Unit): Int where T : Any
-614f6a6dd5fb 3098d2aeeb88 variable size true | val String.size: Int
+e73c0ba0bacc b1997fd54053 method Store.flush false | internal fun flush()
+f80b6338c514 6b1b444b5cda method Store.of true | fun of(vararg items: Int)
+f607c691d8a6 6e340b9cffb3 type Stores true | typealias Stores = List<Store<*>>
+60ef6611c882 c94b77c190ab function each true | suspend fun <T> Store<T>?.each(visit: suspend (T) -> Unit): Int where T : Any
+43730a59b100 078999235c81 variable size true | val String.size: Int
 `
 
 func TestFingerprintsArePinned(t *testing.T) {

@@ -16,35 +16,30 @@ var elision = regexp.MustCompile(`/[/*] ?(?:\.\.\.|…)`)
 var blank = strings.NewReplacer("...", "   ", "…", "   ")
 
 // Snippet implements lang.Language. An override is the reader's own code, and restates nothing.
-func (Language) Snippet(extension, source string) []lang.Shape {
+func (l Language) Snippet(extension, source string) []lang.Shape {
 	masked := ellipsis.ReplaceAllStringFunc(source, blank.Replace)
 	// This is how the name and parameters in a code span arrive. Java reads it as the result.
 	rest, inline := strings.CutPrefix(masked, "func ")
 	if inline && extension == kotlinExtension {
 		masked = "fun  " + rest
 	}
-	f := read(extension, masked)
+	tree, err := l.Parse(extension, masked)
+	if err != nil {
+		return nil
+	}
+	f := fileOf(tree)
 	var shapes []lang.Shape
 	f.top.walk(func(d *declaration) {
-		if d.Kind > lang.Interface || d.has("override") || overrides(d) {
+		if d.Kind > lang.Interface || d.has("override") || d.annotated("Override") {
 			return
 		}
 		if inline && !f.kotlin {
 			d.result = nil
 		}
-		shape := f.shapeOf(d)
+		shape := f.shapeOf(d).Within(len(source))
 		head := shape.Head.In(source)
 		shape.Elided = strings.Count(head, "...")+strings.Count(head, "…") > strings.Count(shape.Head.In(masked), "...") || elision.MatchString(head)
 		shapes = append(shapes, shape)
 	})
 	return shapes
-}
-
-func overrides(d *declaration) bool {
-	for _, a := range d.annotations {
-		if a.at(1).text == "Override" {
-			return true
-		}
-	}
-	return false
 }
