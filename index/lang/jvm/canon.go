@@ -15,7 +15,12 @@ func (f *file) form(code ...syntax.Node) string { return lang.Canon(f.canon).For
 func (f *file) canon(w *lang.Writer, n syntax.Node) bool {
 	switch n.Kind() {
 	case "final":
-	case "parenthesized_expression", "inferred_parameters", "statements", "modifiers", "array_type", "dimensions",
+	case "parenthesized_expression":
+		if f.kotlin && groupsPrefix(n) {
+			return false
+		}
+		w.Children(n)
+	case "inferred_parameters", "statements", "modifiers", "array_type", "dimensions",
 		"call_expression", "call_suffix", "interpolated_expression":
 		w.Children(n)
 	case "simple_identifier", "interpolated_identifier":
@@ -57,6 +62,20 @@ func (f *file) canon(w *lang.Writer, n syntax.Node) bool {
 		w.Token(strings.ToLower(strings.ReplaceAll(n.Text(), "_", "")))
 	}
 	return true
+}
+
+// groupsPrefix reports whether parentheses may decide how far a prefix operator reaches.
+// The tree cannot tell: the Kotlin grammar reads !a && b as !(a && b).
+func groupsPrefix(n syntax.Node) bool {
+	outer := n.Parent()
+	if n.First().IsLeaf() || among(n.First().Kind(), "call_expression", "navigation_expression", "indexing_expression", "postfix_expression") ||
+		!strings.HasSuffix(outer.Kind(), "_expression") || among(outer.Kind(), "jump_expression", "if_expression", "parenthesized_expression") {
+		return false
+	}
+	for outer.Exists() && outer.Span().Start == n.Span().Start {
+		outer = outer.Parent()
+	}
+	return outer.Kind() == "prefix_expression" || n.Find("prefix_expression").Exists()
 }
 
 // plain returns a string on one line without templates, less its closing quote.

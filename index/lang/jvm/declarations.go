@@ -47,7 +47,7 @@ func (d *declaration) annotated(name string) bool {
 }
 
 func annotationName(a syntax.Node) string {
-	name, _ := leaves(a).dotted(1)
+	name, _, _ := strings.Cut(strings.TrimPrefix(a.Text(), "@"), "(")
 	return name
 }
 
@@ -126,8 +126,8 @@ func (f *file) members(owner *declaration, ns nodes) {
 			f.top.annotations = append(f.top.annotations, n)
 		case among(kind, "getter", "setter") && last != nil: // on a line of its own, it follows its property
 			last.body, last.Span.End = append(last.body, n), n.Span().End
-		case kind == "prefix_expression" && n.First().Kind() == "annotation" && strings.HasSuffix(ns.at(i+1).Kind(), "_declaration"):
-			loose = append(loose, n) // at the top of a file, @A(b) may be read as an annotated (b)
+		case f.kotlin && strings.HasPrefix(n.Text(), "@") && among(kind, "prefix_expression", "call_expression", "navigation_expression", "simple_identifier"):
+			loose = append(loose, n) // at the top of a file, an annotation may be read as a statement
 		case among(kind, typeKeywords...) && isName(ns.at(i+1)): // the parser gave up on this type
 			start, end := i, closing(ns, i)
 			for among(ns.at(start-1).Kind(), "modifiers", "enum") {
@@ -144,6 +144,7 @@ func (f *file) members(owner *declaration, ns nodes) {
 			}
 		}
 	}
+	owner.rest = append(owner.rest, loose...)
 }
 
 // closing finds the end of the type whose keyword is at i.

@@ -140,7 +140,7 @@ func (u *uses) findLocals(ts nodes) {
 
 func (u *uses) findUses(ts nodes) {
 	for i, t := range ts {
-		if masked := ts.at(i-1).Kind() == "@" && ts[i-1].Text() != "@"; masked || !isName(t) || u.declaredAt[t.Span().Start] {
+		if !isName(t) || u.declaredAt[t.Span().Start] {
 			continue
 		}
 		word, before, after := nameOf(t), ts.at(i-1).Kind(), ts.at(i+1).Kind()

@@ -24,11 +24,11 @@ var gaps = []struct {
 	// The body after `: A by b` is taken for a lambda, so b becomes one more supertype.
 	{" by ", regexp.MustCompile(`(?:(?:\bobject(?: \w+)?|\bclass \w+` + angles + `|\))\s*:|,)\s*[\w.]+` + angles + `\s+(by)\s+[\w.]+(?:\(.*\))?\s*\{`), with(",")},
 	// A branch of `when` is taken to continue the one before.
-	{" in ", regexp.MustCompile(`[^\s{,]\s*\n[ \t]*([ \t])!?in .*->`), with(";")},
+	{"in ", regexp.MustCompile(`[^\s{,<]\s*\n[ \t]*([ \t])!?in .*(?:->|,\r?\n)`), with(";")},
 	{"->", regexp.MustCompile(`(,)\s*->`), with("")},
 	{"  as", regexp.MustCompile(`(?m)^[^/\n]*(\n)\s*as\??\s`), with("")},
 	{"0b", regexp.MustCompile(`0(b)[01]`), with("x")},
-	{"..<", regexp.MustCompile(`\.\.(<)`), with("")},
+	{"..<", regexp.MustCompile(`\.\.(<)`), with("+")},
 	{`$$"`, regexp.MustCompile(`[\s(](\$\$+)"`), with("")},
 	{"context(", regexp.MustCompile(`(?m)^\s*(context\([\w\s:,.<>?*]+\))\s+(?:@|[a-z ]*(?:fun|val|var|class) )`), with("")},
 	{"actual va", regexp.MustCompile(`(actual) va[lr] `), with("inline")},
@@ -36,6 +36,10 @@ var gaps = []struct {
 	{"", regexp.MustCompile(`\)(?:[!?]*\.\w+|\[[^\]\n]*\])+( =)\s`), with("||")},
 	// The comments after the header would become part of its last statement.
 	{"", regexp.MustCompile(`(?m)^(?:package|import) [\w. *]+\r?(\n)\s*(?://|\n\s*/\*)`), with(";")},
+	// A name such as in1 at the start of a line is taken for the operator.
+	{"", regexp.MustCompile(`\n[ \t]*(i)n[\d_]`), with("_")},
+	// The guard of a branch of `when` becomes one more condition.
+	{" if ", regexp.MustCompile(`\n[ \t]*!?is [\w.<>*]+ (if) .*->`), with(",")},
 	// A modifier that is a variable's name.
 	{"", regexp.MustCompile(`\n[ \t]*(final|open|operator|sealed|external|internal|override|annotation|enum|suspend)(?: [-+]?=|\??\.)`), func(s string) string { return "_" + s[1:] }},
 }
@@ -54,30 +58,28 @@ func joinLines(s string) string {
 	}), "\n", " ")
 }
 
-var annotatedModifiers = regexp.MustCompile(`\b(?:(?:public|private|internal|open|abstract|sealed|annotation|data|value|expect|actual|inline|suspend) )+(?:class|interface|object|fun)\b`)
+const annotation = `@[\w.]+(?:\((?:[^()]|\([^()]*\))*\))?\s`
 
-// parseKotlin parses again if `@A(b) open class C` at the top was read as an
-// infix call. With its modifiers written as annotations it cannot be.
+var oneAnnotation, topAnnotations = regexp.MustCompile(annotation), regexp.MustCompile(`(?m)^(?:` + annotation + `)+`)
+
+// parseKotlin parses again if `@A(b) open class C` at the top was read as one
+// expression. Each annotation there then becomes a statement of its own.
 func parseKotlin(source string) (*syntax.Tree, error) {
 	masked := maskGaps(source)
-	tree, err := kotlinGrammar.ParseMasked(source, string(masked))
+	tree, err := kotlinGrammar.ParseMasked(source, masked)
 	if err != nil || !slices.ContainsFunc(slices.Collect(tree.Root().Named()), isMisread) {
 		return tree, err
 	}
-	return kotlinGrammar.ParseMasked(source, annotatedModifiers.ReplaceAllStringFunc(string(masked), func(s string) string {
-		words := strings.Split(s, " ")
-		for i, word := range words[:len(words)-1] {
-			words[i] = "@" + word[1:]
-		}
-		return strings.Join(words, " ")
+	return kotlinGrammar.ParseMasked(source, topAnnotations.ReplaceAllStringFunc(masked, func(run string) string {
+		return oneAnnotation.ReplaceAllStringFunc(run, func(a string) string { return "_" + a[1:len(a)-1] + ";" })
 	}))
 }
 
 func isMisread(n syntax.Node) bool {
-	return n.Kind() == "prefix_expression" && n.Find("infix_expression").Exists()
+	return n.Kind() == "prefix_expression" && (n.Find("infix_expression").Exists() || n.Find("anonymous_function").Exists())
 }
 
-func maskGaps(source string) []byte {
+func maskGaps(source string) string {
 	masked := []byte(source)
 	for _, gap := range gaps {
 		if strings.Contains(source, gap.hint) {
@@ -86,5 +88,5 @@ func maskGaps(source string) []byte {
 			}
 		}
 	}
-	return masked
+	return string(masked)
 }

@@ -63,7 +63,8 @@ func isName(n syntax.Node) bool {
 	return among(n.Kind(), "identifier", "type_identifier", "simple_identifier", "interpolated_identifier")
 }
 
-func nameOf(n syntax.Node) string { return strings.Trim(n.Text(), "`") }
+// nameOf also drops the @ of an annotation that parseKotlin made a statement.
+func nameOf(n syntax.Node) string { return strings.Trim(n.Text(), "`@") }
 
 // dotted reads a.b.c at i in a row of leaves, and returns where it ends.
 func (ns nodes) dotted(i int) (name string, end int) {

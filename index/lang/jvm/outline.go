@@ -136,8 +136,12 @@ func (f *file) describeMembers(shape *lang.Shape, d *declaration) (signature, bo
 	return sorted(promised), sorted(other) + strings.Join(entries, " ") + f.form(d.rest...)
 }
 
+var unmarked = strings.NewReplacer("@", "", "\x1f", "")
+
 // annotationForm ignores the shape of the tree, which in Kotlin depends on what follows.
-func (f *file) annotationForm(a syntax.Node) string { return f.form(leaves(a)...) }
+func (f *file) annotationForm(a syntax.Node) string {
+	return unmarked.Replace(f.form(leaves(a)...))
+}
 
 // display returns a declaration's head without the annotations that lead it.
 func (f *file) display(d *declaration, head text.Span) string {

@@ -40,6 +40,28 @@ func TestWhatAnEditChanges(t *testing.T) {
 		{".kt", "nothing", "class A @B constructor(val a: Int) : C { val b get() = a or 1 }", "class A\n@B\nconstructor(\n val a: Int,\n) :\n C {\n val b\n  get() =\n (a or\n 1)\n}"},
 		{".kt", "body", "fun f() = (a ?: b).c", "fun f() = a ?: b.c"},
 		{".kt", "body", "fun f() { if (a) { b()\n c() } }", "fun f() { if (a) b()\n c() }"},
+		{".java", "body", method("for (a(); ; ) b();"), method("for (; ; a()) b();")},
+		{".kt", "nothing", "@A(b) @C open class D\nclass E", "@A(b)\n@C\nopen class D {}\nclass E"},
+		{".kt", "nothing", "@A(b) fun f() {}", "@A(\n b,\n)\nfun f() {}"},
+		{".kt", "body", "@A(b) fun f() {}", "@A(c) fun f() {}"},
+		{".kt", "body", "fun f() { a is B }", "fun f() { a !is B }"},
+		{".kt", "body", "fun f() { a in b }", "fun f() { a !in b }"},
+		{".kt", "body", "fun f() { a as B }", "fun f() { a as? B }"},
+		{".kt", "body", "fun f() { a.b }", "fun f() { a?.b }"},
+		{".kt", "body", "fun f() { a!! }", "fun f() { a }"},
+		{".kt", "body", "fun f() { a..b }", "fun f() { a..<b }"},
+		{".kt", "body", "fun f() { g { return@g } }", "fun f() { g { return } }"},
+		{".kt", "body", "fun f() { g('a') }", "fun f() { g('b') }"},
+		{".kt", "body", "fun f() { g(\"a b\") }", "fun f() { g(\"a  b\") }"},
+		{".kt", "body", "fun f() { g(null) }", "fun f() { g() }"},
+		{".kt", "body", "fun f() { g(true) }", "fun f() { g(false) }"},
+		{".kt", "body", "fun f() { g(*a) }", "fun f() { g(a) }"},
+		{".kt", "body", "fun f() { g(1L) }", "fun f() { g(1) }"},
+		{".kt", "body", "fun f() { g(this@A) }", "fun f() { g(this@B) }"},
+		{".kt", "body", "fun f() { -(a + b) }", "fun f() { -a + b }"},
+		{".kt", "body", "fun f() { !(a && b) }", "fun f() { !a && b }"},
+		{".kt", "body", "fun f() { g().a = b }", "fun f() { g().a == b }"},
+		{".kt", "body", "fun f() = a && (!b || c)", "fun f() = a && !b || c"},
 		{".kt", "signature", "fun A.f() {}", "fun B.f() {}"},
 		{".kt", "signature", "fun f() {}", "suspend fun f() {}"},
 		{".kt", "signature", "class A(val a: Int)", "class A(val a: Int?)"},
@@ -94,7 +116,7 @@ suspend fun <T> Store<T>?.each(visit: suspend (T) -> Unit): Int where T : Any = 
 
 // Reviews store these hashes: see lang.FingerprintVersion.
 const pinned = `
-7ad05bfd5a3b 57fc89409a26 type Store true | public sealed class Store<K> extends Base permits Disk
+7ad05bfd5a3b 31a3399ef88a type Store true | public sealed class Store<K> extends Base permits Disk
 faea75d89d6f e3b0c44298fc constant Store.LIMIT true | public static final int LIMIT = 1_000, OTHER[] = {1}
 7719903e6475 a5e8d56a2b29 interface Store.Listener true | public interface Listener
 a6159db68534 09f48fffa3fd method Store.Listener.off true | default void off()
