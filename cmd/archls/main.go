@@ -57,5 +57,6 @@ func newRoot() *cobra.Command {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
 	root.AddCommand(newServe(), newWhy(), newCheck(), newReview(), newInit(), newGraph(), newStatus(), newSearch())
+	root.AddCommand(newPublish())
 	return root
 }

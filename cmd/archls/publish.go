@@ -1,0 +1,84 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/natefinch/atomic"
+	"github.com/spf13/cobra"
+
+	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/report/publish"
+	"github.com/archls/archls/analysis/trace"
+)
+
+func newPublish() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "publish [PREFIX...]",
+		Short: "Write the requirement documents as HTML, Markdown or DOCX",
+		Long: "Write the documents with these prefixes, or all of them, parents first and with links\n" +
+			"between their items. Without --out, print Markdown.",
+		Example: "  archls publish --out requirements.html --out requirements.docx\n  archls publish SYS SRS --title 'Lending desk'",
+	}
+	files := cmd.Flags().StringArray("out", nil, "write this `file`, ending in .html, .md or .docx; may be repeated")
+	title := cmd.Flags().String("title", "", "the `text` at the top")
+	asJSON := cmd.Flags().Bool("json", false, "print JSON")
+	var formats []publish.Format
+	cmd.Args = func(*cobra.Command, []string) error {
+		for _, file := range *files {
+			format, err := publish.FormatOf(file)
+			if err != nil {
+				return err
+			}
+			formats = append(formats, format)
+		}
+		return nil
+	}
+	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, args []string) error {
+		publication, err := trace.Publish(p.snapshot, args, *title)
+		problems := report.Locate(p.snapshot, publication.Problems)
+		for _, problem := range problems {
+			fmt.Fprintln(cmd.ErrOrStderr(), problem.Line())
+		}
+		if err != nil {
+			return err
+		}
+		for i, file := range *files {
+			if err := writePublication(file, formats[i], publication); err != nil {
+				return fmt.Errorf("cannot write %s: %w", file, err)
+			} else if !*asJSON {
+				fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s to %s\n", publish.Size(publication), report.Plain(file))
+			}
+		}
+		if *asJSON {
+			return writeJSON(cmd.OutOrStdout(), struct {
+				*trace.Publication
+				Files    []string         `json:"files"`
+				Findings []report.Finding `json:"findings"`
+			}{publication, append([]string{}, *files...), problems})
+		} else if len(*files) == 0 {
+			return publish.Markdown(cmd.OutOrStdout(), publication)
+		}
+		return nil
+	})
+	return cmd
+}
+
+func writePublication(file string, format publish.Format, publication *trace.Publication) error {
+	var content bytes.Buffer
+	if err := format(&content, publication); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return err
+	}
+	_, before := os.Stat(file)
+	if err := atomic.WriteFile(file, &content); err != nil || !errors.Is(before, fs.ErrNotExist) {
+		return err
+	}
+	return os.Chmod(file, 0o644) // a new file would keep the private mode of a temporary one
+}
