@@ -124,8 +124,8 @@ func publicationOrder(catalog *requirement.Catalog) []*requirement.Document {
 // publishedItems lists the active items of a document by number, without their children.
 func publishedItems(snapshot *index.Snapshot, d *requirement.Document) (items []PublishedItem, problems []finding.Finding) {
 	number := func(file string) string { // as text, since it may not fit an int
-		uid := requirement.UIDOf(file)
-		return strings.TrimLeft(uid[len(strings.TrimRight(uid, "0123456789")):], "0")
+		rest := strings.TrimPrefix(strings.ToLower(requirement.UIDOf(file)), strings.ToLower(d.Prefix.Value))
+		return strings.TrimLeft(rest[len(strings.TrimRight(rest, "0123456789")):], "0")
 	}
 	files := slices.SortedStableFunc(slices.Values(d.Items), func(a, b string) int {
 		a, b = number(a), number(b)
@@ -163,13 +163,10 @@ func publishedItems(snapshot *index.Snapshot, d *requirement.Document) (items []
 const deepestPublishedHeading = 7
 
 func publishedItem(it *requirement.Item, file string, level int) PublishedItem {
-	item := PublishedItem{UID: it.UID, Path: file, Type: it.Type, Level: level, Header: it.Header, Derived: it.Derived,
+	item := PublishedItem{UID: it.UID, Path: file, Type: it.Type, Level: level, Header: it.Header, Text: it.Written("text"), Derived: it.Derived,
 		Attributes: []PublishedAttribute{}, Parents: []string{}}
-	if _, written := it.Attribute("text"); written { // a null is hashed as the word None
-		item.Text = it.Text
-	}
 	for _, key := range it.Attributes() {
-		if value, written := it.Attribute(key); written && strings.TrimSpace(value) != "" {
+		if value := it.Written(key); strings.TrimSpace(value) != "" {
 			item.Attributes = append(item.Attributes, PublishedAttribute{key, value})
 		}
 	}
