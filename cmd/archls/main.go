@@ -56,6 +56,7 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
+	root.AddCommand(newMatrix())
 	root.AddCommand(newServe(), newWhy(), newCheck(), newReview(), newInit(), newGraph(), newStatus(), newSearch())
 	root.AddCommand(newPublish())
 	return root

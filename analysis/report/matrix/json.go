@@ -1,0 +1,86 @@
+package matrix
+
+import (
+	"encoding/json"
+
+	"github.com/archls/archls/analysis/trace"
+)
+
+// Data is the matrix as JSON. Rows name items and tests by id.
+type Data struct {
+	Version     string              `json:"software_version,omitempty"`
+	Tester      string              `json:"tester,omitempty"`
+	Date        string              `json:"date,omitempty"`
+	Environment string              `json:"environment,omitempty"`
+	Tools       string              `json:"test_tools,omitempty"`
+	Results     []trace.Reading     `json:"results"`
+	Statuses    map[string]int      `json:"statuses"`
+	Outcomes    map[string]int      `json:"outcomes"`
+	Uncovered   []string            `json:"uncovered"`
+	Unproven    []string            `json:"not_passed"`
+	Untraced    []string            `json:"untraced"`
+	Broken      []string            `json:"broken"`
+	Tables      []tableData         `json:"tables"`
+	Items       map[string]itemData `json:"items"`
+	Records     []*trace.Record     `json:"records"`
+}
+
+type tableData struct {
+	Documents []string  `json:"documents"`
+	Rows      []rowData `json:"rows"`
+}
+
+type rowData struct {
+	Ancestors []string          `json:"traces_to,omitempty"`
+	Items     []string          `json:"items"`
+	Review    trace.ReviewState `json:"review"`
+	Extras    map[string]string `json:"columns,omitempty"`
+	Tests     []string          `json:"tests"`
+	Status    trace.RowStatus   `json:"status"`
+}
+
+type itemData struct {
+	Type   string `json:"type"`
+	Header string `json:"header,omitempty"`
+	Text   string `json:"text"`
+}
+
+func byState(counts []count, _ int) map[string]int {
+	states := map[string]int{}
+	for _, c := range counts {
+		states[c.state] = c.n
+	}
+	return states
+}
+
+// NewData lays a matrix out for JSON.
+func NewData(m *trace.Matrix) Data {
+	list := func(names []string) []string { return append([]string{}, names...) }
+	data := Data{m.Version, m.Tester, m.Date, m.Environment, m.Tools, m.Readings, byState(rowCounts(m)), byState(testCounts(m)),
+		list(m.Uncovered), list(m.Unproven), list(m.Untraced), list(m.Broken), []tableData{}, map[string]itemData{}, m.Records}
+	for _, table := range m.Tables {
+		rows := []rowData{}
+		for _, row := range table.Rows {
+			r := rowData{row.Ancestors, []string{}, row.Review, map[string]string{}, []string{}, row.Status}
+			for _, it := range row.Items {
+				if it != nil {
+					r.Items, data.Items[it.UID] = append(r.Items, it.UID), itemData{it.Type, it.Header, it.Text}
+				}
+			}
+			for i, value := range row.Extras {
+				r.Extras[m.Extras[i]] = value
+			}
+			for _, record := range row.Tests {
+				r.Tests = append(r.Tests, record.ID)
+			}
+			rows = append(rows, r)
+		}
+		data.Tables = append(data.Tables, tableData{table.Documents, rows})
+	}
+	return data
+}
+
+func toJSON(m *trace.Matrix) ([]byte, error) {
+	content, err := json.MarshalIndent(NewData(m), "", "  ")
+	return append(content, '\n'), err
+}

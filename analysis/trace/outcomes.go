@@ -1,0 +1,263 @@
+package trace
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/results"
+)
+
+// testPlace is where the test of a result is written.
+type testPlace struct {
+	file string
+	// scopes holds its classes or suites and then its name, as a Verification spells them.
+	// With none, the result is that of loading the file.
+	scopes     []string
+	parameters string
+	// summed is set if the enclosing test has a result of its own that includes this one.
+	summed bool
+}
+
+// testFinder finds the tests that results name. It looks among all files, linked or not,
+// so that a test is never taken for its namesake.
+type testFinder struct {
+	snapshot *index.Snapshot
+	// anchors holds the folders that the runner may have run in, likeliest first.
+	anchors []string
+	byStem  map[string][]string
+	modules map[string][]string
+	// goModules and crates give the folder for a name.
+	goModules, crates map[string]string
+	goFiles           map[string][]string
+	goTests           map[string]map[string]testPlace
+	scripts           *scriptTitles
+}
+
+var crateName = regexp.MustCompile(`(?m)^\[package\][^\[]*?^name\s*=\s*["']([^"']+)`)
+
+func newTestFinder(snapshot *index.Snapshot) *testFinder {
+	f := &testFinder{snapshot: snapshot, byStem: map[string][]string{}, goModules: map[string]string{}, crates: map[string]string{},
+		goFiles: map[string][]string{}, goTests: map[string]map[string]testPlace{}}
+	for _, file := range snapshot.All() {
+		folder, name := path.Dir(file.Path), path.Base(file.Path)
+		switch {
+		case name == "go.mod":
+			f.goModules[modfile.ModulePath([]byte(snapshot.Text(file.Path)))] = folder
+		case name == "Cargo.toml":
+			if crate := crateName.FindStringSubmatch(snapshot.Text(file.Path)); crate != nil {
+				f.crates[crate[1]] = folder
+			}
+		case strings.HasSuffix(name, "_test.go"):
+			f.goFiles[folder] = append(f.goFiles[folder], file.Path)
+		case isScript(name) || slices.Contains([]string{".py", ".java", ".kt", ".scala", ".groovy"}, path.Ext(name)):
+			stem := lastDotted(dottedPath(name))
+			f.byStem[stem] = append(f.byStem[stem], file.Path)
+		}
+	}
+	return f
+}
+
+// enter prepares for the results of a file in a folder of the workspace.
+func (f *testFinder) enter(folder string) {
+	f.anchors, f.modules = nil, map[string][]string{}
+	for ; folder != "." && folder != "/"; folder = path.Dir(folder) {
+		f.anchors = append(f.anchors, folder)
+	}
+	f.anchors = append(f.anchors, f.snapshot.Requirements().Settings.Folder, ".")
+}
+
+func dottedPath(file string) string {
+	return strings.NewReplacer("/", ".", `\`, ".").Replace(strings.TrimSuffix(file, path.Ext(file)))
+}
+
+func lastDotted(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+
+// module lists the files that a dotted path may mean, from a folder inside or above the workspace.
+func (f *testFinder) module(name string) []string {
+	if files, known := f.modules[name]; known {
+		return files
+	}
+	var below, above []string
+	for _, file := range f.byStem[lastDotted(name)] {
+		if dotted := "." + dottedPath(file); strings.HasSuffix(dotted, "."+name) {
+			below = append(below, file)
+		} else if strings.HasSuffix(name, dotted) && f.isRoot(strings.TrimSuffix(name, dotted)) {
+			above = append(above, file)
+		}
+	}
+	for _, anchor := range f.anchors {
+		if exact := slices.DeleteFunc(slices.Clone(below), func(file string) bool { return dottedPath(file) != dottedPath(path.Join(anchor, name)+".x") }); len(exact) > 0 {
+			below = exact
+			break
+		}
+	}
+	if f.modules[name] = below; len(below) == 0 && len(above) > 0 {
+		f.modules[name] = []string{slices.MaxFunc(above, func(a, b string) int { return len(a) - len(b) })}
+	}
+	return f.modules[name]
+}
+
+// isRoot reports whether a dotted path may be where the workspace lay when the tests ran:
+// it is absolute, or ends in the workspace's own name.
+func (f *testFinder) isRoot(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.Contains(name, ":.") || strings.HasSuffix("."+name, "."+lastDotted(dottedPath(f.snapshot.Root()+".x")))
+}
+
+// find lists the tests that a result may be of.
+func (f *testFinder) find(c results.Case) []testPlace {
+	if c.NodeID != "" {
+		place := nodePlace(c.NodeID)
+		return placesIn(withExtension(f.module(dottedPath(place.file)), ".py"), place)
+	}
+	for _, find := range []func(results.Case) []testPlace{f.inGo, f.inRust, f.inClass, f.inScript} {
+		if places := find(c); len(places) > 0 {
+			return places
+		}
+	}
+	return nil
+}
+
+func withExtension(files []string, extension string) []string {
+	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return path.Ext(file) != extension })
+}
+
+func placesIn(files []string, place testPlace) (places []testPlace) {
+	for _, place.file = range files {
+		places = append(places, place)
+	}
+	return places
+}
+
+func nodePlace(nodeID string) testPlace {
+	file, test, _ := strings.Cut(nodeID, "::")
+	test, parameters, _ := strings.Cut(test, "[")
+	return testPlace{file: file, scopes: strings.Split(test, "::"), parameters: strings.TrimSuffix(parameters, "]")}
+}
+
+// inClass reads the names of pytest, pkg.module.Class, and of surefire, pkg.Class$Inner.
+func (f *testFinder) inClass(c results.Case) (places []testPlace) {
+	if c.Class == "" && c.Outcome != results.Passed { // pytest could not load the module, or skipped it
+		return placesIn(withExtension(f.module(c.Name), ".py"), testPlace{})
+	}
+	name, parameters, _ := strings.Cut(c.Name, "[")
+	parameters = strings.TrimSuffix(parameters, "]")
+	parts := strings.Split(strings.ReplaceAll(c.Class, "$", "."), ".")
+	for n := len(parts); n > 0 && len(places) == 0; n-- {
+		files := f.module(strings.Join(parts[:n], "."))
+		for _, file := range files {
+			if path.Ext(file) == ".py" {
+				places = append(places, testPlace{file: file, scopes: slices.Concat(parts[n:], []string{name}), parameters: parameters})
+			} else if method, _, _ := strings.Cut(name, "("); !isScript(file) {
+				places = append(places, testPlace{file: file, scopes: slices.Concat(parts[n-1:], []string{method}), parameters: parameters})
+			}
+		}
+	}
+	return places
+}
+
+// inGo reads an import path and TestName/sub_test.
+func (f *testFinder) inGo(c results.Case) []testPlace {
+	for _, importPath := range []string{c.Class, c.Suite} {
+		for module := importPath; module != "" && module != "." && module != "/"; module = path.Dir(module) {
+			folder, found := f.goModules[module]
+			if !found {
+				continue
+			}
+			tests := f.goPackage(path.Join(folder, importPath[len(module):]))
+			top, rest, _ := strings.Cut(c.Name, "/")
+			if place, found := tests[c.Name]; found {
+				return []testPlace{place}
+			} else if place, found := tests["/"+rest]; found && place.file != "" && path.Dir(place.file) == path.Dir(tests[top].file) {
+				return []testPlace{place}
+			} else if place, found := tests[top]; found {
+				return []testPlace{{file: place.file, scopes: []string{top, rest}, summed: true}}
+			}
+			break
+		}
+	}
+	return nil
+}
+
+var goTest = regexp.MustCompile(`(?m)^func\s*(\([^)]*\))?\s*((?:Test|Example|Fuzz|Benchmark)[\pL\pN_]*)\(`)
+
+// goPackage gives a folder's tests and linked subtests by the name that `go test` prints.
+// A method of a suite starts with a slash, as any test may run it.
+func (f *testFinder) goPackage(folder string) map[string]testPlace {
+	if tests, known := f.goTests[folder]; known {
+		return tests
+	}
+	tests := map[string]testPlace{}
+	for _, file := range f.goFiles[folder] {
+		for _, function := range goTest.FindAllStringSubmatch(f.snapshot.Text(file), -1) {
+			name, place := function[2], testPlace{file: file, scopes: function[2:3]}
+			if function[1] != "" {
+				name = "/" + name
+				if _, twice := tests[name]; twice {
+					place = testPlace{}
+				}
+			}
+			tests[name] = place
+		}
+		for _, v := range f.snapshot.File(file).Verifications() {
+			if scopes := strings.Split(v.Test, "::"); len(scopes) > 1 {
+				tests[strings.ReplaceAll(unescapeTitle(strings.Join(scopes, "/")), " ", "_")] = testPlace{file: file, scopes: scopes, summed: true}
+			}
+		}
+	}
+	f.goTests[folder] = tests
+	return tests
+}
+
+// inRust reads the names of nextest: crate or crate::binary, and module::test.
+func (f *testFinder) inRust(c results.Case) []testPlace {
+	crate, binary, _ := strings.Cut(c.Class, "::")
+	folder, found := f.crates[crate]
+	if !found {
+		return nil
+	}
+	base, roots := "src", []string{"src/lib.rs"}
+	if name, isProgram := strings.CutPrefix(binary, "bin/"); isProgram {
+		roots = []string{"src/bin/" + name + ".rs", "src/main.rs"}
+	} else if binary != "" {
+		base, roots = "tests/"+binary, []string{"tests/" + binary + ".rs", "tests/" + binary + "/main.rs"}
+	}
+	parts := strings.Split(c.Name, "::")
+	for n := len(parts) - 1; n >= 0; n-- {
+		files := roots
+		if module := path.Join(base, path.Join(parts[:n]...)); n > 0 {
+			files = []string{module + ".rs", module + "/mod.rs"}
+		}
+		for _, file := range files {
+			if file = path.Join(folder, file); f.snapshot.File(file) != nil {
+				return []testPlace{{file: file, scopes: parts[n:]}}
+			}
+		}
+	}
+	return nil
+}
+
+// inScript reads the names of jest-junit, "describe title", and of vitest, "describe > title".
+func (f *testFinder) inScript(c results.Case) []testPlace {
+	if f.scripts == nil {
+		f.scripts = readScriptTitles(f.snapshot)
+	}
+	var files []string
+	name := strings.TrimSpace(c.Name)
+	if i := slices.IndexFunc([]string{c.File, c.Class, c.Suite}, isScript); i >= 0 {
+		file := []string{c.File, c.Class, c.Suite}[i]
+		if files = withExtension(f.module(dottedPath(strings.TrimPrefix(file, "./"))), path.Ext(file)); len(files) > 0 && file == c.Class {
+			name = strings.ReplaceAll(name, " > ", " ")
+		} else if len(files) == 0 && file == c.File {
+			return nil
+		}
+	} else if c.File != "" {
+		return nil
+	}
+	return f.scripts.find(cmp.Or(name, c.Class), files)
+}

@@ -1,0 +1,138 @@
+package trace
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index"
+)
+
+// scriptTitles holds the titles of the JavaScript tests. A runner joins a test's titles
+// with spaces and may not name its file, so both are found from the titles that fit.
+type scriptTitles struct {
+	// written gives, by file and by title as printed, the title as in the source.
+	written   map[string]map[string]string
+	templates map[string][]titleTemplate
+	// files lists the files with a title, and templated those with a template.
+	files     map[string][]string
+	templated []string
+}
+
+// titleTemplate is a title with blanks that the runner fills.
+type titleTemplate struct {
+	written string
+	pattern *regexp.Regexp
+}
+
+var (
+	scriptTitle = regexp.MustCompile(`(?:\b[fx]?(?:describe|it|test|suite|context)(?:\.\w+)*|[)` + "`" + `])\(\s*("(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|` + "`[^`]*`" + `)\s*[,)]`)
+	titleBlank  = regexp.MustCompile(`%[psdifjo#$]|\$\{[^}]*\}|\$[\w.#]+`)
+	scriptTest  = regexp.MustCompile(`(^|[/._-])(tests?|specs?|e2e)[/._-]`)
+
+	unescapeTitle = strings.NewReplacer(`\'`, `'`, `\"`, `"`, `\\`, `\`).Replace
+)
+
+func isScript(file string) bool {
+	return slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}, path.Ext(file))
+}
+
+func readScriptTitles(snapshot *index.Snapshot) *scriptTitles {
+	s := &scriptTitles{written: map[string]map[string]string{}, templates: map[string][]titleTemplate{}, files: map[string][]string{}}
+	for _, f := range snapshot.All() {
+		if !isScript(f.Path) || !scriptTest.MatchString(f.Path) && len(f.Verifications()) == 0 {
+			continue
+		}
+		titles := map[string]string{}
+		for _, match := range scriptTitle.FindAllStringSubmatch(snapshot.Text(f.Path), -1) {
+			printed, written := strings.TrimSpace(unescapeTitle(match[1][1:len(match[1])-1])), strings.Trim(match[1], "\"'`")
+			if _, seen := titles[printed]; seen {
+				continue
+			}
+			titles[printed], s.files[printed] = written, append(s.files[printed], f.Path)
+			if parts := titleBlank.Split(printed, -1); len(parts) > 1 {
+				for i := range parts {
+					parts[i] = regexp.QuoteMeta(parts[i])
+				}
+				if pattern, err := regexp.Compile("(?s)^" + strings.Join(parts, ".*") + "$"); err == nil {
+					s.templates[f.Path] = append(s.templates[f.Path], titleTemplate{written, pattern})
+				}
+			}
+		}
+		if s.written[f.Path] = titles; len(s.templates[f.Path]) > 0 {
+			s.templated = append(s.templated, f.Path)
+		}
+	}
+	return s
+}
+
+// wordEnds lists where the words of a name end, last first.
+func wordEnds(name string) []int {
+	var ends []int
+	for end := len(name); end > 0; end = strings.LastIndexByte(name[:end], ' ') {
+		ends = append(ends, end)
+	}
+	return ends
+}
+
+// find lists the tests that a name fits best, in some files or else in any.
+func (s *scriptTitles) find(name string, files []string) (places []testPlace) {
+	named := len(files) > 0
+	if !named {
+		for _, end := range wordEnds(name) {
+			files = append(files, s.files[name[:end]]...)
+		}
+		if len(files) == 0 {
+			files = slices.Clone(s.templated)
+		}
+		slices.Sort(files)
+	}
+	best := 0
+	for _, file := range slices.Compact(files) {
+		place, fit := s.split(file, name, map[int]titleSplit{})
+		if place.file = file; fit > best {
+			best, places = fit, nil
+		}
+		if fit == best && (fit > 0 || named) {
+			places = append(places, place)
+		}
+	}
+	return places
+}
+
+type titleSplit struct {
+	place testPlace
+	fit   int
+}
+
+// split cuts a name into a file's titles. The fit is how much of the name they spell out;
+// what is left over is a computed title.
+func (s *scriptTitles) split(file, name string, known map[int]titleSplit) (testPlace, int) {
+	if best, found := known[len(name)]; found || name == "" {
+		return best.place, best.fit
+	}
+	best := titleSplit{place: testPlace{scopes: []string{name}}}
+	for _, end := range wordEnds(name) {
+		try := func(written, parameters string, fit int) {
+			rest, more := s.split(file, strings.TrimLeft(name[end:], " "), known)
+			if end < len(name) && more > 0 {
+				more++ // the space between
+			}
+			if fit+more > best.fit {
+				best = titleSplit{testPlace{scopes: append([]string{written}, rest.scopes...), parameters: strings.TrimSpace(parameters + " " + rest.parameters)}, fit + more}
+			}
+		}
+		if written, found := s.written[file][name[:end]]; found {
+			try(written, "", end)
+			continue
+		}
+		for _, t := range s.templates[file] {
+			if t.pattern.MatchString(name[:end]) {
+				try(t.written, name[:end], len(titleBlank.ReplaceAllString(t.written, "")))
+			}
+		}
+	}
+	known[len(name)] = best
+	return best.place, best.fit
+}
