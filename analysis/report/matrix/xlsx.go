@@ -64,7 +64,7 @@ func (b workbook) addStyles() (err error) {
 		{"good", "17663A", "DCF3E4"}, {"bad", "A61B1B", "FDE0E0"}, {"warn", "7D5200", "FDEFC8"}, {"idle", "4D5869", "E9ECF1"}} {
 		const asText = 49 // the number format, which keeps it text when the cell is edited
 		style := &excelize.Style{NumFmt: asText, Font: &excelize.Font{Family: "Calibri", Size: 10, Color: look.ink, Bold: look.name != ""},
-			Alignment: &excelize.Alignment{Vertical: "top", WrapText: true}}
+			Alignment: &excelize.Alignment{Horizontal: "left", Indent: 1, Vertical: "top", WrapText: true}}
 		for _, side := range []string{"left", "right", "top", "bottom"} {
 			style.Border = append(style.Border, excelize.Border{Type: side, Color: "D9DEE6", Style: 1})
 		}
@@ -78,7 +78,7 @@ func (b workbook) addStyles() (err error) {
 	return nil
 }
 
-var columnWidths = map[kind]float64{ofItems: 36, ofTests: 50, ofState: 14, ofWords: 18, ofTime: 30, ofProse: 36, ofCase: 12, ofName: 50, "label": 22, "value": 90}
+var columnWidths = map[kind]float64{ofItems: 36, ofTests: 60, ofState: 17, ofWords: 18, ofTime: 30, ofProse: 36, ofCase: 12, ofName: 50, "label": 22, "value": 90}
 
 func (b workbook) addSheet(name string, s sheet) error {
 	if _, err := b.NewSheet(name); err != nil {
