@@ -7,11 +7,23 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
 )
+
+// Users lists the files that use a symbol, tests too.
+func Users(snapshot *index.Snapshot, symbol resolve.Target) []string {
+	var files []string
+	if v, ok := snapshot.Vertex(symbol.Path); ok {
+		for _, e := range usersOf(snapshot, v, symbol.Decl) {
+			files = append(files, snapshot.Paths()[e.From])
+		}
+	}
+	return files
+}
 
 // usersOf returns an edge from each file that uses a declaration, tests too.
 //

@@ -28,9 +28,13 @@ func (r *Repository) Since(ctx context.Context, head ID, when time.Time) ([]Logg
 	var commits []Logged
 	for line := range strings.SplitSeq(out, "\n") {
 		if fields := strings.Split(line, "\x00"); len(fields) == 4 {
-			seconds, _ := strconv.ParseInt(fields[2], 10, 64) // an odd date reads as 1970
-			commits = append(commits, Logged{ID(fields[0]), fields[3], time.Unix(seconds, 0).UTC(), strings.Contains(fields[1], " ")})
+			commits = append(commits, Logged{ID(fields[0]), fields[3], timeOf(fields[2]), strings.Contains(fields[1], " ")})
 		}
 	}
 	return commits, err
+}
+
+func timeOf(written string) time.Time {
+	seconds, _ := strconv.ParseInt(written, 10, 64) // an odd date reads as 1970
+	return time.Unix(seconds, 0).UTC()
 }

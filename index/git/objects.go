@@ -3,6 +3,7 @@ package git
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/hex"
 	"errors"
@@ -111,9 +112,10 @@ func (o *objectReader) exchange(id ID) ([]byte, error) {
 
 // Commit is what a commit says of itself.
 type Commit struct {
-	ID, Tree        ID
-	Author, Subject string
-	Time            time.Time
+	// Parent is the first, if there is one.
+	ID, Tree, Parent ID
+	Author, Subject  string
+	Time             time.Time
 }
 
 // Commit reads a commit.
@@ -129,6 +131,8 @@ func (r *Repository) Commit(id ID) (Commit, error) {
 		switch key, value, _ := strings.Cut(line, " "); key {
 		case "tree":
 			commit.Tree = ID(value)
+		case "parent":
+			commit.Parent = cmp.Or(commit.Parent, ID(value))
 		case "author":
 			var seconds int64
 			commit.Author, _, _ = strings.Cut(value, " <")

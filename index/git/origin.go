@@ -2,7 +2,9 @@ package git
 
 import (
 	"context"
+	"net/url"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -50,4 +52,44 @@ func (o Origin) Path(link string) (string, bool) {
 		}
 	}
 	return "", false
+}
+
+// pages returns how the host spells the pages of a commit, of a file, and a line.
+func (o Origin) pages() (commit, file, line string) {
+	switch host, _, _ := strings.Cut(o.Site, "/"); {
+	case strings.Contains(host, "gitlab"):
+		return "/-/commit/", "/-/blob/", "#L"
+	case host == "bitbucket.org":
+		return "/commits/", "/src/", "#lines-"
+	case host == "codeberg.org" || strings.Contains(host, "gitea"):
+		return "/commit/", "/src/commit/", "#L"
+	}
+	return "/commit/", "/blob/", "#L"
+}
+
+func (o Origin) address(page string) string {
+	host, repository, _ := strings.Cut(o.Site, "/")
+	return (&url.URL{Scheme: "https", Host: host, Path: "/" + repository + page}).String()
+}
+
+// CommitURL returns a commit's page, or "" if the repository has no site.
+func (o Origin) CommitURL(commit ID) string {
+	if o.Site == "" || commit == "" {
+		return ""
+	}
+	page, _, _ := o.pages()
+	return o.address(page + string(commit))
+}
+
+// LineURL returns the page of a file in a commit, at a line unless that is 0, or "".
+func (o Origin) LineURL(commit ID, file string, line int) string {
+	if o.Site == "" || commit == "" {
+		return ""
+	}
+	_, page, anchor := o.pages()
+	address := o.address(page + string(commit) + "/" + o.Prefix + file)
+	if line > 0 {
+		address += anchor + strconv.Itoa(line)
+	}
+	return address
 }

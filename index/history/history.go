@@ -30,6 +30,7 @@ type Reader struct {
 	// aside keeps the journal out of the cache, which holds that of HEAD.
 	aside  bool
 	recent atomic.Pointer[recent]
+	habits atomic.Pointer[habits]
 }
 
 // Aside returns a reader for looking back from another commit than HEAD.

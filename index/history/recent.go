@@ -105,38 +105,51 @@ func (h *History) readRecent(since time.Time) ([]Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	key := func(id git.ID) string { return "touched" + string(id) }
 	var commits []Commit
-	unread := map[string]int{}
+	var ids []git.ID
 	for _, c := range logged {
 		if slices.Contains(h.boundary, c.ID) {
 			return nil, tooShallow(RecentDays)
 		}
 		if !c.Merge && !c.Time.Before(since) {
-			unread[key(c.ID)], commits = len(commits), append(commits, Commit{Logged: c})
+			ids, commits = append(ids, c.ID), append(commits, Commit{Logged: c})
 		}
 	}
+	paths, err := h.touched(ids)
+	for i := range paths {
+		commits[i].Paths = paths[i]
+	}
+	return commits, err
+}
+
+// touched returns the files that each commit changed. It asks git once for each.
+func (h *History) touched(commits []git.ID) ([][]string, error) {
+	key := func(id git.ID) string { return "touched" + string(id) }
+	paths, unread := make([][]string, len(commits)), map[string]int{}
+	for i, id := range commits {
+		unread[key(id)] = i
+	}
 	h.store.GetAll(slices.Collect(maps.Keys(unread)), func(key string, encoded []byte) {
-		if paths, ok := store.Decode[[]string](encoded); ok {
-			commits[unread[key]].Paths = paths
+		if known, ok := store.Decode[[]string](encoded); ok {
+			paths[unread[key]] = known
 			delete(unread, key)
 		}
 	})
 	if len(unread) == 0 {
-		return commits, nil
+		return paths, nil
 	}
 	var ids []git.ID
 	for _, i := range slices.Sorted(maps.Values(unread)) {
-		ids = append(ids, commits[i].ID)
+		ids = append(ids, commits[i])
 	}
 	if err := h.repository.Changes(h.ctx, ids, func(change git.Change) {
-		c := &commits[unread[key(change.Commit)]]
-		c.Paths = append(c.Paths, change.Path)
+		i := unread[key(change.Commit)]
+		paths[i] = append(paths[i], change.Path)
 	}); err != nil {
 		return nil, err
 	}
 	for key, i := range unread {
-		h.store.Put(key, store.Encode(commits[i].Paths))
+		h.store.Put(key, store.Encode(paths[i]))
 	}
-	return commits, nil
+	return paths, nil
 }

@@ -60,8 +60,9 @@ type Node struct {
 	Kind, Summary string
 	// Sources, Docs and Tests hold paths from the root.
 	Sources, Docs, Tests []Word
-	Tags                 []string
-	Lifecycle            string
+	// Checks names the CI checks that cover the node.
+	Tags, Checks []string
+	Lifecycle    string
 	// Entity is set if a Backstage catalog names the node, and Implied if it only refers to it.
 	Entity  Entity
 	Implied bool

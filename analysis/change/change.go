@@ -1,0 +1,180 @@
+// Package change answers "what does this change touch?". One normalised change goes in and
+// one Impact comes out; every rendering is made from that. It reads, and runs nothing.
+package change
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/coverage"
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/parallel"
+)
+
+// Impact is the answer of `archls affected`. Its JSON is a contract, and its lists are never null.
+type Impact struct {
+	Change         Summary        `json:"change"`
+	Classification Classification `json:"classification"`
+	Risk           Risk           `json:"risk"`
+	Symbols        []Symbol       `json:"symbols"`
+	Dependents     Dependents     `json:"dependents"`
+	EntryPoints    []EntryPoint   `json:"entry_points"`
+	Docs           []Reading      `json:"docs"`
+	Requirements   []Reading      `json:"requirements"`
+	Tests          []string       `json:"tests"`
+	Checks         []Check        `json:"checks"`
+	// Coverage is nil without a report, and Verification unless it is asked for.
+	Coverage     *Coverage     `json:"coverage"`
+	CoChanges    []CoChange    `json:"co_changes"`
+	Reviewers    []Reviewer    `json:"reviewers"`
+	Verification *Verification `json:"verification,omitempty"`
+	// Unknown says what archls could not see, and so why the answer may be too small.
+	Unknown []string `json:"unknown"`
+}
+
+// Summary says which change a result is about.
+type Summary struct {
+	Source  string   `json:"source"`
+	Base    string   `json:"base"`
+	Head    string   `json:"head"`
+	Branch  string   `json:"branch"`
+	Commits []Commit `json:"commits"`
+	Files   []File   `json:"files"`
+	// Origin gives the links.
+	Origin git.Origin `json:"-"`
+}
+
+// Commit is a commit in a result.
+type Commit struct {
+	Commit  string `json:"commit"`
+	Subject string `json:"subject"`
+	Author  string `json:"author"`
+	Date    string `json:"date"`
+	URL     string `json:"url,omitempty"`
+}
+
+// CommitOf describes a commit.
+func CommitOf(c git.Commit, origin git.Origin) Commit {
+	return Commit{string(c.ID), c.Subject, c.Author, c.Time.Format(time.DateOnly), origin.CommitURL(c.ID)}
+}
+
+// File is a changed file.
+type File struct {
+	Path    string `json:"path"`
+	OldPath string `json:"old_path,omitempty"`
+	// Status is added, modified, deleted, renamed, or named if only its name was given.
+	Status  string `json:"status"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+	Test    bool   `json:"test"`
+	// Cosmetic is set on source in which only comments or layout changed.
+	Cosmetic bool `json:"cosmetic,omitempty"`
+}
+
+// Summarize describes a change.
+func Summarize(d *index.Diff) Summary {
+	s := Summary{Source: d.Source, Base: string(d.Base.ID), Head: string(d.Head.ID), Branch: d.Branch, Commits: []Commit{}, Files: []File{}, Origin: d.After.Origin()}
+	for _, c := range d.Commits {
+		s.Commits = append(s.Commits, CommitOf(c.Commit, s.Origin))
+	}
+	for _, f := range d.Files {
+		file := File{Path: f.Name(), Status: "modified", Test: IsTest(f.Name())}
+		switch {
+		case f.Whole:
+			file.Status = "named"
+		case f.OldPath == "":
+			file.Status = "added"
+		case f.Path == "":
+			file.Status = "deleted"
+		case f.OldPath != f.Path:
+			file.Status, file.OldPath = "renamed", f.OldPath
+		}
+		for _, h := range f.Hunks {
+			file.Added, file.Removed = file.Added+len(h.Added), file.Removed+len(h.Removed)
+		}
+		s.Files = append(s.Files, file)
+	}
+	return s
+}
+
+// History is what this package asks of the past.
+type History interface {
+	Habits(from git.ID) ([]history.Habit, error)
+	WasBefore(commit git.ID, file, content string) bool
+}
+
+// Options adds to an analysis.
+type Options struct {
+	// Coverage may be nil.
+	Coverage coverage.Report
+	// Verify adds a verdict on the change as a fix.
+	Verify bool
+}
+
+// analysis is the work on one change.
+type analysis struct {
+	*index.Snapshot
+	*Impact
+	diff  *index.Diff
+	edits []*edit
+	// distance is 0 for a changed file, the number of imports to one for a dependent, and else absent.
+	distance map[int32]int
+	// former lists more direct dependents than the graph shows after the change.
+	former  []string
+	past    History
+	habits  []history.Habit
+	reverts func() []string
+}
+
+// Of works out what a change touches.
+func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Impact, error) {
+	a := &analysis{Snapshot: d.After, diff: d, past: past, Impact: &Impact{Change: Summarize(d), Unknown: []string{}}}
+	a.reverts = sync.OnceValue(a.findReverts)
+	var noHabits error
+	var mentions *resolve.Mentions
+	steps := []func(){
+		func() { a.habits, noHabits = past.Habits(d.Base.ID) },
+		func() { mentions = resolve.ReadMentions(ctx, a.Snapshot) },
+		func() { a.readEdits(ctx) },
+		func() { a.FileGraph() },
+	}
+	if parallel.Each(ctx, len(steps), func(i int) { steps[i]() }); ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if noHabits != nil {
+		a.Unknown = append(a.Unknown, "Files that usually change together, hotspots and authors are unknown: "+noHabits.Error())
+	}
+	if err := a.findDependents(ctx); err != nil {
+		return nil, err
+	}
+	a.classify()
+	a.selectTests()
+	a.findEntryPoints()
+	a.findReadings(mentions)
+	a.findChecks()
+	a.findUncovered(options.Coverage)
+	a.findCoChanges()
+	a.findReviewers()
+	if options.Verify {
+		a.verify()
+	}
+	a.score()
+	a.noteGaps()
+	return a.Impact, cmp.Or(ctx.Err(), a.Lacking())
+}
+
+func (a *analysis) changed(name string) bool {
+	_, found := slices.BinarySearchFunc(a.Change.Files, name, func(f File, name string) int { return cmp.Compare(f.Path, name) })
+	return found
+}
+
+// sorted returns a list sorted, without repeats, and never nil.
+func sorted(list []string) []string {
+	return slices.Compact(append([]string{}, slices.Sorted(slices.Values(list))...))
+}

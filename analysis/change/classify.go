@@ -1,0 +1,82 @@
+package change
+
+import (
+	"fmt"
+	"regexp"
+)
+
+// Classification says whether a change mends or adds.
+type Classification struct {
+	// Kind is bugfix, feature or unknown, as the points of the evidence sum to more than 0, less, or 0.
+	Kind     string   `json:"kind"`
+	Evidence []Factor `json:"evidence"`
+}
+
+// Factor is one reason for a score.
+type Factor struct {
+	Name   string `json:"name"`
+	Points int    `json:"points"`
+	Detail string `json:"detail"`
+}
+
+var (
+	fixBranch      = regexp.MustCompile(`(?i)(^|/)(bug|bugfix|fix|fixes|hotfix|patch)([/_-]|$)`)
+	featureBranch  = regexp.MustCompile(`(?i)(^|/)(feat|feature|enhancement)([/_-]|$)`)
+	fixSubject     = regexp.MustCompile(`(?i)(^\W*|: |\] )((bug ?|hot)?fix(es|ed)?|revert|correct|avoid|prevent|plug)\b`)
+	featureSubject = regexp.MustCompile(`(?i)(^\W*|: |\] )(feat(ure)?|add(s|ed)?|implement|introduce|support|teach)\b`)
+	fixTrailer     = regexp.MustCompile(`(?im)^Fixes: [0-9a-f]{7,}|\bregression\b`)
+	conventional   = regexp.MustCompile(`^(feat|chore|docs|test|ci|build|style|refactor|perf)(\(.*?\))?!?:`)
+)
+
+// IsFix reports whether a commit's subject says that it mends something.
+func IsFix(subject string) bool {
+	return fixSubject.MatchString(subject) && !conventional.MatchString(subject)
+}
+
+func (a *analysis) classify() {
+	c, sum := Classification{Kind: "unknown", Evidence: []Factor{}}, 0
+	add := func(name string, points int, format string, args ...any) {
+		c.Evidence, sum = append(c.Evidence, Factor{name, points, fmt.Sprintf(format, args...)}), sum+points
+	}
+	if branch := a.diff.Branch; fixBranch.MatchString(branch) {
+		add("branch", 2, "the branch is `%s`", branch)
+	} else if featureBranch.MatchString(branch) {
+		add("branch", -2, "the branch is `%s`", branch)
+	}
+	var fixes, features []string
+	blames := false
+	for _, commit := range a.diff.Commits {
+		if blames = blames || fixTrailer.MatchString(commit.Body); IsFix(commit.Subject) {
+			fixes = append(fixes, commit.Subject)
+		} else if kind := conventional.FindStringSubmatch(commit.Subject); featureSubject.MatchString(commit.Subject) && (kind == nil || kind[1] == "feat") {
+			features = append(features, commit.Subject)
+		}
+	}
+	if len(fixes) > len(features) {
+		add("commits", 2, "%d of %d subjects tell of a fix: %s", len(fixes), len(a.diff.Commits), fixes[0])
+	} else if len(features) > 0 {
+		add("commits", -2, "%d of %d subjects tell of something new: %s", len(features), len(a.diff.Commits), features[0])
+	}
+	if blames {
+		add("message", 1, "a message names a regression, or the commit that it fixes")
+	}
+	public, bodies := 0, 0
+	for _, s := range a.Symbols {
+		if s.Change == Added && s.Public {
+			public++
+		} else if s.Change == Body {
+			bodies++
+		}
+	}
+	if public > 0 {
+		add("symbols", -1, "new public symbols: %d", public)
+	} else if bodies > 0 && bodies <= 3 && bodies == len(a.Symbols) {
+		add("symbols", 1, "only the inside of a few functions changed")
+	}
+	if sum > 0 {
+		c.Kind = "bugfix"
+	} else if sum < 0 {
+		c.Kind = "feature"
+	}
+	a.Classification = c
+}

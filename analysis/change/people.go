@@ -1,0 +1,154 @@
+package change
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hmarr/codeowners"
+
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/memo"
+)
+
+// CoChange is a file that usually changes with another.
+type CoChange struct {
+	Path string `json:"path"`
+	With string `json:"with"`
+	// Together counts the commits that changed both, out of the Of that changed With.
+	Together int `json:"together"`
+	Of       int `json:"of"`
+}
+
+const (
+	// A commit with more files than this is a sweep, and says nothing of what belongs together.
+	sweep                     = 50
+	leastTogether, leastShare = 3, 0.4
+	mostCoChanges             = 10
+	mostAuthors               = 5
+)
+
+// CoChanges lists the files that usually change with any of some, the surest first.
+func CoChanges(snapshot *index.Snapshot, habits []history.Habit, files []string) []CoChange {
+	commits, together, asked := map[string]int{}, map[[2]string]int{}, map[string]bool{}
+	for _, file := range files {
+		asked[file] = true
+	}
+	for _, commit := range habits {
+		for _, file := range commit.Paths {
+			if !asked[file] || len(commit.Paths) > sweep {
+				continue
+			}
+			commits[file]++
+			for _, other := range commit.Paths {
+				if !asked[other] {
+					together[[2]string{other, file}]++
+				}
+			}
+		}
+	}
+	found := []CoChange{}
+	for pair, n := range together {
+		if n >= leastTogether && float64(n) >= leastShare*float64(commits[pair[1]]) && snapshot.IsFile(pair[0]) {
+			found = append(found, CoChange{pair[0], pair[1], n, commits[pair[1]]})
+		}
+	}
+	slices.SortFunc(found, func(a, b CoChange) int {
+		return cmp.Or(b.Together*a.Of-a.Together*b.Of, b.Together-a.Together, cmp.Compare(a.Path, b.Path), cmp.Compare(a.With, b.With))
+	})
+	seen := map[string]bool{}
+	found = slices.DeleteFunc(found, func(c CoChange) bool {
+		repeated := seen[c.Path]
+		seen[c.Path] = true
+		return repeated
+	})
+	return found[:min(len(found), mostCoChanges)]
+}
+
+func (a *analysis) findCoChanges() {
+	var files []string
+	for _, e := range a.edits {
+		files = append(files, e.Name(), e.OldPath)
+	}
+	a.CoChanges = CoChanges(a.Snapshot, a.habits, files)
+}
+
+// rulesOf reads CODEOWNERS a line at a time, since a host passes over a line that it cannot read.
+var rulesOf = memo.Of(8, func(content string) (rules codeowners.Ruleset) {
+	for line := range strings.Lines(content) {
+		if rule, err := codeowners.ParseFile(strings.NewReader(strings.TrimSpace(line))); err == nil {
+			rules = append(rules, rule...)
+		}
+	}
+	return rules
+})
+
+// Owners returns a function that gives a file's owners by CODEOWNERS.
+func Owners(snapshot *index.Snapshot) func(file string) []string {
+	var rules codeowners.Ruleset
+	for _, name := range []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"} {
+		if snapshot.IsFile(name) {
+			rules = rulesOf(snapshot.Text(name))
+			break
+		}
+	}
+	return func(file string) (owners []string) {
+		if rule, _ := rules.Match(file); rule != nil { // a rule that cannot be matched owns nothing
+			for _, owner := range rule.Owners {
+				owners = append(owners, owner.String())
+			}
+		}
+		return owners
+	}
+}
+
+// Reviewer is someone who knows the changed files.
+type Reviewer struct {
+	Name string `json:"name"`
+	// Source is codeowners or history.
+	Source string `json:"source"`
+	// Files counts the changed files that they own or have changed; Commits their commits to those.
+	Files   int `json:"files"`
+	Commits int `json:"commits,omitempty"`
+}
+
+func (a *analysis) findReviewers() {
+	owned, ownersOf := map[string]int{}, Owners(a.Snapshot)
+	for _, e := range a.edits {
+		for _, owner := range ownersOf(e.Name()) {
+			owned[owner]++
+		}
+	}
+	a.Reviewers = []Reviewer{}
+	for _, owner := range slices.Sorted(maps.Keys(owned)) {
+		a.Reviewers = append(a.Reviewers, Reviewer{Name: owner, Source: "codeowners", Files: owned[owner]})
+	}
+	slices.SortStableFunc(a.Reviewers, func(a, b Reviewer) int { return b.Files - a.Files })
+	a.Reviewers = append(a.Reviewers, a.authors()...)
+}
+
+// authors ranks those who changed the files before, a recent commit counting up to twice
+// as much as an old one. The change's own authors cannot review it.
+func (a *analysis) authors() []Reviewer {
+	wanted := map[string]bool{}
+	for _, e := range a.edits {
+		wanted[e.OldPath] = true
+	}
+	weight, commits, files := map[string]int{}, map[string]int{}, map[string][]string{}
+	for i, commit := range a.habits {
+		touched := slices.DeleteFunc(slices.Clone(commit.Paths), func(name string) bool { return !wanted[name] })
+		if who := commit.Author; len(touched) > 0 && len(commit.Paths) <= sweep && !strings.HasSuffix(who, "[bot]") {
+			weight[who], commits[who], files[who] = weight[who]+2*len(a.habits)-i, commits[who]+1, append(files[who], touched...)
+		}
+	}
+	for _, commit := range a.diff.Commits {
+		delete(weight, commit.Author)
+	}
+	var authors []Reviewer
+	for _, who := range slices.SortedFunc(maps.Keys(weight), func(a, b string) int { return cmp.Or(weight[b]-weight[a], cmp.Compare(a, b)) }) {
+		authors = append(authors, Reviewer{who, "history", len(sorted(files[who])), commits[who]})
+	}
+	return authors[:min(len(authors), mostAuthors)]
+}

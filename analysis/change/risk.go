@@ -1,0 +1,105 @@
+package change
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+)
+
+// Levels lists the levels of risk, rising. They start at 0, 30 and 60.
+var Levels = []string{"low", "medium", "high"}
+
+// Risk is a rough score from 0 to 100: the sum of its factors. The weights are a judgement, not a measurement.
+type Risk struct {
+	Score   int      `json:"score"`
+	Level   string   `json:"level"`
+	Factors []Factor `json:"factors"`
+}
+
+// Reaches reports whether the risk is at or above a level.
+func (r Risk) Reaches(level string) bool {
+	return slices.Contains(Levels, level) && slices.Index(Levels, r.Level) >= slices.Index(Levels, level)
+}
+
+// hotspotFixes is how many fixes make a file a hotspot.
+const hotspotFixes = 3
+
+func (a *analysis) score() {
+	r := Risk{Factors: []Factor{}}
+	add := func(name string, points, most int, format string, args ...any) {
+		if points = min(points, most, 100-r.Score); points > 0 {
+			r.Factors, r.Score = append(r.Factors, Factor{name, points, fmt.Sprintf(format, args...)}), r.Score+points
+		}
+	}
+	var code, untested []string
+	lines, testChanged := 0, false
+	for _, e := range a.edits {
+		if testChanged = testChanged || e.file.Test; e.isCode() {
+			code, lines = append(code, e.Name()), lines+e.file.Added+e.file.Removed
+			// Four reach the factor's cap, and each costs a walk of the graph.
+			if f := a.File(e.Path); f != nil && f.Facts != nil && len(untested) < 4 && len(code) < 200 && a.isUnmeasured(e.Path) && !a.isTested(e.Path) {
+				untested = append(untested, e.Path)
+			}
+		}
+	}
+	add("dependents", a.Dependents.Direct+a.Dependents.Transitive/10, 25, "%d direct and %d transitive dependents", a.Dependents.Direct, a.Dependents.Transitive)
+	var broken []string
+	for _, s := range a.Symbols {
+		if s.breaks() && len(a.untouched(s)) > 0 {
+			broken = append(broken, s.Name)
+		}
+	}
+	add("signatures", 7*len(broken), 20, "changed or removed, with users that were not touched: %s", few(broken))
+	if c := a.Coverage; c != nil && c.Covered < c.Lines {
+		add("uncovered", 5+25*(c.Lines-c.Covered)/c.Lines, 30, "%d of %d changed lines are not covered", c.Lines-c.Covered, c.Lines)
+	}
+	add("untested", 8*len(untested), 30, "no test reaches %s", few(untested))
+	if lines > 0 && !testChanged {
+		add("no-test-changed", 10, 10, "code changed, and no test did")
+	}
+	hot := a.hotspots(code)
+	add("hotspots", 8*len(hot), 15, "fixed %d times or more before: %s", hotspotFixes, few(hot))
+	add("co-changes", 3*len(a.CoChanges), 9, "files that usually change with these and did not: %d", len(a.CoChanges))
+	add("size", len(code)/5+lines/100, 15, "%d lines in %d files of code", lines, len(code))
+	if len(a.reverts()) > 0 {
+		add("revert", 5, 5, "it reverts a commit")
+	}
+	r.Level = Levels[min(r.Score/30, 2)]
+	a.Risk = r
+}
+
+func (a *analysis) isUnmeasured(name string) bool {
+	return a.Coverage == nil || slices.Contains(a.Coverage.Unmeasured, name)
+}
+
+// breaks reports whether a symbol's users may have to change with it.
+func (s Symbol) breaks() bool {
+	return s.Change == Removed || s.Change == Signature && s.decl.Kind <= lang.Interface
+}
+
+func (a *analysis) untouched(s Symbol) []string {
+	return slices.DeleteFunc(slices.Clone(s.Dependents), a.changed)
+}
+
+func (a *analysis) hotspots(files []string) []string {
+	fixes := map[string]int{}
+	for _, commit := range a.habits {
+		if len(commit.Paths) <= sweep && IsFix(commit.Subject) {
+			for _, name := range commit.Paths {
+				fixes[name]++
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(name string) bool { return fixes[name] < hotspotFixes })
+}
+
+func few(names []string) string {
+	const most = 3
+	words := "`" + strings.Join(names[:min(len(names), most)], "`, `") + "`"
+	if len(names) > most {
+		words += " and more"
+	}
+	return words
+}

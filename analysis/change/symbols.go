@@ -1,0 +1,119 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"slices"
+
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/parallel"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/text"
+)
+
+// How a symbol changed.
+const (
+	Added     = "added"
+	Removed   = "removed"
+	Signature = "signature"
+	Body      = "body"
+)
+
+// Symbol is a changed declaration outside the tests.
+type Symbol struct {
+	Path   string `json:"path"`
+	Name   string `json:"name"`
+	Kind   string `json:"kind"`
+	Line   int    `json:"line"`
+	Change string `json:"change"`
+	Public bool   `json:"public"`
+	// Dependents lists the other files that use it, without tests.
+	Dependents []string `json:"dependents"`
+
+	decl lang.Decl
+}
+
+// edit is what happened to the code of one file.
+type edit struct {
+	*index.FileDiff
+	file    *File
+	symbols []Symbol
+}
+
+// isCode reports whether the edit can change what production code does.
+func (e *edit) isCode() bool {
+	return !e.file.Test && !e.file.Cosmetic && (source.LanguageOf(e.Name()) != nil || source.LacksParser(e.Name()))
+}
+
+var (
+	testName  = regexp.MustCompile(`(^|/)(test_[^/]*|[^/]*([._-](test|spec)|[a-z]Tests?)\.\w+)$|^t/`)
+	directive = regexp.MustCompile(`^\s*(//go:|// \+build|#cgo|#!|/// <reference)`)
+)
+
+// IsTest reports whether a path is a test or exists for tests, in any language.
+func IsTest(name string) bool {
+	if language := source.LanguageOf(name); language != nil {
+		return language.IsTest(name)
+	}
+	return lang.IsFixture(name) || lang.InFolder(name, "test", "tests", "__tests__", "spec", "e2e") || testName.MatchString(name)
+}
+
+func (a *analysis) readEdits(ctx context.Context) {
+	for i, f := range a.diff.Files {
+		a.edits = append(a.edits, &edit{FileDiff: f, file: &a.Change.Files[i]})
+	}
+	parallel.Each(ctx, len(a.edits), func(i int) {
+		if e := a.edits[i]; !e.Whole && !e.file.Test && source.LanguageOf(e.Name()) != nil {
+			a.compare(e)
+		}
+	})
+}
+
+// compare finds the symbols whose fingerprints differ, so that a comment or a reformat changes none.
+func (a *analysis) compare(e *edit) {
+	content := ""
+	if e.Path != "" {
+		content = a.Text(e.Path)
+	}
+	before, failed := a.OutlineOf(e.Name(), e.OldText())
+	after, err := a.OutlineOf(e.Name(), content)
+	if cmp.Or(failed, err) != nil {
+		return
+	}
+	add := func(shape lang.Shape, lines *text.Lines, how string) {
+		e.symbols = append(e.symbols, Symbol{e.Name(), shape.Symbol(), shape.Kind.String(), lines.Number(shape.NameSpan.Start) + 1, how, shape.Public, []string{}, shape.Decl})
+	}
+	now, then := text.NewLines(content), text.NewLines(e.OldText())
+	for _, shape := range after.Shapes {
+		switch old, existed := before.Shape(shape.Symbol()); {
+		case !existed:
+			add(shape, now, Added)
+		case old.Signature != shape.Signature || old.Public != shape.Public:
+			add(shape, now, Signature)
+		case old.Body != shape.Body:
+			add(shape, now, Body)
+		}
+	}
+	for _, shape := range before.Shapes {
+		if _, kept := after.Shape(shape.Symbol()); !kept {
+			add(shape, then, Removed)
+		}
+	}
+	slices.SortStableFunc(e.symbols, func(a, b Symbol) int { return a.Line - b.Line })
+	if f := a.File(e.Path); len(e.symbols) == 0 && e.OldPath == e.Path && before.Rest == after.Rest && f != nil && f.Facts != nil && !touchesDirective(e) {
+		old, err := a.FactsOf(e.Path, e.OldText())
+		e.file.Cosmetic = err == nil && old.SameNeeds(f.Facts) && old.SameDeclarations(f.Facts) && old.Errors == f.Facts.Errors
+	}
+}
+
+// touchesDirective reports whether a changed comment may be one that a compiler reads.
+func touchesDirective(e *edit) bool {
+	for _, h := range e.Hunks {
+		if slices.ContainsFunc(slices.Concat(h.Added, h.Removed), directive.MatchString) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,120 @@
+package change
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/lang"
+)
+
+// Verification judges a change as a fix.
+type Verification struct {
+	// Verdict is complete, partial or risky.
+	Verdict string   `json:"verdict"`
+	Reasons []string `json:"reasons"`
+	// UntouchedUsers lists the files that use a changed symbol and are not part of the change.
+	UntouchedUsers []Untouched `json:"untouched_users"`
+	TestAdded      bool        `json:"test_added"`
+	// Reverts lists the commits that the change undoes, as their messages or their content show.
+	Reverts []string `json:"reverts"`
+}
+
+// Untouched is the users of one symbol.
+type Untouched struct {
+	Symbol string `json:"symbol"`
+	Change string `json:"change"`
+	// MayBreak is set if they may have to change. A mended body serves them as they are.
+	MayBreak bool     `json:"may_break"`
+	Files    []string `json:"files"`
+}
+
+// verify is risky if users may be broken or no test would notice, and partial if something is left to do.
+func (a *analysis) verify() {
+	v := &Verification{Verdict: "complete", Reasons: []string{}, UntouchedUsers: []Untouched{}, Reverts: a.reverts()}
+	doubt := func(verdict, format string, args ...any) {
+		if v.Reasons = append(v.Reasons, fmt.Sprintf(format, args...)); v.Verdict != "risky" {
+			v.Verdict = verdict
+		}
+	}
+	var removed, changed []string
+	users := 0
+	for _, s := range a.Symbols {
+		files := a.untouched(s)
+		if len(files) == 0 || s.Change == Added {
+			continue
+		}
+		// A symbol that has only moved is still there for its users.
+		moved := s.Change == Removed && slices.ContainsFunc(a.Symbols, func(other Symbol) bool { return other.Change == Added && other.Name == s.Name })
+		breaks := s.breaks() && !moved
+		v.UntouchedUsers = append(v.UntouchedUsers, Untouched{s.Path + "#" + s.Name, s.Change, breaks, files})
+		if breaks && s.Change == Removed {
+			removed = append(removed, s.Name)
+		} else if breaks && s.decl.Kind <= lang.Method {
+			changed, users = append(changed, s.Name), users+len(files)
+		}
+	}
+	code := slices.ContainsFunc(a.edits, (*edit).isCode)
+	v.TestAdded = slices.ContainsFunc(a.edits, func(e *edit) bool {
+		return e.file.Test && e.file.Added > 0 || strings.HasSuffix(e.Path, ".rs") && e.addsText("#[test]")
+	})
+	if len(removed) > 0 {
+		doubt("risky", "removed, but still used in files that were not touched: %s", few(removed))
+	}
+	if verdict := "partial"; len(changed) > 0 {
+		if users >= 3 {
+			verdict = "risky"
+		}
+		doubt(verdict, "the signature changed, and users were not touched: %s", few(changed))
+	}
+	if code && !v.TestAdded && len(a.Tests) == 0 {
+		doubt("risky", "no test was added, and none reaches the change")
+	} else if code && !v.TestAdded {
+		doubt("partial", "no test was added, so nothing keeps the bug from coming back")
+	}
+	if c := a.Coverage; c != nil && c.Covered < c.Lines {
+		doubt("partial", "%d changed lines are not covered", c.Lines-c.Covered)
+	}
+	if len(a.edits) == 0 {
+		doubt("partial", "the change is empty")
+	}
+	a.Verification = v
+}
+
+func (e *edit) addsText(words string) bool {
+	for _, h := range e.Hunks {
+		if slices.ContainsFunc(h.Added, func(line string) bool { return strings.Contains(line, words) }) {
+			return true
+		}
+	}
+	return false
+}
+
+var revertNote = regexp.MustCompile(`This reverts commit ([0-9a-f]{7,64})`)
+
+// findReverts takes git's own note in a message, and else finds the commit before which the changed code was as it is now.
+func (a *analysis) findReverts() []string {
+	var commits []string
+	for _, commit := range a.diff.Commits {
+		for _, note := range revertNote.FindAllStringSubmatch(commit.Body, -1) {
+			commits = append(commits, note[1])
+		}
+	}
+	for _, e := range a.edits[:min(len(a.edits), sweep)] {
+		if len(commits) > 0 || !e.isCode() || e.file.Status != "modified" {
+			continue
+		}
+		// Only the latest commits to a file can be undone without a trace of later ones.
+		tries := 0
+		for _, commit := range a.habits {
+			if tries < 3 && slices.Contains(commit.Paths, e.Path) {
+				if tries++; a.past.WasBefore(commit.ID, e.Path, a.Text(e.Path)) {
+					commits = append(commits, string(commit.ID))
+					break
+				}
+			}
+		}
+	}
+	return sorted(commits)
+}

@@ -1,0 +1,249 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/patch"
+	"github.com/archls/archls/index/text"
+)
+
+// DiffRequest says which change is meant. The zero request means all that is not committed.
+type DiffRequest struct {
+	// Base is where a branch parted; without Head, the change runs to the working tree.
+	Base, Head string
+	// Patch, if set, is a unified diff: to Base if that is given, else to the working tree, which may already have it.
+	Patch *string
+	// Paths are files and folders. Alone they count as changed whole; otherwise they narrow the change.
+	Paths []string
+}
+
+// The sources of a Diff.
+const (
+	FromFiles       = "files"
+	FromWorkingTree = "working_tree"
+	FromCommits     = "commits"
+	FromPatch       = "diff"
+)
+
+// Diff is a change, in one form wherever it came from.
+type Diff struct {
+	Source string
+	// Base is the commit that the change starts from. Head is where it ends, if it is committed.
+	Base, Head git.Commit
+	Branch     string
+	// Commits lists those between the two, newest first.
+	Commits []git.Message
+	// Files is sorted by path.
+	Files []*FileDiff
+	After *Snapshot
+	// Before is made on first use, since most questions need only the old texts.
+	Before func() (*Snapshot, error)
+}
+
+// FileDiff is the change to one file.
+type FileDiff struct {
+	*patch.File
+	// Whole is set on a file that was only named, so that anything in it may have changed.
+	Whole bool
+	// OldText is empty for a new file, and for one that is no text.
+	OldText func() string
+}
+
+// Name is the file's path, or if it is gone, the one it had.
+func (f *FileDiff) Name() string { return cmp.Or(f.Path, f.OldPath) }
+
+// mostCommits bounds the messages that are read of a long branch.
+const mostCommits = 500
+
+// Diff works out a change. Nothing is checked out, and no ref moves.
+func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error) {
+	d := &Diff{After: s, Before: func() (*Snapshot, error) { return s, nil }}
+	var err error
+	switch {
+	case request.Head != "" && (request.Base == "" || request.Patch != nil):
+		return nil, errors.New("a head needs a base to be compared with, and no diff")
+	case request.Patch != nil:
+		err = s.diffOfPatch(ctx, d, request)
+	case request.Base == "" && len(request.Paths) > 0:
+		s.diffOfPaths(ctx, d, request.Paths)
+	default:
+		err = s.diffFromGit(ctx, d, request)
+	}
+	d.Files = slices.DeleteFunc(d.Files, func(f *FileDiff) bool {
+		return d.After.filter.Excluded(f.Name()) || len(request.Paths) > 0 &&
+			!slices.ContainsFunc(request.Paths, func(p string) bool { return text.Within(f.Name(), p) || f.OldPath != "" && text.Within(f.OldPath, p) })
+	})
+	slices.SortStableFunc(d.Files, func(a, b *FileDiff) int { return strings.Compare(a.Name(), b.Name()) })
+	return d, cmp.Or(err, ctx.Err())
+}
+
+func (s *Snapshot) diffOfPaths(ctx context.Context, d *Diff, paths []string) {
+	d.Source = FromFiles
+	d.Base, _ = s.History(ctx).Resolve("HEAD") // without git, there is no history to ask
+	for _, name := range s.paths {
+		if slices.ContainsFunc(paths, func(p string) bool { return text.Within(name, p) }) {
+			d.Files = append(d.Files, &FileDiff{File: &patch.File{OldPath: name, Path: name}, Whole: true, OldText: func() string { return s.Text(name) }})
+		}
+	}
+}
+
+func (s *Snapshot) diffFromGit(ctx context.Context, d *Diff, request DiffRequest) error {
+	past, r := s.History(ctx), s.disk.repository.git
+	if request.Base == "" && s.disk.head == "" {
+		return errors.New("there is no commit to compare the working tree with; name the files that changed")
+	}
+	base, err := past.Resolve(cmp.Or(request.Base, "HEAD"))
+	if err != nil {
+		return err
+	}
+	head, err := past.Resolve(cmp.Or(request.Head, "HEAD"))
+	if err != nil {
+		return err
+	}
+	if d.Base = base; base.ID != head.ID {
+		parted := r.MergeBase(ctx, base.ID, head.ID)
+		if parted == "" && len(s.disk.boundary) > 0 {
+			return fmt.Errorf("this shallow clone does not reach back to where %s parted from %s; run `git fetch --unshallow`", cmp.Or(request.Head, "HEAD"), request.Base)
+		} else if parted == "" {
+			return fmt.Errorf("%s and %s share no history", request.Base, cmp.Or(request.Head, "HEAD"))
+		}
+		if d.Base, err = past.Resolve(string(parted)); err == nil {
+			d.Commits, err = r.Latest(ctx, head.ID, parted, mostCommits)
+		}
+	}
+	if d.Source = FromWorkingTree; err == nil && request.Head != "" {
+		d.Source, d.Head = FromCommits, head
+		d.After, err = s.AtCommit(ctx, string(head.ID))
+	}
+	if err != nil {
+		return err
+	}
+	d.Branch = r.Branch(ctx, cmp.Or(request.Head, "HEAD"))
+	d.Before = sync.OnceValues(func() (*Snapshot, error) { return s.AtCommit(ctx, string(d.Base.ID)) })
+	written, err := r.Diff(ctx, d.Base.ID, d.Head.ID)
+	if err != nil {
+		return fmt.Errorf("%w; if this is a partial clone, %s", err, fetchWhole)
+	}
+	files, err := patch.Parse(written)
+	if request.Head == "" {
+		files = s.withUncommitted(files)
+	}
+	for _, f := range files {
+		changed := &FileDiff{File: f, OldText: sync.OnceValue(func() string {
+			entry, _ := past.Lookup(d.Base.ID, cmp.Or(f.OldPath, f.Path))
+			if !entry.Regular {
+				return ""
+			}
+			content, _ := past.Text(entry.ID) // what is no text has no lines
+			return content
+		})}
+		// git has not seen an untracked file or an unsaved buffer.
+		if now := s.File(f.Path); request.Head == "" && now != nil && (now != s.disk.file(f.Path) || !(present{s}).Tracked(f.Path)) {
+			if f.Hunks = patch.Between(changed.OldText(), s.Text(f.Path)); f.Hunks == nil && f.OldPath == f.Path {
+				continue
+			}
+		}
+		d.Files = append(d.Files, changed)
+	}
+	return err
+}
+
+// withUncommitted adds the files that git's own diff cannot know of.
+func (s *Snapshot) withUncommitted(files []*patch.File) []*patch.File {
+	known := map[string]bool{}
+	for _, f := range files {
+		known[f.Path] = true
+	}
+	for v, name := range s.paths {
+		if tracked := (present{s}).Tracked(name); known[name] {
+			continue
+		} else if !tracked && !s.Ignored(name) {
+			files = append(files, &patch.File{Path: name})
+		} else if tracked && s.files.open[int32(v)] != nil {
+			files = append(files, &patch.File{OldPath: name, Path: name})
+		}
+	}
+	return files
+}
+
+func (s *Snapshot) diffOfPatch(ctx context.Context, d *Diff, request DiffRequest) error {
+	files, err := patch.Parse(*request.Patch)
+	if err != nil {
+		return fmt.Errorf("cannot read the diff: %w", err)
+	}
+	d.Source = FromPatch
+	if d.Base, err = s.History(ctx).Resolve(cmp.Or(request.Base, "HEAD")); request.Base != "" {
+		if err == nil {
+			s, err = s.AtCommit(ctx, string(d.Base.ID))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	before, after, prefix := map[string]string{}, map[string]string{}, s.Origin().Prefix
+	for _, f := range files {
+		if !s.IsFile(f.OldPath) && !s.IsFile(f.Path) { // git writes paths from the top of the repository
+			f.OldPath, f.Path = strings.TrimPrefix(f.OldPath, prefix), strings.TrimPrefix(f.Path, prefix)
+		}
+		if !f.Binary && !s.fit(f, before, after) {
+			return fmt.Errorf("the diff fits %s neither as applied nor as yet to apply; give the commit that it applies to as the base", cmp.Or(f.Path, f.OldPath))
+		}
+		d.Files = append(d.Files, &FileDiff{File: f, OldText: func() string {
+			if old, undone := before[f.OldPath]; undone || f.OldPath == "" {
+				return old
+			}
+			return s.Text(f.OldPath)
+		}})
+	}
+	d.After, d.Before = s.with(after), sync.OnceValues(func() (*Snapshot, error) { return s.with(before), nil })
+	return nil
+}
+
+// fit finds on which side of a file's change the snapshot stands, and records the text of the other.
+func (s *Snapshot) fit(f *patch.File, before, after map[string]string) bool {
+	apply := func() bool {
+		old, again := after[f.OldPath] // a series of patches may change a file twice
+		if !again && f.OldPath != "" {
+			old = s.Text(f.OldPath)
+		}
+		content, ok := f.Apply(old, false)
+		if ok = ok && (again || f.OldPath == "" || s.IsFile(f.OldPath)); ok && f.Path != "" {
+			after[f.Path] = content
+		}
+		return ok
+	}
+	undo := func() bool {
+		if f.Path != "" && !s.IsFile(f.Path) {
+			return false
+		}
+		content, ok := f.Apply(s.Text(f.Path), true)
+		if ok && f.OldPath != "" {
+			before[f.OldPath] = content
+		}
+		return ok
+	}
+	if f.Grows() {
+		return undo() || apply()
+	}
+	return apply() || undo()
+}
+
+// with returns the snapshot with other texts for some files, which may be new.
+func (s *Snapshot) with(texts map[string]string) *Snapshot {
+	if len(texts) == 0 {
+		return s
+	}
+	buffers := map[string]*buffer{}
+	for name := range maps.Keys(texts) {
+		buffers[name] = &buffer{content: texts[name], edited: !s.IsFile(name)}
+	}
+	return s.workspace.build(s.disk, buffers)
+}
