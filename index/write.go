@@ -1,16 +1,12 @@
 package index
 
 import (
-	"bytes"
 	"fmt"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	safely "github.com/natefinch/atomic"
 
 	"github.com/archls/archls/index/review"
 	"github.com/archls/archls/index/text"
@@ -24,11 +20,7 @@ func (w *Workspace) Write(name, content string) error {
 		err = w.folder.MkdirAll(path.Dir(name), 0o777)
 	}
 	if err == nil {
-		target := filepath.Join(w.real, name)
-		_, absent := os.Lstat(target)
-		if err = safely.WriteFile(target, bytes.NewReader(raw)); err == nil && absent != nil {
-			err = os.Chmod(target, 0o644) // a temporary file is its owner's alone
-		}
+		err = replaceFile(filepath.Join(w.real, name), raw)
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", name, cause(err))

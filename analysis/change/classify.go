@@ -53,9 +53,9 @@ func (a *analysis) classify() {
 		}
 	}
 	if len(fixes) > len(features) {
-		add("commits", 2, "%d of %d subjects tell of a fix: %s", len(fixes), len(a.diff.Commits), fixes[0])
+		add("commits", 2, "subjects that tell of a fix, %d of %d: %s", len(fixes), len(a.diff.Commits), fixes[0])
 	} else if len(features) > 0 {
-		add("commits", -2, "%d of %d subjects tell of something new: %s", len(features), len(a.diff.Commits), features[0])
+		add("commits", -2, "subjects that tell of something new, %d of %d: %s", len(features), len(a.diff.Commits), features[0])
 	}
 	if blames {
 		add("message", 1, "a message names a regression, or the commit that it fixes")

@@ -31,14 +31,15 @@ const (
 )
 
 // CoChanges lists the files that usually change with any of some, the surest first.
-func CoChanges(snapshot *index.Snapshot, habits []history.Habit, files []string) []CoChange {
+// Of those some, only the ones that leads accepts are asked about.
+func CoChanges(snapshot *index.Snapshot, habits []history.Habit, files []string, leads func(file string) bool) []CoChange {
 	commits, together, asked := map[string]int{}, map[[2]string]int{}, map[string]bool{}
 	for _, file := range files {
 		asked[file] = true
 	}
 	for _, commit := range habits {
 		for _, file := range commit.Paths {
-			if !asked[file] || len(commit.Paths) > sweep {
+			if !asked[file] || !leads(file) || len(commit.Paths) > sweep {
 				continue
 			}
 			commits[file]++
@@ -72,7 +73,9 @@ func (a *analysis) findCoChanges() {
 	for _, e := range a.edits {
 		files = append(files, e.Name(), e.OldPath)
 	}
-	a.CoChanges = CoChanges(a.Snapshot, a.habits, files)
+	// What goes with a test says little about what goes with the code.
+	anyCode := slices.ContainsFunc(a.edits, (*edit).isCode)
+	a.CoChanges = CoChanges(a.Snapshot, a.habits, files, func(file string) bool { return !anyCode || !IsTest(file) })
 }
 
 // rulesOf reads CODEOWNERS a line at a time, since a host passes over a line that it cannot read.

@@ -2,10 +2,12 @@ package change
 
 import (
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/source"
 )
 
 // Levels lists the levels of risk, rising. They start at 0, 30 and 60.
@@ -39,12 +41,12 @@ func (a *analysis) score() {
 		if testChanged = testChanged || e.file.Test; e.isCode() {
 			code, lines = append(code, e.Name()), lines+e.file.Added+e.file.Removed
 			// Four reach the factor's cap, and each costs a walk of the graph.
-			if f := a.File(e.Path); f != nil && f.Facts != nil && len(untested) < 4 && len(code) < 200 && a.isUnmeasured(e.Path) && !a.isTested(e.Path) {
+			if f := a.File(e.Path); f != nil && f.Facts != nil && len(untested) < 4 && len(code) < 200 && wantsTest(e.Path) && a.isUnmeasured(e.Path) && !a.isTested(e.Path) {
 				untested = append(untested, e.Path)
 			}
 		}
 	}
-	add("dependents", a.Dependents.Direct+a.Dependents.Transitive/10, 25, "%d direct and %d transitive dependents", a.Dependents.Direct, a.Dependents.Transitive)
+	add("dependents", a.Dependents.Direct+a.Dependents.Transitive/10, 25, "dependents: %d direct, %d transitive", a.Dependents.Direct, a.Dependents.Transitive)
 	var broken []string
 	for _, s := range a.Symbols {
 		if s.breaks() && len(a.untouched(s)) > 0 {
@@ -53,7 +55,7 @@ func (a *analysis) score() {
 	}
 	add("signatures", 7*len(broken), 20, "changed or removed, with users that were not touched: %s", few(broken))
 	if c := a.Coverage; c != nil && c.Covered < c.Lines {
-		add("uncovered", 5+25*(c.Lines-c.Covered)/c.Lines, 30, "%d of %d changed lines are not covered", c.Lines-c.Covered, c.Lines)
+		add("uncovered", 5+25*(c.Lines-c.Covered)/c.Lines, 30, "changed lines not covered: %d of %d", c.Lines-c.Covered, c.Lines)
 	}
 	add("untested", 8*len(untested), 30, "no test reaches %s", few(untested))
 	if lines > 0 && !testChanged {
@@ -62,12 +64,18 @@ func (a *analysis) score() {
 	hot := a.hotspots(code)
 	add("hotspots", 8*len(hot), 15, "fixed %d times or more before: %s", hotspotFixes, few(hot))
 	add("co-changes", 3*len(a.CoChanges), 9, "files that usually change with these and did not: %d", len(a.CoChanges))
-	add("size", len(code)/5+lines/100, 15, "%d lines in %d files of code", lines, len(code))
+	add("size", len(code)/5+lines/100, 15, "lines of code changed: %d; files: %d", lines, len(code))
 	if len(a.reverts()) > 0 {
 		add("revert", 5, 5, "it reverts a commit")
 	}
 	r.Level = Levels[min(r.Score/30, 2)]
 	a.Risk = r
+}
+
+// wantsTest leaves out the code that projects do not test.
+func wantsTest(name string) bool {
+	return !lang.InFolder(name, "examples", "example", "samples", "scripts", "docs", "bench", "benchmarks") &&
+		!source.IsHeader(name) && !strings.Contains(name, ".config.") && !strings.HasSuffix(name, ".d.ts") && path.Base(name) != "setup.py"
 }
 
 func (a *analysis) isUnmeasured(name string) bool {
@@ -76,7 +84,7 @@ func (a *analysis) isUnmeasured(name string) bool {
 
 // breaks reports whether a symbol's users may have to change with it.
 func (s Symbol) breaks() bool {
-	return s.Change == Removed || s.Change == Signature && s.decl.Kind <= lang.Interface
+	return s.Change == Removed || s.Change == Signature && !s.widened && s.decl.Kind <= lang.Interface
 }
 
 func (a *analysis) untouched(s Symbol) []string {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/lang"
@@ -33,6 +34,8 @@ type Symbol struct {
 	Dependents []string `json:"dependents"`
 
 	decl lang.Decl
+	// widened is set on a signature that only gained what callers may leave out.
+	widened bool
 }
 
 // edit is what happened to the code of one file.
@@ -83,7 +86,7 @@ func (a *analysis) compare(e *edit) {
 		return
 	}
 	add := func(shape lang.Shape, lines *text.Lines, how string) {
-		e.symbols = append(e.symbols, Symbol{e.Name(), shape.Symbol(), shape.Kind.String(), lines.Number(shape.NameSpan.Start) + 1, how, shape.Public, []string{}, shape.Decl})
+		e.symbols = append(e.symbols, Symbol{e.Name(), shape.Symbol(), shape.Kind.String(), lines.Number(shape.NameSpan.Start) + 1, how, shape.Public, []string{}, shape.Decl, false})
 	}
 	now, then := text.NewLines(content), text.NewLines(e.OldText())
 	for _, shape := range after.Shapes {
@@ -92,6 +95,7 @@ func (a *analysis) compare(e *edit) {
 			add(shape, now, Added)
 		case old.Signature != shape.Signature || old.Public != shape.Public:
 			add(shape, now, Signature)
+			e.symbols[len(e.symbols)-1].widened = old.Public == shape.Public && onlyWidens(old.Head.In(then.Content), shape.Head.In(content))
 		case old.Body != shape.Body:
 			add(shape, now, Body)
 		}
@@ -106,6 +110,29 @@ func (a *analysis) compare(e *edit) {
 		old, err := a.FactsOf(e.Path, e.OldText())
 		e.file.Cosmetic = err == nil && old.SameNeeds(f.Facts) && old.SameDeclarations(f.Facts) && old.Errors == f.Facts.Errors
 	}
+}
+
+var (
+	signaturePart = regexp.MustCompile(`[^,;(){}\n]+`)
+	optionalPart  = regexp.MustCompile(`^\w+\?:|^\w+(:[^=]+)?=[^>]|\.\.\.|^\*`)
+)
+
+// onlyWidens reports whether a signature has all its old parts in order, and all its new ones are optional.
+func onlyWidens(before, after string) bool {
+	parts := func(s string) []string {
+		return slices.DeleteFunc(signaturePart.FindAllString(strings.Join(strings.Fields(strings.ReplaceAll(s, "\n", ",")), ""), -1), func(part string) bool {
+			return strings.HasPrefix(part, "/") || strings.HasPrefix(part, "#")
+		})
+	}
+	old := parts(before)
+	for _, part := range parts(after) {
+		if len(old) > 0 && part == old[0] {
+			old = old[1:]
+		} else if !optionalPart.MatchString(part) {
+			return false
+		}
+	}
+	return len(old) == 0
 }
 
 // touchesDirective reports whether a changed comment may be one that a compiler reads.

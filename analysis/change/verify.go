@@ -74,7 +74,7 @@ func (a *analysis) verify() {
 		doubt("partial", "no test was added, so nothing keeps the bug from coming back")
 	}
 	if c := a.Coverage; c != nil && c.Covered < c.Lines {
-		doubt("partial", "%d changed lines are not covered", c.Lines-c.Covered)
+		doubt("partial", "changed lines not covered: %d", c.Lines-c.Covered)
 	}
 	if len(a.edits) == 0 {
 		doubt("partial", "the change is empty")

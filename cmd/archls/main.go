@@ -58,6 +58,6 @@ func newRoot() *cobra.Command {
 	})
 	root.AddCommand(newMatrix())
 	root.AddCommand(newServe(), newWhy(), newCheck(), newReview(), newInit(), newGraph(), newStatus(), newSearch())
-	root.AddCommand(newPublish())
+	root.AddCommand(newPublish(), newAffected())
 	return root
 }

@@ -2,18 +2,14 @@ package main
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 
-	"github.com/natefinch/atomic"
 	"github.com/spf13/cobra"
 
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/report/publish"
 	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/index"
 )
 
 func newPublish() *cobra.Command {
@@ -49,7 +45,7 @@ func newPublish() *cobra.Command {
 		}
 		for i, file := range *files {
 			if err := writePublication(file, formats[i], publication); err != nil {
-				return fmt.Errorf("cannot write %s: %w", file, err)
+				return err
 			} else if !*asJSON {
 				fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s to %s\n", publish.Size(publication), report.Plain(file))
 			}
@@ -73,12 +69,5 @@ func writePublication(file string, format publish.Format, publication *trace.Pub
 	if err := format(&content, publication); err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-		return err
-	}
-	_, before := os.Stat(file)
-	if err := atomic.WriteFile(file, &content); err != nil || !errors.Is(before, fs.ErrNotExist) {
-		return err
-	}
-	return os.Chmod(file, 0o644) // a new file would keep the private mode of a temporary one
+	return index.WriteOutput(file, content.Bytes())
 }

@@ -2,6 +2,7 @@ package lang
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/archls/archls/index/lang/syntax"
@@ -26,7 +27,11 @@ func annotations(tree *syntax.Tree, decls []Decl) []Annotation {
 	}
 	var found []Annotation
 	first := tree.Root().First()
-	for node := range tree.Root().Children() {
+	top := slices.Collect(tree.Root().Children())
+	for n := range tree.Root().Child("import_list").Walk() { // Kotlin's grammar takes a comment below the imports into them
+		top = append(top, n)
+	}
+	for _, node := range top {
 		docstring := node == first && node.First().Kind() == "string"
 		if !node.IsComment() && !docstring {
 			continue
