@@ -56,8 +56,8 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(newMatrix())
-	root.AddCommand(newServe(), newWhy(), newCheck(), newReview(), newInit(), newGraph(), newStatus(), newSearch())
-	root.AddCommand(newPublish(), newAffected())
+	root.AddCommand(newServe())
+	root.AddCommand(newWhy(), newCheck(), newReview(), newInit(), newGraph(), newStatus(), newSearch())
+	root.AddCommand(newMatrix(), newPublish(), newAffected())
 	return root
 }

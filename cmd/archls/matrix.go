@@ -117,5 +117,5 @@ func writeMatrix(m *trace.Matrix, out string) error {
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", out, err)
 	}
-	return index.ExportMatrix(out, content)
+	return index.WriteOutput(out, content)
 }
