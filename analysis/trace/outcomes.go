@@ -144,6 +144,8 @@ func nodePlace(nodeID string) testPlace {
 func (f *testFinder) inClass(c results.Case) (places []testPlace) {
 	if c.Class == "" && c.Outcome != results.Passed { // pytest could not load the module, or skipped it
 		return placesIn(withExtension(f.module(c.Name), ".py"), testPlace{})
+	} else if c.Class == c.Name || isScript(c.File) || isScript(c.Class) { // "api.get works" is no module
+		return nil
 	}
 	name, parameters, _ := strings.Cut(c.Name, "[")
 	parameters = strings.TrimSuffix(parameters, "]")
