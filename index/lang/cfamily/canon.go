@@ -5,140 +5,150 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/syntax"
+	"github.com/archls/archls/index/text"
 )
-
-// form returns tokens in the form that is the same however they were laid out.
-func form(ts tokens) string {
-	var out strings.Builder
-	write(&out, ts, "")
-	return out.String()
-}
 
 var (
-	beforeOperand = set("( [ , = return")
-	afterOperand  = set(", ;")
-	joinLines     = strings.NewReplacer("\\\r\n", "", "\\\n", "", "\r\n", "\n")
+	joinLines   = strings.NewReplacer("\\\r\n", "", "\\\n", "", "\r\n", "\n")
+	controlled  = set("if_statement else_clause for_statement for_range_loop while_statement do_statement")
+	wholeValued = set("return_statement argument_list init_declarator assignment_expression initializer_list subscript_argument_list parenthesized_expression")
 )
 
-// write writes the tokens that stand in a bracket.
-func write(out *strings.Builder, ts tokens, bracket string) {
-	ts = constLast(ts)
-	for i := 0; i < len(ts); i++ {
-		t, before, last := ts[i], bracket, i == len(ts)-1
-		if i > 0 {
-			if before = ts[i-1].text; ts[i-1].class == group {
-				before = closers[before]
-			}
+// markOptional finds the brackets that mean nothing.
+func (r *reader) markOptional(root syntax.Node) {
+	r.optional = map[int32]bool{}
+	for n := range root.Walk() {
+		if n.Kind() == "parenthesized_expression" && wholeValued[n.Parent().Kind()] && n.Role() != "left" && n.First().Kind() != "comma_expression" ||
+			n.Kind() == "compound_statement" && controlled[n.Parent().Kind()] && isOneStatement(n) {
+			r.optional[n.Span().Start], r.optional[n.Span().End-1] = true, true
+		}
+	}
+}
+
+// isOneStatement reports whether a block's braces are optional. They are not if they keep an `else` from an `if`.
+func isOneStatement(block syntax.Node) bool {
+	inner := slices.Collect(block.Named())
+	if len(inner) != 1 {
+		return false
+	}
+	for n := inner[0]; block.Role() == "consequence" && block.Parent().Field("alternative").Exists() && n.Exists(); {
+		switch other := n.Field("alternative"); {
+		case other.Exists():
+			n = other.First()
+		case n.Kind() == "if_statement":
+			return false
+		case n.Kind() == "compound_statement" && isOneStatement(n):
+			n = n.First()
+		default:
+			n = n.Field("body")
+		}
+	}
+	return true
+}
+
+// form returns tokens in the form that is the same however they were laid out.
+// Each `const` moves past the words that follow it, so that `const int n` is `int const n`.
+func (r *reader) form(ts tokens) string {
+	var out strings.Builder
+	var waiting []int // the depth of each const in template arguments
+	depth := 0
+	for i, t := range ts {
+		word, before, next := t.text, ts.at(i-1).text, ts.at(i+1).text
+		if word == "const" {
+			waiting = append(waiting, depth)
+			continue
+		}
+		for len(waiting) > 0 && !t.isWord() && word != "::" && word != "<" && (waiting[len(waiting)-1] >= depth || word == ";") {
+			waiting = waiting[:len(waiting)-1]
+			out.WriteString("const ")
 		}
 		switch {
-		case t.text == "(" && beforeOperand[before] && (last || afterOperand[ts[i+1].text]) && len(t.inner) > 0 && !t.inner.has(","),
-			t.text == "{" && (before == ")" || before == "else") && i > 0 && isOneStatement(t.inner, ts.at(i+1).text == "else"):
-			write(out, t.inner, "(")
+		case r.optional[t.Start], word == "," && next == "}", word == ";" && (before == "}" || before == ";" && next != ")"):
 			continue
-		case t.class == group:
-			out.WriteString(t.text + " ")
-			write(out, t.inner, t.text)
-			out.WriteString(closers[t.text])
-		case t.text == "," && last && bracket == "{", t.text == ";" && bracket != "(" && (before == ";" || before == "}"):
-			continue
-		case t.class == quoted:
-			piece := t.text
-			for ; strings.HasPrefix(ts.at(i+1).text, `"`) && strings.HasSuffix(piece, `"`); i++ {
-				out.WriteString(joinLines.Replace(piece[:len(piece)-1]))
-				piece = ts[i+1].text[1:]
+		case word == "<":
+			depth++
+		case word == ">":
+			depth--
+		case word[0] >= '0' && word[0] <= '9':
+			word = strings.ToLower(strings.ReplaceAll(word, "'", ""))
+		case strings.HasSuffix(word, `"`):
+			if word = joinLines.Replace(word); word[0] == '"' && strings.HasSuffix(before, `"`) {
+				word = word[1:]
 			}
-			out.WriteString(joinLines.Replace(piece))
-		case t.class == number:
-			out.WriteString(strings.ToLower(strings.ReplaceAll(t.text, "'", "")))
-		default:
-			out.WriteString(t.text)
+			if strings.HasPrefix(next, `"`) {
+				out.WriteString(strings.TrimSuffix(word, `"`))
+				continue
+			}
 		}
+		out.WriteString(word)
 		out.WriteByte(' ')
 	}
+	return out.String() + strings.Repeat("const ", len(waiting))
 }
 
-// constLast moves each `const` past the words that follow it, so that `const int n` is `int const n`.
-func constLast(ts tokens) tokens {
-	if !ts.has("const") {
-		return ts
+// visible returns the tokens of a span that the grammar saw, without specifiers.
+func (r *reader) visible(span text.Span) tokens {
+	return slices.DeleteFunc(slices.Clone(r.all.in(span)), func(t *token) bool { return t.hidden || t.directive || specifiers[t.text] })
+}
+
+// declared returns a declarator with the type before it, and the value or width after it.
+func (r *reader) declared(n, declarator syntax.Node) (head, value tokens) {
+	span, first := declarator.Span(), n.Field("declarator")
+	if !first.Exists() {
+		return r.visible(n.Span()), nil
 	}
-	out, depth := make(tokens, 0, len(ts)), 0
-	var waiting []int // the depth of each in template arguments
-	for _, t := range ts {
-		if t.text == "const" {
-			waiting = append(waiting, depth)
-		} else if t.text == "<" && t.class != group {
-			out, depth = append(out, t), depth+1
-		} else {
-			for t.class != word && t.text != "::" && t.text != "<" && len(waiting) > 0 && (waiting[len(waiting)-1] >= depth || t.text == ";") {
-				out, waiting = append(out, token{text: "const"}), waiting[:len(waiting)-1]
-			}
-			if out = append(out, t); t.text == ">" {
-				depth--
+	if declarator.Field("value").Exists() {
+		span = declarator.Field("declarator").Span()
+	}
+	end, past := declarator.Span().End, false
+	for child := range n.Children() {
+		if past && (child.Kind() == "," || child.Kind() == ";") {
+			break
+		} else if past = past || child == declarator; past {
+			if end = child.Span().End; child.Kind() == "bitfield_clause" {
+				span.End = end
 			}
 		}
 	}
-	return append(out, slices.Repeat(tokens{{text: "const"}}, len(waiting))...)
+	return append(r.visible(text.Span{Start: n.Span().Start, End: first.Span().Start}), r.visible(span)...), r.all.in(text.Span{Start: span.End, End: end})
 }
 
-// isOneStatement reports whether braces around tokens are optional. They are not if they keep an `else` from an `if`.
-func isOneStatement(ts tokens, beforeElse bool) bool {
-	open := 0 // how many an `else` could continue
-	for i, t := range ts {
-		switch {
-		case t.text == "if":
-			open++
-		case t.text == "else":
-			open--
-		case t.text == ";" || t.text == "{" && (ts.at(i-1).text == "(" || ts.at(i-1).text == "else"):
-			if ts.at(i+1).text != "else" {
-				return i == len(ts)-1 && (open == 0 || !beforeElse)
-			}
+// typeForm is the form of a declarator's type: without its name, nor the names of parameters in it.
+func (r *reader) typeForm(n, declarator syntax.Node) string {
+	head, _ := r.declared(n, declarator)
+	name, _, _ := unwrap(declarator)
+	names := map[text.Span]bool{name.Span(): true}
+	for below := range declarator.Walk() {
+		if below.Kind() == "parameter_declaration" {
+			name, _, _ = unwrap(below.Field("declarator"))
+			names[name.Span()] = true
 		}
 	}
-	return false
-}
-
-// typeForm is the form of a type, without the macros beside it, and with `int const` as `const int`.
-func typeForm(ts tokens) string {
-	end := ts.index("*", "&", "&&", "[")
-	typed := hasType(ts[:end], false)
-	var front, back tokens
-	for i := 0; i < len(ts); i++ {
-		switch t, next := ts[i], ts.at(i+1); {
-		case isMacro(t) && (typed || i > end) && !tags[ts.at(i-1).text] && ts.at(i-1).text != "::" && next.text != "::" && next.text != "<" && ts.at(i-1).text != ":":
-			if next.text == "(" && i+2 < len(ts) && ts[i+2].class == word {
-				i++
-			}
-		case qualifiers[t.text] && i < end:
-			front = append(front, t)
-		case t.text == "(" && ts.at(i-1).text == "(":
-			back = append(back, token{text: "(" + parameterTypes(t) + ")"})
-		default:
-			back = append(back, t)
-		}
-	}
-	return form(slices.Concat(front, back))
+	return r.form(slices.DeleteFunc(head, func(t *token) bool { return names[t.Span] }))
 }
 
 // parameters reads a list of parameters, and their default values.
-func parameters(list token) (parts []lang.Part, defaults tokens) {
-	for _, piece := range list.inner.folded().split() {
-		if len(list.inner) == 1 && piece[0].text == "void" {
-			break
+func (r *reader) parameters(list syntax.Node) (parts []lang.Part, defaults tokens) {
+	for n := range list.Children() {
+		switch name, _, _ := unwrap(n.Field("declarator")); {
+		case n.Text() == "...":
+			parts = append(parts, lang.Part{Type: "...", Span: n.Span(), Hidden: true})
+		case n.Kind() == "identifier":
+			parts = append(parts, lang.Part{Name: strings.Clone(n.Text()), Span: n.Span()})
+		case n.IsNamed() && !n.IsComment() && n.Text() != "void":
+			parts = append(parts, lang.Part{Name: strings.Clone(name.Text()), Type: r.typeForm(n, n.Field("declarator")), Span: n.Span()})
+			defaults = append(defaults, r.all.in(n.Field("default_value").Span())...)
 		}
-		name, typ := declarator(plain(piece), false)
-		parts = append(parts, lang.Part{Name: strings.Clone(name.text), Type: typeForm(without(typ, name.Span)), Span: piece.span(), Hidden: piece[0].text == "..."})
-		defaults = append(defaults, piece[piece.index("="):]...)
 	}
 	return parts, defaults
 }
 
-func parameterTypes(list token) string {
+func (r *reader) parameterTypes(list syntax.Node) string {
 	var out strings.Builder
-	parts, _ := parameters(list)
+	parts, _ := r.parameters(list)
 	for _, part := range parts {
-		out.WriteString(part.Type + ",")
+		out.WriteString("," + part.Type)
 	}
 	return out.String()
 }
@@ -147,12 +157,10 @@ func parameterTypes(list token) string {
 func display(ts tokens) string {
 	var out strings.Builder
 	for i, t := range ts {
-		if i > 0 && t.Start != ts[i-1].End && t.text != "," {
+		if i > 0 && t.Start != ts[i-1].End && t.text != "," && t.text != ")" && ts[i-1].text != "(" {
 			out.WriteByte(' ')
 		}
-		if out.WriteString(joinLines.Replace(t.text)); t.class == group {
-			out.WriteString(display(t.inner) + closers[t.text])
-		}
+		out.WriteString(joinLines.Replace(t.text))
 	}
-	return out.String()
+	return strings.TrimSuffix(out.String(), ";")
 }

@@ -1,8 +1,7 @@
 // Package cfamily reads C and C++ as one language, since a .h may be either.
 //
-// No grammar describes code that has not been preprocessed: one macro in an odd
-// place costs it the declarations around. So declarations are read from tokens
-// and brackets, where a macro costs at most its own statement.
+// The grammars describe preprocessed code, so the macros and conditionals that
+// would break them are masked before parsing.
 package cfamily
 
 import (
@@ -11,25 +10,26 @@ import (
 	"slices"
 	"strings"
 
-	grammars "github.com/smacker/go-tree-sitter/c"
+	"github.com/smacker/go-tree-sitter/c"
+	"github.com/smacker/go-tree-sitter/cpp"
 
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/lang/syntax"
-	"github.com/archls/archls/index/text"
 )
 
 // Language is C and C++.
 type Language struct{}
 
 var (
-	grammar = syntax.NewGrammar(grammars.GetLanguage())
-	units   = []string{".c", ".cc", ".cpp", ".cxx", ".c++"}
-	headers = []string{".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp"}
+	cGrammar   = syntax.NewGrammar(c.GetLanguage())
+	cppGrammar = syntax.NewGrammar(cpp.GetLanguage())
+	units      = []string{".c", ".cc", ".cpp", ".cxx", ".c++"}
+	headers    = []string{".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp"}
 )
 
 // unitMark follows the last line of a tree's source if the file is no header.
 // It is how Facts and Outline know that its types and macros are private.
-const unitMark = "// unit"
+const unitMark = "// unit\n"
 
 // Extensions implements lang.Language.
 func (Language) Extensions() []string { return slices.Concat(units, headers) }
@@ -42,34 +42,46 @@ func (Language) Fences() map[string]string {
 // IsHeader reports whether a file is there to be included: it declares what other files may define.
 func (Language) IsHeader(file string) bool { return slices.Contains(headers, path.Ext(file)) }
 
-// Parse implements lang.Language. The tree holds only the comments that may be annotations.
+// Parse implements lang.Language. A .h is C++ unless it parses better as C.
 func (Language) Parse(extension, source string) (*syntax.Tree, error) {
 	if !strings.HasSuffix(source, "\n") {
 		source += "\n"
 	}
-	file := scan(source, false)
-	var comments strings.Builder
-	for _, span := range file.annotations {
-		comments.WriteString(text.Blank(source[comments.Len():span.Start]) + span.In(source))
-	}
 	if slices.Contains(units, extension) {
 		source += unitMark
 	}
-	tree, err := grammar.ParseMasked(source, comments.String()+"\n")
-	if err == nil {
-		tree.Errors = file.errors
+	m, grammar := newMask(source), cppGrammar
+	if extension == ".c" {
+		grammar = cGrammar
 	}
-	return tree, err
+	tree, err := grammar.ParseMasked(source, string(m.text))
+	if err != nil {
+		return nil, err
+	}
+	if extension == ".h" && tree.Errors > 0 && !m.code.has("::") {
+		if second, err := cGrammar.ParseMasked(source, string(m.text)); err == nil && second.Errors < tree.Errors {
+			tree = second
+		}
+	}
+	tree.Errors += m.errors
+	return tree, nil
 }
 
-// Facts implements lang.Language. Members holds every name in the code, since
-// a member of a class or a namespace is often named with nothing before it.
+// Facts implements lang.Language. Members holds every name in the code and its macros,
+// since a member of a class or a namespace is often named with nothing before it.
 func (Language) Facts(tree *syntax.Tree) *lang.Facts {
-	file := scan(tree.Source, true)
-	facts := &lang.Facts{Imports: file.includes, Members: file.names}
-	for _, d := range read(file, strings.HasSuffix(tree.Source, unitMark)).declarations {
+	r := read(tree)
+	facts := &lang.Facts{Imports: r.includes}
+	for _, d := range r.declarations {
 		facts.Decls = append(facts.Decls, d.Decl)
 	}
+	for _, t := range r.all {
+		if t.isWord() {
+			facts.Members = append(facts.Members, lang.MemberKey(t.text))
+		}
+	}
+	slices.Sort(facts.Members)
+	facts.Members = slices.Clone(slices.Compact(facts.Members))
 	return facts
 }
 

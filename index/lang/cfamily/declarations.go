@@ -6,20 +6,22 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/syntax"
 	"github.com/archls/archls/index/text"
 )
 
-// declaration is a Decl with the tokens that it was read from.
+// declaration is a Decl with the nodes that it was read from.
 type declaration struct {
 	lang.Decl
-	// head is all but a body or a value. For a variable, typ is that without its name.
-	head, typ, body tokens
-	function        *signature
-	// prototype is the declaration, in the same file, that a function's definition fulfils.
-	prototype *declaration
-	fields    []*declaration
+	// node is the statement; declarator is the part of it that declares this name.
+	node, declarator syntax.Node
+	// function holds the parameters of a function or macro; members is the body of a type.
+	function, members syntax.Node
+	// earlier is the prototype that a definition fulfils, the type that a typedef renames, or the enumerator before.
+	earlier *declaration
+	fields  []*declaration
 	// hidden is set on a private member.
-	hidden, macro, defined bool
+	hidden, defined bool
 }
 
 // constructor is the name of every constructor, so that the name of a class means the class alone.
@@ -34,33 +36,6 @@ type scope struct {
 	internal, hidden bool
 }
 
-type reader struct {
-	unit         bool
-	declarations []*declaration
-	// rest holds the statements that declare nothing.
-	rest []tokens
-}
-
-func read(file *scanned, unit bool) *reader {
-	r := &reader{unit: unit}
-	r.block(file.code, scope{})
-	for _, line := range file.macros {
-		r.define(line)
-	}
-	r.dropPrototypes()
-	slices.SortStableFunc(r.declarations, func(a, b *declaration) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	return r
-}
-
-func (r *reader) add(name token, kind lang.DeclKind, span text.Span, in scope) *declaration {
-	d := &declaration{hidden: in.hidden, Decl: lang.Decl{Name: strings.Clone(name.text), Owner: in.owner, Kind: kind,
-		Public: !in.internal && !in.hidden, Span: span, NameSpan: name.Span}}
-	if r.declarations = append(r.declarations, d); kind == lang.Field && in.class != nil {
-		in.class.fields = append(in.class.fields, d)
-	}
-	return d
-}
-
 func (s scope) within(names ...string) scope {
 	for _, name := range names {
 		s.owner = strings.Clone(strings.TrimPrefix(s.owner+"."+name, "."))
@@ -68,311 +43,263 @@ func (s scope) within(names ...string) scope {
 	return s
 }
 
-func (s scope) className() string {
-	if s.class == nil {
-		return ""
-	}
-	return s.class.Name
+type reader struct {
+	*mask
+	unit         bool
+	declarations []*declaration
+	includes     []lang.Import
+	// optional holds the offsets of the signs that a formatter may add or remove.
+	optional map[int32]bool
 }
 
-func (r *reader) define(line tokens) {
-	d := r.add(line[2], lang.Constant, line.span(), scope{internal: r.unit})
-	d.macro, d.head, d.body = true, line[:3], line[3:]
-	if end := line.index(")"); line.at(3).text == "(" && line[3].Start == line[2].End && end < len(line) {
-		list := enclose(slices.Clone(line[3:end]), 0, line[end].End)[0]
-		d.Kind, d.head, d.body, d.function = lang.Function, append(line[:3:3], list), line[end+1:], &signature{parameters: list}
+func read(tree *syntax.Tree) *reader {
+	r := &reader{mask: newMask(tree.Source), unit: strings.HasSuffix(tree.Source, unitMark)}
+	r.block(tree.Root(), scope{})
+	r.directives(tree)
+	if r.strays != nil {
+		if strays, err := cGrammar.ParseMasked(tree.Source, string(r.strays)); err == nil {
+			r.directives(strays)
+		}
 	}
+	r.dropPrototypes()
+	slices.SortStableFunc(r.declarations, func(a, b *declaration) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	slices.SortFunc(r.includes, func(a, b lang.Import) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	return r
 }
 
-var (
-	accessLabels = set("public private protected signals Q_SIGNALS")
-	openers      = set("namespace template typedef using class struct extern static public private protected")
-)
-
-func (r *reader) block(ts tokens, in scope) {
-	for len(ts) > 0 {
-		first, second, n := ts[0], ts.at(1), 1
-		switch third := ts.at(2); {
-		case first.text == ";" || first.text == "...":
-		case first.text == "@": // Objective-C
-			if n = ts.index("end", ";"); second.text == "interface" || second.text == "implementation" {
-				n = ts.index("end")
+// directives keeps the brackets of <x.h> in the Spec, since they change where it is looked for.
+func (r *reader) directives(tree *syntax.Tree) {
+	for n := range tree.Root().Walk() {
+		switch n.Kind() {
+		case "preproc_include":
+			if path := n.Field("path"); len(path.Text()) > 2 {
+				span := text.Span{Start: path.Span().Start + 1, End: path.Span().End - 1}
+				r.includes = append(r.includes, lang.Import{Spec: strings.Clone(strings.Trim(path.Text(), `"`)), Span: span, Line: n.Line()})
 			}
-			n = min(n+1, len(ts))
-			r.rest = append(r.rest, ts[:n])
-		case in.class != nil && accessLabels[first.text] && (second.text == ":" || second.class == word && third.text == ":"):
-			in.hidden, n = first.text == "private", ts.index(":")+1
-		case isMacro(first) && second.class == word && (second.breaks > 1 || second.breaks > 0 && openers[second.text] && second.text != "struct" && second.text != "static"):
-			r.rest = append(r.rest, ts[:1]) // as BEGIN_NAMESPACE
-		case isName(first) && first.text != in.className() && first.text != "operator" && second.text == "(" && third.class == word && third.breaks > 0 &&
-			!trailers[third.text] && (ts.at(3).text != "(" || isMacro(third) || third.breaks > 1):
-			r.rest, n = append(r.rest, ts[:2]), 2 // a macro that needs no semicolon
-		case first.text == "static" && isMacro(second) && third.text == "(" && ts.at(3).breaks > 0 && ts.at(3).class == word && (ts.at(4).text != "(" || isMacro(ts[3])):
-			r.rest, n = append(r.rest, ts[:3]), 3
+		case "preproc_def", "preproc_function_def":
+			d := r.add(n.Field("name"), lang.Constant, n, scope{internal: r.unit})
+			if d.function = n.Field("parameters"); d.function.Exists() {
+				d.Kind = lang.Function
+			}
+			d.Span = r.all.in(n.Span()).span()
+		}
+	}
+}
+
+// add declares a name, unless the parser made it up. The span takes in a template's head and masked macros.
+func (r *reader) add(name syntax.Node, kind lang.DeclKind, n syntax.Node, in scope) *declaration {
+	d := &declaration{node: n, hidden: in.hidden}
+	for n.Parent().Kind() == "template_declaration" || n.Parent().Kind() == "linkage_specification" {
+		n = n.Parent()
+	}
+	from, to := r.all.from(n.Span().Start), r.all.from(n.Span().End)
+	for r.all.at(from-1).hidden && !r.all[from-1].alone {
+		from--
+	}
+	if r.all.at(to).text == ";" && strings.HasSuffix(d.node.Kind(), "_specifier") {
+		to++
+	}
+	d.Decl = lang.Decl{Name: spelling(r.all.in(name.Span())), Owner: in.owner, Kind: kind, Public: !in.internal && !in.hidden,
+		Span: r.all[from:to].span(), NameSpan: r.all.in(name.Span()).span()}
+	if name.Kind() == "operator_cast" {
+		ts := r.all.in(name.Span())
+		d.Name, d.NameSpan = spelling(ts[:ts.index("(")]), ts[:ts.index("(")].span()
+	}
+	if d.Name != "" {
+		if r.declarations = append(r.declarations, d); kind == lang.Field && in.class != nil {
+			in.class.fields = append(in.class.fields, d)
+		}
+	}
+	return d
+}
+
+func spelling(name tokens) string {
+	var out strings.Builder
+	for i, t := range name {
+		if i == 1 && name[0].isWord() && t.isWord() {
+			out.WriteByte(' ')
+		}
+		out.WriteString(t.text)
+	}
+	return out.String()
+}
+
+func (r *reader) block(parent syntax.Node, in scope) {
+	for n := range parent.Named() {
+		switch n.Kind() {
+		case "access_specifier":
+			in.hidden = n.Text() == "private"
+		case "ERROR", "template_declaration", "declaration_list", "linkage_specification":
+			r.block(n, in)
+		case "friend_declaration":
+			if in.class != nil && n.Child("function_definition").Exists() {
+				r.block(n, scope{owner: in.class.Owner, internal: in.internal})
+			}
+		case "namespace_definition":
+			inside := in
+			inside.internal = in.internal || !n.Field("name").Exists()
+			for name := range n.Field("name").Walk() {
+				if name.Kind() == "namespace_identifier" && !n.Child("inline").Exists() {
+					inside = inside.within(name.Text())
+				}
+			}
+			r.idle = append(r.idle, text.Span{Start: n.Span().Start, End: n.Field("body").Span().Start + 1})
+			r.block(n.Field("body"), inside)
+		case "using_declaration":
+			r.idle = append(r.idle, n.Span())
+		case "alias_declaration", "concept_definition":
+			d := r.add(n.Field("name"), lang.Type, n, in)
+			d.Inherits, d.Public = true, d.Public && !r.unit
+		case "struct_specifier", "union_specifier", "class_specifier", "enum_specifier":
+			if r.compound(n, n, in); !n.Field("body").Exists() {
+				r.idle = append(r.idle, n.Span())
+			}
+		case "function_definition", "declaration", "field_declaration", "type_definition":
+			renamed := r.compound(n, n.Field("type"), in)
+			for declarator := range n.Fields("declarator") {
+				if !renamed {
+					r.declare(n, declarator, in)
+				}
+			}
+		}
+	}
+}
+
+// unwrap finds the name in a declarator, the names that qualify it, and its parameters if it is a function.
+func unwrap(n syntax.Node) (name syntax.Node, owners []string, function syntax.Node) {
+	for {
+		switch kind := n.Kind(); {
+		case kind == "qualified_identifier":
+			if owner := n.Field("scope"); owner.Exists() {
+				owners = append(owners, cmp.Or(owner.Field("name"), owner).Text())
+			}
+			n = n.Field("name")
+		case kind == "template_function" || kind == "template_type" || kind == "template_method":
+			n = n.Field("name")
+		case kind == "operator_cast":
+			return n, owners, n.Find("parameter_list")
+		case strings.HasSuffix(kind, "_declarator"):
+			if kind != "parenthesized_declarator" && kind != "attributed_declarator" {
+				function = n.Field("parameters")
+			}
+			inner := n.Field("declarator")
+			if !inner.Exists() && (strings.Contains(kind, "parenthesized") || strings.Contains(kind, "reference") || kind == "attributed_declarator" || kind == "variadic_declarator") {
+				inner = n.First()
+			}
+			n = inner
 		default:
-			before := len(r.declarations)
-			if n = r.statement(ts, in); len(r.declarations) == before && ts[n-1].text != "{" {
-				r.idle(ts[:n])
-			}
+			return n, owners, function
 		}
-		ts = ts[n:]
 	}
 }
 
-// idle notes a statement that declares nothing. What only brings a name into scope is like an import.
-func (r *reader) idle(ts tokens) {
-	if ts[0].text != "using" && (!tags[ts[0].text] || len(ts) != 3) {
-		r.rest = append(r.rest, ts)
+// has reports whether a statement has a keyword among its specifiers.
+func has(n syntax.Node, keyword string) bool {
+	for child := range n.Children() {
+		if child.Text() == keyword {
+			return true
+		}
 	}
+	return false
 }
 
-// statement reads what ts starts with, and returns its length.
-func (r *reader) statement(ts tokens, in scope) int {
-	stop := ts.index(";", "{")
-	braced, n := ts.at(stop).text == "{", min(stop+1, len(ts))
-	head := ts[:stop].folded()
-	template, bare := cutTemplate(plain(head))
-	if space := head.index("namespace"); braced && space < len(head) && !head.has("=", "*") && !head[:space].has("(", "struct") {
-		names := slices.DeleteFunc(plain(head[space+1:]), func(t token) bool { return t.Start > head.at(space+1).Start && isMacro(t) })
-		if in.internal = in.internal || len(names) == 0; head.at(space-1).text != "inline" {
-			in = in.within(words(names)...)
-		}
-		r.block(ts[stop].inner, in)
-		return n
-	} else if braced && head.last().class == quoted && head.has("extern") {
-		r.block(ts[stop].inner, in)
-		return n
+// declare reads a function, variable, field or typedef.
+func (r *reader) declare(n, declarator syntax.Node, in scope) {
+	name, owners, function := unwrap(declarator)
+	inside, alias, static, extern := in.within(owners...), n.Kind() == "type_definition", has(n, "static"), has(n, "extern")
+	builds := (in.class != nil || len(owners) > 0) && strings.HasSuffix("."+inside.owner, "."+name.Text())
+	if !n.Field("type").Exists() && !builds && name.Kind() != "destructor_name" && name.Kind() != "operator_cast" {
+		return // as TEST(a, b) { ... }
 	}
-	s, isFunction := asFunction(bare, in.className())
-	tag := tagOf(bare)
+	kind := lang.Variable
 	switch {
-	case statements[bare.at(0).text] || bare.at(0).text == "friend" && !braced:
-	case braced && tag >= 0 && (!isFunction || isMacro(s.name) && s.name.Start == bare.at(tag+1).Start):
-		if next := ts.at(stop + 1); next.class == word && ts.at(stop+2).text == "(" && ts.at(stop+3).text == "{" { // it is a function's result
-			return r.function(ts, stop+3, &signature{name: next, result: bare, parameters: ts[stop+2]}, in)
-		}
-		n = min(stop+ts[stop:].index(";")+1, len(ts))
-		r.compound(ts[:n], stop, in)
-		return n
-	case isFunction && !head.has("typedef", "using"):
-		s.template = template
-		return r.function(ts, stop, &s, in)
-	case !braced || bare.has("=") || ts.at(n).text == ";" || ts.at(n).text == ",":
-		n = min(stop+ts[stop:].index(";")+1, len(ts))
-		r.values(ts[:n], in)
-		return n
-	}
-	if braced { // as TEST(a, b) { ... }
-		r.rest = append(r.rest, ts[:n])
-	}
-	return n
-}
-
-func cutTemplate(ts tokens) (template, rest tokens) {
-	n := 0
-	for i := 0; i+1 < len(ts); i++ {
-		if ts[i].text == "template" && ts[i+1].text == "<" && ts.at(i-1).text != "::" {
-			n = i + 2
-		}
-	}
-	return ts[:n], ts[n:]
-}
-
-// tagOf finds the keyword of a head that opens the body of a type, or returns -1.
-func tagOf(head tokens) int {
-	tag := head.index("struct", "union", "enum", "class")
-	if tag == len(head) || head.has("=") || head[tag:].has("*") {
-		return -1
-	}
-	return tag
-}
-
-func (r *reader) function(ts tokens, stop int, s *signature, in scope) int {
-	after := slices.IndexFunc(ts, func(t token) bool { return t.End >= s.parameters.End }) + 1
-	headEnd := after + ts[after:max(stop, after)].index(":")
-	if ts.at(headEnd).text == ":" { // braces may initialize members
-		for ts.at(stop).text == "{" && (ts[stop-1].class == word || ts[stop-1].text == ">") {
-			stop += 1 + ts[stop+1:].index(";", "{")
-		}
-	} else if body := oldStyleBody(ts, stop, s); body > 0 {
-		stop, headEnd, s.trailing = body, after, nil
-	}
-	n := min(stop+1, len(ts))
-	for ts.at(n).text == "catch" && ts.at(n+2).text == "{" {
-		n += 3
-	}
-	kind, head := lang.Function, ts[:headEnd]
-	if s.result.has("friend") && in.class != nil {
-		in.owner, in.class, in.hidden = in.class.Owner, nil, false
-	}
-	if in.class != nil || len(s.scope) > 1 {
+	case alias:
+		kind = lang.Type
+	case function.Exists() && (in.class != nil || len(owners) > 0):
 		kind = lang.Method
+	case function.Exists():
+		kind = lang.Function
+	case n.Kind() == "function_definition":
+		return
+	case in.class != nil:
+		kind = lang.Field
+	case has(n, "constexpr") || has(n, "const") && declarator.Field("value").Exists() && !r.all.in(declarator.Field("declarator").Span()).has("*", "["):
+		kind = lang.Constant
 	}
-	d := r.add(s.name, kind, ts[:n].span(), in.within(words(s.scope)...))
-	if strings.HasSuffix("."+d.Owner, "."+d.Name) && kind == lang.Method {
-		d.Name = constructor
+	d := r.add(name, kind, n, inside)
+	d.declarator, d.Inherits = declarator, alias
+	if kind == lang.Function || kind == lang.Method {
+		if d.function, d.defined = function, n.Field("body").Exists() || n.Child("try_statement").Exists(); builds {
+			d.Name = constructor
+		}
+		// Whether a member is public is for its class to say.
+		d.Public = d.Public && len(owners) == 0 && (in.class != nil || !static || !r.unit && d.defined)
+		return
 	}
-	s.trailing = s.trailing[:s.trailing.index(":")]
-	if d.function, d.head, d.defined = s, head, ts.at(stop).text == "{"; d.defined {
-		d.body = ts[headEnd:n]
+	d.defined = !extern && (!alias || n.Field("type").Field("name").Text() != d.Name) // `typedef struct a a;` only announces
+	if local := alias || static || kind == lang.Constant && !extern; len(owners) > 0 || in.class == nil && local && r.unit {
+		d.Public = false
 	}
-	// Whether a member is public is for its class to say.
-	d.Public = d.Public && len(s.scope) < 2 && (in.class != nil || !head.has("static") || !r.unit && d.defined)
-	return n
 }
 
-// oldStyleBody finds the body in `f(a, b) int a; char *b; {`, or returns 0.
-func oldStyleBody(ts tokens, stop int, s *signature) int {
-	names := s.parameters.inner.split()
-	if len(s.trailing) < 2 || slices.ContainsFunc(names, func(name tokens) bool { return len(name) > 1 }) {
-		return 0
+// compound reads the struct, union, class or enum that a statement defines, if any. It reports whether it took the declarators for its names.
+func (r *reader) compound(n, typ syntax.Node, in scope) (renamed bool) {
+	body := typ.Field("body")
+	if !body.Exists() {
+		return false
 	}
-	for range names {
-		if ts.at(stop).text != ";" {
-			break
-		} else if ts.at(stop+1).text == "{" {
-			return stop + 1
-		}
-		stop += 1 + ts[stop+1:].index(";", "{")
-	}
-	return 0
-}
-
-// compound reads a struct, union, class or enum whose body is at an index, and what is declared with it.
-func (r *reader) compound(ts tokens, body int, in scope) {
-	head := ts[:body].folded()
-	_, bare := cutTemplate(plain(head))
-	bare = bare[tagOf(bare):]
-	colon, at := bare.index(":"), 0
-	for i, t := range bare[:colon] {
-		if isName(t) && !tags[t.text] && t.text != "final" && bare.at(i+1).text != "(" && (at == 0 || !isMacro(t) || isMacro(bare[at])) {
-			at = i
-		}
-	}
-	after := ts[body+1:]
-	after = after[:after.index(";")]
-	var names tokens
-	if at > 0 {
-		names = append(names, bare[at])
-	}
-	if head.has("typedef") {
-		for _, piece := range plain(after).split() {
-			if name, _ := declarator(piece, true); name.text != "" && !names.has(name.text) {
-				names = append(names, name)
-			}
-		}
-	} else if len(after) > 0 && (len(after) > 1 || !isMacro(after[0])) {
-		r.values(slices.Concat(ts[:body], tokens{{text: "{", class: group, Span: ts[body].Span}}, ts[body+1:]), in)
+	names := slices.Collect(typ.Fields("name"))
+	if renamed = n.Kind() == "type_definition"; renamed {
+		names = slices.AppendSeq(names, n.Fields("declarator"))
 	}
 	inside := in // the members of a type with no name belong to what is around it
-	for i, name := range names {
-		d := r.add(name, lang.Type, ts.span(), in.within(words(bare[qualified(bare, at):at])...))
-		d.head, d.Inherits, d.Public, d.defined = head, colon < len(bare) && bare[0].text != "enum", d.Public && !r.unit, true
-		if i > 0 {
-			d.Inherits, d.prototype = true, inside.class
+	for i, declarator := range names {
+		name, owners, _ := unwrap(declarator)
+		if i > 0 && name.Text() == inside.class.Name {
 			continue
 		}
-		inside = scope{owner: d.Symbol(), class: d, internal: !d.Public, hidden: bare[0].text == "class"}
-	}
-	if bare[0].text != "enum" {
-		if inside.class == nil {
-			r.rest = append(r.rest, ts[body:body+1])
+		d := r.add(name, lang.Type, n, in.within(owners...))
+		d.members, d.Inherits, d.Public, d.defined = body, i > 0 || typ.Child("base_class_clause").Exists(), d.Public && !r.unit, true
+		if i > 0 {
+			d.earlier = inside.class
 		} else {
-			r.block(ts[body].inner, inside)
+			inside = scope{owner: d.Symbol(), class: d, internal: !d.Public, hidden: typ.Kind() == "class_specifier"}
 		}
-		return
+	}
+	if typ.Kind() != "enum_specifier" && inside.class != nil {
+		r.block(body, inside)
 	}
 	var previous *declaration
-	for _, piece := range ts[body].inner.split() {
-		if piece[0].class == word && piece.at(1).text != "(" {
-			d := r.add(piece[0], lang.Field, piece.span(), inside)
-			if d.head, d.typ = piece, piece[piece.index("="):]; len(names) == 0 {
-				d.Kind, d.Public, d.prototype, previous = lang.Constant, d.Public && !r.unit, previous, d
+	for item := range body.Named() {
+		if item.Kind() == "enumerator" {
+			if d := r.add(item.Field("name"), lang.Field, item, inside); len(names) == 0 {
+				d.Kind, d.Public, d.earlier, previous = lang.Constant, d.Public && !r.unit, previous, d
 			}
-		} else if piece[0].text != "..." {
-			r.rest = append(r.rest, piece)
 		}
 	}
-}
-
-// values reads variables, fields, typedefs and aliases.
-func (r *reader) values(statement tokens, in scope) {
-	all := statement[:statement.index(";")].folded()
-	template, ts := cutTemplate(plain(all))
-	if first := ts.at(0).text; first == "using" || first == "concept" || first == "namespace" || first == "template" {
-		if ts.at(2).text == "=" && first != "namespace" {
-			d := r.add(ts[1], lang.Type, statement.span(), in)
-			d.head, d.typ, d.Inherits, d.Public = all, slices.Concat(template, ts[3:]), true, d.Public && !r.unit
-		}
-		return
-	}
-	if tags[ts.at(0).text] && len(ts) == 3 && isMacro(ts[1]) && !all.has("typedef") { // `class EXPORT Name;`
-		return
-	}
-	alias, constant, static, extern := all.has("typedef"), all.has("constexpr"), all.has("static"), all.has("extern")
-	var base tokens
-	for i, piece := range ts.split() {
-		name, typ := declarator(piece, i > 0)
-		if name.text == "" || typ.has(".", "->", "<<") {
-			return
-		}
-		at := slices.IndexFunc(typ, func(t token) bool { return t.Covers(name.Span) })
-		owners := words(typ[qualified(typ, at):at])
-		value := piece[piece.index("="):]
-		if last := typ.last(); !alias && at == len(typ)-2 && typ[at].class == word && (last.text == "{" || last.text == "(") {
-			typ, value = typ[:at+1], typ[at+1:]
-		}
-		kind := lang.Variable
-		switch {
-		case alias:
-			kind = lang.Type
-		case in.class != nil:
-			kind = lang.Field
-		case constant || len(value) > 0 && typ.has("const") && !typ.has("*", "["):
-			kind = lang.Constant
-		}
-		d := r.add(name, kind, statement.span(), in.within(owners...))
-		forward := alias && len(typ) == 3 && typ[1].text == name.text // `typedef struct a a;`
-		d.head, d.body, d.Inherits, d.defined = slices.Concat(base, typ), value, alias, !extern && !forward
-		if d.typ = without(d.head, name.Span); i == 0 {
-			base = typ[:min(at, typ.index("*", "&"), maxDepth)]
-		}
-		if local := alias || static || kind == lang.Constant && !extern; len(owners) > 0 || in.class == nil && local && r.unit {
-			d.Public = false
-		}
-	}
+	return renamed
 }
 
 // dropPrototypes leaves one declaration of what a file both announces and defines: the definition.
 func (r *reader) dropPrototypes() {
-	key := func(d *declaration) string {
-		switch {
-		case d.macro || d.Kind == lang.Field || d.Kind == lang.Constant:
-			return ""
-		case d.function != nil:
-			return d.Symbol() + "(" + parameterTypes(d.function.parameters)
-		}
-		return d.Symbol()
-	}
-	announced := map[string]*declaration{}
-	names := map[string]bool{}
+	key := func(d *declaration) string { return d.Symbol() + r.parameterTypes(d.function) }
+	counts := map[string]int{}
 	for _, d := range r.declarations {
-		names[d.Name] = names[d.Name] || d.defined
+		counts[d.Name]++
 	}
+	announced, fulfilled := map[string]*declaration{}, map[*declaration]bool{}
 	for _, d := range r.declarations {
-		if !d.defined && names[d.Name] {
+		if counts[d.Name] > 1 && !d.defined && d.declarator.Exists() && d.Kind != lang.Field && d.Kind != lang.Constant {
 			announced[key(d)] = d
 		}
 	}
-	delete(announced, "")
-	if len(announced) == 0 {
-		return
-	}
-	fulfilled := map[*declaration]bool{}
 	for _, d := range r.declarations {
-		if p := announced[key(d)]; d.defined && p != nil {
-			if fulfilled[p] = true; d.function != nil {
-				d.prototype, d.Public = p, p.Public || d.Public && d.head.has("static")
+		if counts[d.Name] == 1 || !d.defined || d.Kind == lang.Field {
+			continue
+		}
+		if p := announced[key(d)]; p != nil {
+			if fulfilled[p], r.idle = true, append(r.idle, p.Span); d.function.Exists() {
+				d.earlier, d.Public = p, p.Public || d.Public && has(d.node, "static")
 			}
 		}
 	}

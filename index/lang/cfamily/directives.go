@@ -4,138 +4,144 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/text"
 )
-
-// scanned is a file with its directives taken out of its code.
-type scanned struct {
-	code     tokens
-	includes []lang.Import
-	// macros holds each #define, from its "#".
-	macros []tokens
-	// asides holds the other directives, and the code of branches that are passed over.
-	asides      tokens
-	names       []uint32
-	annotations []text.Span
-	errors      int
-}
 
 // conditional is an open #if.
 type conditional struct {
 	// depth counts the brackets that were open before it.
 	depth int
-	// passed is set while its code is passed over; inPassed if all of it is.
+	// passed is set while its code is masked; inPassed if all of it is.
 	passed, inPassed, uneven, guard bool
 }
 
-type scanner struct {
-	scanned
-	lexer        lexer
-	nest         nest
-	conditionals []conditional
-	// line is the number of the line at the offset counted.
-	line, counted int32
-}
-
-// scan reads every branch of a conditional as if they followed one another. Only
-// the code under `#if 0` is passed over, and that after a branch that leaves a bracket open.
-func scan(source string, withNames bool) *scanned {
-	s := &scanner{lexer: lexer{source: source}}
-	next := func() token {
-		t := s.lexer.next()
-		if withNames && t.class == word {
-			s.names = append(s.names, lang.MemberKey(t.text))
-		}
-		return t
-	}
-	for t := next(); t.text != ""; {
-		if t.text == "#" && t.breaks > 0 {
-			line := tokens{t}
-			for t = next(); t.text != "" && t.breaks == 0; t = next() {
-				line = append(line, t)
+// flatten masks conditionals, so that their branches follow one another. The code
+// under `#if 0` is masked too, and that after a branch that leaves a bracket open.
+func (m *mask) flatten() {
+	for i := 0; i < len(m.all); i++ {
+		if t := m.all[i]; t.text == "#" && t.breaks > 0 {
+			from := i
+			for i+1 < len(m.all) && m.all[i+1].breaks == 0 {
+				i++
 			}
-			s.directive(line)
-			continue
-		}
-		if s.passing() {
-			s.asides = append(s.asides, t)
+			m.directive(m.all[from:i+1], from)
+		} else if m.innermost().passed {
+			m.hide(m.all[i:i+1], true)
 		} else {
-			s.nest.add(t)
+			m.pair(t)
 		}
-		t = next()
 	}
-	slices.Sort(s.names)
-	s.names = slices.Clone(slices.Compact(s.names))
-	s.code = s.nest.finish()
-	s.errors, s.annotations = s.nest.errors, s.lexer.annotations
-	return &s.scanned
+	for len(m.open) > 0 {
+		m.abandon()
+	}
 }
 
-func (s *scanner) passing() bool {
-	return len(s.conditionals) > 0 && s.conditionals[len(s.conditionals)-1].passed
+func (m *mask) innermost() *conditional {
+	if len(m.conditionals) == 0 {
+		return &conditional{}
+	}
+	return &m.conditionals[len(m.conditionals)-1]
 }
 
-func (s *scanner) directive(line tokens) {
-	top := len(s.conditionals) - 1
+func (m *mask) directive(line tokens, at int) {
+	for _, t := range line {
+		t.directive, t.alone = true, true
+	}
+	span, c, name := line.span(), m.innermost(), line.at(2)
+	m.fill(span, ' ')
 	switch line.at(1).text {
 	case "include", "include_next", "import":
-		s.include(line)
-		return
+		if m.idle = append(m.idle, span); name.Start-span.Start >= int32(len("#include")) && (name.text == "<" && line.has(">") || name.text[0] == '"') {
+			m.keep(span, "#include"+strings.Repeat(" ", int(name.Start-span.Start)-len("#include"))+m.source[name.Start:span.End])
+		}
 	case "define":
-		if s.isGuard(line) {
-			s.asides, s.conditionals[0].guard = s.asides[:0], true
-			return
-		} else if line.at(2).class == word && !s.isShim(line) {
-			s.macros = append(s.macros, line)
-			return
+		before := m.all[:at]
+		if at <= 7 && len(m.code) == 0 && before.has("ifndef", "!") && before.has(name.text) && (len(line) == 3 || line.at(3).text == "1" && strings.Contains(name.text, "_H")) {
+			c.guard, m.idle = true, append(m.idle, text.Span{End: span.End})
+		} else if shim := len(line) == 4 && !name.isMacro() && line[3].isWord() && !line[3].isMacro() && !builtins[line[3].text]; name.isWord() && (!shim || len(m.conditionals) == 0 || c.guard) {
+			m.define(line) // A shim such as `#define fdatasync fsync` declares nothing: the name is the system's.
 		}
 	case "if", "ifdef", "ifndef":
-		never := len(line) == 3 && line[2].text == "0"
-		s.conditionals = append(s.conditionals, conditional{depth: len(s.nest.open), passed: never || s.passing(), inPassed: s.passing()})
+		m.conditionals = append(m.conditionals, conditional{depth: len(m.open), passed: len(line) == 3 && name.text == "0" || c.passed, inPassed: c.passed})
 	case "else", "elif", "elifdef", "elifndef":
-		if top >= 0 {
-			c := &s.conditionals[top]
-			c.uneven = c.uneven || c.depth != len(s.nest.open)
-			c.passed = c.inPassed || c.uneven
-		}
+		c.uneven = c.uneven || c.depth != len(m.open)
+		c.passed = c.inPassed || c.uneven
 	case "endif":
-		s.conditionals = s.conditionals[:max(top, 0)]
-		return
+		m.conditionals, m.idle = m.conditionals[:max(len(m.conditionals)-1, 0)], append(m.idle, span)
 	case "pragma":
-		if line.at(2).text == "once" {
+		if name.text == "once" {
+			m.idle = append(m.idle, span)
+		}
+	}
+}
+
+// define keeps a macro's head and overwrites its body, in which the grammar trips over comments.
+func (m *mask) define(line tokens) {
+	span, head := line.span(), 3
+	if line.at(3).text == "(" && line[3].Start == line[2].End {
+		head = min(line.index(")")+1, len(line))
+	}
+	out := slices.Repeat([]byte{' '}, int(span.End-span.Start))
+	for i, t := range line[:head] {
+		if t.text != "..." || !line[i-1].isWord() {
+			copy(out[t.Start-span.Start:], t.text)
+		}
+	}
+	for i := line.at(head).Start; head < len(line) && i < span.End; i++ {
+		out[i-span.Start] = '@'
+	}
+	m.keep(span, string(out))
+}
+
+// keep writes a directive back if it stands between top-level declarations, and else among the strays.
+func (m *mask) keep(span text.Span, line string) {
+	out := m.text
+	if before := m.code.at(len(m.code) - 1).text; len(m.open) > 0 || before != "" && before != ";" && before != "}" {
+		if m.strays == nil {
+			m.strays = slices.Repeat([]byte{' '}, len(m.source))
+		}
+		out = m.strays
+	}
+	if copy(out[span.Start:], line); int(span.End) < len(out) && out[span.End] <= ' ' {
+		out[span.End] = '\n'
+	}
+}
+
+var closers = map[string]string{"(": ")", "[": "]", "{": "}"}
+
+// pair adds a token to the code, and masks a bracket that closes nothing.
+func (m *mask) pair(t *token) {
+	switch t.text {
+	case "(", "[", "{":
+		m.open = append(m.open, len(m.code))
+	case ")", "]", "}":
+		for t.text == "}" && len(m.open) > 0 && m.code[m.open[len(m.open)-1]].text != "{" {
+			m.abandon()
+		}
+		top := len(m.open) - 1
+		if top < 0 || closers[m.code[m.open[top]].text] != t.text {
+			m.hide(tokens{t}, true)
+			m.errors++
 			return
 		}
+		m.code[m.open[top]].size, m.open = len(m.code)-m.open[top], m.open[:top]
 	}
-	s.asides = append(s.asides, line...)
+	m.code = append(m.code, t)
 }
 
-// isGuard reports whether a #define completes an include guard, whose test is all that came before.
-func (s *scanner) isGuard(line tokens) bool {
-	name := line.at(2).text
-	return len(s.nest.tokens) == 0 && len(s.conditionals) == 1 && len(s.asides) <= 7 && s.asides.has("ifndef", "!") && s.asides.has(name) &&
-		(len(line) == 3 || len(line) == 4 && line[3].text == "1" && strings.Contains(name, "_H"))
-}
-
-// isShim reports whether a #define only stands in for a function on some platforms, as
-// `#define fdatasync fsync`. The name is the system's, and outlives the macro.
-func (s *scanner) isShim(line tokens) bool {
-	return len(line) == 4 && !isMacro(line[2]) && isName(line[3]) && !isMacro(line[3]) && len(s.conditionals) > 0 && !s.conditionals[len(s.conditionals)-1].guard
-}
-
-// include keeps the brackets of <x.h> in the Spec, since they change where it is looked for.
-func (s *scanner) include(line tokens) {
-	source, span := s.lexer.source, line.at(2).Span
-	spec := span.In(source)
-	if end := line.index(">"); spec == "<" && end < len(line) {
-		span.End = line[end].End
-		spec = span.In(source)
-	} else if len(spec) > 2 && spec[0] == '"' && spec[len(spec)-1] == '"' {
-		spec = spec[1 : len(spec)-1]
-	} else {
-		return // a macro gives the name
+// abandon closes the innermost open bracket where the next declaration seems to start.
+func (m *mask) abandon() {
+	open := m.open[len(m.open)-1]
+	end := open + 1
+	for end < len(m.code) && (m.source[m.code[end].Start-1] != '\n' || !m.code[end].isWord() || m.code.at(end+1).text == ":") {
+		end += 1 + m.code[end].size
 	}
-	s.line += int32(strings.Count(source[s.counted:line[0].Start], "\n"))
-	s.counted = line[0].Start
-	s.includes = append(s.includes, lang.Import{Spec: strings.Clone(spec), Span: text.Span{Start: span.Start + 1, End: span.End - 1}, Line: s.line})
+	m.hide(m.code[open+1:end], true)
+	if last := m.code[end-1]; end > open+1 {
+		m.text[last.End-1] = closers[m.code[open].text][0]
+	} else if int(last.End) < len(m.text) && m.text[last.End] <= ' ' {
+		m.text[last.End] = closers[last.text][0]
+	}
+	m.code[open].size, m.open = end-1-open, m.open[:len(m.open)-1]
+	m.errors++
 }

@@ -12,126 +12,134 @@ import (
 
 // Outline implements lang.Language.
 func (Language) Outline(tree *syntax.Tree) *lang.Outline {
-	file := scan(tree.Source, false)
-	r := read(file, strings.HasSuffix(tree.Source, unitMark))
+	r := read(tree)
+	r.markOptional(tree.Root())
 	var shapes []lang.Shape
-	var rest []lang.Hash
-	asides := file.asides
 	signatures := map[*declaration]lang.Hash{}
 	for _, d := range r.declarations {
-		if d.Kind == lang.Field {
+		if r.idle = append(r.idle, d.Span); d.Kind == lang.Field {
 			continue
 		}
-		shape := shapeOf(d)
-		if d.Kind == lang.Constant && d.prototype != nil && len(d.typ) == 0 { // an enumerator counts on from the one before
-			shape.Signature = lang.HashOf("after", d.prototype.Name, string(signatures[d.prototype]))
+		shape := r.shapeOf(d)
+		if d.Kind == lang.Constant && d.earlier != nil && !d.node.Field("value").Exists() { // an enumerator counts on from the one before
+			shape.Signature = lang.HashOf("after", d.earlier.Name, string(signatures[d.earlier]))
 		}
-		signatures[d] = shape.Signature
-		if inside := between(asides, d.Span); len(inside) > 0 {
-			shape.Body = lang.HashOf(string(shape.Body), form(inside))
-		}
-		shapes = append(shapes, shape)
+		signatures[d], shapes = shape.Signature, append(shapes, shape)
 	}
-	var outside tokens
-	for _, d := range r.declarations {
-		for ; len(asides) > 0 && asides[0].Start < d.Span.End; asides = asides[1:] {
-			if asides[0].Start < d.Span.Start {
-				outside = append(outside, asides[0])
-			}
-		}
+	slices.SortFunc(r.idle, func(a, b text.Span) int { return cmp.Compare(a.Start, b.Start) })
+	var rest tokens
+	var from int32
+	for _, span := range append(r.idle, text.At(len(r.source), len(r.source))) {
+		rest, from = append(rest, r.all.in(text.Span{Start: from, End: span.Start})...), max(from, span.End)
 	}
-	for _, statement := range append(r.rest, append(outside, asides...)) {
-		if len(statement) > 0 {
-			rest = append(rest, lang.HashOf(form(statement)))
-		}
-	}
-	return lang.NewOutline(shapes, lang.HashSet(rest))
+	rest = slices.DeleteFunc(rest, func(t *token) bool { return t.text == ";" || t.text == "}" || t.text == "," })
+	return lang.NewOutline(shapes, lang.HashOf(r.form(rest)))
 }
 
-func between(ts tokens, span text.Span) tokens {
-	find := func(offset int32) int {
-		i, _ := slices.BinarySearchFunc(ts, offset, func(t token, offset int32) int { return cmp.Compare(t.Start, offset) })
-		return i
-	}
-	return ts[find(span.Start):find(span.End)]
-}
-
-func shapeOf(d *declaration) lang.Shape {
-	shape := lang.Shape{Decl: d.Decl, Head: d.Span, Text: display(d.head), Body: lang.HashOf()}
+func (r *reader) shapeOf(d *declaration) lang.Shape {
+	all := r.all.in(d.Span)
+	shape := lang.Shape{Decl: d.Decl, Head: d.Span, Body: lang.HashOf()}
 	switch {
-	case d.function != nil:
-		describeFunction(&shape, d)
-	case d.Kind == lang.Type && d.defined && d.typ == nil:
-		describeType(&shape, cmp.Or(d.prototype, d))
-	case d.Kind == lang.Variable:
-		shape.Signature, shape.Body = lang.HashOf("variable", typeForm(d.typ)), lang.HashOf(form(d.body))
-	default:
-		if d.Kind == lang.Type && !d.head.has("using", "concept") {
+	case d.function.Exists():
+		r.describeFunction(&shape, d)
+	case d.members.Exists():
+		r.describeType(&shape, cmp.Or(d.earlier, d))
+	case d.declarator.Exists():
+		head, value := r.declared(d.node, d.declarator)
+		shape.Text, shape.Signature = display(head), lang.HashOf(d.Kind.String(), r.typeForm(d.node, d.declarator))
+		switch d.Kind {
+		case lang.Variable:
+			shape.Body = lang.HashOf(r.form(value))
+		case lang.Type:
 			shape.Text = "typedef " + shape.Text
+		default:
+			shape.Text, shape.Signature = shape.Text+" "+display(value), lang.HashOf(string(shape.Signature), r.form(value))
 		}
-		shape.Text = text.OneLine(shape.Text + " " + display(d.body))
-		shape.Signature = lang.HashOf(d.Kind.String(), typeForm(d.typ), form(d.body))
+	default:
+		shape.Text = display(all)
+		shape.Signature = lang.HashOf(d.Kind.String(), r.form(slices.DeleteFunc(slices.Clone(all), func(t *token) bool { return t.Span == d.NameSpan })))
 	}
-	shape.Text = lang.Shorten(shape.Text)
+	shape.Text = lang.Shorten(text.OneLine(shape.Text))
 	return shape
 }
 
+// template is the form of a declaration's template parameters.
+func (r *reader) template(d *declaration) string {
+	return r.form(r.visible(text.Span{Start: d.Span.Start, End: d.node.Span().Start}))
+}
+
 // describeFunction gives a prototype and its definition the same Signature: the names of parameters are part of the Body.
-func describeFunction(shape *lang.Shape, d *declaration) {
-	s := d.function
-	shape.Head, shape.Callable, shape.ParamsSpan = d.head.span(), true, s.parameters.Span
-	shape.Params, _ = parameters(s.parameters)
+func (r *reader) describeFunction(shape *lang.Shape, d *declaration) {
+	macro, end := !d.declarator.Exists(), d.Span.End
+	if macro {
+		end = d.function.Span().End
+	} else if d.defined {
+		end = d.declarator.Span().End
+	}
+	head := r.all.in(text.Span{Start: d.Span.Start, End: end})
+	if head.at(len(head)-1).text == ";" {
+		head = head[:len(head)-1]
+	}
+	shape.Head, shape.Text, shape.Callable, shape.ParamsSpan = head.span(), display(head), true, d.function.Span()
+	shape.Params, _ = r.parameters(d.function)
 	var names []string
-	for i, part := range shape.Params {
-		if d.macro {
-			shape.Params[i].Name, shape.Params[i].Type = strings.TrimSpace(part.Type), ""
-		}
-		if d.defined || d.macro {
-			names = append(names, shape.Params[i].Name)
+	for _, part := range shape.Params {
+		if d.defined || macro {
+			names = append(names, part.Name)
 		}
 	}
-	shape.Body = lang.HashOf(strings.Join(names, ","), form(d.body))
-	if d.macro {
+	shape.Body = lang.HashOf(strings.Join(names, ","), r.form(r.all.in(text.Span{Start: end, End: d.Span.End})))
+	if macro {
 		shape.Signature = lang.HashOf("macro", strings.Repeat(",", len(names)))
 		return
 	}
-	result := s.result
-	if arrow := s.trailing.index("->"); arrow < len(s.trailing) {
-		result = s.trailing[arrow+1:]
-		result = result[:result.index("=", "override", "final", "requires")]
+	holder := d.function.Parent()
+	result := r.visible(text.Span{Start: d.node.Span().Start, End: holder.Span().Start})
+	if arrow := holder.Child("trailing_return_type"); arrow.Exists() {
+		result = r.visible(arrow.First().Span())
 	}
-	if hasType(result, true) && d.Name != constructor {
-		shape.Result = lang.Part{Type: typeForm(result), Span: result.span()}
+	if len(result) > 0 && d.Name != constructor {
+		shape.Result = lang.Part{Type: r.form(result), Span: result.span()}
 	}
-	declared := cmp.Or(d.prototype, d).function
-	_, defaults := parameters(declared.parameters)
-	promises := slices.DeleteFunc(slices.Clone(declared.trailing), func(t token) bool {
-		return !slices.Contains([]string{"const", "volatile", "noexcept", "&", "&&", "0", "delete"}, t.text)
-	})
-	shape.Signature = lang.HashOf("function", form(declared.template), shape.Result.Type, parameterTypes(s.parameters), form(defaults), form(promises))
+	first := cmp.Or(d.earlier, d)
+	_, defaults := r.parameters(first.function)
+	if end = first.Span.End; first.defined {
+		end = first.declarator.Span().End
+	}
+	promises := slices.DeleteFunc(r.visible(text.Span{Start: first.function.Span().End, End: end}), func(t *token) bool { return !promised[t.text] })
+	shape.Signature = lang.HashOf("function", r.template(first), shape.Result.Type, r.parameterTypes(d.function), r.form(defaults), r.form(promises),
+		r.form(r.visible(text.Span{Start: holder.Span().End, End: d.declarator.Span().End})))
 }
 
+var promised = set("const volatile noexcept & && 0 delete")
+
 // describeType keeps the order of fields, on which initializers and the values of enumerators depend.
-func describeType(shape *lang.Shape, d *declaration) {
+func (r *reader) describeType(shape *lang.Shape, d *declaration) {
 	var public, private, shown []string
 	for _, field := range d.fields {
-		part := lang.Part{Name: field.Name, Type: typeForm(field.typ), Hidden: field.hidden, Span: field.head.span()}
+		head, value := r.declared(field.node, field.declarator)
+		part := lang.Part{Name: field.Name, Type: r.form(r.all.in(field.node.Field("value").Span())), Hidden: field.hidden, Span: head.span()}
+		if field.declarator.Exists() {
+			part.Type = r.typeForm(field.node, field.declarator)
+		}
 		if shape.Members = append(shape.Members, part); part.Hidden {
 			private = append(private, part.Name, part.Type)
 		} else {
-			public, shown = append(public, part.Name, part.Type), append(shown, display(field.head))
+			public, shown = append(public, part.Name, part.Type), append(shown, display(head))
 		}
-		private = append(private, form(field.body))
+		private = append(private, r.form(value))
 	}
-	template, head := cutTemplate(plain(d.head))
-	separator := "; "
-	if head.has("enum") {
+	// What the tree lacks, such as an #if or a macro that stands for fields, still counts.
+	masked := slices.DeleteFunc(slices.Clone(r.all.in(d.members.Span())), func(t *token) bool { return !t.alone || t.text == ";" })
+	typ, separator := d.members.Parent(), "; "
+	if typ.Kind() == "enum_specifier" {
 		separator = ", "
 	}
-	shape.Text = text.OneLine(shape.Text + " { " + strings.Join(shown, separator) + " }")
-	if !d.head.has(shape.Name) {
+	head := r.all.in(text.Span{Start: d.Span.Start, End: d.members.Span().Start})
+	if shape.Text = display(head) + " { " + strings.Join(shown, separator) + " }"; !head.has(shape.Name) {
 		shape.Text += " " + shape.Name
 	}
-	shape.Signature = lang.HashOf("type", form(template), head.at(tagOf(head)).text, form(head[head.index(":"):]), strings.Join(public, ","))
-	shape.Body = lang.HashOf(private...)
+	bases := r.visible(cmp.Or(typ.Child("base_class_clause"), typ.Field("base")).Span())
+	shape.Signature = lang.HashOf("type", r.template(d), typ.Kind(), r.form(bases), strings.Join(public, ","))
+	shape.Body = lang.HashOf(append(private, r.form(masked))...)
 }

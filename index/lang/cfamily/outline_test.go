@@ -82,28 +82,27 @@ func fingerprints(outline *lang.Outline) string {
 }
 
 // Reviews store these, so a change needs a new lang.FingerprintVersion.
-const golden = `44b608bae271
-FIRST constant true dbcb17ed589d e3b0c44298fc FIRST
-KV_MAX constant true b56d477e84b9 e3b0c44298fc #define KV_MAX 16
+const golden = `809ba183753d
+FIRST constant true 7f5e8cdd36ad e3b0c44298fc FIRST
+KV_MAX constant true d72e981e6553 e3b0c44298fc #define KV_MAX 16
 KV_MIN function true ce2154d99fec 1cd0d1ad0350 #define KV_MIN(a, b)
-SECOND constant true c59a651a689f e3b0c44298fc SECOND
-entry type true 47203063f4ae df3f619804a9 typedef struct entry { char *key; char value[8]; unsigned used : 1; int n; void (*free)(void *) }
-entry_t type true 47203063f4ae df3f619804a9 typedef struct entry { char *key; char value[8]; unsigned used : 1; int n; void (*free)(void *) } entry_t
-kv type true 80b320a97ed7 e3b0c44298fc typedef struct kv kv
-kv.disk.Table type true 97250d7b0d61 8f5fb54d873e template <class T = int> class KV_API Table final : public Base<T> { }
-kv.disk.Table.Get method true eb1b9eb85f1b 6e340b9cffb3 auto Get(std::map<int, T> keys = {}) const -> T
-kv.disk.Table.Grow method false 5719f49f038b 362222a11a23 template <class T> void Table<T>::Grow()
-kv.disk.Table.Key type true 8278079cad58 e3b0c44298fc using Key = std::string
-kv.disk.Table.constructor method true 4c71db5897ea 1e2bcd2e8a3e explicit Table(int n)
-kv.disk.Table.operator== method true 2eee3e5127f5 6e340b9cffb3 bool operator==(const Table&) const
-kv.disk.Table.~Table method true 67ec2c29dd93 6e340b9cffb3 ~Table() override
-kv.disk.kLimit constant false ae47e16641ed e3b0c44298fc int kLimit = 1'000
-kv_die function true 642fbbf9972c 6e340b9cffb3 __attribute__((format(printf, 1, 2))) KV_API void NORETURN kv_die(const char *format, ...)
-kv_each type true ae5b29314a20 e3b0c44298fc typedef int (*kv_each)(const char *key, void *data)
+SECOND constant true 6b9bd309ec2f e3b0c44298fc SECOND
+entry type true 551f714ea29f 8855508aade1 typedef struct entry { char *key; char value[8]; unsigned used : 1; int n; void (*free)(void *) }
+entry_t type true 551f714ea29f 8855508aade1 typedef struct entry { char *key; char value[8]; unsigned used : 1; int n; void (*free)(void *) } entry_t
+kv type true 35ec4f829cab e3b0c44298fc typedef struct kv kv
+kv.disk.Table type true eb9b2eb7aa73 a667a10af3ae template <class T = int> class KV_API Table final : public Base<T> { }
+kv.disk.Table.Get method true 4872c82bc9a7 6e340b9cffb3 auto Get(std::map<int, T> keys = {}) const -> T
+kv.disk.Table.Grow method false feec69e70b7a 395eb278f30c template <class T> void Table<T>::Grow()
+kv.disk.Table.Key type true 9670799d2800 e3b0c44298fc using Key = std::string
+kv.disk.Table.constructor method true 6b0c7a58c215 1e2bcd2e8a3e explicit Table(int n)
+kv.disk.Table.operator== method true 1b09cdd9d8c3 6e340b9cffb3 bool operator==(const Table&) const
+kv.disk.Table.~Table method true d063bb5e5e2e 6e340b9cffb3 ~Table() override
+kv.disk.kLimit constant false 60b64ac2ea4c e3b0c44298fc int kLimit = 1'000
+kv_die function true 5bbfaece9612 6e340b9cffb3 __attribute__((format(printf, 1, 2))) KV_API void NORETURN kv_die(const char *format, ...)
+kv_each type true a97827b9717d e3b0c44298fc typedef int (*kv_each)(const char *key, void *data)
 kv_name variable true 7e0d2117163f e3b0c44298fc const char *kv_name
-kv_old function true f718cfd9e664 1ce6a0c521d6 static inline int kv_old(a, b)
-kv_top function true 5de340f8c961 6e340b9cffb3 KV_API int (kv_top)(kv *db UNUSED)
-mode type true a40419a6eae3 6e340b9cffb3 enum mode { READ, WRITE = 4 }
+kv_old function true 9a5f03b98b75 1ce6a0c521d6 static inline int kv_old(a, b)
+mode type true 0e680e1f23ff 96a296d224f2 enum mode { READ, WRITE = 4 }
 `
 
 func TestFingerprintsArePinned(t *testing.T) {
