@@ -189,7 +189,8 @@ func (m *mask) head(ts tokens, braced bool, depth int) {
 			settle()
 		case t.text == ":", t.text == "=" && before != "operator", t.text == "->":
 			settle()
-			for ; i+1 < len(ts) && (ts[i+1].text != "," || t.text != "="); i += 1 + ts[i+1].size {
+			for i+1 < len(ts) && (ts[i+1].text != "," || t.text != "=") {
+				i += 1 + ts[i+1].size
 			}
 		case t.text == "(" || t.text == "[":
 			end := min(i+t.size, len(ts))
@@ -199,6 +200,9 @@ func (m *mask) head(ts tokens, braced bool, depth int) {
 				}
 				if !closed && (next == "*" || ts.at(end+1).text == "(") {
 					plain++
+				}
+				if t.size == 2 && ts.at(i+1).isWord() && !closed && ts.at(end+1).text == "(" { // C++ takes `int (f)(a *b)` for a call
+					m.hide(tokens{t, ts[end]}, false)
 				}
 				m.head(ts[i+1:end], false, depth+1)
 			}

@@ -82,7 +82,7 @@ func fingerprints(outline *lang.Outline) string {
 }
 
 // Reviews store these, so a change needs a new lang.FingerprintVersion.
-const golden = `809ba183753d
+const golden = `91f8ce529a96
 FIRST constant true 7f5e8cdd36ad e3b0c44298fc FIRST
 KV_MAX constant true d72e981e6553 e3b0c44298fc #define KV_MAX 16
 KV_MIN function true ce2154d99fec 1cd0d1ad0350 #define KV_MIN(a, b)
@@ -102,6 +102,7 @@ kv_die function true 5bbfaece9612 6e340b9cffb3 __attribute__((format(printf, 1, 
 kv_each type true a97827b9717d e3b0c44298fc typedef int (*kv_each)(const char *key, void *data)
 kv_name variable true 7e0d2117163f e3b0c44298fc const char *kv_name
 kv_old function true 9a5f03b98b75 1ce6a0c521d6 static inline int kv_old(a, b)
+kv_top function true 36cc1a5d2517 6e340b9cffb3 KV_API int (kv_top)(kv *db UNUSED)
 mode type true 0e680e1f23ff 96a296d224f2 enum mode { READ, WRITE = 4 }
 `
 
