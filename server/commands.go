@@ -22,6 +22,7 @@ type argument struct {
 	URI      protocol.DocumentUri `json:"uri,omitempty"`
 	Position *protocol.Position   `json:"position,omitempty"`
 	Target   string               `json:"target,omitempty"`
+	Base     string               `json:"base,omitempty"`
 	// Token comes from archls.previewReview, and says that the user has seen the changes.
 	Token string `json:"token,omitempty"`
 }
@@ -36,6 +37,7 @@ var commands = map[string]command{
 	"archls.staleDocs":     (*session).staleDocs,
 	"archls.why":           onFile((*view).why),
 	"archls.blastRadius":   onFile((*view).blastRadius),
+	"archls.impact":        onFile((*view).impact),
 	"archls.overview":      onFile((*view).overview),
 }
 

@@ -7,6 +7,7 @@ import (
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/resolve"
@@ -60,6 +61,7 @@ func (f *folder) diagnoseAll() {
 			f.session.refreshLenses()
 			f.session.sendStatus(f, status{State: "ready", StaleDocs: len(f.board.staleDocs())})
 			health.Prepare(f.ctx, v.Snapshot, time.Now())
+			change.Prepare(f.ctx, v.Snapshot)
 		})
 		f.board.settle(p.edition)
 		pause := min(max(minPause, 2*time.Since(start)), maxPause)

@@ -9,6 +9,7 @@ import (
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/navigate"
@@ -141,6 +142,7 @@ func (v *view) card() report.Card {
 	if v.Complete() {
 		card.Mentions = v.mentions()
 		card.Health = func(node *model.Node) health.Part { return health.OfNode(v.ctx, v.Snapshot, node, time.Now()) }
+		card.Company = func(t resolve.Target) change.Company { return change.CompanyOf(v.ctx, v.Snapshot, t) }
 	}
 	if v.settings.HoverLinks {
 		card.Link = func(t resolve.Target) string {

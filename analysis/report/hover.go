@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/impact"
@@ -27,6 +28,8 @@ type Card struct {
 	Link     func(resolve.Target) string
 	// Health, if set, gives a node's activity and tests.
 	Health func(*model.Node) health.Part
+	// Company, if set, gives a target's owners and co-changing files.
+	Company func(resolve.Target) change.Company
 }
 
 // mostNames keeps each list to one line of a small window.
@@ -153,7 +156,7 @@ func (c Card) Hover(r *impact.Radius) string {
 		return c.requirement(t)
 	} else if t.Kind == resolve.Doc {
 		return c.paragraphs(c.head(t), []string{c.strong(Count(len(r.Direct), "doc") + " linking here"),
-			c.names("Linked from", r.Direct), c.names("Refers to", r.Dependencies), "This doc" + c.verdict(t.Path, " is up to date")})
+			c.names("Linked from", r.Direct), c.names("Refers to", r.Dependencies), "This doc" + c.verdict(t.Path, " is up to date"), c.company(t)})
 	}
 	counts := c.strong(Count(len(r.Direct), "direct dependent")) + c.kinds(r) + fmt.Sprintf(" · %d transitive · %s", len(r.Transitive), Count(r.Tests(), "test"))
 	var notes []string
@@ -175,7 +178,7 @@ func (c Card) Hover(r *impact.Radius) string {
 	if t.Kind == resolve.File && len(gaps.NoParser) > 0 {
 		counts, warning = c.strong("Dependents unknown")+": "+notes[0], ""
 	}
-	return c.paragraphs(c.head(t), []string{counts, c.names("Used by", r.Direct), c.names("Depends on", r.Dependencies), c.docs(r), c.health(t), warning})
+	return c.paragraphs(c.head(t), []string{counts, c.names("Used by", r.Direct), c.names("Depends on", r.Dependencies), c.docs(r), c.health(t), c.company(t), warning})
 }
 
 // health is a node's activity, once that is known, and its own tests.
@@ -195,6 +198,33 @@ func (c Card) health(t resolve.Target) string {
 	if part.Tests.Files > 0 {
 		parts = append(parts, "Own tests: "+Count(part.Tests.Files, "file"))
 	}
+	return strings.Join(parts, " · ")
+}
+
+// company is a target's owners, and the files that usually change with it.
+func (c Card) company(t resolve.Target) string {
+	if c.Company == nil {
+		return ""
+	}
+	var parts []string
+	list := func(title string, all []string, show func(string) string) {
+		var names []string
+		for _, name := range all[:min(len(all), 2)] {
+			names = append(names, show(name))
+		}
+		if len(all) > len(names) {
+			names = append(names, fmt.Sprintf("+%d", len(all)-len(names)))
+		}
+		if len(names) > 0 {
+			parts = append(parts, title+": "+strings.Join(names, ", "))
+		}
+	}
+	company := c.Company(t)
+	list("Owners", company.Owners, c.words)
+	list("Changes with", company.CoChanges, func(file string) string {
+		other := resolve.OfPath(c.Snapshot, file)
+		return c.link(ShortName(c.Snapshot, other), other)
+	})
 	return strings.Join(parts, " · ")
 }
 

@@ -28,6 +28,10 @@ vim.api.nvim_create_user_command('ArchlsDependents', function()
   require('archls.commands').dependents()
 end, { desc = 'List the dependents of what is under the cursor, or of this file' })
 
+vim.api.nvim_create_user_command('ArchlsImpact', function(command)
+  require('archls.commands').impact(command.args)
+end, { nargs = '?', desc = 'Show the impact of my changes, or of all since a branch or commit' })
+
 vim.api.nvim_create_user_command('ArchlsReview', function()
   require('archls.commands').review(0)
 end, { desc = 'Show what changed in the code of this doc, and mark it as reviewed' })

@@ -84,9 +84,15 @@ await('stale-doc to clear', function() return codes(doc) == '' end)
 vim.fn.writefile({ 'import shop.billing.refunds' }, 'shop/ledger/audit.py')
 await_lens(code, '2 dependents')
 
--- A review shows the change, then records it.
+-- The impact has an unsaved change, and lists each dependent at its import.
 move_to('):')
 vim.cmd('normal! i, note: str')
+local places = listed(vim.cmd.ArchlsImpact)
+assert(places:find('shop/checkout/orders.py:3 .*docs/billing.md:%d .*tests/test_orders.py'), places)
+assert(text(0):find('refund  signature changed', 1, true), text(0))
+vim.cmd.normal('q')
+
+-- A review shows the change, then records it.
 await('stale-doc again', function() return codes(doc) == 'stale-doc' end)
 vim.api.nvim_set_current_buf(doc)
 local shown

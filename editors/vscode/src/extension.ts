@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Location, Position } from 'vscode-languageclient';
 import { GraphView } from './graph';
+import { ImpactView } from './impact';
 import { RelatedView } from './related';
 import { Reviews } from './review';
 import { Server, toLocation } from './server';
@@ -13,6 +14,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   server = running;
   const status = new StatusItem(running);
   const graph = new GraphView(running, context.extensionUri);
+  const impact = new ImpactView(running);
   const reviews = new Reviews(running);
   const restart = (): Promise<void> => {
     status.reset();
@@ -22,10 +24,14 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     running,
     status,
     graph,
+    impact,
     reviews,
     new RelatedView(running),
     vscode.commands.registerCommand('archls.showDependents', peek),
     vscode.commands.registerCommand('archls.showBlastRadius', (file?: unknown) => graph.show(file instanceof vscode.Uri ? file : undefined)),
+    vscode.commands.registerCommand('archls.showImpact', () => impact.show()),
+    vscode.commands.registerCommand('archls.showImpactSince', () => impact.showSince()),
+    vscode.commands.registerCommand('archls.refreshImpact', () => impact.refresh()),
     vscode.commands.registerCommand('archls.reviewDoc', (doc?: vscode.Uri) => reviews.begin(doc ?? vscode.window.activeTextEditor?.document.uri)),
     vscode.commands.registerCommand('archls.confirmReview', () => reviews.confirm()),
     vscode.commands.registerCommand('archls.showStaleDocs', () => showStaleDocs(running)),

@@ -5,6 +5,7 @@ export interface Argument {
   uri?: string;
   position?: Position;
   target?: string;
+  base?: string;
   token?: string;
 }
 
@@ -30,6 +31,7 @@ export interface Picture {
 export interface Answers {
   'archls.overview': { target: Item; summary: string; dependents: Item[]; dependencies: Item[]; docs: Item[] };
   'archls.blastRadius': Picture;
+  'archls.impact': { html: string };
   'archls.previewReview': { path: string; text: string; before: string; after: string; changes: number; source: string; token: string };
   'archls.review': boolean;
   'archls.staleDocs': (Location & { path: string; verdict: string; reason: string })[];

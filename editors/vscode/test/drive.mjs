@@ -46,6 +46,16 @@ const steps = {
     await page.locator('.squiggly-warning').waitFor({ state: 'detached' });
     assert(existsSync('.archls/reviews/docs/billing.md.review'));
   },
+  async 'the impact of my changes opens a dependent at its import'() {
+    await w.command('archls: Impact of my changes');
+    await w.webview().locator('svg .first', { hasText: 'billing' }).waitFor();
+    await w.webview().locator('a', { hasText: 'shop/checkout/orders.py' }).first().click();
+    await see('.tab.active', 'orders.py');
+    await see('.statusbar-item', 'Ln 3, Col 1');
+    await page.locator('.tab', { hasText: 'Impact of my changes' }).click({ button: 'middle' });
+    await page.locator('iframe.webview').waitFor({ state: 'detached' });
+    await w.open('docs/billing.md');
+  },
   async 'a quick fix mends an anchor'() {
     change('docs/ledger.md', '## Entries', '## Entrys');
     await see('.squiggly-warning');
@@ -60,11 +70,11 @@ const steps = {
   async 'the graph view draws boxes that can be clicked'() {
     await w.click('refunds.py');
     await w.command('archls: Show Blast Radius');
-    await w.graph().locator('.box.target', { hasText: 'refunds.py' }).waitFor();
-    await w.graph().locator('path').nth(1).waitFor({ state: 'attached' });
-    await w.graph().locator('.box', { hasText: 'entries.py' }).locator('.centre').click();
-    await w.graph().locator('.box.target', { hasText: 'entries.py' }).waitFor();
-    await w.graph().locator('.name', { hasText: 'orders.py' }).click();
+    await w.webview().locator('.box.target', { hasText: 'refunds.py' }).waitFor();
+    await w.webview().locator('path').nth(1).waitFor({ state: 'attached' });
+    await w.webview().locator('.box', { hasText: 'entries.py' }).locator('.centre').click();
+    await w.webview().locator('.box.target', { hasText: 'entries.py' }).waitFor();
+    await w.webview().locator('.name', { hasText: 'orders.py' }).click();
     await see('.tab.active', 'orders.py');
   },
   async 'a TypeScript rename still works'() {

@@ -88,7 +88,7 @@ export async function openWindow({ prefix, browserPath, vsix, home, folder, file
     },
     click: async (words) => page.mouse.click(...await pointOf(words)),
     hover: async (words) => page.mouse.move(...await pointOf(words), { steps: 3 }),
-    graph: () => page.frameLocator('iframe.webview').frameLocator('#active-frame'),
+    webview: () => page.frameLocator('iframe.webview').frameLocator('#active-frame'),
     /** Repeats an action until it works: VS Code drops input while it is still laying out or loading. */
     retry: async (action) => {
       for (let left = 20; ; left--) {

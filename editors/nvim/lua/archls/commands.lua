@@ -66,6 +66,22 @@ function M.why(target)
   end)
 end
 
+---@param base string empty for what is not committed, or else the branch
+function M.impact(base)
+  ask(0, 'archls.impact', { base = base ~= '' and base or nil }, function(impact)
+    if #impact.change.files == 0 then
+      return say('nothing has changed')
+    end
+    vim.fn.setqflist({}, ' ', { title = 'archls: Impact', items = vim.tbl_map(function(place)
+      return { filename = vim.uri_to_fname(place.uri), lnum = place.range.start.line + 1, text = place.kind .. ': ' .. place.text }
+    end, impact.places) })
+    show(impact.text, { Title = [[^\S.*]], Special = [[`[^`]*`]] })
+    if #impact.places > 0 then
+      say((':copen lists the dependents, docs and tests (%d)'):format(#impact.places))
+    end
+  end)
+end
+
 function M.review(bufnr)
   bufnr = bufnr == 0 and vim.api.nvim_get_current_buf() or bufnr
   ask(bufnr, 'archls.previewReview', {}, function(preview)

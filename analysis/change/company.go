@@ -1,0 +1,88 @@
+package change
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/text"
+)
+
+// Company is who owns a file, a folder or a node, and the other files that usually change with it.
+type Company struct {
+	// Owners has those of the most files first, and CoChanges the surest first.
+	Owners, CoChanges []string
+}
+
+// mostOwned bounds the files whose owners are looked up, as each may be tried against every rule.
+const mostOwned = 32
+
+// Prepare reads from git what CompanyOf needs. While HEAD stays, it costs next to nothing.
+func Prepare(ctx context.Context, snapshot *index.Snapshot) {
+	_, _ = snapshot.History(ctx).Habits("") // a hover leaves out what is unknown
+}
+
+// CompanyOf never waits for git: it knows no co-changes until Prepare has run.
+func CompanyOf(ctx context.Context, snapshot *index.Snapshot, t resolve.Target) Company {
+	files := filesOf(snapshot, t)
+	if len(files) == 0 {
+		return Company{}
+	}
+	owned, ownersOf := map[string]int{}, Owners(snapshot)
+	for i, n := 0, min(len(files), mostOwned); i < n; i++ {
+		for _, owner := range ownersOf(files[i*len(files)/n]) {
+			owned[owner]++
+		}
+	}
+	company := Company{Owners: slices.SortedFunc(maps.Keys(owned), func(a, b string) int { return cmp.Or(owned[b]-owned[a], cmp.Compare(a, b)) })}
+
+	// The first file stands for them all, so that a share is of the commits to any of them.
+	inside := func(name string) bool {
+		_, found := slices.BinarySearch(files, name)
+		return found
+	}
+	var habits []history.Habit
+	for _, commit := range snapshot.History(ctx).LastHabits() {
+		if len(commit.Paths) <= sweep && slices.ContainsFunc(commit.Paths, inside) {
+			habits = append(habits, history.Habit{Paths: append(slices.DeleteFunc(slices.Clone(commit.Paths), inside), files[0])})
+		}
+	}
+	for _, co := range CoChanges(snapshot, habits, files[:1], inside) {
+		company.CoChanges = append(company.CoChanges, co.Path)
+	}
+	return company
+}
+
+// filesOf lists a target's files in order. A node's are those it owns and all within its sources.
+func filesOf(snapshot *index.Snapshot, t resolve.Target) (files []string) {
+	paths := snapshot.Paths()
+	within := func(folder string) []string {
+		if folder == "." {
+			return paths
+		}
+		from, _ := slices.BinarySearch(paths, folder+"/")
+		to := from
+		for to < len(paths) && text.Within(paths[to], folder) {
+			to++
+		}
+		return paths[from:to]
+	}
+	switch t.Kind {
+	case resolve.File, resolve.Doc:
+		return []string{t.Path}
+	case resolve.Folder:
+		return within(t.Path)
+	case resolve.Node:
+		for _, v := range snapshot.Owned(t.Node) {
+			files = append(files, paths[v])
+		}
+		for _, source := range t.Node.Sources {
+			files = append(files, within(source.Value)...)
+		}
+	}
+	return sorted(files)
+}

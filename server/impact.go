@@ -1,0 +1,44 @@
+package server
+
+import (
+	"fmt"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/archls/archls/analysis/change"
+	"github.com/archls/archls/analysis/report"
+)
+
+// myImpact is the answer of archls.impact: the command line's JSON, and its renderings.
+type myImpact struct {
+	*change.Impact
+	// Since is the base that was given or taken, or empty for all that is not committed.
+	Since  string  `json:"since"`
+	Text   string  `json:"text"`
+	HTML   string  `json:"html"`
+	Places []place `json:"places"`
+}
+
+type place struct {
+	protocol.Location
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+}
+
+func (v *view) impact(a argument) (*myImpact, error) {
+	diff, since, err := change.Mine(v.ctx, v.Snapshot, a.Base)
+	if err != nil {
+		return nil, err
+	}
+	found, err := change.Of(v.ctx, diff, v.History(v.ctx), change.Options{})
+	if err != nil {
+		return nil, err
+	}
+	local, err := report.Local(found, diff, since, func(file string, line int) string { return fmt.Sprint(v.uri(file), "#L", max(line, 1)) })
+	answer := &myImpact{found, since, local.Text, local.HTML, []place{}}
+	for _, stop := range local.Stops {
+		at := protocol.Position{Line: uint32(max(stop.Line-1, 0))}
+		answer.Places = append(answer.Places, place{protocol.Location{URI: v.uri(stop.Path), Range: protocol.Range{Start: at, End: at}}, stop.Kind, stop.Text})
+	}
+	return answer, err
+}
