@@ -58,6 +58,6 @@ func newRoot() *cobra.Command {
 	})
 	root.AddCommand(newServe())
 	root.AddCommand(newWhy(), newCheck(), newReview(), newInit(), newGraph(), newStatus(), newSearch())
-	root.AddCommand(newMatrix(), newPublish(), newAffected())
+	root.AddCommand(newMatrix(), newPublish(), newAffected(), newSuspects())
 	return root
 }

@@ -1,0 +1,266 @@
+package suspects
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/patch"
+)
+
+// author is a commit that had a hand in a line.
+type author struct {
+	git.Blamed
+	did deed
+}
+
+// deed is what a commit did to a line.
+type deed int
+
+const (
+	wrote deed = iota
+	// moved leaves the tokens as they were.
+	moved
+	// retouched changes the line, but not in the tokens that the fix takes out.
+	retouched
+	// altered puts in a token that the fix takes out.
+	altered
+)
+
+const (
+	// mostHops and mostBlames bound how far lines are followed, and how many files each time.
+	mostHops   = 3
+	mostBlames = 8
+	// mostRead bounds the commits whose patches are read at a time, and wideCommit the files read of each.
+	mostRead   = 30
+	wideCommit = 50
+	// latestCommits is how many of the last commits to a file count, whatever lines they left.
+	latestCommits = 5
+)
+
+// place is a file in a commit.
+type place struct {
+	commit git.ID
+	path   string
+}
+
+// lead is a line whose author is to be found for a clue.
+type lead struct {
+	*clue
+	at int
+}
+
+// investigate finds the candidates and all that speaks against them.
+func (q *inquiry) investigate() (err error) {
+	if len(q.scenes) > 0 {
+		if q.habits, err = q.past.Habits(q.base.ID); err != nil {
+			return err
+		}
+	}
+	leads := map[place][]lead{}
+	var places []place
+	var clues []*clue
+	for _, s := range q.scenes {
+		if len(s.clues) > 0 {
+			places, clues = append(places, place{q.base.ID, s.path}), append(clues, s.clues...)
+		}
+		for _, c := range s.clues {
+			leads[place{q.base.ID, s.path}] = append(leads[place{q.base.ID, s.path}], lead{c, c.line})
+		}
+	}
+	for hop := 0; len(places) > 0; hop++ {
+		followed, err := q.blame(places, leads)
+		if err != nil {
+			return err
+		} else if hop == mostHops {
+			break
+		}
+		if places, leads, err = q.follow(followed); err != nil {
+			return err
+		}
+	}
+	for _, c := range clues {
+		q.charge(c)
+	}
+	q.chargeLatest()
+	return q.compareWithFix()
+}
+
+// blame adds an author to the clue of each lead. It returns the clues that are worth following further.
+func (q *inquiry) blame(places []place, leads map[place][]lead) (followed []*clue, err error) {
+	found := make([]map[int]git.Blamed, len(places))
+	err = q.each(len(places), func(i int) (err error) {
+		var lines []int
+		for _, l := range leads[places[i]] {
+			lines = append(lines, l.at)
+		}
+		slices.Sort(lines)
+		found[i], err = q.past.Blame(places[i].commit, places[i].path, lines, q.ignored)
+		return err
+	})
+	for i, p := range places {
+		for _, l := range leads[p] {
+			if blamed, ok := found[i][l.at]; ok {
+				if l.authors = append(l.authors, author{Blamed: blamed}); !l.aside && kinds[l.kind].followed {
+					followed = append(followed, l.clue)
+				}
+			}
+		}
+	}
+	return followed, err
+}
+
+// follow works out what its last known author did to each clue's line, and where the line was before.
+func (q *inquiry) follow(clues []*clue) ([]place, map[place][]lead, error) {
+	clues = heaviest(clues, 400, func(c *clue) float64 { return c.weight })
+	var authors []*candidate
+	for _, c := range clues {
+		if by := q.candidate(c.authors[len(c.authors)-1].Commit); !slices.Contains(authors, by) && len(authors) < mostRead {
+			authors = append(authors, by)
+		}
+	}
+	if err := q.read(authors); err != nil {
+		return nil, nil, err
+	}
+	var places []place
+	leads := map[place][]lead{}
+	for _, c := range clues {
+		last := &c.authors[len(c.authors)-1]
+		by := q.candidate(last.Commit)
+		did, file, line := by.sourceOf(last.Blamed, c.faulty)
+		p := place{by.Parent, file}
+		if did == wrote || leads[p] == nil && len(places) == mostBlames {
+			continue
+		} else if leads[p] == nil {
+			places = append(places, p)
+		}
+		last.did, leads[p] = did, append(leads[p], lead{c, line})
+	}
+	return places, leads, nil
+}
+
+// read fetches the messages and patches of candidates.
+func (q *inquiry) read(all []*candidate) error {
+	all = slices.DeleteFunc(slices.Clone(all), func(c *candidate) bool { return c.known })
+	ids := make([]git.ID, len(all))
+	for i, c := range all {
+		ids[i] = c.ID
+	}
+	messages, err := q.past.Messages(ids)
+	if err != nil {
+		return err
+	}
+	touched, err := q.past.Touched(ids)
+	if err != nil {
+		return err
+	}
+	return q.each(len(messages), func(i int) (err error) {
+		c := all[i]
+		c.Message, c.files, c.known = messages[i], len(touched[i]), true
+		var only []string
+		if c.files > wideCommit {
+			for _, s := range q.scenes {
+				only = append(only, s.path)
+			}
+		}
+		c.patch, err = q.past.Patch(c.ID, only)
+		return err
+	})
+}
+
+// sourceOf finds the line that a commit made one of its own lines from: the same tokens anywhere, or the most alike in the hunk.
+func (c *candidate) sourceOf(written git.Blamed, faulty []string) (did deed, file string, line int) {
+	i := slices.IndexFunc(c.patch, func(f *patch.File) bool { return f.Path == written.Path })
+	if i < 0 || written.Path == "" {
+		return wrote, "", 0
+	}
+	own := c.patch[i]
+	i = slices.IndexFunc(own.Hunks, func(h patch.Hunk) bool { return h.NewStart <= written.Line && written.Line < h.NewStart+len(h.Added) })
+	if i < 0 {
+		return wrote, "", 0
+	}
+	hunk := own.Hunks[i]
+	content := hunk.Added[written.Line-hunk.NewStart]
+	now, best := tokensOf(content), 0.6
+	var then []string
+	for i, old := range hunk.Removed[:min(len(hunk.Removed), 500)] {
+		if tokens := tokensOf(old); likeness(now, tokens) > best {
+			best, then, line = likeness(now, tokens), tokens, hunk.OldStart+i
+		}
+	}
+	if line > 0 && form(hunk.Removed[line-hunk.OldStart]) == form(content) {
+		return moved, own.OldPath, line
+	}
+	if len(hunk.Removed) > 0 && len(hunk.Added) < 100 && slices.Equal(tokensOf(hunk.Removed...), tokensOf(hunk.Added...)) { // wrapped anew
+		return moved, own.OldPath, hunk.OldStart + (written.Line-hunk.NewStart)*len(hunk.Removed)/len(hunk.Added)
+	}
+	if from, ok := c.removed()[form(content)]; ok && len(namesIn(content)) > 1 {
+		return moved, from.Path, from.Line
+	}
+	if line == 0 {
+		return wrote, "", 0
+	} else if fresh := without(now, then); len(without(fresh, faulty)) < len(fresh) {
+		return altered, own.OldPath, line
+	}
+	return retouched, own.OldPath, line
+}
+
+// removed maps the form of each line that the commit removed to its place in the parent.
+func (c *candidate) removed() map[string]git.Blamed {
+	if c.gone == nil {
+		c.gone = map[string]git.Blamed{}
+		for _, f := range c.patch {
+			for _, h := range f.Hunks {
+				for i, line := range h.Removed {
+					c.gone[form(line)] = git.Blamed{Path: f.OldPath, Line: h.OldStart + i}
+				}
+			}
+		}
+	}
+	return c.gone
+}
+
+// compareWithFix reads the likeliest candidates, and charges those whose own change resembles the fix.
+func (q *inquiry) compareWithFix() error {
+	var likeliest []*candidate
+	for _, id := range slices.Sorted(maps.Keys(q.candidates)) {
+		if c := q.candidates[id]; len(c.charges) > 0 && (!slices.Contains(q.ignored, id) || c.charges[namedByFix] != nil) {
+			likeliest = append(likeliest, c)
+		}
+	}
+	q.likeliest = heaviest(likeliest, 2*mostRead, (*candidate).points)
+	if err := q.read(q.likeliest); err != nil {
+		return err
+	}
+	words, all := slices.Sorted(maps.Keys(q.words)), 0.0
+	for _, word := range words {
+		all += q.words[word]
+	}
+	for _, c := range q.likeliest {
+		var added, removed []string
+		for _, f := range c.patch {
+			if slices.ContainsFunc(q.scenes, func(s *scene) bool { return s.path == f.Path && !s.aside }) {
+				for _, h := range f.Hunks {
+					added, removed = append(added, h.Added...), append(removed, h.Removed...)
+				}
+			}
+		}
+		back := maps.Clone(q.added)
+		for _, line := range added {
+			delete(back, form(line))
+		}
+		for _, line := range removed {
+			if back[form(line)] {
+				delete(back, form(line))
+				c.add(restored, 1/float64(len(q.added)), nil)
+			}
+		}
+		names := namesIn(append(added, removed...)...)
+		for _, word := range words {
+			if _, found := slices.BinarySearch(names, word); found {
+				c.add(sameNames, q.words[word]/all, nil)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package suspects
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/archls/archls/analysis/change"
+	"github.com/archls/archls/index/git"
+)
+
+// Issue is an issue or a pull request that a message names.
+type Issue struct {
+	ID  string `json:"id"`
+	URL string `json:"url,omitempty"`
+}
+
+// Timeline lists the commits that changed some lines, newest first.
+type Timeline struct {
+	Path    string          `json:"path"`
+	First   int             `json:"first_line"`
+	Last    int             `json:"last_line"`
+	Commits []change.Commit `json:"commits"`
+	// Truncated is set if there are older ones.
+	Truncated bool `json:"truncated"`
+}
+
+// Hotspot is a file that has been mended often of late.
+type Hotspot struct {
+	Path    string `json:"path"`
+	Fixes   int    `json:"fixes"`
+	Commits int    `json:"commits"`
+}
+
+const (
+	mostTimelines = 3
+	mostSteps     = 10
+	hotFixes      = 3
+)
+
+var issueName = regexp.MustCompile(`(?:^|[\s(\[,])(([\w.-]+/[\w.-]+)?(#|!|GH-)([1-9]\d*))\b|(https://[^\s<>()]+/(?:issues|pull|pull-requests|merge_requests|browse)/(?:[A-Z]+-)?\d+)`)
+
+func (r *Result) describe(m git.Message) Suspect {
+	s := Suspect{Commit: change.CommitOf(m.Commit, r.Origin), Message: m.Body, Evidence: []Evidence{}, Issues: []Issue{}, Releases: []string{}}
+	for _, match := range issueName.FindAllStringSubmatch(m.Subject+"\n"+m.Body, -1) {
+		issue := Issue{match[5], match[5]}
+		if issue.ID == "" {
+			issue = Issue{match[1], r.Origin.IssueURL(match[2], match[4], match[3] == "!")}
+		}
+		if (match[3] != "!" || issue.URL != "") && !slices.ContainsFunc(s.Issues, func(known Issue) bool { return cmp.Or(known.URL, known.ID) == cmp.Or(issue.URL, issue.ID) }) {
+			s.Issues = append(s.Issues, issue)
+		}
+	}
+	return s
+}
+
+func idsOf(suspects []Suspect) (ids []git.ID) {
+	for _, s := range suspects {
+		ids = append(ids, git.ID(s.Commit.Commit))
+	}
+	return ids
+}
+
+func (r *Result) findReleases(past History, suspects []Suspect) error {
+	ids := idsOf(suspects)
+	if r.fix != "" {
+		ids = append(ids, r.fix)
+	}
+	tags, err := past.Releases(ids)
+	if err != nil {
+		return err
+	}
+	for i := range suspects {
+		for _, tag := range tags[i] {
+			if r.fix == "" || !slices.Contains(tags[len(suspects)], tag) {
+				suspects[i].Releases = append(suspects[i].Releases, tag)
+			}
+		}
+	}
+	return nil
+}
+
+func (q *inquiry) findTimeline() error {
+	type located struct {
+		spot
+		path string
+	}
+	var spots []located
+	for _, s := range q.scenes {
+		for _, at := range s.spots {
+			if at.weight > 0 {
+				spots = append(spots, located{at, s.path})
+			}
+		}
+	}
+	spots = heaviest(spots, mostTimelines, func(l located) float64 { return l.weight })
+	q.Timeline = make([]Timeline, len(spots))
+	return q.each(len(spots), func(i int) error {
+		at := spots[i]
+		ids, err := q.past.LineLog(q.base.ID, at.path, at.Range, mostSteps+1)
+		if err != nil {
+			return err
+		}
+		messages, err := q.past.Messages(ids[:min(len(ids), mostSteps)])
+		q.Timeline[i] = Timeline{at.path, at.First, at.Last, []change.Commit{}, len(ids) > mostSteps}
+		for _, m := range messages {
+			q.Timeline[i].Commits = append(q.Timeline[i].Commits, change.CommitOf(m.Commit, q.Origin))
+		}
+		return err
+	})
+}
+
+func (q *inquiry) findHotspots() {
+	for _, s := range q.scenes {
+		hot := Hotspot{Path: s.path}
+		for _, h := range q.habits {
+			if len(h.Paths) <= wideCommit && slices.Contains(h.Paths, s.path) {
+				if hot.Commits++; change.IsFix(h.Subject) {
+					hot.Fixes++
+				}
+			}
+		}
+		if hot.Fixes >= hotFixes && !s.aside {
+			q.Hotspots = append(q.Hotspots, hot)
+		}
+	}
+	slices.SortStableFunc(q.Hotspots, func(a, b Hotspot) int { return b.Fixes - a.Fixes })
+}

@@ -1,0 +1,114 @@
+package suspects
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/patch"
+)
+
+// mostFiles bounds the files that are blamed.
+const mostFiles = 40
+
+// readFix finds the lines that a fix points at.
+func (q *inquiry) readFix(d *index.Diff) error {
+	files := slices.DeleteFunc(slices.Clone(d.Files), func(f *index.FileDiff) bool { return f.OldPath == "" || f.Binary || !f.Whole && len(f.Hunks) == 0 })
+	if len(files) > mostFiles {
+		q.Unknown = append(q.Unknown, fmt.Sprintf("Only %d of the %d files were read; name those that hold the fix", mostFiles, len(files)))
+		files = heaviest(files, mostFiles, func(f *index.FileDiff) float64 { return map[bool]float64{false: 1}[isAside(f.OldPath)] })
+	}
+	scenes := make([]*scene, len(files))
+	if err := q.each(len(files), func(i int) (err error) {
+		scenes[i], err = q.open(files[i].OldPath, files[i].OldText())
+		return err
+	}); err != nil {
+		return err
+	}
+	mendsCode := slices.ContainsFunc(files, func(f *index.FileDiff) bool { return !isAside(f.OldPath) })
+	for i, s := range scenes {
+		if s == nil {
+			continue
+		}
+		q.scenes, s.aside = append(q.scenes, s), s.aside && mendsCode
+		if files[i].Whole {
+			s.readWhole()
+		}
+		lost := false
+		for _, h := range files[i].Hunks {
+			lost = !q.readHunk(s, h, 1/math.Sqrt(float64(len(files[i].Hunks)))) || lost
+		}
+		if lost {
+			q.Unknown = append(q.Unknown, fmt.Sprintf("The fix changes lines of `%s` that `%s` lacks; if the fix is committed, give the commit before it as the base", s.path, q.base.ID.Short()))
+		}
+	}
+	return nil
+}
+
+func (s *scene) readWhole() {
+	for i, line := range s.lines {
+		if isCode(line) {
+			s.note(inFile, i+1, 1/float64(len(s.lines)))
+		}
+	}
+	s.mark(git.Range{First: 1, Last: len(s.lines)}, 1)
+}
+
+// readHunk reports whether the base has all the lines that the hunk removes.
+func (q *inquiry) readHunk(s *scene, h patch.Hunk, weight float64) bool {
+	code := func(lines []string) []string {
+		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !isCode(line) })
+	}
+	removed, added := code(h.Removed), code(h.Added)
+	before, after := tokensOf(removed...), tokensOf(added...)
+	if slices.Equal(before, after) { // only comments, imports or layout, which may yet be all of the fix
+		weight, removed = weight*minorHunk, h.Removed
+	}
+	faulty, whole := without(before, after), true
+	for i, content := range h.Removed {
+		line, found := s.committed(h.OldStart + i)
+		if whole = whole && found; found && slices.Contains(removed, content) {
+			s.note(changed, line, weight/float64(len(removed))).faulty = faulty
+		}
+	}
+	first, _ := s.committed(h.OldStart)
+	at, neighbour, names := git.Range{First: first, Last: first + len(h.Removed) - 1}, besideChange, namesIn(append(added, removed...)...)
+	if len(removed) == 0 {
+		neighbour = besideAddition
+	}
+	s.surround(at, names, neighbour, weight)
+	if len(h.Removed) == 0 {
+		at = git.Range{First: first - 1, Last: first}
+	}
+	if s.aside {
+		s.mark(at, 0)
+		return whole
+	}
+	s.mark(at, weight)
+	for _, word := range names {
+		q.words[word] = max(q.words[word], 1/float64(1+s.uses[word]))
+	}
+	for _, line := range added {
+		if len(namesIn(line)) > 0 && !slices.ContainsFunc(removed, func(old string) bool { return form(old) == form(line) }) {
+			q.added[form(line)] = true
+		}
+	}
+	return whole
+}
+
+var trailer = regexp.MustCompile(`(?im)^(?:Fixes:|This reverts commit)\s+([0-9a-f]{7,64})\b`)
+
+// readTrailers takes the word of a fix that names the commit at fault.
+func (q *inquiry) readTrailers(commits []git.Message) {
+	for _, commit := range commits {
+		for _, match := range trailer.FindAllStringSubmatch(commit.Body, -1) {
+			named, err := q.past.Resolve(match[1])
+			if err == nil && !slices.ContainsFunc(commits, func(own git.Message) bool { return own.ID == named.ID }) {
+				q.candidate(named.ID).add(namedByFix, 1, nil)
+			}
+		}
+	}
+}

@@ -1,0 +1,199 @@
+package suspects
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/patch"
+)
+
+// The kinds of evidence.
+const (
+	confirmed      = "bisect"
+	namedByFix     = "named"
+	changed        = "changed"
+	inTrace        = "frame"
+	restored       = "restored"
+	besideAddition = "beside-addition"
+	besideChange   = "beside-change"
+	sharesNames    = "related"
+	sameFunction   = "function"
+	sameNames      = "names"
+	inFile         = "file"
+	inAside        = "test-or-doc"
+	latest         = "latest"
+)
+
+// kinds gives the points of each kind of evidence, whether its lines are followed back, and its words, where # stands for a count of lines.
+var kinds = map[string]struct {
+	points   float64
+	followed bool
+	words    string
+}{
+	namedByFix:     {1000, false, "the fix's message names it"},
+	changed:        {10, true, "wrote # that the fix changes"},
+	inTrace:        {10, true, "wrote # in the trace"},
+	restored:       {5, false, "removed # that the fix puts back"},
+	besideAddition: {5, true, "wrote # beside what the fix adds"},
+	besideChange:   {2, false, "wrote # beside what the fix changes"},
+	sharesNames:    {2, false, "wrote # nearby with the same names"},
+	sameFunction:   {2, false, "wrote # of the code around"},
+	sameNames:      {3, false, "changed code with names that the fix uses"},
+	inFile:         {5, false, "wrote # of the named files"},
+	inAside:        {1, false, "wrote # of the tests or docs concerned"},
+	latest:         {1, false, "is among the last commits to the files"},
+}
+
+// minorHunk is the weight of a hunk that changes only comments, imports or layout.
+const minorHunk = 0.1
+
+// shares gives, by what a commit did to a line, the part of the line's weight that it keeps and the part that it hands back.
+var shares = map[deed][2]float64{wrote: {1, 0}, moved: {0.1, 1}, retouched: {0.3, 0.7}, altered: {1, 0.2}}
+
+// candidate is a commit with what speaks against it.
+type candidate struct {
+	git.Message
+	charges map[string]*charge
+	// known is set once the message, the count of files and the patch are read.
+	known bool
+	files int
+	patch []*patch.File
+	gone  map[string]git.Blamed
+}
+
+// charge is all the evidence of one kind.
+type charge struct {
+	weight float64
+	count  int
+	lines  map[spotKey]bool
+	// best is the weightiest clue.
+	best *clue
+	most float64
+}
+
+type spotKey struct {
+	path string
+	line int
+}
+
+func (q *inquiry) candidate(id git.ID) *candidate {
+	if q.candidates[id] == nil {
+		q.candidates[id] = &candidate{Message: git.Message{Commit: git.Commit{ID: id}}, charges: map[string]*charge{}}
+	}
+	return q.candidates[id]
+}
+
+func (c *candidate) add(kind string, weight float64, by *clue) {
+	if c.charges[kind] == nil {
+		c.charges[kind] = &charge{lines: map[spotKey]bool{}}
+	}
+	ch := c.charges[kind]
+	if ch.weight += weight; by == nil {
+		ch.count++
+		return
+	}
+	ch.lines[spotKey{by.path, by.line}] = true
+	if ch.count = len(ch.lines); weight > ch.most {
+		ch.best, ch.most = by, weight
+	}
+}
+
+// charge shares a clue's weight among the authors of its line.
+func (q *inquiry) charge(c *clue) {
+	kind, weight := c.kind, c.weight
+	if c.aside {
+		kind, weight = inAside, weight*kinds[kind].points/kinds[changed].points
+	}
+	for _, a := range c.authors {
+		q.candidate(a.Commit).add(kind, weight*shares[a.did][0], c)
+		weight *= shares[a.did][1]
+	}
+}
+
+// chargeLatest brings in the last commits to each file, since one that only removed lines has none to be blamed for.
+func (q *inquiry) chargeLatest() {
+	for _, s := range q.scenes {
+		place := 0
+		for _, h := range q.habits {
+			if !s.aside && place < latestCommits && slices.Contains(h.Paths, s.path) {
+				place++
+				q.candidate(h.ID).add(latest, 1/float64(place*len(q.scenes)), nil)
+			}
+		}
+	}
+}
+
+func (ch *charge) points(kind string) float64 { return kinds[kind].points * math.Sqrt(ch.weight) }
+
+// strongest lists the kinds of evidence against a candidate, by falling points.
+func (c *candidate) strongest() []string {
+	var all []string
+	for kind := range c.charges {
+		all = append(all, kind)
+	}
+	slices.Sort(all)
+	return heaviest(all, len(all), func(kind string) float64 { return c.charges[kind].points(kind) })
+}
+
+func (c *candidate) points() (sum float64) {
+	for _, kind := range c.strongest() {
+		sum += c.charges[kind].points(kind)
+	}
+	return sum
+}
+
+func (q *inquiry) age(c *candidate) float64 {
+	return max(0, float64(q.base.Time.Sub(c.Time))/float64(24*time.Hour))
+}
+
+// score favours a recent commit, since most bugs are found soon, and discounts a sweeping one.
+func (q *inquiry) score(c *candidate) float64 {
+	return c.points() * math.Pow(1+q.age(c)/30, -0.25) / math.Sqrt(max(1, float64(c.files)/sweeping))
+}
+
+// sweeping is the number of files above which a commit is discounted.
+const sweeping = 10
+
+func (q *inquiry) rank(most int) []Suspect {
+	all := 0.0
+	for _, c := range q.likeliest {
+		all += q.score(c)
+	}
+	suspects := []Suspect{}
+	for _, c := range heaviest(q.likeliest, most, q.score) {
+		s := q.describe(c.Message)
+		s.Score = int(math.Round(100 * q.score(c) / all))
+		for _, kind := range c.strongest() {
+			s.Evidence = append(s.Evidence, c.evidence(kind))
+		}
+		if c.files > 2*sweeping {
+			s.Evidence = append(s.Evidence, Evidence{Kind: "sweeping", Detail: fmt.Sprintf("counts for less, since it changed %d files", c.files)})
+		}
+		suspects = append(suspects, s)
+	}
+	return suspects
+}
+
+func (c *candidate) evidence(kind string) Evidence {
+	ch, lines := c.charges[kind], "a line"
+	if ch.count > 1 {
+		lines = fmt.Sprint(ch.count, " lines")
+	}
+	e := Evidence{Kind: kind, Detail: strings.Replace(kinds[kind].words, "#", lines, 1)}
+	if ch.best == nil {
+		return e
+	}
+	e.Path, e.Line = ch.best.path, ch.best.line
+	i := slices.IndexFunc(ch.best.authors, func(a author) bool { return a.Commit == c.ID })
+	if verb := map[deed]string{moved: "only moved or reformatted", retouched: "retouched"}[ch.best.authors[i].did]; verb != "" {
+		e.Detail = strings.Replace(e.Detail, "wrote", verb, 1)
+	}
+	if i > 0 {
+		e.Detail += ", seen through `" + ch.best.authors[i-1].Commit.Short() + "`"
+	}
+	return e
+}

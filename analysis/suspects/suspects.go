@@ -1,0 +1,165 @@
+// Package suspects answers "which commit brought this bug in?". A fix or a stack trace points at
+// lines, history says who wrote them, and a few rules rank those commits. Only Confirm runs anything.
+package suspects
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"slices"
+
+	"github.com/archls/archls/analysis/change"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/parallel"
+	"github.com/archls/archls/index/patch"
+	"github.com/archls/archls/index/source"
+)
+
+// Result is the answer of `archls suspects`. Its JSON is a contract, and its lists are never null.
+type Result struct {
+	// Change is nil for a trace, and Frames is empty for a fix.
+	Change *change.Summary `json:"change,omitempty"`
+	Frames []Frame         `json:"frames"`
+	// Base is the commit that has the bug. Line numbers are its own.
+	Base     string     `json:"base"`
+	Suspects []Suspect  `json:"suspects"`
+	Timeline []Timeline `json:"timeline"`
+	Hotspots []Hotspot  `json:"hotspots"`
+	Bisect   *Bisection `json:"bisect,omitempty"`
+	// Unknown says what archls could not see.
+	Unknown []string `json:"unknown"`
+	// Origin gives the links.
+	Origin git.Origin `json:"-"`
+
+	// fix is the commit that ends the bug, if it is committed.
+	fix git.ID
+}
+
+// Suspect is a commit that may have brought the bug in.
+type Suspect struct {
+	change.Commit
+	// Score is its percentage of all the points given. It is no probability.
+	Score    int        `json:"score"`
+	Evidence []Evidence `json:"evidence"`
+	// Message is what follows the subject.
+	Message string  `json:"message"`
+	Issues  []Issue `json:"issues"`
+	// Releases lists the tags that hold it and not the fix, oldest first.
+	Releases []string `json:"releases"`
+}
+
+// Evidence is one reason for a suspect's place.
+type Evidence struct {
+	Kind   string `json:"kind"`
+	Detail string `json:"detail"`
+	// Path and Line are the weightiest line that it speaks of, if any.
+	Path string `json:"path,omitempty"`
+	Line int    `json:"line,omitempty"`
+}
+
+// History is what this package asks of the past.
+type History interface {
+	Head() (git.Commit, error)
+	Resolve(ref string) (git.Commit, error)
+	Lookup(commit git.ID, name string) (git.Entry, error)
+	Text(blob git.ID) (string, error)
+	Facts(v source.Version) (*lang.Facts, error)
+	Habits(from git.ID) ([]history.Habit, error)
+	IgnoredCommits() []git.ID
+	Blame(commit git.ID, file string, lines []int, ignored []git.ID) (map[int]git.Blamed, error)
+	LineLog(commit git.ID, file string, lines git.Range, limit int) ([]git.ID, error)
+	Messages(commits []git.ID) ([]git.Message, error)
+	Touched(commits []git.ID) ([][]string, error)
+	Patch(commit git.ID, files []string) ([]*patch.File, error)
+	Releases(commits []git.ID) ([][]string, error)
+	Bisect(bad git.ID, likely []git.ID, command string, output io.Writer) ([]git.ID, []history.Trial, error)
+}
+
+// Options adjusts a search.
+type Options struct {
+	// Most is how many suspects to list; 0 means five.
+	Most int
+}
+
+// inquiry is the work on one bug.
+type inquiry struct {
+	*Result
+	ctx     context.Context
+	past    History
+	base    git.Commit
+	ignored []git.ID
+	habits  []history.Habit
+	scenes  []*scene
+	// words weighs the names that the fix adds or removes; added holds the lines that it adds, as tokens.
+	words      map[string]float64
+	added      map[string]bool
+	candidates map[git.ID]*candidate
+	// likeliest holds the candidates that are ranked.
+	likeliest []*candidate
+}
+
+// begin looks back from base, or if that is empty, from the history's head.
+func begin(ctx context.Context, past History, base git.Commit, origin git.Origin) (*inquiry, error) {
+	head, err := past.Head()
+	if err != nil {
+		return nil, err
+	} else if base.ID == "" {
+		base = head
+	}
+	result := &Result{Base: string(base.ID), Origin: origin, Frames: []Frame{}, Suspects: []Suspect{}, Timeline: []Timeline{}, Hotspots: []Hotspot{}, Unknown: []string{}}
+	return &inquiry{Result: result, ctx: ctx, past: past, base: base, ignored: past.IgnoredCommits(),
+		words: map[string]float64{}, added: map[string]bool{}, candidates: map[git.ID]*candidate{}}, nil
+}
+
+// OfFix ranks the commits that may have brought in the bug that a change mends.
+func OfFix(ctx context.Context, d *index.Diff, past History, options Options) (*Result, error) {
+	summary := change.Summarize(d)
+	q, err := begin(ctx, past, d.Base, summary.Origin)
+	if err != nil {
+		return nil, err
+	}
+	q.Change, q.fix = &summary, d.Head.ID
+	if err := q.readFix(d); err != nil {
+		return nil, err
+	}
+	q.readTrailers(d.Commits)
+	return q.conclude(options)
+}
+
+// OfTrace ranks the commits that may have brought in the bug behind a stack trace, whose line numbers are the snapshot's.
+func OfTrace(ctx context.Context, s *index.Snapshot, past History, trace string, options Options) (*Result, error) {
+	q, err := begin(ctx, past, git.Commit{}, s.Origin())
+	if err == nil {
+		err = q.readTrace(s, trace)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return q.conclude(options)
+}
+
+func (q *inquiry) conclude(options Options) (*Result, error) {
+	steps := []func() error{q.findTimeline, func() error {
+		if err := q.investigate(); err != nil {
+			return err
+		}
+		q.Suspects = q.rank(cmp.Or(options.Most, 5))
+		return q.findReleases(q.past, q.Suspects)
+	}}
+	if err := q.each(len(steps), func(i int) error { return steps[i]() }); err != nil {
+		return nil, err
+	}
+	q.findHotspots()
+	slices.Sort(q.Unknown)
+	return q.Result, nil
+}
+
+// each runs a loop on all cores, and returns its first error.
+func (q *inquiry) each(n int, do func(i int) error) error {
+	failures := make([]error, n)
+	parallel.Each(q.ctx, n, func(i int) { failures[i] = do(i) })
+	return cmp.Or(q.ctx.Err(), cmp.Or(failures...))
+}

@@ -1,0 +1,64 @@
+package suspects
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/analysis/change"
+)
+
+// These read any language by its look, since a fix may touch a script or a build file as well as parsed code.
+var (
+	token       = regexp.MustCompile(`[\pL\d_]+|\S`)
+	name        = regexp.MustCompile(`[\pL_][\pL\d_]{2,}`)
+	commentLine = regexp.MustCompile(`^\s*(//|/\*|\*(\s|/|$)|#(\s|$)|<!--)`)
+	importLine  = regexp.MustCompile(`^\s*(#\s*include\b|import\b|from \S+ import\b|use [\w:]+)`)
+	bareLine    = regexp.MustCompile(`^[\s{}()\[\];,]*((else|end|fi|done|esac|try|do|then|#endif)[\s{:]*)?$`)
+	commonWords = strings.Fields(`and bool break case char class const continue def else false for from func function int let new nil None not NULL null
+		return self sizeof static string struct the this true unsigned var void while`)
+)
+
+// isCode reports whether a line can hold a bug by itself.
+func isCode(line string) bool {
+	return !bareLine.MatchString(line) && !commentLine.MatchString(line) && !importLine.MatchString(line)
+}
+
+// isAside reports whether a file is a test or a doc, which a fix changes to show the bug and not to mend it.
+func isAside(file string) bool {
+	return change.IsTest(file) || path.Base(file) != "CMakeLists.txt" && slices.Contains([]string{".md", ".mdx", ".rst", ".adoc", ".txt"}, path.Ext(file))
+}
+
+func tokensOf(lines ...string) []string { return token.FindAllString(strings.Join(lines, "\n"), -1) }
+
+// form is a line without its layout.
+func form(line string) string {
+	return strings.TrimRight(strings.ReplaceAll(strings.Join(strings.Fields(line), ""), "'", `"`), ";,{")
+}
+
+// namesIn returns the names in some lines, sorted, each once.
+func namesIn(lines ...string) []string {
+	names := name.FindAllString(strings.Join(lines, "\n"), -1)
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(word string) bool { return slices.Contains(commonWords, word) })
+}
+
+// without returns the tokens of a that b does not match, one for one.
+func without(a, b []string) (left []string) {
+	count := map[string]int{}
+	for _, t := range b {
+		count[t]++
+	}
+	for _, t := range a {
+		if count[t]--; count[t] < 0 {
+			left = append(left, t)
+		}
+	}
+	return left
+}
+
+// likeness is the share of their tokens that two lines have in common.
+func likeness(a, b []string) float64 {
+	return 2 * float64(len(a)-len(without(a, b))) / float64(max(1, len(a)+len(b)))
+}

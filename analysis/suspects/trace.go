@@ -1,0 +1,82 @@
+package suspects
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/analysis/change"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/stack"
+)
+
+// Frame is a frame of a trace that lies in the workspace.
+type Frame struct {
+	Path     string `json:"path"`
+	Line     int    `json:"line"`
+	Function string `json:"function"`
+}
+
+const mostFrames = 12
+
+// foreign matches the places of runtimes and libraries, whose files may share a name with the workspace's.
+var foreign = regexp.MustCompile(`^node:|^<|(^|/)(node_modules|pkg/mod|go/src/[^./]+|libexec/src|lib/python[\d.]+|Python\d+/Lib)/`)
+
+// fileOf finds the file of the workspace that a frame means.
+func fileOf(s *index.Snapshot, written string) (string, bool) {
+	// The project itself may be installed, but then under its package's name.
+	if _, installed, ok := strings.Cut(written, "-packages/"); ok {
+		file, ok := change.FileMeant(installed, s.Named(path.Base(written)))
+		return file, ok && (file == installed || strings.HasSuffix(file, "/"+installed))
+	} else if foreign.MatchString(strings.TrimPrefix(written, s.Root()+"/")) {
+		return "", false
+	}
+	return change.FileMeant(written, s.Named(path.Base(written)))
+}
+
+// readTrace finds the lines that a trace points at. Each frame weighs half as much as the one inside it.
+func (q *inquiry) readTrace(snapshot *index.Snapshot, trace string) error {
+	frames := stack.Parse(trace)
+	if len(frames) == 0 {
+		return errors.New("found no stack trace of Python, JavaScript, Java or Go")
+	}
+	for _, f := range frames {
+		file, ok := fileOf(snapshot, f.File)
+		if frame := (Frame{file, f.Line, f.Function}); ok && len(q.Frames) < mostFrames && !slices.Contains(q.Frames, frame) {
+			q.Frames = append(q.Frames, frame)
+		}
+	}
+	if len(q.Frames) == 0 {
+		return fmt.Errorf("no frame of the trace is in a file of the workspace; the innermost is in %s", frames[0].File)
+	}
+	inCode, weight := slices.ContainsFunc(q.Frames, func(f Frame) bool { return !isAside(f.Path) }), 1.0
+	for _, f := range q.Frames {
+		i := slices.IndexFunc(q.scenes, func(s *scene) bool { return s.path == f.Path })
+		if i < 0 {
+			s, err := q.open(f.Path, snapshot.Text(f.Path))
+			if err != nil {
+				return err
+			} else if s == nil {
+				q.Unknown = append(q.Unknown, fmt.Sprintf("`%s:%d` is not committed", f.Path, f.Line))
+				continue
+			}
+			i, q.scenes, s.aside = len(q.scenes), append(q.scenes, s), s.aside && inCode
+		}
+		s := q.scenes[i]
+		line, found := s.committed(f.Line)
+		if !found {
+			q.Unknown = append(q.Unknown, fmt.Sprintf("`%s:%d` is not in `%s`; the line is not committed, or the trace is of another version", f.Path, f.Line, q.base.ID.Short()))
+			continue
+		}
+		at := git.Range{First: line, Last: line}
+		s.note(inTrace, line, weight)
+		s.surround(at, namesIn(s.lines[line-1]), sameFunction, weight)
+		s.mark(at, weight)
+		weight /= 2
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/suspects"
+	"github.com/archls/archls/index"
+)
+
+func newSuspects() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "suspects [FILE...]",
+		Short: "Find the commits most likely to have brought a bug in",
+		Long: "Rank the commits that may have brought in a bug, given its fix or a stack trace.\n\n" +
+			"The fix is given as for `archls affected`. With --trace, --head is the version that failed.\n" +
+			"--bisect runs a command on old commits in a throwaway clone: 0 is good, 125 skips, others are bad.",
+		Example: "  archls suspects\n  archls suspects --base origin/main --head fix/refunds\n  archls suspects --trace crash.log --head v2.1.0\n  archls suspects --bisect 'go test ./pay'",
+	}
+	flags := addChangeFlags(cmd)
+	trace := cmd.Flags().String("trace", "", "start from the stack trace in this `file`, or - for standard input")
+	bisect := cmd.Flags().String("bisect", "", "confirm with this shell `command`, which fails where the bug is")
+	most := cmd.Flags().Uint8("top", 5, "how many suspects to list")
+	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, args []string) (err error) {
+		var result *suspects.Result
+		switch options := (suspects.Options{Most: int(*most)}); {
+		case *most == 0:
+			err = errors.New("--top needs a number above 0")
+		case cmd.Flags().Changed("bisect") && strings.TrimSpace(*bisect) == "":
+			err = errors.New("--bisect needs a command")
+		case *trace != "" && (flags.base+flags.diff != "" || len(args) > 0):
+			err = errors.New("--trace takes the place of a fix, so it goes without files, --base and --diff")
+		case *trace != "":
+			result, err = suspectsOfTrace(cmd, p.snapshot, *trace, flags.head, options)
+		default:
+			var diff *index.Diff
+			if diff, err = flags.diffOf(cmd, p, args); err == nil {
+				result, err = suspects.OfFix(cmd.Context(), diff, p.snapshot.History(cmd.Context()), options)
+			}
+		}
+		if err == nil && *bisect != "" {
+			// The clone is to be removed however the run is ended.
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+			defer stop()
+			err = result.Confirm(p.snapshot.History(ctx), *bisect, cmd.ErrOrStderr())
+		}
+		if err != nil {
+			return err
+		}
+		return flags.print(cmd, func(out io.Writer) error { return writeJSON(out, result) }, report.Suspects(result))
+	})
+	return cmd
+}
+
+func suspectsOfTrace(cmd *cobra.Command, snapshot *index.Snapshot, file, head string, options suspects.Options) (*suspects.Result, error) {
+	trace, err := index.ReadInput(file, cmd.InOrStdin())
+	if err == nil && head != "" {
+		snapshot, err = snapshot.AtCommit(cmd.Context(), head)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return suspects.OfTrace(cmd.Context(), snapshot, snapshot.History(cmd.Context()), trace, options)
+}

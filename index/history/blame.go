@@ -1,0 +1,99 @@
+package history
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/patch"
+	"github.com/archls/archls/index/store"
+)
+
+// Head returns the commit that this history looks back from. It is an error unless the history is whole,
+// since a shallow clone lays all that is old on the commit at which it is cut.
+func (h *History) Head() (git.Commit, error) {
+	if err := h.usable(); err != nil {
+		return git.Commit{}, err
+	} else if len(h.boundary) > 0 {
+		return git.Commit{}, errors.New("this clone is shallow, so it cannot tell who wrote a line; run `git fetch --unshallow`")
+	}
+	return h.commit(h.head), nil
+}
+
+var ignoredLine = regexp.MustCompile(`(?m)^[ \t]*([0-9a-f]{40,64})\b`)
+
+// IgnoredCommits lists those that .git-blame-ignore-revs names, in the workspace or at the top of the repository.
+func (h *History) IgnoredCommits() []git.ID {
+	const file = ".git-blame-ignore-revs"
+	committed, _ := h.repository.Read("HEAD:" + file) // most have none
+	var ids []git.ID
+	for _, match := range ignoredLine.FindAllStringSubmatch(h.present.Text(file)+"\n"+string(committed), -1) {
+		if id := git.ID(match[1]); !slices.Contains(ids, id) && h.commit(id).Tree != "" {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// remember keeps git's answer to a question about commits, which never changes.
+func remember[T any](h *History, question string, ask func() (T, error)) (T, error) {
+	answer, err := store.Remember(h.store, "asked"+string(git.BlobID([]byte(question))), ask)
+	if err != nil && h.ctx.Err() == nil {
+		err = fmt.Errorf("%w; if this is a partial clone, run `git fetch --refetch --no-filter`", err)
+	}
+	return answer, err
+}
+
+// Blame finds where some lines of a file in a commit were written. The lines are sorted.
+func (h *History) Blame(commit git.ID, file string, lines []int, ignored []git.ID) (map[int]git.Blamed, error) {
+	var ranges []git.Range
+	for _, line := range lines {
+		if last := len(ranges) - 1; last >= 0 && line <= ranges[last].Last+4 {
+			ranges[last].Last = line
+		} else {
+			ranges = append(ranges, git.Range{First: line, Last: line})
+		}
+	}
+	spaceMatters := slices.Contains([]string{".py", ".yaml", ".yml"}, path.Ext(file))
+	return remember(h, fmt.Sprint("blame", commit, file, ranges, ignored), func() (map[int]git.Blamed, error) {
+		return h.repository.Blame(h.ctx, commit, file, ranges, ignored, spaceMatters)
+	})
+}
+
+// LineLog lists at most limit commits that changed some lines of a file, newest first.
+func (h *History) LineLog(commit git.ID, file string, lines git.Range, limit int) ([]git.ID, error) {
+	return remember(h, fmt.Sprint("lines", commit, file, lines, limit), func() ([]git.ID, error) {
+		return h.repository.LineLog(h.ctx, commit, file, lines, limit)
+	})
+}
+
+// Messages reads some commits, in the order given.
+func (h *History) Messages(commits []git.ID) ([]git.Message, error) {
+	return h.repository.Messages(h.ctx, commits)
+}
+
+// Touched returns the files that each commit changed.
+func (h *History) Touched(commits []git.ID) ([][]string, error) { return h.touched(commits) }
+
+// Patch returns what a commit did to some files, or with none, to all.
+func (h *History) Patch(commit git.ID, files []string) ([]*patch.File, error) {
+	return remember(h, fmt.Sprintf("patch%s%q", commit, files), func() ([]*patch.File, error) {
+		written, err := h.repository.Patch(h.ctx, commit, files)
+		if err != nil {
+			return nil, err
+		}
+		return patch.Parse(written)
+	})
+}
+
+// Releases returns for each commit the tags that hold it, oldest first.
+func (h *History) Releases(commits []git.ID) ([][]string, error) {
+	tags, err := h.repository.Tags(h.ctx)
+	if err != nil || len(tags) == 0 || len(commits) == 0 {
+		return make([][]string, len(commits)), err
+	}
+	return remember(h, fmt.Sprint("releases", tags, commits), func() ([][]string, error) { return h.repository.Holding(h.ctx, tags, commits) })
+}
