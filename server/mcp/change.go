@@ -1,0 +1,73 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/archls/archls/analysis/change"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/coverage"
+)
+
+type changeArguments struct {
+	Paths []string `json:"paths,omitempty" jsonschema:"Files or folders. Alone they count as changed whole; with base or diff they narrow the change."`
+	Base  string   `json:"base,omitempty" jsonschema:"A git ref: the change is all since the branch parted from it. For one commit C, give base C^ and head C."`
+	Head  string   `json:"head,omitempty" jsonschema:"A git ref at which the change ends, instead of the working tree. Needs base. Nothing is checked out."`
+	Diff  string   `json:"diff,omitempty" jsonschema:"The change as the text of a unified diff, applied or not."`
+	window
+}
+
+func (c *call) diff(ctx context.Context, a changeArguments) (*index.Diff, error) {
+	request := index.DiffRequest{Base: a.Base, Head: a.Head}
+	if a.Diff != "" {
+		request.Patch = &a.Diff
+	}
+	for _, argument := range a.Paths {
+		name, err := c.path(argument)
+		if err != nil { // the change may remove it
+			if name = c.relative(argument); a.Base+a.Diff == "" || !filepath.IsLocal(name) {
+				return nil, err
+			}
+		}
+		request.Paths = append(request.Paths, name)
+	}
+	return c.snapshot.Diff(ctx, request)
+}
+
+type affectedArguments struct {
+	changeArguments
+	Coverage []string `json:"coverage,omitempty" jsonschema:"Paths of lcov, Cobertura or Go cover files in the project, to find changed lines that no test covers."`
+}
+
+func (c *call) affected(ctx context.Context, a affectedArguments) (*change.Impact, error) {
+	return c.impact(ctx, a, change.Options{})
+}
+
+func (c *call) verifyFix(ctx context.Context, a affectedArguments) (*change.Impact, error) {
+	return c.impact(ctx, a, change.Options{Verify: true})
+}
+
+func (c *call) impact(ctx context.Context, a affectedArguments, options change.Options) (*change.Impact, error) {
+	if len(a.Coverage) > 0 {
+		options.Coverage = coverage.Report{}
+	}
+	for _, file := range a.Coverage {
+		name, err := c.path(file)
+		if err != nil {
+			return nil, err
+		}
+		content, err := index.ReadInput(filepath.Join(c.workspace.Root, name), nil)
+		if err != nil {
+			return nil, err
+		}
+		if err := options.Coverage.Read(content); err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", file, err)
+		}
+	}
+	diff, err := c.diff(ctx, a.changeArguments)
+	if err != nil {
+		return nil, err
+	}
+	return change.Of(ctx, diff, c.snapshot.History(ctx), options)
+}
