@@ -94,7 +94,7 @@ func TestMCPListsReadOnlyTools(t *testing.T) {
 			}
 		}
 	}
-	if got := strings.Join(names, " "); got != "affected check context search status verify_fix why" {
+	if got := strings.Join(names, " "); got != "affected check context search status suspects verify_fix why" {
 		t.Errorf("the tools are %s", got)
 	}
 }
@@ -107,6 +107,8 @@ func TestMCPAgreesWithTheCommands(t *testing.T) {
 	diff, err := s.command("git", "diff").Output()
 	must(t, err)
 	s.write(".git/change.diff", string(diff))
+	const trace = "Traceback (most recent call last):\n  File \"/srv/shop/billing/refunds.py\", line 7, in refund\nValueError: no\n"
+	s.write(".git/crash.log", trace)
 	a := s.agent()
 	for _, c := range []struct{ tool, arguments, command string }{
 		{"why", `{"target": "billing", "declared": true}`, "why billing --declared"},
@@ -117,6 +119,8 @@ func TestMCPAgreesWithTheCommands(t *testing.T) {
 		{"affected", `{"coverage": ["lcov.info"]}`, "affected --coverage lcov.info"},
 		{"affected", `{"paths": ["shop/ledger"]}`, "affected shop/ledger"},
 		{"verify_fix", fmt.Sprintf(`{"diff": %q}`, diff), "affected --verify --diff .git/change.diff"},
+		{"suspects", `{}`, "suspects"},
+		{"suspects", fmt.Sprintf(`{"trace": %q, "head": "HEAD", "top": 1}`, trace), "suspects --trace .git/crash.log --head HEAD --top 1"},
 	} {
 		printed, err := s.command("archls", append(strings.Fields(c.command), "--json")...).Output()
 		must(t, err)
@@ -214,6 +218,9 @@ func TestMCPBadArguments(t *testing.T) {
 		{"affected", `{"head": "HEAD"}`, "needs a base"},
 		{"affected", `{"base": "nowhere"}`, "nowhere"},
 		{"verify_fix", `{"diff": "some words"}`, "diff"},
+		{"suspects", `{"trace": "some words"}`, "trace"},
+		{"suspects", `{"trace": "some words", "base": "HEAD"}`, "takes the place of a fix"},
+		{"suspects", `{"bisect": "true"}`, "bisect"},
 	} {
 		if _, err := a.try(t.Context(), c[0], c[1]); err == nil || !strings.HasPrefix(err.Error(), "tool error") || !strings.Contains(err.Error(), c[2]) {
 			t.Errorf("%s %.80s gave %v, want a tool error with %q", c[0], c[1], err, c[2])

@@ -153,10 +153,12 @@ func find(v reflect.Value, pointer string) (reflect.Value, error) {
 		}
 		steps = append(steps, step)
 	}
-	if len(steps) > 0 && reflect.Indirect(v).Kind() == reflect.Struct {
+	if len(steps) == 0 {
+		return v, fmt.Errorf("the answer has no part %q; what should hold it is empty", pointer)
+	} else if reflect.Indirect(v).Kind() == reflect.Struct {
 		return v, fmt.Errorf("the answer has no part %q; in its place are %s", pointer, strings.Join(steps, ", "))
 	}
-	return v, fmt.Errorf("the answer has no item %q; in its place are %d", pointer, len(steps))
+	return v, fmt.Errorf("the answer has no item %q; what should hold it has %d", pointer, len(steps))
 }
 
 // cutter copies an answer, and notes what it leaves out.

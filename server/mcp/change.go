@@ -1,11 +1,14 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 
 	"github.com/archls/archls/analysis/change"
+	"github.com/archls/archls/analysis/suspects"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/coverage"
 )
@@ -70,4 +73,29 @@ func (c *call) impact(ctx context.Context, a affectedArguments, options change.O
 		return nil, err
 	}
 	return change.Of(ctx, diff, c.snapshot.History(ctx), options)
+}
+
+type suspectsArguments struct {
+	changeArguments
+	Trace string `json:"trace,omitempty" jsonschema:"The text of a Python, JavaScript, Java or Go stack trace, in place of a fix. With it, head is the version that failed, and needs no base."`
+	Top   uint8  `json:"top,omitempty" jsonschema:"How many suspects to rank. Default 5."`
+}
+
+func (c *call) suspects(ctx context.Context, a suspectsArguments) (_ *suspects.Result, err error) {
+	options, failed := suspects.Options{Most: int(cmp.Or(a.Top, 5))}, c.snapshot
+	switch {
+	case a.Trace == "":
+		diff, err := c.diff(ctx, a.changeArguments)
+		if err != nil {
+			return nil, err
+		}
+		return suspects.OfFix(ctx, diff, c.snapshot.History(ctx), options)
+	case a.Base+a.Diff != "" || len(a.Paths) > 0:
+		return nil, errors.New("`trace` takes the place of a fix, so it goes without `paths`, `base` and `diff`")
+	case a.Head != "":
+		if failed, err = c.snapshot.AtCommit(ctx, a.Head); err != nil {
+			return nil, err
+		}
+	}
+	return suspects.OfTrace(ctx, failed, failed.History(ctx), a.Trace, options)
 }

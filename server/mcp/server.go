@@ -56,8 +56,8 @@ func (s *server) run(ctx context.Context, transport sdk.Transport) error {
 		index.SpendMemory()
 		_, _ = s.workspace.Scan(ctx, nil) // each call scans again, and reports what goes wrong
 	})
-	if err := s.Run(ctx, transport); ctx.Err() == nil {
-		return err
+	if err := s.Run(ctx, transport); err != nil && ctx.Err() == nil {
+		return fmt.Errorf("the connection to the MCP client broke: %w", err)
 	}
 	return nil
 }

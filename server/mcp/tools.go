@@ -35,6 +35,8 @@ func (s *server) addTools() {
 		"reviewers and a risk score. With no arguments, the change is all that is not committed.", (*call).affected)
 	addTool(s, "verify_fix", 20, "Judge a change as a bug fix. `verification` has the verdict (complete, partial or risky), the untouched users of "+
 		"changed symbols, and whether a test was added; the rest is as in `affected`. It runs no tests.", (*call).verifyFix)
+	addTool(s, "suspects", 20, "The commits most likely to have brought a bug in, best first, each with its evidence and message. "+
+		"Give a stack trace, or the fix as for `affected`; with neither, the fix is all that is not committed.", (*call).suspects)
 }
 
 type targetArguments struct {
