@@ -1,6 +1,7 @@
 package server
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tliron/glsp"
@@ -16,12 +17,18 @@ var completionKinds = map[navigate.OfferKind]protocol.CompletionItemKind{
 	navigate.OfferAnchor: protocol.CompletionItemKindReference,
 }
 
+// quotes start completion in source only, where editors offer nothing unasked inside a string.
+var quotes = []string{`"`, "'"}
+
 func (s *session) completion(call *glsp.Context, params *protocol.CompletionParams) (any, error) {
 	v := s.view(call, params.TextDocument.URI, 1)
 	if v != nil && !v.Complete() && !v.inSource() {
 		v = s.view(call, params.TextDocument.URI, hoverPatience)
 	}
 	if v == nil || !v.settings.Completion {
+		return nil, nil
+	}
+	if c := params.Context; c != nil && c.TriggerCharacter != nil && slices.Contains(quotes, *c.TriggerCharacter) && !v.inSource() {
 		return nil, nil
 	}
 	m := v.mapper(v.path)

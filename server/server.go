@@ -128,7 +128,7 @@ func (s *session) capabilities() protocol.ServerCapabilities {
 		DocumentSymbolProvider:  true,
 		WorkspaceSymbolProvider: true,
 		DocumentLinkProvider:    &protocol.DocumentLinkOptions{},
-		CompletionProvider:      &protocol.CompletionOptions{TriggerCharacters: []string{"`", "/", "#"}},
+		CompletionProvider:      &protocol.CompletionOptions{TriggerCharacters: append([]string{"`", "/", "#"}, quotes...)},
 		CodeLensProvider:        &protocol.CodeLensOptions{},
 		CodeActionProvider:      protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
 		ExecuteCommandProvider:  &protocol.ExecuteCommandOptions{Commands: commandNames()},

@@ -28,8 +28,7 @@ export class ImpactView implements vscode.Disposable {
   async show(base?: string): Promise<void> {
     const folder = await chooseFolder();
     if (folder) {
-      this.asked = { uri: folder.uri.toString(), base };
-      await this.refresh();
+      await this.refresh({ uri: folder.uri.toString(), base });
     }
   }
 
@@ -40,12 +39,13 @@ export class ImpactView implements vscode.Disposable {
     }
   }
 
-  async refresh(): Promise<void> {
+  async refresh(asked = this.asked): Promise<void> {
     try {
       const { html } = await vscode.window.withProgress(
         { location: vscode.ProgressLocation.Window, title: 'archls: working out the impact' },
-        () => this.server.ask('archls.impact', this.asked),
+        () => this.server.ask('archls.impact', asked),
       );
+      this.asked = asked;
       this.panel ??= this.createPanel();
       this.panel.webview.html = html.replace('</style>', `</style>${theme}`).replaceAll(/<a href="(file:[^"]*)#L(\d+)">/g, commandLink);
       this.panel.reveal();
@@ -72,17 +72,16 @@ export class ImpactView implements vscode.Disposable {
   }
 }
 
-function chooseFolder(): Thenable<vscode.WorkspaceFolder | undefined> {
+async function chooseFolder(): Promise<vscode.WorkspaceFolder | undefined> {
   const file = vscode.window.activeTextEditor?.document.uri;
   const folders = vscode.workspace.workspaceFolders ?? [];
-  const known = folders.length === 1 ? folders[0] : file && vscode.workspace.getWorkspaceFolder(file);
   if (folders.length === 0) {
     void vscode.window.showInformationMessage('Open a folder to see the impact of its changes.');
   }
-  return known || folders.length === 0 ? Promise.resolve(known) : vscode.window.showWorkspaceFolderPick();
+  return folders.length <= 1 ? folders[0] : (file && vscode.workspace.getWorkspaceFolder(file)) ?? vscode.window.showWorkspaceFolderPick();
 }
 
-/** A webview follows no file: link. The address goes as base64, since VS Code decodes a command's arguments twice. */
+/** A webview follows no file: link. As base64, the address keeps its own escapes on the way. */
 function commandLink(_: string, address: string, line: string): string {
   const uri = address.replaceAll('&#39;', "'").replaceAll('&amp;', '&');
   return `<a href="command:${openCommand}?${encodeURIComponent(JSON.stringify([Buffer.from(uri).toString('base64url'), Number(line)]))}" title="Open at line ${line}">`;

@@ -4,7 +4,7 @@ import { chmod } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { promisify } from 'node:util';
 import * as vscode from 'vscode';
-import { LanguageClient, type Location } from 'vscode-languageclient/node';
+import { LanguageClient, type Location, ShowMessageRequest } from 'vscode-languageclient/node';
 import type { Answers, Argument, Status } from './protocol';
 
 const languages = [
@@ -45,6 +45,12 @@ export class Server implements vscode.Disposable {
     client.onNotification('archls/status', (status: Status) => this.statuses.fire(status));
     this.client = client;
     await client.start();
+    // A notification would run the lines of a change together, and cut them short.
+    client.onRequest(ShowMessageRequest.type, async ({ message, actions = [] }) => {
+      const [title = '', ...lines] = message.split('\n');
+      const detail = lines.map((line) => line.trim()).join('\n');
+      return (await vscode.window.showInformationMessage(title.replace(/:$/, ''), { modal: true, detail }, ...actions)) ?? null;
+    });
     await vscode.commands.executeCommand('setContext', 'archls.running', true);
   }
 
