@@ -152,9 +152,10 @@ func (c Card) Ambiguous(targets []resolve.Target) string {
 // Hover sums up a blast radius.
 func (c Card) Hover(r *impact.Radius) string {
 	t, gaps := r.Target, r.Gaps()
-	if t.Kind == resolve.Requirement {
+	switch t.Kind {
+	case resolve.Requirement:
 		return c.requirement(t)
-	} else if t.Kind == resolve.Doc {
+	case resolve.Doc:
 		return c.paragraphs(c.head(t), []string{c.strong(Count(len(r.Direct), "doc") + " linking here"),
 			c.names("Linked from", r.Direct), c.names("Refers to", r.Dependencies), "This doc" + c.verdict(t.Path, " is up to date"), c.company(t)})
 	}
