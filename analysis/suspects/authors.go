@@ -23,8 +23,10 @@ const (
 	moved
 	// retouched changes the line, but not in the tokens that the fix takes out.
 	retouched
-	// altered puts in a token that the fix takes out.
+	// altered puts in a token that the fix takes out, or takes out one that it puts in. In a trace, any token may be at fault.
 	altered
+	// edited changes a line that is only near the bug.
+	edited
 )
 
 const (
@@ -34,6 +36,8 @@ const (
 	// mostRead bounds the commits whose patches are read at a time, and wideCommit the files read of each.
 	mostRead   = 30
 	wideCommit = 50
+	// telling is the length from which a line that goes in one place and comes in another has moved.
+	telling = 12
 	// latestCommits is how many of the last commits to a file count, whatever lines they left.
 	latestCommits = 5
 )
@@ -51,12 +55,22 @@ type lead struct {
 }
 
 // investigate finds the candidates and all that speaks against them.
-func (q *inquiry) investigate() (err error) {
-	if len(q.scenes) > 0 {
-		if q.habits, err = q.past.Habits(q.base.ID); err != nil {
-			return err
+func (q *inquiry) investigate() error {
+	steps := []func() error{q.findAuthors, q.findTimeline, func() (err error) {
+		if len(q.scenes) > 0 {
+			q.habits, err = q.past.Habits(q.base.ID)
 		}
+		return err
+	}}
+	if err := q.each(len(steps), func(i int) error { return steps[i]() }); err != nil {
+		return err
 	}
+	q.chargeLatest()
+	return q.compareWithFix()
+}
+
+// findAuthors charges whoever wrote the line of each clue, and whoever wrote what that was made from.
+func (q *inquiry) findAuthors() error {
 	leads := map[place][]lead{}
 	var places []place
 	var clues []*clue
@@ -82,8 +96,7 @@ func (q *inquiry) investigate() (err error) {
 	for _, c := range clues {
 		q.charge(c)
 	}
-	q.chargeLatest()
-	return q.compareWithFix()
+	return nil
 }
 
 // blame adds an author to the clue of each lead. It returns the clues that are worth following further.
@@ -101,7 +114,7 @@ func (q *inquiry) blame(places []place, leads map[place][]lead) (followed []*clu
 	for i, p := range places {
 		for _, l := range leads[p] {
 			if blamed, ok := found[i][l.at]; ok {
-				if l.authors = append(l.authors, author{Blamed: blamed}); !l.aside && kinds[l.kind].followed {
+				if l.authors = append(l.authors, author{Blamed: blamed}); !l.aside {
 					followed = append(followed, l.clue)
 				}
 			}
@@ -112,7 +125,7 @@ func (q *inquiry) blame(places []place, leads map[place][]lead) (followed []*clu
 
 // follow works out what its last known author did to each clue's line, and where the line was before.
 func (q *inquiry) follow(clues []*clue) ([]place, map[place][]lead, error) {
-	clues = heaviest(clues, 400, func(c *clue) float64 { return c.weight })
+	clues = heaviest(clues, 400, func(c *clue) float64 { return c.weight * kinds[c.kind].points })
 	var authors []*candidate
 	for _, c := range clues {
 		if by := q.candidate(c.authors[len(c.authors)-1].Commit); !slices.Contains(authors, by) && len(authors) < mostRead {
@@ -127,7 +140,7 @@ func (q *inquiry) follow(clues []*clue) ([]place, map[place][]lead, error) {
 	for _, c := range clues {
 		last := &c.authors[len(c.authors)-1]
 		by := q.candidate(last.Commit)
-		did, file, line := by.sourceOf(last.Blamed, c.faulty)
+		did, file, line := by.sourceOf(last.Blamed, c)
 		p := place{by.Parent, file}
 		if did == wrote || leads[p] == nil && len(places) == mostBlames {
 			continue
@@ -154,22 +167,25 @@ func (q *inquiry) read(all []*candidate) error {
 	if err != nil {
 		return err
 	}
-	return q.each(len(messages), func(i int) (err error) {
+	return q.each(len(messages), func(i int) error {
 		c := all[i]
-		c.Message, c.files, c.known = messages[i], len(touched[i]), true
+		c.Record, c.files, c.known = messages[i], len(touched[i]), true
 		var only []string
 		if c.files > wideCommit {
 			for _, s := range q.scenes {
 				only = append(only, s.path)
 			}
 		}
-		c.patch, err = q.past.Patch(c.ID, only)
-		return err
+		var err error
+		if c.patch, err = q.past.Patch(c.ID, only); err != nil { // it is still ranked, by its lines
+			q.cannot("The change of `%s` could not be read: %v", c.ID.Short(), err)
+		}
+		return nil
 	})
 }
 
 // sourceOf finds the line that a commit made one of its own lines from: the same tokens anywhere, or the most alike in the hunk.
-func (c *candidate) sourceOf(written git.Blamed, faulty []string) (did deed, file string, line int) {
+func (c *candidate) sourceOf(written git.Blamed, of *clue) (did deed, file string, line int) {
 	i := slices.IndexFunc(c.patch, func(f *patch.File) bool { return f.Path == written.Path })
 	if i < 0 || written.Path == "" {
 		return wrote, "", 0
@@ -194,12 +210,15 @@ func (c *candidate) sourceOf(written git.Blamed, faulty []string) (did deed, fil
 	if len(hunk.Removed) > 0 && len(hunk.Added) < 100 && slices.Equal(tokensOf(hunk.Removed...), tokensOf(hunk.Added...)) { // wrapped anew
 		return moved, own.OldPath, hunk.OldStart + (written.Line-hunk.NewStart)*len(hunk.Removed)/len(hunk.Added)
 	}
-	if from, ok := c.removed()[form(content)]; ok && len(namesIn(content)) > 1 {
+	if from, ok := c.removed()[form(content)]; ok && len(form(content)) >= telling {
 		return moved, from.Path, from.Line
 	}
-	if line == 0 {
+	switch {
+	case line == 0:
 		return wrote, "", 0
-	} else if fresh := without(now, then); len(without(fresh, faulty)) < len(fresh) {
+	case of.kind != changed && of.kind != inTrace:
+		return edited, own.OldPath, line
+	case of.kind == inTrace || meet(without(now, then), of.faulty) || meet(without(then, now), of.cure):
 		return altered, own.OldPath, line
 	}
 	return retouched, own.OldPath, line
@@ -255,7 +274,8 @@ func (q *inquiry) compareWithFix() error {
 				c.add(restored, 1/float64(len(q.added)), nil)
 			}
 		}
-		names := namesIn(append(added, removed...)...)
+		came, went := tokensOf(added...), tokensOf(removed...)
+		names := namesIn(append(without(came, went), without(went, came)...)...)
 		for _, word := range words {
 			if _, found := slices.BinarySearch(names, word); found {
 				c.add(sameNames, q.words[word]/all, nil)

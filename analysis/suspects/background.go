@@ -40,7 +40,7 @@ const (
 
 var issueName = regexp.MustCompile(`(?:^|[\s(\[,])(([\w.-]+/[\w.-]+)?(#|!|GH-)([1-9]\d*))\b|(https://[^\s<>()]+/(?:issues|pull|pull-requests|merge_requests|browse)/(?:[A-Z]+-)?\d+)`)
 
-func (r *Result) describe(m git.Message) Suspect {
+func (r *Result) describe(m git.Record) Suspect {
 	s := Suspect{Commit: change.CommitOf(m.Commit, r.Origin), Message: m.Body, Evidence: []Evidence{}, Issues: []Issue{}, Releases: []string{}}
 	for _, match := range issueName.FindAllStringSubmatch(m.Subject+"\n"+m.Body, -1) {
 		issue := Issue{match[5], match[5]}
@@ -99,7 +99,7 @@ func (q *inquiry) findTimeline() error {
 		at := spots[i]
 		ids, err := q.past.LineLog(q.base.ID, at.path, at.Range, mostSteps+1)
 		if err != nil {
-			return err
+			q.cannot("The timeline of `%s` is unknown: %v", at.path, err)
 		}
 		messages, err := q.past.Messages(ids[:min(len(ids), mostSteps)])
 		q.Timeline[i] = Timeline{at.path, at.First, at.Last, []change.Commit{}, len(ids) > mostSteps}

@@ -1,7 +1,6 @@
 package suspects
 
 import (
-	"fmt"
 	"math"
 	"regexp"
 	"slices"
@@ -18,7 +17,7 @@ const mostFiles = 40
 func (q *inquiry) readFix(d *index.Diff) error {
 	files := slices.DeleteFunc(slices.Clone(d.Files), func(f *index.FileDiff) bool { return f.OldPath == "" || f.Binary || !f.Whole && len(f.Hunks) == 0 })
 	if len(files) > mostFiles {
-		q.Unknown = append(q.Unknown, fmt.Sprintf("Only %d of the %d files were read; name those that hold the fix", mostFiles, len(files)))
+		q.cannot("Only %d of the %d files were read; name those that hold the fix", mostFiles, len(files))
 		files = heaviest(files, mostFiles, func(f *index.FileDiff) float64 { return map[bool]float64{false: 1}[isAside(f.OldPath)] })
 	}
 	scenes := make([]*scene, len(files))
@@ -42,7 +41,7 @@ func (q *inquiry) readFix(d *index.Diff) error {
 			lost = !q.readHunk(s, h, 1/math.Sqrt(float64(len(files[i].Hunks)))) || lost
 		}
 		if lost {
-			q.Unknown = append(q.Unknown, fmt.Sprintf("The fix changes lines of `%s` that `%s` lacks; if the fix is committed, give the commit before it as the base", s.path, q.base.ID.Short()))
+			q.cannot("The fix changes lines of `%s` that `%s` lacks; if the fix is committed, give the commit before it as the base", s.path, q.base.ID.Short())
 		}
 	}
 	return nil
@@ -67,11 +66,12 @@ func (q *inquiry) readHunk(s *scene, h patch.Hunk, weight float64) bool {
 	if slices.Equal(before, after) { // only comments, imports or layout, which may yet be all of the fix
 		weight, removed = weight*minorHunk, h.Removed
 	}
-	faulty, whole := without(before, after), true
+	faulty, cure, whole := without(before, after), without(after, before), true
 	for i, content := range h.Removed {
 		line, found := s.committed(h.OldStart + i)
 		if whole = whole && found; found && slices.Contains(removed, content) {
-			s.note(changed, line, weight/float64(len(removed))).faulty = faulty
+			c := s.note(changed, line, weight/float64(len(removed)))
+			c.faulty, c.cure = faulty, cure
 		}
 	}
 	first, _ := s.committed(h.OldStart)

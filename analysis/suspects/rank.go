@@ -3,6 +3,7 @@ package suspects
 import (
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -28,35 +29,34 @@ const (
 	latest         = "latest"
 )
 
-// kinds gives the points of each kind of evidence, whether its lines are followed back, and its words, where # stands for a count of lines.
+// kinds gives the points of each kind of evidence, and its words, where # stands for a count of lines.
 var kinds = map[string]struct {
-	points   float64
-	followed bool
-	words    string
+	points float64
+	words  string
 }{
-	namedByFix:     {1000, false, "the fix's message names it"},
-	changed:        {10, true, "wrote # that the fix changes"},
-	inTrace:        {10, true, "wrote # in the trace"},
-	restored:       {5, false, "removed # that the fix puts back"},
-	besideAddition: {5, true, "wrote # beside what the fix adds"},
-	besideChange:   {2, false, "wrote # beside what the fix changes"},
-	sharesNames:    {2, false, "wrote # nearby with the same names"},
-	sameFunction:   {2, false, "wrote # of the code around"},
-	sameNames:      {3, false, "changed code with names that the fix uses"},
-	inFile:         {5, false, "wrote # of the named files"},
-	inAside:        {1, false, "wrote # of the tests or docs concerned"},
-	latest:         {1, false, "is among the last commits to the files"},
+	namedByFix:     {1000, "the fix's message names it"},
+	changed:        {10, "wrote # that the fix changes"},
+	inTrace:        {10, "wrote # in the trace"},
+	restored:       {16, "removed # that the fix puts back"},
+	besideAddition: {6, "wrote # beside what the fix adds"},
+	besideChange:   {1, "wrote # beside what the fix changes"},
+	sharesNames:    {2, "wrote # nearby with the same names"},
+	sameFunction:   {1, "wrote # of the code around"},
+	sameNames:      {4, "changed code with names that the fix uses"},
+	inFile:         {5, "wrote # of the named files"},
+	inAside:        {2, "wrote # of the tests or docs concerned"},
+	latest:         {2, "is among the last commits to the files"},
 }
 
 // minorHunk is the weight of a hunk that changes only comments, imports or layout.
 const minorHunk = 0.1
 
 // shares gives, by what a commit did to a line, the part of the line's weight that it keeps and the part that it hands back.
-var shares = map[deed][2]float64{wrote: {1, 0}, moved: {0.1, 1}, retouched: {0.3, 0.7}, altered: {1, 0.2}}
+var shares = map[deed][2]float64{wrote: {1, 0}, moved: {0.02, 1}, retouched: {0.2, 0.7}, altered: {1, 0.05}, edited: {0.5, 0.75}}
 
 // candidate is a commit with what speaks against it.
 type candidate struct {
-	git.Message
+	git.Record
 	charges map[string]*charge
 	// known is set once the message, the count of files and the patch are read.
 	known bool
@@ -69,34 +69,35 @@ type candidate struct {
 type charge struct {
 	weight float64
 	count  int
-	lines  map[spotKey]bool
+	lines  map[fileLine]bool
 	// best is the weightiest clue.
 	best *clue
 	most float64
 }
 
-type spotKey struct {
+type fileLine struct {
 	path string
 	line int
 }
 
 func (q *inquiry) candidate(id git.ID) *candidate {
 	if q.candidates[id] == nil {
-		q.candidates[id] = &candidate{Message: git.Message{Commit: git.Commit{ID: id}}, charges: map[string]*charge{}}
+		q.candidates[id] = &candidate{charges: map[string]*charge{}}
+		q.candidates[id].ID = id
 	}
 	return q.candidates[id]
 }
 
 func (c *candidate) add(kind string, weight float64, by *clue) {
 	if c.charges[kind] == nil {
-		c.charges[kind] = &charge{lines: map[spotKey]bool{}}
+		c.charges[kind] = &charge{lines: map[fileLine]bool{}}
 	}
 	ch := c.charges[kind]
 	if ch.weight += weight; by == nil {
 		ch.count++
 		return
 	}
-	ch.lines[spotKey{by.path, by.line}] = true
+	ch.lines[fileLine{by.path, by.line}] = true
 	if ch.count = len(ch.lines); weight > ch.most {
 		ch.best, ch.most = by, weight
 	}
@@ -147,16 +148,25 @@ func (c *candidate) points() (sum float64) {
 }
 
 func (q *inquiry) age(c *candidate) float64 {
-	return max(0, float64(q.base.Time.Sub(c.Time))/float64(24*time.Hour))
+	return max(0, float64(q.base.Applied.Sub(c.Applied))/float64(24*time.Hour))
 }
 
-// score favours a recent commit, since most bugs are found soon, and discounts a sweeping one.
+// score favours a recent commit, since most bugs are found soon, and discounts a sweeping or routine one.
 func (q *inquiry) score(c *candidate) float64 {
-	return c.points() * math.Pow(1+q.age(c)/30, -0.25) / math.Sqrt(max(1, float64(c.files)/sweeping))
+	score := c.points() / math.Cbrt(1+q.age(c)/90) / math.Sqrt(max(1, float64(c.files)/sweeping))
+	if c.isRoutine() {
+		return 0.3 * score
+	}
+	return score
 }
+
+var routineSubject = regexp.MustCompile(`(?i)(^\W*|: |\] )(rename|move|reformat|reindent|reword|restyle|tidy)\s|^(style|docs)(\(.*?\))?:|` +
+	`\b(typos?|whitespace|indentation|spelling|formatting|gofmt|prettier|clang-format|for translation|(code|coding) style)\b`)
+
+func (c *candidate) isRoutine() bool { return c.Merge || routineSubject.MatchString(c.Subject) }
 
 // sweeping is the number of files above which a commit is discounted.
-const sweeping = 10
+const sweeping = 20
 
 func (q *inquiry) rank(most int) []Suspect {
 	all := 0.0
@@ -165,13 +175,16 @@ func (q *inquiry) rank(most int) []Suspect {
 	}
 	suspects := []Suspect{}
 	for _, c := range heaviest(q.likeliest, most, q.score) {
-		s := q.describe(c.Message)
+		s := q.describe(c.Record)
 		s.Score = int(math.Round(100 * q.score(c) / all))
 		for _, kind := range c.strongest() {
 			s.Evidence = append(s.Evidence, c.evidence(kind))
 		}
-		if c.files > 2*sweeping {
+		if c.files > sweeping {
 			s.Evidence = append(s.Evidence, Evidence{Kind: "sweeping", Detail: fmt.Sprintf("counts for less, since it changed %d files", c.files)})
+		}
+		if c.isRoutine() {
+			s.Evidence = append(s.Evidence, Evidence{Kind: "routine", Detail: "counts for less, since it is a merge or says that it only tidies"})
 		}
 		suspects = append(suspects, s)
 	}

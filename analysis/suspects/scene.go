@@ -20,7 +20,7 @@ type scene struct {
 	drift []patch.Hunk
 	// declarations holds the ranges of functions and types.
 	declarations []git.Range
-	// uses counts the lines that hold each name.
+	// uses counts the lines of code that hold each name.
 	uses  map[string]int
 	clues []*clue
 	// spots are the places of the fix or the frames, for the timeline.
@@ -39,8 +39,8 @@ type clue struct {
 	kind   string
 	line   int
 	weight float64
-	// faulty holds the tokens that the fix takes out of the line.
-	faulty []string
+	// faulty holds the tokens that the fix takes out of the line, and cure those that it puts in.
+	faulty, cure []string
 	// authors lists who wrote the line, and then who wrote what it was made from.
 	authors []author
 }
@@ -62,6 +62,9 @@ func (q *inquiry) open(file, seen string) (*scene, error) {
 		s.drift = patch.Between(seen, content)
 	}
 	for _, line := range s.lines {
+		if !isCode(line) {
+			continue
+		}
 		for _, word := range namesIn(line) {
 			s.uses[word]++
 		}

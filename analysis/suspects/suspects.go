@@ -5,8 +5,10 @@ package suspects
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"slices"
+	"sync"
 
 	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/index"
@@ -71,7 +73,7 @@ type History interface {
 	IgnoredCommits() []git.ID
 	Blame(commit git.ID, file string, lines []int, ignored []git.ID) (map[int]git.Blamed, error)
 	LineLog(commit git.ID, file string, lines git.Range, limit int) ([]git.ID, error)
-	Messages(commits []git.ID) ([]git.Message, error)
+	Messages(commits []git.ID) ([]git.Record, error)
 	Touched(commits []git.ID) ([][]string, error)
 	Patch(commit git.ID, files []string) ([]*patch.File, error)
 	Releases(commits []git.ID) ([][]string, error)
@@ -87,9 +89,10 @@ type Options struct {
 // inquiry is the work on one bug.
 type inquiry struct {
 	*Result
+	mu      sync.Mutex
 	ctx     context.Context
 	past    History
-	base    git.Commit
+	base    git.Record
 	ignored []git.ID
 	habits  []history.Habit
 	scenes  []*scene
@@ -109,8 +112,12 @@ func begin(ctx context.Context, past History, base git.Commit, origin git.Origin
 	} else if base.ID == "" {
 		base = head
 	}
+	records, err := past.Messages([]git.ID{base.ID})
+	if err != nil {
+		return nil, err
+	}
 	result := &Result{Base: string(base.ID), Origin: origin, Frames: []Frame{}, Suspects: []Suspect{}, Timeline: []Timeline{}, Hotspots: []Hotspot{}, Unknown: []string{}}
-	return &inquiry{Result: result, ctx: ctx, past: past, base: base, ignored: past.IgnoredCommits(),
+	return &inquiry{Result: result, ctx: ctx, past: past, base: records[0], ignored: past.IgnoredCommits(),
 		words: map[string]float64{}, added: map[string]bool{}, candidates: map[git.ID]*candidate{}}, nil
 }
 
@@ -142,19 +149,24 @@ func OfTrace(ctx context.Context, s *index.Snapshot, past History, trace string,
 }
 
 func (q *inquiry) conclude(options Options) (*Result, error) {
-	steps := []func() error{q.findTimeline, func() error {
-		if err := q.investigate(); err != nil {
-			return err
-		}
-		q.Suspects = q.rank(cmp.Or(options.Most, 5))
-		return q.findReleases(q.past, q.Suspects)
-	}}
-	if err := q.each(len(steps), func(i int) error { return steps[i]() }); err != nil {
+	if err := q.investigate(); err != nil {
+		return nil, err
+	}
+	q.Suspects = q.rank(cmp.Or(options.Most, 5))
+	if err := q.findReleases(q.past, q.Suspects); err != nil {
 		return nil, err
 	}
 	q.findHotspots()
 	slices.Sort(q.Unknown)
+	q.Unknown = slices.Compact(q.Unknown)
 	return q.Result, nil
+}
+
+// cannot records what is unknown. It is safe for concurrent use.
+func (q *inquiry) cannot(format string, args ...any) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.Unknown = append(q.Unknown, fmt.Sprintf(format, args...))
 }
 
 // each runs a loop on all cores, and returns its first error.

@@ -58,6 +58,11 @@ func without(a, b []string) (left []string) {
 	return left
 }
 
+// meet reports whether two lists share a token, other than punctuation that any edit brings along.
+func meet(a, b []string) bool {
+	return slices.ContainsFunc(a, func(t string) bool { return !strings.Contains("(),.;", t) && slices.Contains(b, t) })
+}
+
 // likeness is the share of their tokens that two lines have in common.
 func likeness(a, b []string) float64 {
 	return 2 * float64(len(a)-len(without(a, b))) / float64(max(1, len(a)+len(b)))

@@ -61,7 +61,7 @@ func (q *inquiry) readTrace(snapshot *index.Snapshot, trace string) error {
 			if err != nil {
 				return err
 			} else if s == nil {
-				q.Unknown = append(q.Unknown, fmt.Sprintf("`%s:%d` is not committed", f.Path, f.Line))
+				q.cannot("`%s:%d` is not committed", f.Path, f.Line)
 				continue
 			}
 			i, q.scenes, s.aside = len(q.scenes), append(q.scenes, s), s.aside && inCode
@@ -69,7 +69,7 @@ func (q *inquiry) readTrace(snapshot *index.Snapshot, trace string) error {
 		s := q.scenes[i]
 		line, found := s.committed(f.Line)
 		if !found {
-			q.Unknown = append(q.Unknown, fmt.Sprintf("`%s:%d` is not in `%s`; the line is not committed, or the trace is of another version", f.Path, f.Line, q.base.ID.Short()))
+			q.cannot("`%s:%d` is not in `%s`; the line is not committed, or the trace is of another version", f.Path, f.Line, q.base.ID.Short())
 			continue
 		}
 		at := git.Range{First: line, Last: line}

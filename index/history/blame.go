@@ -71,7 +71,7 @@ func (h *History) LineLog(commit git.ID, file string, lines git.Range, limit int
 }
 
 // Messages reads some commits, in the order given.
-func (h *History) Messages(commits []git.ID) ([]git.Message, error) {
+func (h *History) Messages(commits []git.ID) ([]git.Record, error) {
 	return h.repository.Messages(h.ctx, commits)
 }
 
