@@ -163,7 +163,10 @@ func (q *inquiry) score(c *candidate) float64 {
 var routineSubject = regexp.MustCompile(`(?i)(^\W*|: |\] )(rename|move|reformat|reindent|reword|restyle|tidy)\s|^(style|docs)(\(.*?\))?:|` +
 	`\b(typos?|whitespace|indentation|spelling|formatting|gofmt|prettier|clang-format|for translation|(code|coding) style)\b`)
 
-func (c *candidate) isRoutine() bool { return c.Merge || routineSubject.MatchString(c.Subject) }
+// isRoutine takes a subject at its word, unless the fix undoes the commit.
+func (c *candidate) isRoutine() bool {
+	return c.charges[restored] == nil && (c.Merge || routineSubject.MatchString(c.Subject))
+}
 
 // sweeping is the number of files above which a commit is discounted.
 const sweeping = 20

@@ -38,7 +38,7 @@ func fileOf(s *index.Snapshot, written string) (string, bool) {
 	return change.FileMeant(written, s.Named(path.Base(written)))
 }
 
-// readTrace finds the lines that a trace points at. Each frame weighs half as much as the one inside it.
+// readTrace finds the lines that a trace points at. Each frame weighs a quarter of the one inside it.
 func (q *inquiry) readTrace(snapshot *index.Snapshot, trace string) error {
 	frames := stack.Parse(trace)
 	if len(frames) == 0 {
@@ -76,7 +76,7 @@ func (q *inquiry) readTrace(snapshot *index.Snapshot, trace string) error {
 		s.note(inTrace, line, weight)
 		s.surround(at, namesIn(s.lines[line-1]), sameFunction, weight)
 		s.mark(at, weight)
-		weight /= 2
+		weight /= 4
 	}
 	return nil
 }
