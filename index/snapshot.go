@@ -4,6 +4,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -187,7 +188,9 @@ func (w *Workspace) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	s := &Snapshot{workspace: w, disk: d, files: fileSet{open: map[int32]*File{}}}
 	s.tree, s.files.saved = d.with(buffers, last)
 	for name, b := range buffers {
-		if v, ok := s.number[name]; ok && s.role(name) != unread {
+		if v, ok := s.number[name]; ok && s.role(name) == unread {
+			s.files.open[v] = cmp.Or(d.file(name), newFile(name))
+		} else if ok {
 			earlier := d.file(name)
 			if last != nil && last.File(name) != nil && last.Complete() {
 				earlier = last.File(name)

@@ -46,12 +46,13 @@ func CompanyOf(ctx context.Context, snapshot *index.Snapshot, t resolve.Target) 
 		return found
 	}
 	var habits []history.Habit
-	for _, commit := range snapshot.History(ctx).LastHabits() {
+	all := snapshot.History(ctx).LastHabits()
+	for _, commit := range all {
 		if len(commit.Paths) <= sweep && slices.ContainsFunc(commit.Paths, inside) {
 			habits = append(habits, history.Habit{Paths: append(slices.DeleteFunc(slices.Clone(commit.Paths), inside), files[0])})
 		}
 	}
-	for _, co := range CoChanges(snapshot, habits, files[:1], inside) {
+	for _, co := range coChanges(snapshot, habits, files[:1], inside, all) {
 		company.CoChanges = append(company.CoChanges, co.Path)
 	}
 	return company

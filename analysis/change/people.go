@@ -30,9 +30,9 @@ const (
 	mostAuthors               = 5
 )
 
-// CoChanges lists the files that usually change with any of some, the surest first.
-// Of those some, only the ones that leads accepts are asked about.
-func CoChanges(snapshot *index.Snapshot, habits []history.Habit, files []string, leads func(file string) bool) []CoChange {
+// coChanges lists the files that usually change with any of some, the surest first.
+// Of those some, only the ones that leads accepts are asked about. habits may be a part of all.
+func coChanges(snapshot *index.Snapshot, habits []history.Habit, files []string, leads func(file string) bool, all []history.Habit) []CoChange {
 	commits, together, asked := map[string]int{}, map[[2]string]int{}, map[string]bool{}
 	for _, file := range files {
 		asked[file] = true
@@ -56,6 +56,7 @@ func CoChanges(snapshot *index.Snapshot, habits []history.Habit, files []string,
 			found = append(found, CoChange{pair[0], pair[1], n, commits[pair[1]]})
 		}
 	}
+	found = slices.DeleteFunc(found, func(c CoChange) bool { return isRoutine(c, all) })
 	slices.SortFunc(found, func(a, b CoChange) int {
 		return cmp.Or(b.Together*a.Of-a.Together*b.Of, b.Together-a.Together, cmp.Compare(a.Path, b.Path), cmp.Compare(a.With, b.With))
 	})
@@ -68,6 +69,17 @@ func CoChanges(snapshot *index.Snapshot, habits []history.Habit, files []string,
 	return found[:min(len(found), mostCoChanges)]
 }
 
+// isRoutine reports whether a file, such as a changelog, changes half as often or more in the commits without its partner.
+func isRoutine(c CoChange, all []history.Habit) bool {
+	apart := -c.Together
+	for _, commit := range all {
+		if len(commit.Paths) <= sweep && slices.Contains(commit.Paths, c.Path) {
+			apart++
+		}
+	}
+	return apart >= leastTogether && 2*apart*c.Of >= c.Together*(len(all)-c.Of)
+}
+
 func (a *analysis) findCoChanges() {
 	var files []string
 	for _, e := range a.edits {
@@ -75,7 +87,7 @@ func (a *analysis) findCoChanges() {
 	}
 	// What goes with a test says little about what goes with the code.
 	anyCode := slices.ContainsFunc(a.edits, (*edit).isCode)
-	a.CoChanges = CoChanges(a.Snapshot, a.habits, files, func(file string) bool { return !anyCode || !IsTest(file) })
+	a.CoChanges = coChanges(a.Snapshot, a.habits, files, func(file string) bool { return !anyCode || !IsTest(file) }, a.habits)
 }
 
 // rulesOf reads CODEOWNERS a line at a time, since a host passes over a line that it cannot read.

@@ -38,9 +38,11 @@ var (
 		"g/a/one.go", "g/a/two.go", "g/b/one.go", "g/b/two.go", "go.mod",
 		"t/a/index.ts", "t/a/one.ts", "t/b/index.ts", "t/b/one.ts", "tsconfig.json",
 		"p/a/__init__.py", "p/a/one.py", "p/b/__init__.py", "p/b/one.py",
+		"r/src/lib.rs", "r/src/a.rs", "r/src/b.rs", "r/Cargo.toml", "j/a/One.java", "j/b/Two.kt", "c/a/one.h", "c/b/one.c",
+		"q/a/.jamb.yml", "q/a/A1.yml", "q/a/A2.yml", "q/b/.jamb.yml", "q/b/B1.yml",
 		"docs/one.md", "docs/two.md", "README.md", "archls.yml", ".gitignore",
 	}
-	playedFolders = []string{"g/a", "g/b", "t/a", "t/b", "p/a", "p/b", "docs"}
+	playedFolders = []string{"g/a", "g/b", "t/a", "t/b", "p/a", "p/b", "r/src", "j/a", "c/a", "q/a", "docs"}
 )
 
 // player is a user who acts at random.
@@ -60,7 +62,24 @@ func (p *player) pick(options ...string) string { return options[p.random.IntN(l
 func (p *player) invent(name string) string {
 	symbol := func() string { return p.pick("OpenCart", "PayOrder", "SendMail") }
 	side := func() string { return p.pick("a", "b") }
+	uid := func() string { return p.pick("A1", "A2", "B1") }
+	switch {
+	case path.Base(name) == ".jamb.yml":
+		return fmt.Sprintf("settings: {prefix: %s, parents: [%s]}\n", p.pick("A", "B"), p.pick("", "A", "B"))
+	case strings.HasPrefix(name, "q/"):
+		return fmt.Sprintf("text: %s\nactive: %s\nlinks: [%s, %s]\n", symbol(), p.pick("true", "true", "false"), uid(), uid())
+	}
 	switch path.Ext(name) {
+	case ".rs":
+		return fmt.Sprintf("mod %s;\n%suse crate::%s::%s;\npub fn %s() { %s() }\n", side(), p.pick("", "pub "), side(), p.pick("*", symbol()), symbol(), symbol())
+	case ".toml":
+		return "[package]\nname = \"shop\"\nedition = \"" + p.pick("2015", "2021") + "\"\n"
+	case ".java":
+		return fmt.Sprintf("package %s;\nimport %s.*;\npublic class %s { %s next; }\n", side(), side(), symbol(), symbol())
+	case ".kt":
+		return fmt.Sprintf("package %s\nimport %s.%s\n%sclass %s(val next: %s)\n", side(), side(), symbol(), p.pick("", "private "), symbol(), symbol())
+	case ".h", ".c":
+		return fmt.Sprintf("#include \"%sone.h\"\nvoid %s(void) { %s(); }\n", p.pick("", "a/", "../b/"), symbol(), symbol())
 	case ".go":
 		return fmt.Sprintf("package %s\n\nimport other \"shop/g/%s\"\n\nfunc %s(%s) { other.%s(); %s() }\n",
 			path.Base(path.Dir(name)), side(), symbol(), p.pick("", "n int"), symbol(), symbol())
@@ -69,13 +88,14 @@ func (p *player) invent(name string) string {
 		return fmt.Sprintf("import { %s as used } from '%s'\nexport %s from '%s'\nexport function %s(%s) { used() }\n",
 			symbol(), module(), p.pick("*", "{ "+symbol()+" }"), module(), symbol(), p.pick("", "n: number"))
 	case ".py":
-		return fmt.Sprintf("from %s import %s\n\ndef %s(%s):\n    pass\n",
-			p.pick("p.a", "p.b", "p.a.one", ".one"), p.pick(symbol(), "*", "one"), symbol(), p.pick("", "n"))
+		return fmt.Sprintf("from %s import %s\n\n# verifies: %s\ndef %s(%s):\n    pass\n",
+			p.pick("p.a", "p.b", "p.a.one", ".one"), p.pick(symbol(), "*", "one"), uid(), symbol(), p.pick("", "n"))
 	case ".md":
 		return fmt.Sprintf("# %s\n\n`%s()` is in `%s`.\n\nSee `%s`, `%s/` and [this](/docs/%s.md#%s).\n",
 			p.pick("Cart", "Mail"), symbol(), p.pick(playedFiles...), side(), p.pick(playedFolders...), p.pick("one", "two"), p.pick("cart", "mail"))
 	case ".yml":
-		return fmt.Sprintf("nodes:\n  - {ref_id: a, kind: domain, source: %s/, docs: docs/one.md}\n  - {ref_id: %s, kind: domain, source: %s/, docs: docs/two.md}\nedges:\n  - {src: a, dst: b, kind: uses}\n",
+		return fmt.Sprintf("nodes:\n  - {ref_id: a, kind: domain, source: %s/, docs: docs/one.md}\n  - {ref_id: %s, kind: domain, source: %s/, docs: docs/two.md}\nedges:\n  - {src: a, dst: b, kind: uses}\n"+
+			"rules:\n  - {name: layers, layers: [b, a]}\n  - {name: cycles, forbid_cycles: {level: file}}\n",
 			p.pick(playedFolders...), p.pick("b", "c"), p.pick(playedFolders...))
 	case ".mod":
 		return "module " + p.pick("shop", "shop", "store") + "\n"

@@ -31,6 +31,11 @@ func annotations(tree *syntax.Tree, decls []Decl) []Annotation {
 	for n := range tree.Root().Child("import_list").Walk() { // Kotlin's grammar takes a comment below the imports into them
 		top = append(top, n)
 	}
+	for n := range tree.Root().Walk() { // C++ keeps a file's declarations in namespaces
+		if around := n.Parent().Parent().Kind(); n.IsComment() && (around == "namespace_definition" || around == "linkage_specification") {
+			top = append(top, n)
+		}
+	}
 	for _, node := range top {
 		docstring := node == first && node.First().Kind() == "string"
 		if !node.IsComment() && !docstring {
