@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -60,12 +59,19 @@ type FileDiff struct {
 // Name is the file's path, or if it is gone, the one it had.
 func (f *FileDiff) Name() string { return cmp.Or(f.Path, f.OldPath) }
 
+func (f *FileDiff) lies(within string) bool {
+	return text.Within(f.Name(), within) || f.OldPath != "" && text.Within(f.OldPath, within)
+}
+
 // mostCommits bounds the messages that are read of a long branch.
 const mostCommits = 500
 
 // Diff works out a change. Nothing is checked out, and no ref moves.
 func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error) {
 	d := &Diff{After: s, Before: func() (*Snapshot, error) { return s, nil }}
+	if base, head, isRange := strings.Cut(request.Base, ".."); isRange && request.Head == "" {
+		request.Base, request.Head = base, cmp.Or(strings.TrimPrefix(head, "."), "HEAD")
+	}
 	var err error
 	switch {
 	case request.Head != "" && (request.Base == "" || request.Patch != nil):
@@ -77,9 +83,13 @@ func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error)
 	default:
 		err = s.diffFromGit(ctx, d, request)
 	}
+	for _, name := range request.Paths {
+		if err == nil && !d.After.IsFile(name) && !d.After.IsFolder(name) && !slices.ContainsFunc(d.Files, func(f *FileDiff) bool { return f.lies(name) }) {
+			err = fmt.Errorf("%s is neither in the workspace nor in the change", name)
+		}
+	}
 	d.Files = slices.DeleteFunc(d.Files, func(f *FileDiff) bool {
-		return d.After.filter.Excluded(f.Name()) || len(request.Paths) > 0 &&
-			!slices.ContainsFunc(request.Paths, func(p string) bool { return text.Within(f.Name(), p) || f.OldPath != "" && text.Within(f.OldPath, p) })
+		return d.After.filter.Excluded(f.Name()) || len(request.Paths) > 0 && !slices.ContainsFunc(request.Paths, f.lies)
 	})
 	slices.SortStableFunc(d.Files, func(a, b *FileDiff) int { return strings.Compare(a.Name(), b.Name()) })
 	return d, cmp.Or(err, ctx.Err())
@@ -160,6 +170,9 @@ func (s *Snapshot) diffFromGit(ctx context.Context, d *Diff, request DiffRequest
 func (s *Snapshot) withUncommitted(files []*patch.File) []*patch.File {
 	known := map[string]bool{}
 	for _, f := range files {
+		if f.Path == "" && s.IsFile(f.OldPath) && !(present{s}).Tracked(f.OldPath) { // only git has forgotten it
+			f.Path = f.OldPath
+		}
 		known[f.Path] = true
 	}
 	for v, name := range s.paths {
@@ -172,78 +185,4 @@ func (s *Snapshot) withUncommitted(files []*patch.File) []*patch.File {
 		}
 	}
 	return files
-}
-
-func (s *Snapshot) diffOfPatch(ctx context.Context, d *Diff, request DiffRequest) error {
-	files, err := patch.Parse(*request.Patch)
-	if err != nil {
-		return fmt.Errorf("cannot read the diff: %w", err)
-	}
-	d.Source = FromPatch
-	if d.Base, err = s.History(ctx).Resolve(cmp.Or(request.Base, "HEAD")); request.Base != "" {
-		if err == nil {
-			s, err = s.AtCommit(ctx, string(d.Base.ID))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	before, after, prefix := map[string]string{}, map[string]string{}, s.Origin().Prefix
-	for _, f := range files {
-		if !s.IsFile(f.OldPath) && !s.IsFile(f.Path) { // git writes paths from the top of the repository
-			f.OldPath, f.Path = strings.TrimPrefix(f.OldPath, prefix), strings.TrimPrefix(f.Path, prefix)
-		}
-		if !f.Binary && !s.fit(f, before, after) {
-			return fmt.Errorf("the diff fits %s neither as applied nor as yet to apply; give the commit that it applies to as the base", cmp.Or(f.Path, f.OldPath))
-		}
-		d.Files = append(d.Files, &FileDiff{File: f, OldText: func() string {
-			if old, undone := before[f.OldPath]; undone || f.OldPath == "" {
-				return old
-			}
-			return s.Text(f.OldPath)
-		}})
-	}
-	d.After, d.Before = s.with(after), sync.OnceValues(func() (*Snapshot, error) { return s.with(before), nil })
-	return nil
-}
-
-// fit finds on which side of a file's change the snapshot stands, and records the text of the other.
-func (s *Snapshot) fit(f *patch.File, before, after map[string]string) bool {
-	apply := func() bool {
-		old, again := after[f.OldPath] // a series of patches may change a file twice
-		if !again && f.OldPath != "" {
-			old = s.Text(f.OldPath)
-		}
-		content, ok := f.Apply(old, false)
-		if ok = ok && (again || f.OldPath == "" || s.IsFile(f.OldPath)); ok && f.Path != "" {
-			after[f.Path] = content
-		}
-		return ok
-	}
-	undo := func() bool {
-		if f.Path != "" && !s.IsFile(f.Path) {
-			return false
-		}
-		content, ok := f.Apply(s.Text(f.Path), true)
-		if ok && f.OldPath != "" {
-			before[f.OldPath] = content
-		}
-		return ok
-	}
-	if f.Grows() {
-		return undo() || apply()
-	}
-	return apply() || undo()
-}
-
-// with returns the snapshot with other texts for some files, which may be new.
-func (s *Snapshot) with(texts map[string]string) *Snapshot {
-	if len(texts) == 0 {
-		return s
-	}
-	buffers := map[string]*buffer{}
-	for name := range maps.Keys(texts) {
-		buffers[name] = &buffer{content: texts[name], edited: !s.IsFile(name)}
-	}
-	return s.workspace.build(s.disk, buffers)
 }

@@ -142,11 +142,6 @@ func (s *Snapshot) OutlineOf(name, content string) (*lang.Outline, error) {
 	return s.workspace.sources.Outline(source.Version{Path: name, ID: git.BlobID([]byte(content))}, func() (string, error) { return content, nil })
 }
 
-// FactsOf returns the facts of any text in the language of a path.
-func (s *Snapshot) FactsOf(name, content string) (*lang.Facts, error) {
-	return s.workspace.sources.Facts(source.Version{Path: name, ID: git.BlobID([]byte(content))}, func() (string, error) { return content, nil })
-}
-
 // Snippet returns the declarations that a piece of a doc restates, in the language of an extension.
 func (s *Snapshot) Snippet(extension, content string) []lang.Shape {
 	return s.workspace.sources.Snippet(extension, content)

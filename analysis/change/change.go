@@ -126,10 +126,12 @@ type analysis struct {
 	// distance is 0 for a changed file, the number of imports to one for a dependent, and else absent.
 	distance map[int32]int
 	// former lists more direct dependents than the graph shows after the change.
-	former  []string
-	past    History
-	habits  []history.Habit
-	reverts func() []string
+	former []string
+	// stranded lists the untouched files that imported a file which has moved, and now do not.
+	stranded []string
+	past     History
+	habits   []history.Habit
+	reverts  func() []string
 }
 
 // Of works out what a change touches.
@@ -169,9 +171,10 @@ func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Imp
 	return a.Impact, cmp.Or(ctx.Err(), a.Lacking())
 }
 
+// changed reports whether the change does more to a file than tidy it.
 func (a *analysis) changed(name string) bool {
-	_, found := slices.BinarySearchFunc(a.Change.Files, name, func(f File, name string) int { return cmp.Compare(f.Path, name) })
-	return found
+	i, found := slices.BinarySearchFunc(a.Change.Files, name, func(f File, name string) int { return cmp.Compare(f.Path, name) })
+	return found && !a.Change.Files[i].Cosmetic
 }
 
 // sorted returns a list sorted, without repeats, and never nil.

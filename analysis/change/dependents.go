@@ -12,6 +12,7 @@ import (
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/source"
@@ -78,7 +79,10 @@ func (a *analysis) findDependents(ctx context.Context) (err error) {
 	for _, e := range a.edits {
 		if v, ok := before.Vertex(e.OldPath); ok && before != a.Snapshot && (e.OldPath != e.Path || len(e.symbols) > 0) {
 			for _, edge := range before.FileGraph().In(v) {
-				a.former = append(a.former, before.Paths()[edge.From])
+				importer := before.Paths()[edge.From]
+				if a.former = append(a.former, importer); e.file.Status == "renamed" && edge.Cause.Trace == 0 && a.IsFile(importer) && !a.changed(importer) && !a.imports(importer, e.Path) {
+					a.stranded = append(a.stranded, importer)
+				}
 			}
 		}
 	}
@@ -99,6 +103,11 @@ func (a *analysis) findDependents(ctx context.Context) (err error) {
 	}
 	a.group(queue)
 	return before.Lacking()
+}
+
+func (a *analysis) imports(importer, file string) bool {
+	v, _ := a.Vertex(importer)
+	return slices.ContainsFunc(a.FileGraph().Out(v), func(e graph.Edge) bool { return a.Paths()[e.To] == file })
 }
 
 func (a *analysis) findUsers(ctx context.Context, before *index.Snapshot) {
@@ -225,7 +234,9 @@ func (a *analysis) findChecks() {
 func (a *analysis) noteGaps() {
 	var extensions, skipped []string
 	for _, e := range a.edits {
-		if source.LacksParser(e.Name()) && !e.file.Test {
+		if e.Submodule {
+			a.Unknown = append(a.Unknown, "What changed in the submodule `"+e.Name()+"` is unknown")
+		} else if source.LacksParser(e.Name()) && !e.file.Test {
 			extensions = append(extensions, path.Ext(e.Name()))
 		} else if f := a.File(e.Path); f != nil && f.IsSource() && f.Problem != nil {
 			skipped = append(skipped, f.Path)

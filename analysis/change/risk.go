@@ -38,7 +38,7 @@ func (a *analysis) score() {
 	var code, untested []string
 	lines, testChanged := 0, false
 	for _, e := range a.edits {
-		if testChanged = testChanged || e.file.Test; e.isCode() {
+		if testChanged = testChanged || e.file.Test && !e.file.Cosmetic; e.isCode() {
 			code, lines = append(code, e.Name()), lines+e.file.Added+e.file.Removed
 			// Four reach the factor's cap, and each costs a walk of the graph.
 			if f := a.File(e.Path); f != nil && f.Facts != nil && len(untested) < 4 && len(code) < 200 && wantsTest(e.Path) && a.isUnmeasured(e.Path) && !a.isTested(e.Path) {
@@ -49,11 +49,12 @@ func (a *analysis) score() {
 	add("dependents", a.Dependents.Direct+a.Dependents.Transitive/10, 25, "dependents: %d direct, %d transitive", a.Dependents.Direct, a.Dependents.Transitive)
 	var broken []string
 	for _, s := range a.Symbols {
-		if s.breaks() && len(a.untouched(s)) > 0 {
+		if a.breaks(s) {
 			broken = append(broken, s.Name)
 		}
 	}
 	add("signatures", 7*len(broken), 20, "changed or removed, with users that were not touched: %s", few(broken))
+	add("moves", 7*len(sorted(a.stranded)), 20, "a file moved, and these importers were not touched: %s", few(sorted(a.stranded)))
 	if c := a.Coverage; c != nil && c.Covered < c.Lines {
 		add("uncovered", 5+25*(c.Lines-c.Covered)/c.Lines, 30, "changed lines not covered: %d of %d", c.Lines-c.Covered, c.Lines)
 	}
@@ -82,9 +83,19 @@ func (a *analysis) isUnmeasured(name string) bool {
 	return a.Coverage == nil || slices.Contains(a.Coverage.Unmeasured, name)
 }
 
-// breaks reports whether a symbol's users may have to change with it.
-func (s Symbol) breaks() bool {
-	return s.Change == Removed || s.Change == Signature && !s.widened && s.decl.Kind <= lang.Interface
+// breaks reports whether a symbol has untouched users that may have to change with it.
+func (a *analysis) breaks(s Symbol) bool {
+	users := a.untouched(s)
+	if s.Change != Removed {
+		return len(users) > 0 && s.Change == Signature && !s.widened && s.decl.Kind <= lang.Interface
+	}
+	// One that has moved is still there for the users that now reach it.
+	for _, other := range a.Symbols {
+		if other.Change == Added && other.Name == s.Name {
+			users = slices.DeleteFunc(users, func(user string) bool { return slices.Contains(other.Dependents, user) })
+		}
+	}
+	return len(users) > 0
 }
 
 func (a *analysis) untouched(s Symbol) []string {

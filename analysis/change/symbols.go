@@ -51,7 +51,8 @@ func (e *edit) isCode() bool {
 }
 
 var (
-	testName  = regexp.MustCompile(`(^|/)(test_[^/]*|[^/]*([._-](test|spec)|[a-z]Tests?)\.\w+)$|^t/`)
+	testName  = regexp.MustCompile(`(^|/)(test_[^/]*|[^/]*([._-](test|spec)|Tests?|TestCase|IT|Spec)\.\w+|Test[A-Z]\w*\.(java|kt))$|^t/`)
+	remark    = regexp.MustCompile(`//.*|/\*.*?(\*/|$)|^\s*\*.*|(^|\s)#(\s.*|$)|[\s,;()'"]`)
 	directive = regexp.MustCompile(`^\s*(//go:|// \+build|#cgo|#!|/// <reference)`)
 )
 
@@ -68,7 +69,11 @@ func (a *analysis) readEdits(ctx context.Context) {
 		a.edits = append(a.edits, &edit{FileDiff: f, file: &a.Change.Files[i]})
 	}
 	parallel.Each(ctx, len(a.edits), func(i int) {
-		if e := a.edits[i]; !e.Whole && !e.file.Test && source.LanguageOf(e.Name()) != nil {
+		if e := a.edits[i]; e.Whole || source.LanguageOf(e.Name()) == nil {
+			return
+		} else if e.file.Test {
+			e.file.Cosmetic = looksCosmetic(e)
+		} else {
 			a.compare(e)
 		}
 	})
@@ -106,15 +111,12 @@ func (a *analysis) compare(e *edit) {
 		}
 	}
 	slices.SortStableFunc(e.symbols, func(a, b Symbol) int { return a.Line - b.Line })
-	if f := a.File(e.Path); len(e.symbols) == 0 && e.OldPath == e.Path && before.Rest == after.Rest && f != nil && f.Facts != nil && !touchesDirective(e) {
-		old, err := a.FactsOf(e.Path, e.OldText())
-		e.file.Cosmetic = err == nil && old.SameNeeds(f.Facts) && old.SameDeclarations(f.Facts) && old.Errors == f.Facts.Errors
-	}
+	e.file.Cosmetic = len(e.symbols) == 0 && before.Rest == after.Rest && looksCosmetic(e)
 }
 
 var (
 	signaturePart = regexp.MustCompile(`[^,;(){}\n]+`)
-	optionalPart  = regexp.MustCompile(`^\w+\?:|^\w+(:[^=]+)?=[^>]|\.\.\.|^\*`)
+	optionalPart  = regexp.MustCompile(`^\w+\?:|^\w+(:[^=]+)?=[^>]|\.\.\.|^\*+\w`)
 )
 
 // onlyWidens reports whether a signature has all its old parts in order, and all its new ones are optional.
@@ -135,12 +137,19 @@ func onlyWidens(before, after string) bool {
 	return len(old) == 0
 }
 
-// touchesDirective reports whether a changed comment may be one that a compiler reads.
-func touchesDirective(e *edit) bool {
+// looksCosmetic reports whether the changed lines are the same but for comments and what formatters
+// move. It catches what fingerprints leave out, such as imports and attributes.
+func looksCosmetic(e *edit) bool {
+	var sides [2]strings.Builder
 	for _, h := range e.Hunks {
-		if slices.ContainsFunc(slices.Concat(h.Added, h.Removed), directive.MatchString) {
-			return true
+		for side, lines := range [][]string{h.Removed, h.Added} {
+			for _, line := range lines {
+				if directive.MatchString(line) {
+					return false
+				}
+				sides[side].WriteString(remark.ReplaceAllString(line, ""))
+			}
 		}
 	}
-	return false
+	return e.OldPath == e.Path && !e.Opaque && sides[0].String() == sides[1].String()
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
@@ -20,10 +21,13 @@ var governs = []struct {
 	{regexp.MustCompile(`^go\.(mod|sum|work)$`), ".go"},
 	{regexp.MustCompile(`^(package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?|tsconfig.*\.json|(jest|vite|vitest|babel)\.(config|setup|workspace)\..*)$`), ".ts .tsx .mts .cts .js .jsx .mjs .cjs"},
 	{regexp.MustCompile(`^(conftest\.py|__init__\.py|pyproject\.toml|setup\.(py|cfg)|pytest\.ini|tox\.ini|(uv|poetry)\.lock|requirements.*\.txt)$`), ".py"},
-	{regexp.MustCompile(`^(Cargo\.(toml|lock)|build\.rs)$`), ".rs"},
+	{regexp.MustCompile(`^(Cargo\.(toml|lock)|(build|lib|main|mod)\.rs)$`), ".rs"},
 	{regexp.MustCompile(`^(pom\.xml|(build|settings)\.gradle(\.kts)?)$`), ".java .kt"},
 	{regexp.MustCompile(`^(CMakeLists\.txt|meson\.build|Makefile)$`), ".c .cc .cpp .cxx"},
 }
+
+// testData matches a file that tests may read, and gives the folder of those tests.
+var testData = regexp.MustCompile(`^(.*/)?src/\w+/resources/|^((?:.*/)?(?:tests?|__tests__))/`)
 
 // selector walks from changed files to all that can behave differently. It errs towards too many.
 type selector struct {
@@ -70,10 +74,20 @@ func (s *selector) addChanged(name string) {
 	if path.Ext(name) == ".go" && !strings.HasSuffix(name, "_test.go") {
 		s.addPackage(folder) // it may be gone
 	}
+	s.add(strings.Replace(name, "__mocks__/", "", 1))
 	if source.LanguageOf(name) != nil && !lang.IsFixture(name) {
+		// What helps tests and is not imported is loaded by the runner, for all of them.
+		if v, ok := s.Vertex(name); ok && s.At(v).Test && strings.Contains(strings.ToLower(path.Base(name)), "setup") && len(s.FileGraph().In(v)) == 0 && !s.holdsTests(s.At(v)) {
+			s.addBelow(".", func(f *index.File) bool { return f.Test && source.LanguageOf(f.Path) == source.LanguageOf(name) })
+		}
 		return
 	}
-	if snapshots, ok := strings.CutSuffix(name, ".snap"); ok {
+	s.addBelow(".", func(f *index.File) bool { // a style sheet or an image
+		return f.Facts != nil && slices.ContainsFunc(f.Facts.Imports, func(i lang.Import) bool { return path.Base(i.Spec) == path.Base(name) })
+	})
+	if at := testData.FindStringSubmatch(name); at != nil && !lang.IsFixture(name) && !strings.HasSuffix(name, ".snap") && !markdown.IsDoc(name) && !source.LacksParser(name) && path.Ext(name) != ".sh" {
+		s.addBelow(path.Clean(at[1]+at[2]), func(f *index.File) bool { return f.Test })
+	} else if snapshots, ok := strings.CutSuffix(name, ".snap"); ok {
 		s.add(strings.Replace(snapshots, "__snapshots__/", "", 1))
 	} else if lang.IsFixture(name) {
 		for lang.IsFixture(folder + "/") {
@@ -114,20 +128,22 @@ func (s *selector) spread() {
 		switch folder, extension := path.Dir(f.Path), path.Ext(f.Path); {
 		case extension == ".go" && !f.Test && !packages[folder]: // an init or a method can reach the whole package
 			packages[folder] = s.addPackage(folder)
-		case path.Base(f.Path) == "conftest.py":
-			s.addBelow(folder, func(f *index.File) bool { return f.Test && path.Ext(f.Path) == ".py" })
+		case path.Base(f.Path) == "conftest.py" || path.Base(f.Path) == "__init__.py": // both run before all below them
+			s.addBelow(folder, func(f *index.File) bool { return path.Ext(f.Path) == ".py" })
 		case f.Facts != nil && !f.Test && !source.IsHeader(f.Path):
 			s.addPrototypes(f)
 		}
 	}
 }
 
-// addPrototypes adds the headers through which others call a file's definitions.
+// addPrototypes adds the files through which others call a file's definitions: headers, and in Rust the types of its methods.
 func (s *selector) addPrototypes(f *index.File) {
 	v, _ := s.Vertex(f.Path)
 	for _, e := range s.FileGraph().Out(v) {
-		if header := s.At(e.To); !s.seen[e.To] && source.IsHeader(header.Path) && header.Facts != nil && slices.ContainsFunc(f.Facts.Decls, func(d lang.Decl) bool {
-			return d.Kind <= lang.Method && slices.ContainsFunc(header.Facts.Decls, func(h lang.Decl) bool { return h.Name == d.Name && h.Owner == d.Owner })
+		if header := s.At(e.To); !s.seen[e.To] && (source.IsHeader(header.Path) || path.Ext(f.Path) == ".rs") && header.Facts != nil && slices.ContainsFunc(f.Facts.Decls, func(d lang.Decl) bool {
+			return d.Kind <= lang.Method && slices.ContainsFunc(header.Facts.Decls, func(h lang.Decl) bool {
+				return h.Name == d.Owner || h.Name == d.Name && h.Owner == d.Owner && source.IsHeader(header.Path)
+			})
 		}) {
 			s.add(header.Path)
 		}
@@ -142,14 +158,16 @@ func (s *selector) holdsTests(f *index.File) bool {
 	case extension == ".go":
 		return strings.HasSuffix(f.Path, "_test.go")
 	case extension == ".rs":
-		return strings.Contains(s.Text(f.Path), "test]")
+		return f.Test && path.Base(path.Dir(f.Path)) == "tests" || rustTest.MatchString(s.Text(f.Path))
 	case !f.IsSource():
 		return source.LacksParser(f.Path) || extension == ".sh"
 	}
 	return f.Test && !source.IsHeader(f.Path) && (testName.MatchString(f.Path) || runsTests.MatchString(s.Text(f.Path)))
 }
 
-var runsTests = regexp.MustCompile(`(?m)^\s*((it|test|describe|suite|TEST\w*)(\.\w+)*\s*\(|(async )?def test|@\w*Test\b|int main\b)`)
+var rustTest = regexp.MustCompile(`#\[[\w:]*test`)
+
+var runsTests = regexp.MustCompile(`(?m)^\s*((it|test|describe|suite|TEST\w*)(\.\w+)*\s*\(|(async )?def test|@[\w.]*Test\b|int main\b)`)
 
 func (a *analysis) selectTests() {
 	s := &selector{Snapshot: a.Snapshot, seen: make([]bool, len(a.Paths()))}

@@ -56,7 +56,7 @@ func (a *analysis) findUncovered(report coverage.Report) {
 	}
 	measured := map[string]map[int]bool{}
 	for _, written := range slices.Sorted(maps.Keys(report)) {
-		if file, ok := FileMeant(written, a.Named(path.Base(written))); ok && a.changed(file) {
+		if file, ok := FileMeant(written, a.Named(path.Base(written))); ok && a.changed(file) && (file == written || report[file] == nil) {
 			if measured[file] == nil {
 				measured[file] = map[int]bool{}
 			}

@@ -45,9 +45,7 @@ func (a *analysis) verify() {
 		if len(files) == 0 || s.Change == Added {
 			continue
 		}
-		// A symbol that has only moved is still there for its users.
-		moved := s.Change == Removed && slices.ContainsFunc(a.Symbols, func(other Symbol) bool { return other.Change == Added && other.Name == s.Name })
-		breaks := s.breaks() && !moved
+		breaks := a.breaks(s)
 		v.UntouchedUsers = append(v.UntouchedUsers, Untouched{s.Path + "#" + s.Name, s.Change, breaks, files})
 		if breaks && s.Change == Removed {
 			removed = append(removed, s.Name)
@@ -57,10 +55,13 @@ func (a *analysis) verify() {
 	}
 	code := slices.ContainsFunc(a.edits, (*edit).isCode)
 	v.TestAdded = slices.ContainsFunc(a.edits, func(e *edit) bool {
-		return e.file.Test && e.file.Added > 0 || strings.HasSuffix(e.Path, ".rs") && e.addsText("#[test]")
+		return e.file.Test && !e.file.Cosmetic && e.file.Added > 0 || strings.HasSuffix(e.Path, ".rs") && e.addsText("#[test]")
 	})
 	if len(removed) > 0 {
 		doubt("risky", "removed, but still used in files that were not touched: %s", few(removed))
+	}
+	if len(a.stranded) > 0 {
+		doubt("risky", "a file moved, and these importers were not touched: %s", few(sorted(a.stranded)))
 	}
 	if verdict := "partial"; len(changed) > 0 {
 		if users >= 3 {

@@ -110,7 +110,7 @@ func (r *Radius) follows(e *graph.Edge, d direction) bool {
 	case r.Target.Kind == resolve.Node:
 		return !r.filter.Declared || e.Cause.Declared != lang.None
 	}
-	// A requirement is there to be verified, so its tests are among its dependents.
+	// A requirement is there to be verified, so its tests are walked too.
 	return d == upstream || r.Target.Kind == resolve.Folder || e.Kind == index.Verifies || !r.snapshot.At(e.From).Test
 }
 

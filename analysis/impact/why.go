@@ -55,11 +55,20 @@ type Reach struct {
 
 func subjectOf(t resolve.Target) Subject { return Subject{t.ID(), t.KindName(), t.Summary()} }
 
-// Reach counts the radius.
+// Reach counts the radius. A requirement's tests are listed with its dependents, but counted apart.
 func (r *Radius) Reach() Reach {
-	reach := Reach{Direct: len(r.Direct), Transitive: len(r.Transitive), Tests: r.Tests(), ByKind: map[string]int{}}
+	reach := Reach{Tests: r.Tests(), ByKind: map[string]int{}}
+	counts := func(v int32) bool { return r.Target.Kind != resolve.Requirement || !r.snapshot.At(v).Test }
 	for _, n := range r.Direct {
-		reach.ByKind[n.Kind]++
+		if counts(n.vertex) {
+			reach.Direct++
+			reach.ByKind[n.Kind]++
+		}
+	}
+	for _, v := range r.Transitive {
+		if counts(v) {
+			reach.Transitive++
+		}
 	}
 	return reach
 }

@@ -40,7 +40,7 @@ func WhyTree(why impact.Why) string {
 		fmt.Fprintf(&out, " (%s)", strings.Join(kinds, ", "))
 	}
 	fmt.Fprintf(&out, " · %d transitive · %s\n", why.Reach.Transitive, Count(why.Reach.Tests, "test"))
-	if len(why.Downstream) > 0 && why.Reach.ByKind[index.TracesTo]+why.Reach.ByKind[index.Verifies] == 0 {
+	if len(why.Downstream) > 0 && why.Downstream[0].EdgeKind != index.TracesTo && why.Downstream[0].EdgeKind != index.Verifies {
 		fmt.Fprintf(&out, "%.0f%% of the dependents listed are documented", why.Impact.DocCoverage)
 		if why.Impact.StaleCount > 0 {
 			fmt.Fprint(&out, ", ", yellow.Render(fmt.Sprintf("%d stale", why.Impact.StaleCount)))

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -58,7 +57,7 @@ func (s *Scope) Applies(rule *model.Rule) bool {
 		return rule.BetweenFiles && len(s.files) > 0 || !rule.BetweenFiles && len(s.nodes) > 0
 	case model.ForbidImport:
 		return slices.ContainsFunc(s.files, func(name string) bool {
-			return rule.FromFiles.Match(name) || slices.ContainsFunc(spellings(path.Base(name), name), rule.ToFiles.Match)
+			return rule.FromFiles.Match(name) || rule.ToFiles.Match(name) || slices.ContainsFunc(withoutRoots(name), rule.ToFiles.Match)
 		})
 	case model.ModuleCoverage:
 		return slices.ContainsFunc(s.files, func(name string) bool { return text.Within(name, rule.SourceRoot.Value) && !rule.Skip.Match(name) })

@@ -55,6 +55,7 @@ func (j *judge) forbid() {
 	if len(j.picks(&j.From)) == 0 || len(j.picks(&j.To)) == 0 {
 		return
 	}
+	j.needsEdges()
 	for _, e := range j.declaredEdges() {
 		if j.From.Match(e.from) && j.To.Match(e.to) {
 			j.add(j.ofDeclared(e), "`%s` must have no `%s` edge to `%s`", e.Src.Value, e.Kind, e.Dst.Value)
@@ -140,17 +141,19 @@ func (j *judge) forbidImport() {
 	if len(code) == 0 && len(j.FromFiles) > 0 {
 		j.matchesNothing(j.FromFiles[0].Place, "no source file fits `%s`", j.FromFiles[0].Value)
 	}
-	forbidden := func(spec, file string) bool { return slices.ContainsFunc(spellings(spec, file), j.ToFiles.Match) }
+	forbidden := func(cause graph.Cause, file string) bool {
+		return slices.ContainsFunc(j.spellings(cause, file), j.ToFiles.Match)
+	}
 	for _, file := range code {
 		name, reported := j.Paths()[file], map[int32]bool{}
-		for _, e := range j.statements(file, func(e *graph.Edge) bool { return forbidden(j.specOf(e.Cause), j.Paths()[e.To]) }) {
+		for _, e := range j.statements(file, func(e *graph.Edge) bool { return forbidden(e.Cause, j.Paths()[e.To]) }) {
 			reported[e.Cause.Import] = true
 			j.add(j.ofImport(e), "`%s` must not import `%s`", name, j.Paths()[e.To])
 		}
 		for i, imported := range j.At(file).Facts.Imports {
-			if !reported[int32(i)] && j.counts(&graph.Edge{Kind: imported.Kind.String()}) && forbidden(imported.Spec, "") {
-				cause := graph.Cause{File: file, Import: int32(i), Use: lang.None, Declared: lang.None}
-				j.add(violation{cause: cause, from: append([]string{name}, j.namesOf(j.ownerOf(file))...), to: spellings(imported.Spec, "")},
+			cause := graph.Cause{File: file, Import: int32(i), Use: lang.None, Declared: lang.None}
+			if !reported[int32(i)] && j.counts(&graph.Edge{Kind: imported.Kind.String()}) && forbidden(cause, "") {
+				j.add(violation{cause: cause, from: append([]string{name}, j.namesOf(j.ownerOf(file))...), to: j.spellings(cause, "")},
 					"`%s` must not import `%s`", name, imported.Spec)
 			}
 		}

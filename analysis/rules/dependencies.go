@@ -2,6 +2,8 @@ package rules
 
 import (
 	"maps"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -125,32 +127,44 @@ func (d *dependencies) namesOf(node *model.Node) []string {
 	return ids
 }
 
-// spellings lists the ways in which a glob can mean an import: as written, with dots as slashes,
-// and by the file it leads to. A module's name has no source root, so then the path's need not be given.
-func spellings(spec, file string) []string {
+var moduleSeparator = regexp.MustCompile(`\.|::`)
+
+// spellings lists the ways in which a glob can mean an import: by the file that it leads to, if
+// any, and as written. Where a language names modules, each module above that one is meant too,
+// with slashes or without, and so is the file's path without its source root.
+func (d *dependencies) spellings(cause graph.Cause, file string) []string {
 	var names []string
 	if file != "" {
 		names = []string{file}
 	}
-	if spec == "" {
+	if cause.Import == lang.None {
 		return names
 	}
-	if names = append(names, spec); strings.Contains(spec, "/") {
-		return append(names, spec+"/")
+	importer := d.At(cause.File)
+	spec := strings.Trim(importer.Facts.Imports[cause.Import].Spec, "<>")
+	if names = append(names, spec, spec+"/"); !slices.Contains([]string{".py", ".pyi", ".java", ".kt", ".rs"}, path.Ext(importer.Path)) {
+		return names
 	}
-	module := strings.NewReplacer("::", "/", ".", "/").Replace(spec)
-	names = append(names, module, module+"/")
+	modules := []string{spec}
+	for _, use := range importer.Facts.Uses {
+		if use.Import == cause.Import && file == "" && path.Ext(importer.Path) == ".py" { // from django import db
+			modules = append(modules, spec+"."+use.Name)
+		}
+	}
+	for _, module := range modules {
+		names = append(names, module, moduleSeparator.ReplaceAllString(module, "/")+"/", moduleSeparator.ReplaceAllString(module, "/"))
+		for _, at := range moduleSeparator.FindAllStringIndex(module, -1) {
+			names = append(names, module[:at[0]])
+		}
+	}
+	return append(names, withoutRoots(file)...)
+}
+
+func withoutRoots(file string) (names []string) {
 	for _, rest, _ := strings.Cut(file, "/"); strings.Contains(rest, "/"); _, rest, _ = strings.Cut(rest, "/") {
 		names = append(names, rest)
 	}
 	return names
-}
-
-func (d *dependencies) specOf(cause graph.Cause) string {
-	if cause.Import == lang.None {
-		return ""
-	}
-	return d.At(cause.File).Facts.Imports[cause.Import].Spec
 }
 
 // ofImport starts a violation by an edge of the file graph.
@@ -158,7 +172,7 @@ func (d *dependencies) ofImport(e graph.Edge) violation {
 	return violation{
 		cause: e.Cause,
 		from:  append([]string{d.Paths()[e.From]}, d.namesOf(d.ownerOf(e.From))...),
-		to:    append(spellings(d.specOf(e.Cause), d.Paths()[e.To]), d.namesOf(d.ownerOf(e.To))...),
+		to:    append(d.spellings(e.Cause, d.Paths()[e.To]), d.namesOf(d.ownerOf(e.To))...),
 	}
 }
 

@@ -15,7 +15,7 @@ const mostFiles = 40
 
 // readFix finds the lines that a fix points at.
 func (q *inquiry) readFix(d *index.Diff) error {
-	files := slices.DeleteFunc(slices.Clone(d.Files), func(f *index.FileDiff) bool { return f.OldPath == "" || f.Binary || !f.Whole && len(f.Hunks) == 0 })
+	files := slices.DeleteFunc(slices.Clone(d.Files), func(f *index.FileDiff) bool { return f.OldPath == "" || f.Opaque || !f.Whole && len(f.Hunks) == 0 })
 	if len(files) > mostFiles {
 		q.cannot("Only %d of the %d files were read; name those that hold the fix", mostFiles, len(files))
 		files = heaviest(files, mostFiles, func(f *index.FileDiff) float64 { return map[bool]float64{false: 1}[isAside(f.OldPath)] })

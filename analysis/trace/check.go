@@ -8,6 +8,7 @@ import (
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/graph"
+	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/requirement"
 	"github.com/archls/archls/index/text"
 )
@@ -33,13 +34,16 @@ func Check(snapshot *index.Snapshot, files []string) []finding.Finding {
 	c.cycles = sync.OnceValue(c.findCycles)
 	c.checkDocuments()
 	verifiers := snapshot.Verifiers()
+	anyTest := slices.ContainsFunc(verifiers, func(f *index.File) bool {
+		return slices.ContainsFunc(f.Verifications(), func(v lang.Verification) bool { return !v.InProse || c.hasPrefixOf(v.UID) })
+	})
 	if files == nil {
 		files = snapshot.Paths()
 	}
 	for _, name := range files {
 		f := snapshot.File(name)
 		if d := c.catalog.DocumentOf(name); d != nil && f.Item != nil {
-			c.checkItem(d, f, len(verifiers) > 0)
+			c.checkItem(d, f, anyTest)
 		}
 	}
 	for _, f := range verifiers {
@@ -240,7 +244,7 @@ func (c *checker) checkTests(f *index.File) {
 	seen := map[text.Span]bool{} // a class's marker is each of its tests'
 	for _, v := range f.Verifications() {
 		place := text.Place{Path: f.Path, Span: v.Span}
-		if it := c.Item(v.UID); seen[v.Span] {
+		if it := c.Item(v.UID); seen[v.Span] || v.InProse && it == nil && !c.hasPrefixOf(v.UID) {
 			continue
 		} else if c.catalog.Path(v.UID) == "" {
 			c.suggest(c.add(finding.UnknownRequirement, place, v.UID, "no item has the id `%s`", v.UID), v.UID)
@@ -249,6 +253,10 @@ func (c *checker) checkTests(f *index.File) {
 		}
 		seen[v.Span] = true
 	}
+}
+
+func (c *checker) hasPrefixOf(uid string) bool {
+	return c.catalog.Document(strings.TrimRight(uid, "0123456789-_.")) != nil
 }
 
 // suggest offers the ids that differ only in case, separator or leading zeros. One with

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -78,22 +79,24 @@ type Reviewer struct {
 	changes map[[2]string]Change
 }
 
-// ProposeAll works out an action on several items. If one cannot take it, none does.
+// ProposeAll works out an action on several items. One that cannot take it costs only
+// itself: the others come with the error.
 func (r *Reviewer) ProposeAll(files []string, action Action) ([]Proposal, error) {
 	for _, uid := range action.Parents {
 		if r.Snapshot.Item(uid) == nil {
 			return nil, fmt.Errorf("no item has the id %q", uid)
 		}
 	}
-	proposals := []Proposal{}
+	var proposals []Proposal
+	var refused []error
 	for _, file := range files {
-		p, err := r.Propose(file, action)
-		if err != nil {
-			return nil, err
+		if p, err := r.Propose(file, action); err != nil {
+			refused = append(refused, err)
+		} else {
+			proposals = append(proposals, p)
 		}
-		proposals = append(proposals, p)
 	}
-	return proposals, nil
+	return proposals, errors.Join(refused...)
 }
 
 // Propose works out an action on the item in a file.

@@ -48,7 +48,7 @@ func newAffected() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if *onlyTests {
+		if *onlyTests && !flags.asJSON {
 			for _, test := range impact.Tests {
 				fmt.Fprintln(cmd.OutOrStdout(), report.Plain(test))
 			}

@@ -61,8 +61,10 @@ func (f *changeFlags) diffOf(cmd *cobra.Command, p *project, args []string) (*in
 // print writes a result as JSON, or else its page.
 func (f *changeFlags) print(cmd *cobra.Command, asJSON func(io.Writer) error, page report.Page) (err error) {
 	format := f.format.value
-	if byName := map[string]string{".json": "json", ".md": "markdown", ".html": "html", ".htm": "html"}[strings.ToLower(filepath.Ext(f.out))]; f.asJSON {
+	if byName := map[string]string{".txt": "text", ".json": "json", ".md": "markdown", ".html": "html", ".htm": "html"}[strings.ToLower(filepath.Ext(f.out))]; f.asJSON {
 		format = "json"
+	} else if byName == "" && !cmd.Flags().Changed("format") && filepath.Ext(f.out) != "" {
+		return fmt.Errorf("cannot tell a format from the name %s; end it in .txt, .json, .md or .html, or give --format", f.out)
 	} else if byName != "" && !cmd.Flags().Changed("format") {
 		format = byName
 	}

@@ -58,9 +58,9 @@ func newReview() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		items, err := (&trace.Reviewer{Snapshot: p.snapshot, Past: past}).ProposeAll(files, action)
-		if err != nil {
-			return err
+		items, refused := (&trace.Reviewer{Snapshot: p.snapshot, Past: past}).ProposeAll(files, action)
+		if refused != nil && len(items)+len(proposals) == 0 {
+			return refused
 		}
 		if *asJSON {
 			err = writeJSON(cmd.OutOrStdout(), report.NewReviews(p.snapshot, proposals, items))
@@ -73,7 +73,7 @@ func newReview() *cobra.Command {
 		if err == nil && !*asJSON {
 			fmt.Fprint(cmd.OutOrStdout(), report.Recorded(len(proposals), items, *dryRun))
 		}
-		return err
+		return errors.Join(err, refused)
 	})
 	return cmd
 }

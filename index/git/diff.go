@@ -8,7 +8,7 @@ import (
 
 // Diff returns the patch from one commit to another, or with no head, to the tracked files on disk.
 func (r *Repository) Diff(ctx context.Context, base, head ID) (string, error) {
-	options := []string{"-p", "-U0", "-M", "--indent-heuristic", "--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules", "--relative", "--src-prefix=a/", "--dst-prefix=b/", string(base)}
+	options := []string{"-p", "-U0", "-M", "--indent-heuristic", "--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules=dirty", "--submodule=short", "--relative", "--src-prefix=a/", "--dst-prefix=b/", string(base)}
 	if head != "" {
 		return r.run(ctx, append(append([]string{"diff-tree", "-r"}, options...), string(head), "--")...)
 	}

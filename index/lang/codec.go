@@ -109,6 +109,7 @@ func (c *codec) facts(f *Facts) {
 		c.name(&v.Test)
 		c.name(&v.Case)
 		c.name(&v.ID)
+		c.flag(&v.InProse)
 	})
 	list(c, &f.Annotations, func(a *Annotation) {
 		c.name(&a.Key)

@@ -18,12 +18,15 @@ type Verification struct {
 	Test string
 	// Case is the id of one set of parameters, if the link is for that alone. ID is a test case id that the test gives itself.
 	Case, ID string
+	// InProse is set if words follow in the comment, so that it may be no id at all.
+	InProse bool
 }
 
 const uidWords = `\pL[\pL\pN_.-]*\d\b`
 
 var (
-	verifiesMark = regexp.MustCompile(`(?i:\bverifies):[ \t]*(` + uidWords + `(?:(?:[ \t]*,[ \t]*|[ \t]+)` + uidWords + `)*)`)
+	verifiesMark = regexp.MustCompile(`(?i:\bverifies):[ \t]*(` + uidWords + `(?:(?:[ \t]*,[ \t]*|[ \t]+)(?:and )?` + uidWords + `)*)`)
+	moreWords    = regexp.MustCompile(`^,?[ \t]+\pL`)
 	uidWord      = regexp.MustCompile(uidWords)
 )
 
@@ -36,7 +39,7 @@ func verificationsIn(comment string, at int32, test string) []Verification {
 	for _, mark := range verifiesMark.FindAllStringSubmatchIndex(comment, -1) {
 		for _, uid := range uidWord.FindAllStringIndex(comment[mark[2]:mark[3]], -1) {
 			span := text.At(uid[0], uid[1]).Shift(mark[2])
-			found = append(found, Verification{UID: span.In(comment), Span: span.Shift(int(at)), Test: test})
+			found = append(found, Verification{UID: span.In(comment), Span: span.Shift(int(at)), Test: test, InProse: moreWords.MatchString(comment[mark[1]:])})
 		}
 	}
 	return found

@@ -130,7 +130,9 @@ func (r *reader) readTerms(rule *Rule, block *yamldoc.Value, what string) {
 	case Require:
 		rule.From, rule.To = r.matcher(need("for"), matcherKeys), r.matcher(need("has_edge_to"), matcherKeys)
 	case ForbidCycles:
-		rule.MaxDepth = int(r.number(block, "max_depth", 10))
+		if rule.MaxDepth = int(r.number(block, "max_depth", 10)); rule.MaxDepth < 2 {
+			r.report(r.invalid(block.Get("max_depth"), "`max_depth` is 2 or more, as no cycle is shorter"))
+		}
 		rule.BetweenFiles = r.choice(block, "level", []string{"node", "file"}) == "file"
 		if len(rule.EdgeKinds) == 0 {
 			rule.EdgeKinds = []string{DependsOn}
@@ -187,7 +189,7 @@ func (r *reader) readLayers(rule *Rule, v *yamldoc.Value) {
 	}
 }
 
-// matcher reads a mapping, or a node's id that stands for one.
+// matcher reads a mapping, or the ids that stand for one.
 func (r *reader) matcher(v *yamldoc.Value, keys []string) Matcher {
 	if v.Is(yamldoc.Null) {
 		return Matcher{}
@@ -199,8 +201,10 @@ func (r *reader) matcher(v *yamldoc.Value, keys []string) Matcher {
 		}
 		return values(words)
 	}
-	if v.Is(yamldoc.Scalar) {
-		m.IDs = ids([]Word{{v.Text, m.Place}})
+	if all := v.All(); len(all) > 0 && !slices.ContainsFunc(all, func(item *yamldoc.Value) bool { return !item.Is(yamldoc.Scalar) }) {
+		for _, id := range all {
+			m.IDs = append(m.IDs, ids([]Word{{id.Text, r.place(id)}})...)
+		}
 	} else if r.mapping(v, "a matcher", keys) {
 		m.IDs, m.Kinds, m.Lifecycles = ids(r.words(v, "ref_id")), values(r.words(v, "kind")), values(r.words(v, "lifecycle"))
 		m.Tags, m.TagPrefixes = values(r.words(v, "tag")), values(r.words(v, "tag_prefix"))

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	lines "github.com/rogpeppe/go-internal/diff"
 	"github.com/sourcegraph/go-diff/diff"
@@ -17,7 +19,8 @@ import (
 // File is the change to one file. OldPath is empty if it is new, and Path if it is gone.
 type File struct {
 	OldPath, Path string
-	Binary        bool
+	// Opaque is set where the diff cannot give the text: a binary file, a copy or a submodule.
+	Opaque, Submodule bool
 	// Hunks have no context, so each is one run of changed lines.
 	Hunks []Hunk
 
@@ -37,29 +40,28 @@ type block struct {
 	lines []string
 }
 
+// signature ends each mail of `git format-patch`.
+var signature = regexp.MustCompile(`(?m)^-- \n\d.*\n+`)
+
 // Parse reads a diff. What stands around it, such as a mail's header, is passed over.
 func Parse(content string) ([]*File, error) {
-	diffs, err := diff.ParseMultiFileDiff([]byte(strings.ReplaceAll(content, "\r\n", "\n")))
-	if err != nil {
-		return nil, err
+	var diffs []*diff.FileDiff
+	for _, mail := range signature.Split(strings.ReplaceAll(content, "\r\n", "\n"), -1) {
+		if start := strings.Index("\n"+mail, "\ndiff --git "); start >= 0 {
+			mail = mail[start:]
+		}
+		more, err := diff.ParseMultiFileDiff([]byte(mail))
+		if err != nil {
+			return nil, err
+		}
+		diffs = append(diffs, more...)
 	}
 	var files []*File
 	for _, d := range diffs {
-		if d.OrigName == "" && d.NewName == "" {
+		if d.NewName == "" { // such as "Only in"
 			continue
 		}
-		// git gives the two sides a folder each, a/ and b/ unless told otherwise.
-		lettered := func(name string) bool { return name == "/dev/null" || len(name) > 2 && name[1] == '/' }
-		strip := lettered(d.OrigName) && lettered(d.NewName) && d.OrigName != d.NewName
-		f := &File{OldPath: pathOf(d.OrigName, strip), Path: pathOf(d.NewName, strip)}
-		for _, header := range d.Extended {
-			f.Binary = f.Binary || strings.HasPrefix(header, "Binary files") || header == "GIT binary patch"
-			if strings.HasPrefix(header, "copy from ") || strings.HasPrefix(header, "new file mode") {
-				f.OldPath = ""
-			} else if strings.HasPrefix(header, "deleted file mode") {
-				f.Path = ""
-			}
-		}
+		f := fileOf(d)
 		for _, name := range []string{f.OldPath, f.Path} {
 			if name != "" && !filepath.IsLocal(name) {
 				return nil, fmt.Errorf("%s leads out of the workspace", name)
@@ -77,14 +79,42 @@ func Parse(content string) ([]*File, error) {
 	return files, nil
 }
 
-func pathOf(name string, strip bool) string {
+// fileOf reads the headers. Only git's can tell of a rename: other tools name a backup or a second tree.
+func fileOf(d *diff.FileDiff) *File {
+	has := func(start string) bool {
+		return slices.ContainsFunc(d.Extended, func(header string) bool { return strings.HasPrefix(header, start) })
+	}
+	before, after := nameOf(d.OrigName, d.OrigTime), nameOf(d.NewName, d.NewTime)
+	// Each side may have a folder of its own, such as a/ and b/.
+	oldTop, oldRest, _ := strings.Cut(before, "/")
+	newTop, newRest, _ := strings.Cut(after, "/")
+	lettered := len(oldTop) <= 1 && len(newTop) <= 1 && !slices.ContainsFunc(d.Extended, func(header string) bool {
+		names, ok := strings.CutPrefix(header, "diff --git ")
+		return ok && names[:len(names)/2]+" "+names[:len(names)/2] == names // --no-prefix
+	})
+	if oldTop != newTop && (lettered || oldRest == newRest) && oldRest+newRest != "" || d.OrigName != "/dev/null" && d.NewName != "/dev/null" && (before == "" || after == "") && oldRest+newRest != "" {
+		before, after = oldRest, newRest
+	}
+	if before != "" && after != "" && !has("rename from ") {
+		before = after
+	}
+	f := &File{OldPath: before, Path: after, Submodule: slices.ContainsFunc(d.Extended, func(header string) bool { return strings.HasSuffix(header, " 160000") })}
+	f.Opaque = f.Submodule || has("Binary files") || has("GIT binary patch") || has("copy from ")
+	if has("copy from ") || has("new file mode") {
+		f.OldPath = ""
+	} else if has("deleted file mode") {
+		f.Path = ""
+	}
+	return f
+}
+
+// nameOf is empty for a side with no file, which `diff -N` dates to 1970.
+func nameOf(name string, modified *time.Time) string {
 	if unquoted, err := strconv.Unquote(name); err == nil {
 		name = unquoted
 	}
-	if name = strings.TrimRight(name, "\t"); name == "/dev/null" || name == "" {
+	if name = strings.TrimRight(name, "\t"); name == "/dev/null" || name == "" || modified != nil && modified.Unix() == 0 {
 		return ""
-	} else if strip {
-		name = name[2:]
 	}
 	return path.Clean(name)
 }
@@ -96,8 +126,10 @@ func blockOf(h *diff.Hunk) block {
 		if line == "" { // an editor has trimmed a blank line of context
 			line = " "
 		}
-		if left[0] <= 0 && left[1] <= 0 { // a mail's signature follows
+		if left[0] <= 0 && left[1] <= 0 { // other text follows
 			break
+		} else if !strings.Contains(" +-", line[:1]) {
+			continue
 		}
 		for side := range left {
 			if onSide(line, side) {
@@ -206,12 +238,10 @@ func nearest(all, want []string, least, place int) int {
 	return -1
 }
 
-// Grows reports whether the change adds more lines than it removes. Its old side then
-// tends to fit the changed text too, so the new side is the one to look for first.
-func (f *File) Grows() bool {
-	growth := 0
+// Growth is how many more lines the change adds than it removes.
+func (f *File) Growth() (lines int) {
 	for _, h := range f.Hunks {
-		growth += len(h.Added) - len(h.Removed)
+		lines += len(h.Added) - len(h.Removed)
 	}
-	return growth > 0
+	return lines
 }

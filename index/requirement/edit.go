@@ -31,7 +31,7 @@ func (it *Item) Stamps() Stamps {
 func Restamp(file, content string, want Stamps) ([]text.Edit, error) {
 	it := ParseItem(file, content)
 	if it.Broken {
-		return nil, fmt.Errorf("%s is not valid YAML: %s", file, it.Problems[0].Message)
+		return nil, fmt.Errorf("%s cannot be reviewed: %s", file, it.Problems[0].Message)
 	}
 	e := editor{it, file, content}
 	for _, keepColons := range []bool{false, true} {

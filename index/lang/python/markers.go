@@ -14,6 +14,7 @@ import (
 type markers struct {
 	// values holds what the module's names are assigned, and classes its classes.
 	values, classes map[string]syntax.Node
+	source          string
 	found           []lang.Verification
 }
 
@@ -24,7 +25,7 @@ func readMarkers(tree *syntax.Tree) []lang.Verification {
 	if !strings.Contains(tree.Source, "requirement") || !strings.Contains(tree.Source, "test") {
 		return nil
 	}
-	m := &markers{values: assignments(tree.Root()), classes: map[string]syntax.Node{}}
+	m := &markers{source: tree.Source, values: assignments(tree.Root()), classes: map[string]syntax.Node{}}
 	m.scope(tree.Root(), "", m.marks(m.values["pytestmark"], 0), 0)
 	return m.found
 }
@@ -144,7 +145,7 @@ func (m *markers) marks(n syntax.Node, hops int) (marks []lang.Verification) {
 		return marks
 	}
 	function, arguments := m.follow(n.Field("function")), operands(n.Field("arguments"))
-	if function.Kind() == "attribute" && lastName(function.Field("object")) != "mark" {
+	if function.Kind() == "attribute" && lastName(m.follow(function.Field("object"))) != "mark" && !strings.Contains(m.source, "mark as "+function.Field("object").Text()) {
 		return nil
 	}
 	switch lastName(function) {
