@@ -146,3 +146,17 @@ func Written(place text.Place, file string) string {
 	}
 	return file
 }
+
+// readTags gives nodes the tags that a top-level map lists them under.
+func (r *reader) readTags(v *yamldoc.Value) {
+	if !v.Is(yamldoc.Mapping) && !v.Is(yamldoc.Null) {
+		r.report(r.invalid(v, "`tags` maps each tag to the ids of its nodes, but this is %s", v.Kind))
+	}
+	for _, entry := range v.Pairs() {
+		for _, id := range r.words(v, entry.Key.Text) {
+			if node := r.byID[id.Value]; r.mention(id) && node != nil && !slices.Contains(node.Tags, entry.Key.Text) {
+				node.Tags = append(node.Tags, entry.Key.Text)
+			}
+		}
+	}
+}

@@ -3,6 +3,7 @@ package model
 import (
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/archls/archls/index/finding"
@@ -143,4 +144,31 @@ func (r *reader) paths(parent *yamldoc.Value, key string) []Word {
 		paths = append(paths, word)
 	}
 	return paths
+}
+
+// number reads a number that is not negative.
+func (r *reader) number(parent *yamldoc.Value, key string, absent float64) float64 {
+	word := r.scalar(parent, key)
+	n, err := strconv.ParseFloat(word.Value, 64)
+	if err == nil && n >= 0 {
+		return min(n, 1e9)
+	}
+	if word.Value != "" {
+		r.report(r.invalid(parent.Get(key), "`%s` is a number from 0 up, not `%s`", key, word.Value))
+	}
+	return absent
+}
+
+// flag reads a boolean, in the spellings of YAML 1.1 too.
+func (r *reader) flag(parent *yamldoc.Value, key string, absent bool) bool {
+	switch word := r.scalar(parent, key); strings.ToLower(word.Value) {
+	case "true", "yes", "on":
+		return true
+	case "false", "no", "off":
+		return false
+	case "":
+	default:
+		r.report(r.invalid(parent.Get(key), "`%s` is true or false, not `%s`", key, word.Value))
+	}
+	return absent
 }

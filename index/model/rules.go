@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -231,77 +228,4 @@ func (r *reader) patterns(v *yamldoc.Value, base string) Patterns {
 		}
 	}
 	return patterns
-}
-
-// number reads a number that is not negative.
-func (r *reader) number(parent *yamldoc.Value, key string, absent float64) float64 {
-	word := r.scalar(parent, key)
-	n, err := strconv.ParseFloat(word.Value, 64)
-	if err == nil && n >= 0 {
-		return min(n, 1e9)
-	}
-	if word.Value != "" {
-		r.report(r.invalid(parent.Get(key), "`%s` is a number from 0 up, not `%s`", key, word.Value))
-	}
-	return absent
-}
-
-// flag reads a boolean, in the spellings of YAML 1.1 too.
-func (r *reader) flag(parent *yamldoc.Value, key string, absent bool) bool {
-	switch word := r.scalar(parent, key); strings.ToLower(word.Value) {
-	case "true", "yes", "on":
-		return true
-	case "false", "no", "off":
-		return false
-	case "":
-	default:
-		r.report(r.invalid(parent.Get(key), "`%s` is true or false, not `%s`", key, word.Value))
-	}
-	return absent
-}
-
-var startsAsDate = regexp.MustCompile(`^\d{1,4}[-/.]\d{1,2}[-/.]\d{1,4}`)
-
-func (r *reader) readExemptions(rule *Rule, list *yamldoc.Value) {
-	for _, v := range list.All() {
-		if v.Is(yamldoc.Scalar) && (rule.Type == ModuleCoverage || rule.Type == FeatureCandidate) {
-			rule.Skip = append(rule.Skip, r.patterns(v, r.base)...)
-			continue
-		}
-		if !r.mapping(v, "an exemption", exemptionKeys) {
-			continue
-		}
-		e := Exemption{Place: r.place(v)}
-		for _, base := range slices.Compact([]string{".", r.base}) { // an end is an id, an import's words or a path
-			e.From, e.To = append(e.From, r.patterns(v.Get("from"), base)...), append(e.To, r.patterns(v.Get("to"), base)...)
-		}
-		reason, hasReason := r.required(v, "an exemption", "reason")
-		until, sound := r.required(v, "an exemption", "until")
-		e.Reason, e.Until = reason.Value, until
-		if e.LastDay = startsAsDate.FindString(e.Until.Value); e.LastDay != "" {
-			if _, err := time.Parse(time.DateOnly, e.LastDay); err != nil {
-				r.report(r.invalid(v.Get("until"), "`%s` is not a day; write it as YYYY-MM-DD", e.LastDay))
-				sound = false
-			}
-		}
-		if len(e.From)+len(e.To) == 0 {
-			r.report(r.invalid(v, "an exemption needs `from` or `to`"))
-		} else if sound && hasReason {
-			rule.Exemptions = append(rule.Exemptions, e)
-		}
-	}
-}
-
-// readTags gives nodes the tags that a top-level map lists them under.
-func (r *reader) readTags(v *yamldoc.Value) {
-	if !v.Is(yamldoc.Mapping) && !v.Is(yamldoc.Null) {
-		r.report(r.invalid(v, "`tags` maps each tag to the ids of its nodes, but this is %s", v.Kind))
-	}
-	for _, entry := range v.Pairs() {
-		for _, id := range r.words(v, entry.Key.Text) {
-			if node := r.byID[id.Value]; r.mention(id) && node != nil && !slices.Contains(node.Tags, entry.Key.Text) {
-				node.Tags = append(node.Tags, entry.Key.Text)
-			}
-		}
-	}
 }
