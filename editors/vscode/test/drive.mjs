@@ -54,7 +54,8 @@ const steps = {
     await see('.statusbar-item', 'Ln 3, Col 1');
     await page.locator('.tab', { hasText: 'Impact of my changes' }).click({ button: 'middle' });
     await page.locator('iframe.webview').waitFor({ state: 'detached' });
-    await w.open('docs/billing.md');
+    await page.locator('.tab[data-resource-name="billing.md"]').click(); // by name, the picker offers its review too
+    await see('.view-line', /how\sit\sis\skept/);
   },
   async 'a quick fix mends an anchor'() {
     change('docs/ledger.md', '## Entries', '## Entrys');

@@ -83,9 +83,8 @@ export async function openWindow({ prefix, browserPath, vsix, home, folder, file
     close: () => browser.close(),
     command: (title) => pick(`>${title}`, title),
     open: async (name) => {
-      const shown = new RegExp(`${name.split('/').pop()}(?!\\.)`); // a.md is not a.md.review
-      await pick(name, shown);
-      await see('.tab.active', shown);
+      await pick(name, name.split('/').pop());
+      await see('.tab.active', name.split('/').pop());
     },
     click: async (words) => page.mouse.click(...await pointOf(words)),
     hover: async (words) => page.mouse.move(...await pointOf(words), { steps: 3 }),
