@@ -23,6 +23,15 @@ import (
 //
 // A file whose content the clone lacks has a Problem; see Lacking.
 func (s *Snapshot) AtCommit(ctx context.Context, ref string) (*Snapshot, error) {
+	return s.atCommit(ctx, ref, false)
+}
+
+// TextsAt is AtCommit for questions about paths and texts alone. It parses no code or docs, so its graphs are partial.
+func (s *Snapshot) TextsAt(ctx context.Context, ref string) (*Snapshot, error) {
+	return s.atCommit(ctx, ref, true)
+}
+
+func (s *Snapshot) atCommit(ctx context.Context, ref string, textsOnly bool) (*Snapshot, error) {
 	commit, err := s.History(ctx).Resolve(ref)
 	if err != nil {
 		return nil, err
@@ -55,6 +64,10 @@ func (s *Snapshot) AtCommit(ctx context.Context, ref string) (*Snapshot, error) 
 		id := c.files[name].ID
 		if f := s.disk.file(name); f != nil && f.ID == id && d.role(name) != unread && !d.links[name] {
 			d.files[v] = f
+			continue
+		}
+		if textsOnly && (roleOf(name) == asSource || roleOf(name) == asDoc) {
+			d.files[v] = newFile(name)
 			continue
 		}
 		if differing = append(differing, int32(v)); roleOf(name) == asSource {

@@ -22,6 +22,8 @@ type DiffRequest struct {
 	Patch *string
 	// Paths are files and folders. Alone they count as changed whole; otherwise they narrow the change.
 	Paths []string
+	// TextsOnly spares the parsing of other commits; see TextsAt.
+	TextsOnly bool
 }
 
 // The sources of a Diff.
@@ -131,13 +133,13 @@ func (s *Snapshot) diffFromGit(ctx context.Context, d *Diff, request DiffRequest
 	}
 	if d.Source = FromWorkingTree; err == nil && request.Head != "" {
 		d.Source, d.Head = FromCommits, head
-		d.After, err = s.AtCommit(ctx, string(head.ID))
+		d.After, err = s.atCommit(ctx, string(head.ID), request.TextsOnly)
 	}
 	if err != nil {
 		return err
 	}
 	d.Branch = r.Branch(ctx, cmp.Or(request.Head, "HEAD"))
-	d.Before = sync.OnceValues(func() (*Snapshot, error) { return s.AtCommit(ctx, string(d.Base.ID)) })
+	d.Before = sync.OnceValues(func() (*Snapshot, error) { return s.atCommit(ctx, string(d.Base.ID), request.TextsOnly) })
 	written, err := r.Diff(ctx, d.Base.ID, d.Head.ID)
 	if err != nil {
 		return fmt.Errorf("%w; if this is a partial clone, %s", err, fetchWhole)

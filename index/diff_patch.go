@@ -19,7 +19,7 @@ func (s *Snapshot) diffOfPatch(ctx context.Context, d *Diff, request DiffRequest
 	d.Source = FromPatch
 	if d.Base, err = s.History(ctx).Resolve(cmp.Or(request.Base, "HEAD")); request.Base != "" {
 		if err == nil {
-			s, err = s.AtCommit(ctx, string(d.Base.ID))
+			s, err = s.atCommit(ctx, string(d.Base.ID), request.TextsOnly)
 		}
 		if err != nil {
 			return err

@@ -40,7 +40,7 @@ func newAffected() *cobra.Command {
 				return fmt.Errorf("cannot read %s: %w", file, err)
 			}
 		}
-		diff, err := flags.diffOf(cmd, p, args)
+		diff, err := flags.diffOf(cmd, p, args, false)
 		if err != nil {
 			return err
 		}

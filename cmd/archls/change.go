@@ -34,11 +34,11 @@ func addChangeFlags(cmd *cobra.Command) *changeFlags {
 }
 
 // diffOf works out the change that the flags and the paths in args mean.
-func (f *changeFlags) diffOf(cmd *cobra.Command, p *project, args []string) (*index.Diff, error) {
+func (f *changeFlags) diffOf(cmd *cobra.Command, p *project, args []string, textsOnly bool) (*index.Diff, error) {
 	if f.head != "" && (f.base == "" || f.diff != "") {
 		return nil, errors.New("--head needs --base, and no --diff")
 	}
-	request := index.DiffRequest{Base: f.base, Head: f.head}
+	request := index.DiffRequest{Base: f.base, Head: f.head, TextsOnly: textsOnly}
 	for _, argument := range args {
 		name, err := p.path(argument)
 		if err != nil && f.base+f.diff == "" {

@@ -40,7 +40,7 @@ func newSuspects() *cobra.Command {
 			result, err = suspectsOfTrace(cmd, p.snapshot, *trace, flags.head, options)
 		default:
 			var diff *index.Diff
-			if diff, err = flags.diffOf(cmd, p, args); err == nil {
+			if diff, err = flags.diffOf(cmd, p, args, true); err == nil {
 				result, err = suspects.OfFix(cmd.Context(), diff, p.snapshot.History(cmd.Context()), options)
 			}
 		}
@@ -61,7 +61,7 @@ func newSuspects() *cobra.Command {
 func suspectsOfTrace(cmd *cobra.Command, snapshot *index.Snapshot, file, head string, options suspects.Options) (*suspects.Result, error) {
 	trace, err := index.ReadInput(file, cmd.InOrStdin())
 	if err == nil && head != "" {
-		snapshot, err = snapshot.AtCommit(cmd.Context(), head)
+		snapshot, err = snapshot.TextsAt(cmd.Context(), head)
 	}
 	if err != nil {
 		return nil, err

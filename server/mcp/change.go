@@ -21,8 +21,8 @@ type changeArguments struct {
 	window
 }
 
-func (c *call) diff(ctx context.Context, a changeArguments) (*index.Diff, error) {
-	request := index.DiffRequest{Base: a.Base, Head: a.Head}
+func (c *call) diff(ctx context.Context, a changeArguments, textsOnly bool) (*index.Diff, error) {
+	request := index.DiffRequest{Base: a.Base, Head: a.Head, TextsOnly: textsOnly}
 	if a.Diff != "" {
 		request.Patch = &a.Diff
 	}
@@ -68,7 +68,7 @@ func (c *call) impact(ctx context.Context, a affectedArguments, options change.O
 			return nil, fmt.Errorf("cannot read %s: %w", file, err)
 		}
 	}
-	diff, err := c.diff(ctx, a.changeArguments)
+	diff, err := c.diff(ctx, a.changeArguments, false)
 	if err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func (c *call) suspects(ctx context.Context, a suspectsArguments) (_ *suspects.R
 	options, failed := suspects.Options{Most: int(cmp.Or(a.Top, 5))}, c.snapshot
 	switch {
 	case a.Trace == "":
-		diff, err := c.diff(ctx, a.changeArguments)
+		diff, err := c.diff(ctx, a.changeArguments, true)
 		if err != nil {
 			return nil, err
 		}
@@ -93,7 +93,7 @@ func (c *call) suspects(ctx context.Context, a suspectsArguments) (_ *suspects.R
 	case a.Base+a.Diff != "" || len(a.Paths) > 0:
 		return nil, errors.New("`trace` takes the place of a fix, so it goes without `paths`, `base` and `diff`")
 	case a.Head != "":
-		if failed, err = c.snapshot.AtCommit(ctx, a.Head); err != nil {
+		if failed, err = c.snapshot.TextsAt(ctx, a.Head); err != nil {
 			return nil, err
 		}
 	}
