@@ -1,7 +1,6 @@
 package suspects
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/archls/archls/index/git"
@@ -39,7 +38,9 @@ const (
 	// telling is the length from which a line that goes in one place and comes in another has moved.
 	telling = 12
 	// latestCommits is how many of the last commits to a file count, whatever lines they left.
-	latestCommits = 5
+	latestCommits = 25
+	// tipCommits is how many of the last commits of all count, when a fix points at no code.
+	tipCommits = 3
 )
 
 // place is a file in a commit.
@@ -56,8 +57,8 @@ type lead struct {
 
 // investigate finds the candidates and all that speaks against them.
 func (q *inquiry) investigate() error {
-	steps := []func() error{q.findAuthors, q.findTimeline, func() (err error) {
-		if len(q.scenes) > 0 {
+	steps := []func() error{q.findAuthors, q.findTimeline, q.findLatest, func() (err error) {
+		if len(q.scenes) > 0 || q.codeless {
 			q.habits, err = q.past.Habits(q.base.ID)
 		}
 		return err
@@ -67,6 +68,15 @@ func (q *inquiry) investigate() error {
 	}
 	q.chargeLatest()
 	return q.compareWithFix()
+}
+
+// findLatest lists the last commits to the files, those of code first.
+func (q *inquiry) findLatest() error {
+	scenes := heaviest(q.scenes, mostBlames, func(s *scene) float64 { return map[bool]float64{false: 1}[s.aside] })
+	return q.each(len(scenes), func(i int) (err error) {
+		scenes[i].latest, err = q.past.FileLog(q.base.ID, scenes[i].path, latestCommits)
+		return err
+	})
 }
 
 // findAuthors charges whoever wrote the line of each clue, and whoever wrote what that was made from.
@@ -170,6 +180,7 @@ func (q *inquiry) read(all []*candidate) error {
 	return q.each(len(messages), func(i int) error {
 		c := all[i]
 		c.Record, c.files, c.known = messages[i], len(touched[i]), true
+		c.aside = q.inCode && c.files > 0 && !slices.ContainsFunc(touched[i], func(file string) bool { return !isAside(file) })
 		var only []string
 		if c.files > wideCommit {
 			for _, s := range q.scenes {
@@ -237,50 +248,4 @@ func (c *candidate) removed() map[string]git.Blamed {
 		}
 	}
 	return c.gone
-}
-
-// compareWithFix reads the likeliest candidates, and charges those whose own change resembles the fix.
-func (q *inquiry) compareWithFix() error {
-	var likeliest []*candidate
-	for _, id := range slices.Sorted(maps.Keys(q.candidates)) {
-		if c := q.candidates[id]; len(c.charges) > 0 && (!slices.Contains(q.ignored, id) || c.charges[namedByFix] != nil) {
-			likeliest = append(likeliest, c)
-		}
-	}
-	q.likeliest = heaviest(likeliest, 2*mostRead, (*candidate).points)
-	if err := q.read(q.likeliest); err != nil {
-		return err
-	}
-	words, all := slices.Sorted(maps.Keys(q.words)), 0.0
-	for _, word := range words {
-		all += q.words[word]
-	}
-	for _, c := range q.likeliest {
-		var added, removed []string
-		for _, f := range c.patch {
-			if slices.ContainsFunc(q.scenes, func(s *scene) bool { return s.path == f.Path && !s.aside }) {
-				for _, h := range f.Hunks {
-					added, removed = append(added, h.Added...), append(removed, h.Removed...)
-				}
-			}
-		}
-		back := maps.Clone(q.added)
-		for _, line := range added {
-			delete(back, form(line))
-		}
-		for _, line := range removed {
-			if back[form(line)] {
-				delete(back, form(line))
-				c.add(restored, 1/float64(len(q.added)), nil)
-			}
-		}
-		came, went := tokensOf(added...), tokensOf(removed...)
-		names := namesIn(append(without(came, went), without(went, came)...)...)
-		for _, word := range words {
-			if _, found := slices.BinarySearch(names, word); found {
-				c.add(sameNames, q.words[word]/all, nil)
-			}
-		}
-	}
-	return nil
 }

@@ -27,12 +27,18 @@ func (q *inquiry) readFix(d *index.Diff) error {
 	}); err != nil {
 		return err
 	}
-	mendsCode := slices.ContainsFunc(files, func(f *index.FileDiff) bool { return !isAside(f.OldPath) })
+	q.inCode = slices.ContainsFunc(files, func(f *index.FileDiff) bool { return !isAside(f.OldPath) })
+	q.codeless = !q.inCode && slices.ContainsFunc(d.Files, func(f *index.FileDiff) bool { return len(f.Hunks) > 0 })
+	for _, f := range d.Files {
+		for _, h := range f.Hunks {
+			q.wording.read(!q.inCode || !isAside(f.Name()), slices.Concat(h.Added, h.Removed)...)
+		}
+	}
 	for i, s := range scenes {
 		if s == nil {
 			continue
 		}
-		q.scenes, s.aside = append(q.scenes, s), s.aside && mendsCode
+		q.scenes, s.aside = append(q.scenes, s), s.aside && q.inCode
 		if files[i].Whole {
 			s.readWhole()
 		}
@@ -88,9 +94,6 @@ func (q *inquiry) readHunk(s *scene, h patch.Hunk, weight float64) bool {
 		return whole
 	}
 	s.mark(at, weight)
-	for _, word := range names {
-		q.words[word] = max(q.words[word], 1/float64(1+s.uses[word]))
-	}
 	for _, line := range added {
 		if len(namesIn(line)) > 0 && !slices.ContainsFunc(removed, func(old string) bool { return form(old) == form(line) }) {
 			q.added[form(line)] = true

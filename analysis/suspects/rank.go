@@ -17,6 +17,7 @@ const (
 	confirmed      = "bisect"
 	namedByFix     = "named"
 	changed        = "changed"
+	sameTokens     = "tokens"
 	inTrace        = "frame"
 	restored       = "restored"
 	besideAddition = "beside-addition"
@@ -24,6 +25,8 @@ const (
 	sharesNames    = "related"
 	sameFunction   = "function"
 	sameNames      = "names"
+	sameWords      = "words"
+	atTip          = "tip"
 	inFile         = "file"
 	inAside        = "test-or-doc"
 	latest         = "latest"
@@ -35,17 +38,20 @@ var kinds = map[string]struct {
 	words  string
 }{
 	namedByFix:     {1000, "the fix's message names it"},
-	changed:        {10, "wrote # that the fix changes"},
-	inTrace:        {10, "wrote # in the trace"},
-	restored:       {16, "removed # that the fix puts back"},
+	changed:        {12, "wrote # that the fix changes"},
+	sameTokens:     {8, "edited the very part of # that the fix changes"},
+	inTrace:        {24, "wrote # in the trace"},
+	restored:       {12, "removed # that the fix puts back"},
 	besideAddition: {6, "wrote # beside what the fix adds"},
-	besideChange:   {1, "wrote # beside what the fix changes"},
-	sharesNames:    {2, "wrote # nearby with the same names"},
-	sameFunction:   {1, "wrote # of the code around"},
-	sameNames:      {4, "changed code with names that the fix uses"},
+	besideChange:   {2, "wrote # beside what the fix changes"},
+	sharesNames:    {6, "wrote # nearby with the same names"},
+	sameFunction:   {5, "wrote # of the code around"},
+	sameNames:      {10, "changed code with names that the fix uses"},
+	sameWords:      {10, "shares words with the fix"},
+	atTip:          {3, "came just before the fix"},
 	inFile:         {5, "wrote # of the named files"},
-	inAside:        {2, "wrote # of the tests or docs concerned"},
-	latest:         {2, "is among the last commits to the files"},
+	inAside:        {4, "wrote # of the tests or docs concerned"},
+	latest:         {1, "is among the last commits to the files"},
 }
 
 // minorHunk is the weight of a hunk that changes only comments, imports or layout.
@@ -61,6 +67,8 @@ type candidate struct {
 	// known is set once the message, the count of files and the patch are read.
 	known bool
 	files int
+	// aside is set if it changed only tests or docs, and the bug is in code.
+	aside bool
 	patch []*patch.File
 	gone  map[string]git.Blamed
 }
@@ -73,6 +81,8 @@ type charge struct {
 	// best is the weightiest clue.
 	best *clue
 	most float64
+	// quoted holds the rarest of the words that it shares with the fix.
+	quoted []string
 }
 
 type fileLine struct {
@@ -111,19 +121,28 @@ func (q *inquiry) charge(c *clue) {
 	}
 	for _, a := range c.authors {
 		q.candidate(a.Commit).add(kind, weight*shares[a.did][0], c)
+		if kind == changed && a.did == altered {
+			q.candidate(a.Commit).add(sameTokens, weight, c)
+		}
 		weight *= shares[a.did][1]
 	}
 }
 
 // chargeLatest brings in the last commits to each file, since one that only removed lines has none to be blamed for.
+// A fix of tests or docs alone often follows the commit that made it necessary.
 func (q *inquiry) chargeLatest() {
 	for _, s := range q.scenes {
-		place := 0
-		for _, h := range q.habits {
-			if !s.aside && place < latestCommits && slices.Contains(h.Paths, s.path) {
-				place++
-				q.candidate(h.ID).add(latest, 1/float64(place*len(q.scenes)), nil)
-			}
+		weight := 1 / float64(len(q.scenes))
+		if s.aside {
+			weight /= 10
+		}
+		for place, id := range s.latest {
+			q.candidate(id).add(latest, weight/float64(place+1), nil)
+		}
+	}
+	if q.codeless {
+		for place, h := range q.habits[:min(len(q.habits), tipCommits)] {
+			q.candidate(h.ID).add(atTip, math.Pow(float64(place+1), -2), nil)
 		}
 	}
 }
@@ -153,9 +172,12 @@ func (q *inquiry) age(c *candidate) float64 {
 
 // score favours a recent commit, since most bugs are found soon, and discounts a sweeping or routine one.
 func (q *inquiry) score(c *candidate) float64 {
-	score := c.points() / math.Cbrt(1+q.age(c)/90) / math.Sqrt(max(1, float64(c.files)/sweeping))
+	score := c.points() / math.Pow(1+q.age(c)/90, 0.4) / math.Pow(max(1, float64(c.files)/sweeping), 0.25)
 	if c.isRoutine() {
-		return 0.3 * score
+		score /= 2
+	}
+	if c.aside {
+		score /= 3
 	}
 	return score
 }
@@ -189,6 +211,9 @@ func (q *inquiry) rank(most int) []Suspect {
 		if c.isRoutine() {
 			s.Evidence = append(s.Evidence, Evidence{Kind: "routine", Detail: "counts for less, since it is a merge or says that it only tidies"})
 		}
+		if c.aside {
+			s.Evidence = append(s.Evidence, Evidence{Kind: "no-code", Detail: "counts for less, since it changed only tests or docs"})
+		}
 		suspects = append(suspects, s)
 	}
 	return suspects
@@ -200,6 +225,9 @@ func (c *candidate) evidence(kind string) Evidence {
 		lines = fmt.Sprint(ch.count, " lines")
 	}
 	e := Evidence{Kind: kind, Detail: strings.Replace(kinds[kind].words, "#", lines, 1)}
+	if len(ch.quoted) > 0 {
+		e.Detail += ": `" + strings.Join(ch.quoted, "`, `") + "`"
+	}
 	if ch.best == nil {
 		return e
 	}

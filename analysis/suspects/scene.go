@@ -25,7 +25,9 @@ type scene struct {
 	clues []*clue
 	// spots are the places of the fix or the frames, for the timeline.
 	spots []spot
-	aside bool
+	// latest lists the last commits to the file, newest first.
+	latest []git.ID
+	aside  bool
 }
 
 type spot struct {

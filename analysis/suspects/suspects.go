@@ -73,6 +73,7 @@ type History interface {
 	IgnoredCommits() []git.ID
 	Blame(commit git.ID, file string, lines []int, ignored []git.ID) (map[int]git.Blamed, error)
 	LineLog(commit git.ID, file string, lines git.Range, limit int) ([]git.ID, error)
+	FileLog(commit git.ID, file string, limit int) ([]git.ID, error)
 	Messages(commits []git.ID) ([]git.Record, error)
 	Touched(commits []git.ID) ([][]string, error)
 	Patch(commit git.ID, files []string) ([]*patch.File, error)
@@ -96,8 +97,10 @@ type inquiry struct {
 	ignored []git.ID
 	habits  []history.Habit
 	scenes  []*scene
-	// words weighs the names that the fix adds or removes; added holds the lines that it adds, as tokens.
-	words      map[string]float64
+	// inCode is set if a scene is no test or doc, and codeless if a fix has no such scene.
+	inCode, codeless bool
+	// wording holds the terms that the fix adds or removes; added holds the lines that it adds, as tokens.
+	wording    wording
 	added      map[string]bool
 	candidates map[git.ID]*candidate
 	// likeliest holds the candidates that are ranked.
@@ -118,7 +121,7 @@ func begin(ctx context.Context, past History, base git.Commit, origin git.Origin
 	}
 	result := &Result{Base: string(base.ID), Origin: origin, Frames: []Frame{}, Suspects: []Suspect{}, Timeline: []Timeline{}, Hotspots: []Hotspot{}, Unknown: []string{}}
 	return &inquiry{Result: result, ctx: ctx, past: past, base: records[0], ignored: past.IgnoredCommits(),
-		words: map[string]float64{}, added: map[string]bool{}, candidates: map[git.ID]*candidate{}}, nil
+		wording: newWording(), added: map[string]bool{}, candidates: map[git.ID]*candidate{}}, nil
 }
 
 // OfFix ranks the commits that may have brought in the bug that a change mends.

@@ -13,11 +13,13 @@ import (
 var (
 	token       = regexp.MustCompile(`[\pL\d_]+|\S`)
 	name        = regexp.MustCompile(`[\pL_][\pL\d_]{2,}`)
+	namePart    = regexp.MustCompile(`\p{Lu}?\p{Ll}{3,}|\p{Lu}{3,}`)
 	commentLine = regexp.MustCompile(`^\s*(//|/\*|\*(\s|/|$)|#(\s|$)|<!--)`)
 	importLine  = regexp.MustCompile(`^\s*(#\s*include\b|import\b|from \S+ import\b|use [\w:]+)`)
 	bareLine    = regexp.MustCompile(`^[\s{}()\[\];,]*((else|end|fi|done|esac|try|do|then|#endif)[\s{:]*)?$`)
 	commonWords = strings.Fields(`and bool break case char class const continue def else false for from func function int let new nil None not NULL null
-		return self sizeof static string struct the this true unsigned var void while`)
+		return self sizeof static string struct the this true unsigned var void while
+		also are but can does has have into its only should than that then there they was were when which will with would`)
 )
 
 // isCode reports whether a line can hold a bug by itself.
@@ -42,6 +44,25 @@ func namesIn(lines ...string) []string {
 	names := name.FindAllString(strings.Join(lines, "\n"), -1)
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(word string) bool { return slices.Contains(commonWords, word) })
+}
+
+// terms maps each name of a text, and the stem of each word in a name, to how it is spelt there.
+type terms map[string]string
+
+func termsIn(lines []string) terms {
+	found := terms{}
+	for _, word := range namesIn(lines...) {
+		parts := namePart.FindAllString(word, -1)
+		if len(parts) != 1 || parts[0] != word {
+			found[word] = word
+		}
+		for _, part := range parts {
+			if !slices.Contains(commonWords, part) {
+				found[strings.TrimSuffix(strings.ToLower(part), "s")] = part
+			}
+		}
+	}
+	return found
 }
 
 // without returns the tokens of a that b does not match, one for one.

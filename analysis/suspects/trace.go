@@ -53,7 +53,8 @@ func (q *inquiry) readTrace(snapshot *index.Snapshot, trace string) error {
 	if len(q.Frames) == 0 {
 		return fmt.Errorf("no frame of the trace is in a file of the workspace; the innermost is in %s", frames[0].File)
 	}
-	inCode, weight := slices.ContainsFunc(q.Frames, func(f Frame) bool { return !isAside(f.Path) }), 1.0
+	q.inCode = slices.ContainsFunc(q.Frames, func(f Frame) bool { return !isAside(f.Path) })
+	weight := 1.0
 	for _, f := range q.Frames {
 		i := slices.IndexFunc(q.scenes, func(s *scene) bool { return s.path == f.Path })
 		if i < 0 {
@@ -64,7 +65,7 @@ func (q *inquiry) readTrace(snapshot *index.Snapshot, trace string) error {
 				q.cannot("`%s:%d` is not committed", f.Path, f.Line)
 				continue
 			}
-			i, q.scenes, s.aside = len(q.scenes), append(q.scenes, s), s.aside && inCode
+			i, q.scenes, s.aside = len(q.scenes), append(q.scenes, s), s.aside && q.inCode
 		}
 		s := q.scenes[i]
 		line, found := s.committed(f.Line)

@@ -63,6 +63,11 @@ func (r *Repository) LineLog(ctx context.Context, commit ID, file string, lines 
 		fmt.Sprintf("-L%d,%d:%s", lines.First, lines.Last, file), string(commit), "--")
 }
 
+// FileLog lists at most limit commits that changed a file, newest first, without merges.
+func (r *Repository) FileLog(ctx context.Context, commit ID, file string, limit int) ([]ID, error) {
+	return r.ids(ctx, "rev-list", "--no-merges", "--max-count="+strconv.Itoa(limit), string(commit), "--", file)
+}
+
 // Patch returns what a commit did to some files, or with none, to all. That of a merge or a first commit is empty.
 func (r *Repository) Patch(ctx context.Context, commit ID, files []string) (string, error) {
 	return r.run(ctx, append([]string{"diff-tree", "-r", "-p", "-U0", "-M", "--no-commit-id", "--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules",

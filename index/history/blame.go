@@ -70,6 +70,13 @@ func (h *History) LineLog(commit git.ID, file string, lines git.Range, limit int
 	})
 }
 
+// FileLog lists at most limit commits that changed a file, newest first, without merges.
+func (h *History) FileLog(commit git.ID, file string, limit int) ([]git.ID, error) {
+	return remember(h, fmt.Sprint("file", commit, file, ":", limit), func() ([]git.ID, error) {
+		return h.repository.FileLog(h.ctx, commit, file, limit)
+	})
+}
+
 // Messages reads some commits, in the order given.
 func (h *History) Messages(commits []git.ID) ([]git.Record, error) {
 	return h.repository.Messages(h.ctx, commits)

@@ -1,0 +1,134 @@
+package suspects
+
+import (
+	"maps"
+	"math"
+	"slices"
+)
+
+// wording is what a change says: in the files that hold the bug, and anywhere, be it in a test, a doc or its message.
+type wording struct{ code, all terms }
+
+func newWording() wording { return wording{terms{}, terms{}} }
+
+func (w wording) read(code bool, lines ...string) {
+	found := termsIn(lines)
+	if maps.Copy(w.all, found); code {
+		maps.Copy(w.code, found)
+	}
+}
+
+// mostCompared bounds the candidates that are read and ranked.
+const mostCompared = 80
+
+// compareWithFix reads the likeliest candidates, and charges those whose own change resembles the fix.
+func (q *inquiry) compareWithFix() error {
+	var likeliest []*candidate
+	for _, id := range slices.Sorted(maps.Keys(q.candidates)) {
+		if c := q.candidates[id]; len(c.charges) > 0 && (!slices.Contains(q.ignored, id) || c.charges[namedByFix] != nil) {
+			likeliest = append(likeliest, c)
+		}
+	}
+	q.likeliest = heaviest(likeliest, mostCompared, (*candidate).points)
+	if err := q.read(q.likeliest); err != nil || len(q.wording.all) == 0 {
+		return err
+	}
+	said := make([]wording, len(q.likeliest))
+	if err := q.each(len(said), func(i int) error {
+		said[i] = q.compare(q.likeliest[i])
+		return nil
+	}); err != nil {
+		return err
+	}
+	rarity := rarityIn(said)
+	for i, c := range q.likeliest {
+		c.chargeShared(sameNames, q.wording.code, said[i].code, rarity)
+		c.chargeShared(sameWords, q.wording.all, said[i].all, rarity)
+	}
+	return nil
+}
+
+// compare charges a candidate with the lines that the fix puts back, and returns what it says of the fix's files.
+func (q *inquiry) compare(c *candidate) wording {
+	said := newWording()
+	said.read(false, c.Subject, c.Body)
+	var added, removed []string
+	for _, f := range c.patch {
+		i := slices.IndexFunc(q.scenes, func(s *scene) bool { return s.path == f.Path })
+		if i < 0 {
+			continue
+		}
+		var came, went []string
+		for _, h := range f.Hunks {
+			came, went = append(came, h.Added...), append(went, h.Removed...)
+		}
+		if said.read(!q.scenes[i].aside, slices.Concat(unmatched(came, went), unmatched(went, came))...); !q.scenes[i].aside {
+			added, removed = append(added, came...), append(removed, went...)
+		}
+	}
+	back := maps.Clone(q.added)
+	for _, line := range added {
+		delete(back, form(line))
+	}
+	for _, line := range removed {
+		if back[form(line)] {
+			delete(back, form(line))
+			c.add(restored, 1/float64(len(q.added)), nil)
+		}
+	}
+	return said
+}
+
+// unmatched returns the lines of a that b does not hold in any layout, and so were not merely moved or reformatted.
+func unmatched(a, b []string) []string {
+	held := map[string]bool{}
+	for _, line := range b {
+		held[form(line)] = true
+	}
+	return slices.DeleteFunc(slices.Clone(a), func(line string) bool { return held[form(line)] })
+}
+
+// rarityIn weighs each term by the square of its inverse document frequency.
+func rarityIn(said []wording) map[string]float64 {
+	rarity := map[string]float64{}
+	for _, w := range said {
+		for term := range w.all {
+			rarity[term]++
+		}
+	}
+	for term, count := range rarity {
+		rarity[term] = math.Pow(math.Log(float64(len(said)+1)/count), 2)
+	}
+	return rarity
+}
+
+const (
+	// terse pads a candidate's length, so that one shared word does not make a short commit the fix's twin.
+	terse = 20
+	// mostQuoted is how many shared words the evidence shows.
+	mostQuoted = 3
+)
+
+// chargeShared charges a candidate with the squared cosine between its terms and the fix's.
+func (c *candidate) chargeShared(kind string, fix, own terms, rarity map[string]float64) {
+	sum := func(terms []string) (total float64) {
+		for _, term := range terms {
+			total += rarity[term]
+		}
+		return total
+	}
+	asked := slices.Sorted(maps.Keys(fix))
+	shared := slices.DeleteFunc(slices.Clone(asked), func(term string) bool { return own[term] == "" })
+	if len(shared) == 0 {
+		return
+	}
+	c.add(kind, sum(shared)/sum(asked)*sum(shared)/(terse+sum(slices.Sorted(maps.Keys(own)))), nil)
+	// Of two that are as rare, the longer says more, and holds its own parts.
+	shared = heaviest(shared, len(shared), func(term string) float64 { return float64(len(term)) })
+	ch := c.charges[kind]
+	for _, term := range heaviest(shared, len(shared), func(term string) float64 { return rarity[term] }) {
+		if len(ch.quoted) < mostQuoted && !slices.ContainsFunc(ch.quoted, func(word string) bool { return termsIn([]string{word})[term] != "" }) {
+			ch.quoted = append(ch.quoted, fix[term])
+		}
+	}
+}
