@@ -20,6 +20,8 @@ const (
 	wrote deed = iota
 	// moved leaves the tokens as they were.
 	moved
+	// placed moves a few lines elsewhere, which changes what runs where.
+	placed
 	// retouched changes the line, but not in the tokens that the fix takes out.
 	retouched
 	// altered puts in a token that the fix takes out, or takes out one that it puts in. In a trace, any token may be at fault.
@@ -37,6 +39,8 @@ const (
 	wideCommit = 50
 	// telling is the length from which a line that goes in one place and comes in another has moved.
 	telling = 12
+	// fewLines is the most that are moved for a reason of their own, and not along with their function.
+	fewLines = 3
 	// latestCommits is how many of the last commits to a file count, whatever lines they left.
 	latestCommits = 25
 	// tipCommits is how many of the last commits of all count, when a fix points at no code.
@@ -67,6 +71,7 @@ func (q *inquiry) investigate() error {
 		return err
 	}
 	q.chargeLatest()
+	q.chargeSubjects()
 	return q.compareWithFix()
 }
 
@@ -222,6 +227,9 @@ func (c *candidate) sourceOf(written git.Blamed, of *clue) (did deed, file strin
 		return moved, own.OldPath, hunk.OldStart + (written.Line-hunk.NewStart)*len(hunk.Removed)/len(hunk.Added)
 	}
 	if from, ok := c.removed()[form(content)]; ok && len(form(content)) >= telling {
+		if len(hunk.Added) <= fewLines {
+			return placed, from.Path, from.Line
+		}
 		return moved, from.Path, from.Line
 	}
 	switch {

@@ -26,6 +26,7 @@ const (
 	sameFunction   = "function"
 	sameNames      = "names"
 	sameWords      = "words"
+	sameSubject    = "subject"
 	atTip          = "tip"
 	inFile         = "file"
 	inAside        = "test-or-doc"
@@ -48,6 +49,7 @@ var kinds = map[string]struct {
 	sameFunction:   {5, "wrote # of the code around"},
 	sameNames:      {10, "changed code with names that the fix uses"},
 	sameWords:      {10, "shares words with the fix"},
+	sameSubject:    {3, "is recent, and its subject has words of the fix"},
 	atTip:          {3, "came just before the fix"},
 	inFile:         {5, "wrote # of the named files"},
 	inAside:        {4, "wrote # of the tests or docs concerned"},
@@ -58,7 +60,7 @@ var kinds = map[string]struct {
 const minorHunk = 0.1
 
 // shares gives, by what a commit did to a line, the part of the line's weight that it keeps and the part that it hands back.
-var shares = map[deed][2]float64{wrote: {1, 0}, moved: {0.02, 1}, retouched: {0.2, 0.7}, altered: {1, 0.05}, edited: {0.5, 0.75}}
+var shares = map[deed][2]float64{wrote: {1, 0}, moved: {0.02, 1}, placed: {0.7, 0.5}, retouched: {0.2, 0.7}, altered: {1, 0.05}, edited: {0.5, 0.75}}
 
 // candidate is a commit with what speaks against it.
 type candidate struct {
@@ -182,7 +184,7 @@ func (q *inquiry) score(c *candidate) float64 {
 	return score
 }
 
-var routineSubject = regexp.MustCompile(`(?i)(^\W*|: |\] )(rename|move|reformat|reindent|reword|restyle|tidy)\s|^(style|docs)(\(.*?\))?:|` +
+var routineSubject = regexp.MustCompile(`(?i)(^\W*|: |\] )(rename|reformat|reindent|reword|restyle|tidy)\s|^(style|docs)(\(.*?\))?:|` +
 	`\b(typos?|whitespace|indentation|spelling|formatting|gofmt|prettier|clang-format|for translation|(code|coding) style)\b`)
 
 // isRoutine takes a subject at its word, unless the fix undoes the commit.
@@ -202,8 +204,12 @@ func (q *inquiry) rank(most int) []Suspect {
 	for _, c := range heaviest(q.likeliest, most, q.score) {
 		s := q.describe(c.Record)
 		s.Score = int(math.Round(100 * q.score(c) / all))
+		var quoted []string
 		for _, kind := range c.strongest() {
-			s.Evidence = append(s.Evidence, c.evidence(kind))
+			// Words that are already quoted tell the reader nothing new.
+			if words := c.charges[kind].quoted; len(words) == 0 || len(without(words, quoted)) > 0 {
+				s.Evidence, quoted = append(s.Evidence, c.evidence(kind)), append(quoted, words...)
+			}
 		}
 		if c.files > sweeping {
 			s.Evidence = append(s.Evidence, Evidence{Kind: "sweeping", Detail: fmt.Sprintf("counts for less, since it changed %d files", c.files)})
@@ -233,7 +239,7 @@ func (c *candidate) evidence(kind string) Evidence {
 	}
 	e.Path, e.Line = ch.best.path, ch.best.line
 	i := slices.IndexFunc(ch.best.authors, func(a author) bool { return a.Commit == c.ID })
-	if verb := map[deed]string{moved: "only moved or reformatted", retouched: "retouched"}[ch.best.authors[i].did]; verb != "" {
+	if verb := map[deed]string{moved: "only moved or reformatted", placed: "moved", retouched: "retouched"}[ch.best.authors[i].did]; verb != "" {
 		e.Detail = strings.Replace(e.Detail, "wrote", verb, 1)
 	}
 	if i > 0 {

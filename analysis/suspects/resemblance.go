@@ -18,6 +18,21 @@ func (w wording) read(code bool, lines ...string) {
 	}
 }
 
+// chargeSubjects brings in recent commits that speak of what the fix does, whatever files they changed.
+func (q *inquiry) chargeSubjects() {
+	if len(q.wording.all) == 0 {
+		return
+	}
+	said := make([]wording, len(q.habits))
+	for i, h := range q.habits {
+		said[i].all = termsIn([]string{h.Subject})
+	}
+	rarity := rarityIn(said)
+	for i, h := range q.habits {
+		q.candidate(h.ID).chargeShared(sameSubject, q.wording.all, said[i].all, rarity)
+	}
+}
+
 // mostCompared bounds the candidates that are read and ranked.
 const mostCompared = 80
 
