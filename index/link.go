@@ -115,7 +115,10 @@ func (s *Snapshot) link() *linking {
 		parallel.Each(context.Background(), len(vertices), func(i int) {
 			v := vertices[i]
 			links := linker(s.paths[v])
-			out[v], links.Links = s.edgesOf(v, links.Links), nil
+			if out[v] = s.edgesOf(v, links.Links); links.Release != nil {
+				links.Release()
+			}
+			links.Links, links.Release = nil, nil
 			l.links[v] = links
 		})
 	}
@@ -165,8 +168,12 @@ func (l *linking) changes(files fileSet) (stale, redeclared []int32) {
 	return slices.Compact(stale), redeclared
 }
 
+var spareEdges = sync.Pool{New: func() any { return new([]graph.Edge) }}
+
 func (s *Snapshot) edgesOf(v int32, links []lang.Link) []graph.Edge {
-	edges := make([]graph.Edge, 0, min(len(links), 64))
+	list := spareEdges.Get().(*[]graph.Edge)
+	defer spareEdges.Put(list)
+	edges := (*list)[:0]
 	for i, link := range links {
 		if i > 0 && link.To == links[i-1].To && link.Kind == links[i-1].Kind {
 			continue
@@ -176,7 +183,8 @@ func (s *Snapshot) edgesOf(v int32, links []lang.Link) []graph.Edge {
 				Cause: graph.Cause{File: v, Import: link.Import, Use: link.Use, Declared: lang.None}})
 		}
 	}
-	return slices.Clone(graph.Collapse(append(edges, s.traceEdges(v)...)))
+	*list = append(edges, s.traceEdges(v)...)
+	return append([]graph.Edge{}, graph.Collapse(*list)...)
 }
 
 // groupByFolder leaves out the edges from files that are marked in without.

@@ -37,7 +37,13 @@ func (s *Snapshot) tabulateSymbols() *symbolTable {
 			return &table
 		}
 	}
-	table := &symbolTable{tree: s.tree, files: s.files}
+	count := 0
+	for _, f := range s.All() {
+		if f.Facts != nil {
+			count += len(f.Facts.Decls)
+		}
+	}
+	table := &symbolTable{tree: s.tree, files: s.files, keys: make([]uint64, 0, count)}
 	for v, f := range s.All() {
 		if f.Facts != nil {
 			for i := range f.Facts.Decls {
@@ -46,7 +52,7 @@ func (s *Snapshot) tabulateSymbols() *symbolTable {
 		}
 	}
 	slices.Sort(table.keys)
-	table.keys = slices.Clone(slices.Compact(table.keys))
+	table.keys = slices.Compact(table.keys)
 	s.workspace.lastSymbols.Store(table)
 	return table
 }

@@ -229,12 +229,10 @@ func (r *Resolver) nearness(at int32) []func(Target) bool {
 			})
 		}
 	}
-	section := r.doc.Doc.Section(at)
+	section, described := r.doc.Doc.Section(at), r.snapshot.Model.Declaring(r.doc.Path)
 	return []func(Target) bool{
 		namedIn(section, false),
-		func(t Target) bool {
-			return slices.Contains(r.snapshot.Model.Declaring(r.doc.Path), r.snapshot.Owner(t.Path))
-		},
+		func(t Target) bool { return len(described) > 0 && slices.Contains(described, r.snapshot.Owner(t.Path)) },
 		namedIn(section, true),
 		namedIn(text.Span{End: 1<<31 - 1}, false),
 		func(t Target) bool { return r.folder != "." && text.Within(t.Path, r.folder) },

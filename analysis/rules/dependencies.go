@@ -3,7 +3,6 @@ package rules
 import (
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -127,7 +126,7 @@ func (d *dependencies) namesOf(node *model.Node) []string {
 	return ids
 }
 
-var moduleSeparator = regexp.MustCompile(`\.|::`)
+var toSlashes = strings.NewReplacer("::", "/", ".", "/")
 
 // spellings lists the ways in which a glob can mean an import: by the file that it leads to, if
 // any, and as written. Where a language names modules, each module above that one is meant too,
@@ -152,9 +151,12 @@ func (d *dependencies) spellings(cause graph.Cause, file string) []string {
 		}
 	}
 	for _, module := range modules {
-		names = append(names, module, moduleSeparator.ReplaceAllString(module, "/")+"/", moduleSeparator.ReplaceAllString(module, "/"))
-		for _, at := range moduleSeparator.FindAllStringIndex(module, -1) {
-			names = append(names, module[:at[0]])
+		slashed := toSlashes.Replace(module)
+		names = append(names, module, slashed+"/", slashed)
+		for at := range module {
+			if module[at] == '.' || strings.HasPrefix(module[at:], "::") {
+				names = append(names, module[:at])
+			}
 		}
 	}
 	return append(names, withoutRoots(file)...)

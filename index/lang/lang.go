@@ -68,6 +68,8 @@ type Links struct {
 	// Scope is linked again.
 	Scope string
 	Reads []string
+	// Release, if set, hands the memory of Links back to the linker. Calling it is optional.
+	Release func()
 }
 
 // Link is one reason why a file depends on another.

@@ -61,7 +61,8 @@ func (f *Filter) covered(file string, folder bool) bool {
 			return true
 		}
 	}
-	return gitignore.NewMatcher(f.inForce(parent)).Match(strings.Split(file, "/"), folder)
+	patterns := f.inForce(parent)
+	return len(patterns) > 0 && gitignore.NewMatcher(patterns).Match(strings.Split(file, "/"), folder)
 }
 
 // inForce returns the patterns of a folder and of those above it.

@@ -52,6 +52,16 @@ func (l *linker) folder(name string) *goFolder {
 
 func (l *linker) readFolder(name string, folder *goFolder) {
 	folder.packages = map[string]*goPackage{}
+	sizes := map[string]int{} // growing the tables would cost more than filling them
+	for _, file := range l.workspace.Files(name) {
+		if facts := l.facts(file); facts != nil {
+			for i := range facts.Decls {
+				if facts.Decls[i].Owner == "" {
+					sizes[facts.Package]++
+				}
+			}
+		}
+	}
 	for _, file := range l.workspace.Files(name) {
 		facts := l.facts(file)
 		if facts == nil || !strings.HasSuffix(file, ".go") {
@@ -59,7 +69,7 @@ func (l *linker) readFolder(name string, folder *goFolder) {
 		}
 		p := folder.packages[facts.Package]
 		if p == nil {
-			p = &goPackage{name: facts.Package, declares: map[string][]string{}, methods: map[string][]string{}}
+			p = &goPackage{name: facts.Package, declares: make(map[string][]string, sizes[facts.Package]), methods: map[string][]string{}}
 			folder.packages[p.name] = p
 		}
 		p.add(file, facts)
@@ -100,9 +110,13 @@ type source struct {
 	tests, named bool
 }
 
+// spare holds released lists. A file has a link for each use, and they would be most of a warm start's garbage.
+var spare = sync.Pool{New: func() any { return new([]lang.Link) }}
+
 func (l *linker) link(file string) lang.Links {
 	facts, folder := l.facts(file), path.Dir(file)
-	out := lang.Links{Scope: folder, Reads: []string{folder}}
+	list := spare.Get().(*[]lang.Link)
+	out := lang.Links{Links: (*list)[:0], Scope: folder, Reads: []string{folder}, Release: func() { spare.Put(list) }}
 	from := l.moduleOf(folder)
 	unqualified := []*source{{goPackage: l.folder(folder).packages[facts.Package], index: lang.None, tests: isTestFile(file)}}
 	qualified := map[string]*source{}
@@ -149,6 +163,7 @@ func (l *linker) link(file string) lang.Links {
 			}
 		}
 	}
+	*list = out.Links
 	return out
 }
 
