@@ -20,7 +20,8 @@ import (
 var seeds = flag.Uint64("seeds", 4, "how many random sessions TestWarmEqualsCold plays")
 
 // TestWarmEqualsCold plays random sessions. Every few steps the running server must
-// give the findings and the graph of a new one that has no cache.
+// give the findings and the graph of a new one that has no cache, and any subset of the
+// docs must fare the same with the cache that all of them filled as with none.
 func TestWarmEqualsCold(t *testing.T) {
 	t.Parallel()
 	for seed := range *seeds {
@@ -81,8 +82,8 @@ func (p *player) invent(name string) string {
 	case ".h", ".c":
 		return fmt.Sprintf("#include \"%sone.h\"\nvoid %s(void) { %s(); }\n", p.pick("", "a/", "../b/"), symbol(), symbol())
 	case ".go":
-		return fmt.Sprintf("package %s\n\nimport other \"shop/g/%s\"\n\nfunc %s(%s) { other.%s(); %s() }\n",
-			path.Base(path.Dir(name)), side(), symbol(), p.pick("", "n int"), symbol(), symbol())
+		return fmt.Sprintf("package %s\n\nimport other \"shop/g/%s\"\n\nfunc %s(%s) { other.%s(); %s() }\n%s",
+			path.Base(path.Dir(name)), side(), symbol(), p.pick("", "n int"), symbol(), symbol(), p.pick("", "", "var MinTries, MaxTries = 1, 5\n"))
 	case ".ts":
 		module := func() string { return p.pick("../", "@/") + side() + p.pick("", "/one") }
 		return fmt.Sprintf("import { %s as used } from '%s'\nexport %s from '%s'\nexport function %s(%s) { used() }\n",
@@ -91,8 +92,9 @@ func (p *player) invent(name string) string {
 		return fmt.Sprintf("from %s import %s\n\n# verifies: %s\ndef %s(%s):\n    pass\n",
 			p.pick("p.a", "p.b", "p.a.one", ".one"), p.pick(symbol(), "*", "one"), uid(), symbol(), p.pick("", "n"))
 	case ".md":
-		return fmt.Sprintf("# %s\n\n`%s()` is in `%s`.\n\nSee `%s`, `%s/` and [this](/docs/%s.md#%s).\n",
-			p.pick("Cart", "Mail"), symbol(), p.pick(playedFiles...), side(), p.pick(playedFolders...), p.pick("one", "two"), p.pick("cart", "mail"))
+		return fmt.Sprintf("# %s\n\n`%s()` is in `%s`.\n\nIt heeds `%s`.\n\nSee `%s`, `%s/` and [this](/docs/%s.md#%s).\n",
+			p.pick("Cart", "Mail"), symbol(), p.pick(playedFiles...), p.pick("MinTries", "MaxTries"),
+			side(), p.pick(playedFolders...), p.pick("one", "two"), p.pick("cart", "mail"))
 	case ".yml":
 		return fmt.Sprintf("nodes:\n  - {ref_id: a, kind: domain, source: %s/, docs: docs/one.md}\n  - {ref_id: %s, kind: domain, source: %s/, docs: docs/two.md}\nedges:\n  - {src: a, dst: b, kind: uses}\n"+
 			"rules:\n  - {name: layers, layers: [b, a]}\n  - {name: cycles, forbid_cycles: {level: file}}\n",
@@ -142,6 +144,7 @@ func (p *player) play() {
 			p.do(p.pick("save", "save", "close", "type"), name)
 		}
 		p.compare()
+		p.compareSubset()
 	}
 	if err := client.Stop(); err != nil || log.Len() > 0 {
 		p.t.Errorf("the server ended with %v, and logged:\n%s", err, log)
@@ -274,6 +277,21 @@ func (p *player) compare() {
 	tell("textDocument/didChange", next)
 	p.await(p.observe(cold))
 	must(p.t, cold.Stop())
+}
+
+// compareSubset judges some of the docs alone, which a dry run of their review does.
+func (p *player) compareSubset() {
+	args := []string{"review", "--dry-run", "--json"}
+	for _, name := range playedFiles {
+		if _, err := os.Stat(p.path(name)); err == nil && path.Ext(name) == ".md" && p.random.IntN(2) == 0 {
+			args = append(args, name)
+		}
+	}
+	warm, warmErr := p.command("archls", args...).CombinedOutput()
+	cold, coldErr := p.withCache(p.t.TempDir()).command("archls", args...).CombinedOutput()
+	if string(warm) != string(cold) {
+		p.t.Fatalf("%v gives with the cache (%v):\n%s\nand without (%v):\n%s", args, warmErr, warm, coldErr, cold)
+	}
 }
 
 func (p *player) await(want []string) {

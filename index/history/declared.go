@@ -6,7 +6,6 @@ import (
 	"maps"
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
@@ -22,7 +21,8 @@ type Declarers map[string][]source.Version
 // name as anything but a field. What git cannot read declares nothing.
 //
 // Commits share most of their files, so each version is read once for all names,
-// and parsed only if one that its own commits ask for stands where a declaration's name could.
+// and parsed only if it has, as a whole word, one that its own commits ask for.
+// The answer for a name never depends on which other names are asked, since it is cached.
 func (h *History) Declaring(wanted map[git.ID][]string) map[git.ID]Declarers {
 	answers := map[git.ID]Declarers{}
 	search := search{History: h, names: map[string]*big.Int{}, folders: map[source.Version]*folder{}, files: map[source.Version]*file{}}
@@ -153,34 +153,42 @@ func (f *folder) gather() {
 }
 
 func (s *search) read(f *file) {
-	note := func(decl lang.Decl) {
-		if decl.Kind != lang.Field && s.names[decl.Name] != nil {
-			f.declares = append(f.declares, decl.Name)
-		}
+	f.declares, f.err = s.declaredIn(f)
+	if errors.Is(f.err, source.ErrBinary) || errors.Is(f.err, source.ErrTooLarge) {
+		f.err = nil
 	}
-	if id, facts := s.present.Content(f.Path); id == f.ID && facts != nil {
-		for _, decl := range facts.Decls {
-			note(decl)
-		}
-		return
-	}
-	content, err := s.Text(f.ID)
+}
+
+// declaredIn lists the asked names that a file declares.
+func (s *search) declaredIn(f *file) ([]string, error) {
 	asked := func(name string) bool {
 		asking := s.names[name]
 		return asking != nil && new(big.Int).And(asking, &f.commits).Sign() != 0
 	}
-	if err == nil && mayDeclare(source.LanguageOf(f.Path), content, asked) {
-		// Whoever asked will want the outline of a file that declares the name, so one parse serves both.
-		var outline *lang.Outline
-		if outline, err = s.sources.Outline(f.Version, func() (string, error) { return content, nil }); err == nil {
-			for _, shape := range outline.Shapes {
-				note(shape.Decl)
-			}
+	id, facts := s.present.Content(f.Path)
+	if id != f.ID || facts == nil {
+		content, err := s.Text(f.ID)
+		if err != nil {
+			return nil, err
+		}
+		words := wordsAmong(content, asked)
+		if len(words) == 0 {
+			return nil, nil
+		}
+		facts, err = s.sources.Facts(f.Version, func() (string, error) { return content, nil })
+		if err != nil {
+			return nil, err
+		}
+		// A name that is no word of the file, such as an implied one, must not ride on another's parse.
+		asked = func(name string) bool { return words[name] }
+	}
+	var names []string
+	for _, decl := range facts.Decls {
+		if decl.Kind != lang.Field && asked(decl.Name) {
+			names = append(names, decl.Name)
 		}
 	}
-	if !errors.Is(err, source.ErrBinary) && !errors.Is(err, source.ErrTooLarge) {
-		f.err = err
-	}
+	return names, nil
 }
 
 var wordBytes = func() (table [256]bool) {
@@ -190,38 +198,18 @@ var wordBytes = func() (table [256]bool) {
 	return table
 }()
 
-// sealer is a language in which a line alone often cannot tell a declaration from a local name or a key.
-type sealer interface {
-	// Seals reports whether the indented lines below a line at the margin can declare nothing but fields.
-	Seals(line string) bool
-}
-
-func mayDeclare(language lang.Language, content string, asked func(name string) bool) bool {
-	blocks, _ := language.(sealer)
-	sealed := false
-	for line := range strings.Lines(content) {
-		switch trimmed := strings.TrimSpace(line); {
-		case blocks == nil || trimmed == "":
-		case line[0] == ' ' || line[0] == '\t':
-			if sealed {
-				continue
-			}
-		case strings.ContainsAny(line[:1], ")]}>") && strings.ContainsAny(trimmed[len(trimmed)-1:], "{(<>:") && !strings.Contains(line, "class"):
-			// A long signature comes back to the margin, and goes on.
-		default:
-			sealed = blocks.Seals(trimmed)
+// wordsAmong returns the whole words of content that are asked for.
+func wordsAmong(content string, asked func(name string) bool) map[string]bool {
+	words := map[string]bool{}
+	for start := 0; start < len(content); start++ {
+		end := start
+		for end < len(content) && wordBytes[content[end]] {
+			end++
 		}
-		// No declaration's name stands far into a line, and minified lines are long.
-		for start, limit := 0, min(len(line), 200); start < limit; start++ {
-			end := start
-			for end < len(line) && wordBytes[line[end]] {
-				end++
-			}
-			if end > start+1 && asked(line[start:end]) && language.MayDeclare(line[:start], strings.TrimRight(line[end:], "\r\n")) {
-				return true
-			}
-			start = end
+		if end > start && asked(content[start:end]) {
+			words[content[start:end]] = true
 		}
+		start = end
 	}
-	return false
+	return words
 }

@@ -21,10 +21,6 @@ type Language interface {
 	// enclosing classes and closing punctuation, and write "..." for the rest.
 	// Spans are offsets into source. Only Decl, Head and the parts need be set.
 	Snippet(extension, source string) []Shape
-	// MayDeclare reports whether a word could be the name in a declaration other
-	// than a Field, given the text before and after it on its line. It spares
-	// parsing old files that only mention the word, so it may say yes too often.
-	MayDeclare(before, after string) bool
 	// IsTest reports whether a file of this language is a test or exists for tests.
 	IsTest(path string) bool
 	// NewResolver prepares to resolve imports. The resolver is kept until a path

@@ -85,25 +85,6 @@ func (Language) Facts(tree *syntax.Tree) *lang.Facts {
 	return facts
 }
 
-var (
-	beforeName = regexp.MustCompile(`^\s*(?:#\s*define\s+|(?:\}|[A-Za-z_\[~][^=;"]*)?)$`)
-	beforeUse  = regexp.MustCompile(`^\s*(?:return|if|else|for|while|switch|case|goto)\b|(?:\.|->)$`)
-)
-
-// MayDeclare implements lang.Language.
-func (Language) MayDeclare(before, after string) bool {
-	before = strings.TrimPrefix(before, "\ufeff")
-	if i := strings.LastIndexAny(before, "{};"); i >= 0 {
-		before = before[i+1:]
-	}
-	if i := strings.LastIndexByte(before, '>'); i >= 0 && strings.Contains(before, "template") {
-		before = before[i+1:]
-	}
-	before = strings.TrimLeft(strings.Replace(before, `extern "C"`, "", 1), " \t")
-	return !strings.HasPrefix(after, ".") && !strings.HasPrefix(after, "->") && !beforeUse.MatchString(before) &&
-		(beforeName.MatchString(before) || strings.Trim(before, "*&( ") == "" && !strings.HasPrefix(before, "* "))
-}
-
 var testName = regexp.MustCompile(`^(?:tests?|unittests?)(?:[-_]|$)|[-_](?:tests?|unittests?|test_?utils?)$|[a-z0-9]Tests?$|\.test$`)
 
 // IsTest implements lang.Language.

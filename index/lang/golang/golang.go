@@ -42,23 +42,6 @@ func (Language) Parse(_, source string) (*syntax.Tree, error) {
 	return tree, nil
 }
 
-// MayDeclare implements lang.Language.
-func (Language) MayDeclare(before, after string) bool {
-	switch before {
-	case "func ", "type ", "var ", "const ":
-		return true
-	case "\t": // in a group
-		return !strings.HasPrefix(after, "(") && !strings.HasPrefix(after, ".") && !strings.HasPrefix(after, " :=")
-	}
-	return strings.HasPrefix(before, "func (") && strings.HasSuffix(before, ") ") && strings.HasPrefix(after, "(")
-}
-
-// Seals reports whether the indented lines below a line at the margin can declare nothing but fields.
-func (Language) Seals(line string) bool {
-	return line == "import (" || strings.HasPrefix(line, "func ") && strings.ContainsAny(line[len(line)-1:], "{(,") ||
-		(strings.HasPrefix(line, "type ") || strings.HasPrefix(line, "var ")) && strings.HasSuffix(line, "{")
-}
-
 // IsTest implements lang.Language.
 func (Language) IsTest(path string) bool {
 	return strings.HasSuffix(path, "_test.go") || lang.InFolder(path, "testdata")

@@ -38,19 +38,6 @@ func (Language) Parse(extension, source string) (*syntax.Tree, error) {
 	return javaGrammar.ParseMasked(source, strings.ReplaceAll(source, "\x00", " ")) // a NUL in a string would end the file
 }
 
-var (
-	kotlinKeyword = regexp.MustCompile(`\b(?:(?:class|interface|object|typealias|enum|record)\s+|(?:fun|val|var)\s+(?:.*[.> ])?)` + "`?$")
-	javaType      = regexp.MustCompile(`^\s*(?:[\w$@<][^=;]*)?[\w$>\]]\s+$`)
-)
-
-// MayDeclare implements lang.Language.
-func (Language) MayDeclare(before, after string) bool {
-	after = strings.TrimSpace(after)
-	return kotlinKeyword.MatchString(before) ||
-		javaType.MatchString(before) && !strings.HasSuffix(before, "new ") && !strings.HasSuffix(before, "return ") &&
-			(after == "" || strings.ContainsAny(after[:1], "(=;"))
-}
-
 var testName = regexp.MustCompile(`(?:Tests?|TestCase|[a-z]IT)\.\w+$`)
 
 // IsTest implements lang.Language. Below a source set, folders are packages and tell nothing.

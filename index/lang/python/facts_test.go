@@ -103,19 +103,6 @@ field Box._b
 field Box.c public`)
 }
 
-func TestMayDeclare(t *testing.T) {
-	for line, want := range map[string]bool{
-		"def @(": true, "  async def @(": true, "class @:": true, "type @ = int": true, "@ = 1": true,
-		"@: int": true, "a, @ = f()": true, "(@, b) = f()": true, "a = @ = 1": true,
-		"@()": false, "from a import @": false, "return @": false, "@ == 1": false, "@.a = 1": false, "a = @": false,
-	} {
-		before, after, _ := strings.Cut(line, "@")
-		if got := (python.Language{}).MayDeclare(before, after); got != want {
-			t.Errorf("%q: got %v", line, got)
-		}
-	}
-}
-
 // Every prefix of a file is something an editor may send.
 func TestHalfTypedSource(t *testing.T) {
 	var language lang.Language = python.Language{}

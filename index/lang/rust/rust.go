@@ -4,7 +4,6 @@ package rust
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/archls/archls/index/lang"
@@ -23,13 +22,6 @@ func (Language) Fences() map[string]string {
 		fences["rust,"+attribute] = ".rs"
 	}
 	return fences
-}
-
-var declaring = regexp.MustCompile(`\b(?:fn|struct|enum|union|trait|type|const|static|mut|ref|macro_rules!)\s+(?:r#)?$`)
-
-// MayDeclare implements lang.Language.
-func (Language) MayDeclare(before, _ string) bool {
-	return declaring.MatchString(before[max(0, len(before)-24):])
 }
 
 // IsTest implements lang.Language.

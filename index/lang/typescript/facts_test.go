@@ -75,9 +75,6 @@ func TestDeclarations(t *testing.T) {
 		var got []string
 		for _, d := range facts.Decls {
 			got = append(got, map[bool]string{true: "+"}[d.Public]+d.Kind.String()+" "+d.Symbol()+map[bool]string{true: "~"}[d.Inherits])
-			if d.Kind != lang.Field && d.Name != "default" && !(Language{}).MayDeclare(c[0][:d.NameSpan.Start], c[0][d.NameSpan.End:]) {
-				t.Errorf("%s\nMayDeclare denies %s", c[0], d.Name)
-			}
 		}
 		for _, alias := range facts.Aliases {
 			got = append(got, alias.Name+" as "+alias.As)

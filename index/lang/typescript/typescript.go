@@ -5,7 +5,6 @@ package typescript
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/archls/archls/index/lang"
@@ -25,36 +24,6 @@ func (Language) Fences() map[string]string {
 		"ts": ".ts", "typescript": ".ts", "tsx": ".tsx", "mts": ".mts", "cts": ".cts",
 		"js": ".js", "javascript": ".js", "jsx": ".jsx", "mjs": ".mjs", "cjs": ".cjs",
 	}
-}
-
-var (
-	afterKeyword = regexp.MustCompile(`(?:\b(?:function|class|interface|type|enum|namespace|module|const|let|var|using)[\s*]+|\bexports\.)$`)
-	// inBindings matches within a destructuring, a list of variables or a dotted namespace.
-	inBindings  = regexp.MustCompile(`\b(?:const|let|var)\b.*[,{\[:]\s*$|\b(?:namespace|module)\s+[\w$.]+$`)
-	memberStart = regexp.MustCompile(`(?:^|[{};,)]|^\s*[\w$]+:|\.\.\.)[\s*#'"]*(?:(?:public|private|protected|static|readonly|abstract|override|declare|async|get|set)[\s*#'"]+)*$`)
-	memberEnd   = regexp.MustCompile(`^['"]?[?!]?\s*(?:[(<=:,]|$)`)
-	// plainMember matches after a property without a value, or a call that no parameter list could be.
-	plainMember = regexp.MustCompile(`^['"]?\??:[^=({]*;$|^\s*\([('"]`)
-	// neverDeclaring matches within an import, a comment or a function's parameters.
-	neverDeclaring = regexp.MustCompile(`^import [^;=]*$|^\s*//|^(?:export )?(?:async )?function [^{}]*\([^{}]*$`)
-	typeKeyword    = regexp.MustCompile(`\btype $`)
-	specifierEnd   = regexp.MustCompile(`^(,| }| as )`)
-	sealing        = regexp.MustCompile(`^(?:import [^;]*\{$|export (?:type )?\{$|(?:export )?(?:default )?(?:(?:async )?function\b|interface |enum |type \w|const [\w$]+\b).*(?:[{(\[<=]|=>)$)`)
-)
-
-// Seals reports whether the indented lines below a line at the margin can declare nothing but fields.
-func (Language) Seals(line string) bool {
-	// A value that starts on the next line may be a class, or be followed by more variables.
-	return sealing.MatchString(line) && !strings.Contains(line, "class") && (!strings.Contains(line, "const ") || !strings.HasSuffix(line, "="))
-}
-
-// MayDeclare implements lang.Language.
-func (Language) MayDeclare(before, after string) bool {
-	if neverDeclaring.MatchString(before) || typeKeyword.MatchString(before) && specifierEnd.MatchString(after) {
-		return false
-	}
-	return memberEnd.MatchString(after) && !plainMember.MatchString(after) && memberStart.MatchString(before) ||
-		afterKeyword.MatchString(before) || inBindings.MatchString(before)
 }
 
 // IsTest implements lang.Language.
