@@ -4,13 +4,9 @@ package patch
 import (
 	"errors"
 	"fmt"
-	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	lines "github.com/rogpeppe/go-internal/diff"
 	"github.com/sourcegraph/go-diff/diff"
@@ -21,6 +17,8 @@ type File struct {
 	OldPath, Path string
 	// Opaque is set where the diff cannot give the text: a binary file, a copy or a submodule.
 	Opaque, Submodule bool
+	// NewMode is set if the file gained or lost the right to be run.
+	NewMode bool
 	// Hunks have no context, so each is one run of changed lines.
 	Hunks []Hunk
 
@@ -40,104 +38,43 @@ type block struct {
 	lines []string
 }
 
-// signature ends each mail of `git format-patch`.
-var signature = regexp.MustCompile(`(?m)^-- \n\d.*\n+`)
-
 // Parse reads a diff. What stands around it, such as a mail's header, is passed over.
+// A diff in a form that does not give the changed lines is an error, which names the line.
 func Parse(content string) ([]*File, error) {
-	var diffs []*diff.FileDiff
-	for _, mail := range signature.Split(strings.ReplaceAll(content, "\r\n", "\n"), -1) {
-		if start := strings.Index("\n"+mail, "\ndiff --git "); start >= 0 {
-			mail = mail[start:]
-		}
-		more, err := diff.ParseMultiFileDiff([]byte(mail))
-		if err != nil {
-			return nil, err
-		}
-		diffs = append(diffs, more...)
+	sections, err := split(Lines(content))
+	if err != nil {
+		return nil, err
 	}
 	var files []*File
-	for _, d := range diffs {
-		if d.NewName == "" { // such as "Only in"
-			continue
+	for _, s := range sections {
+		f := s.file()
+		if f.OldPath == "" && f.Path == "" {
+			return nil, fmt.Errorf("line %d: this header names no file", s.line)
 		}
-		f := fileOf(d)
 		for _, name := range []string{f.OldPath, f.Path} {
 			if name != "" && !filepath.IsLocal(name) {
-				return nil, fmt.Errorf("%s leads out of the workspace", name)
+				return nil, fmt.Errorf("line %d: %s leads out of the workspace", s.line, name)
 			}
 		}
-		for _, h := range d.Hunks {
+		hunks, err := diff.ParseHunks([]byte(join(s.hunks)))
+		if err != nil {
+			return nil, fmt.Errorf("line %d: %w", s.line, err)
+		}
+		for _, h := range hunks {
 			f.blocks = append(f.blocks, blockOf(h))
 		}
 		f.findHunks()
 		files = append(files, f)
 	}
 	if len(files) == 0 && strings.TrimSpace(content) != "" {
-		return nil, errors.New("it holds no unified diff")
+		return nil, errors.New("it holds no unified diff, as `git diff` and `diff -u` write")
 	}
 	return files, nil
 }
 
-// fileOf reads the headers. Only git's can tell of a rename: other tools name a backup or a second tree.
-func fileOf(d *diff.FileDiff) *File {
-	has := func(start string) bool {
-		return slices.ContainsFunc(d.Extended, func(header string) bool { return strings.HasPrefix(header, start) })
-	}
-	before, after := nameOf(d.OrigName, d.OrigTime), nameOf(d.NewName, d.NewTime)
-	// Each side may have a folder of its own, such as a/ and b/.
-	oldTop, oldRest, _ := strings.Cut(before, "/")
-	newTop, newRest, _ := strings.Cut(after, "/")
-	lettered := len(oldTop) <= 1 && len(newTop) <= 1 && !slices.ContainsFunc(d.Extended, func(header string) bool {
-		names, ok := strings.CutPrefix(header, "diff --git ")
-		return ok && names[:len(names)/2]+" "+names[:len(names)/2] == names // --no-prefix
-	})
-	if oldTop != newTop && (lettered || oldRest == newRest) && oldRest+newRest != "" || d.OrigName != "/dev/null" && d.NewName != "/dev/null" && (before == "" || after == "") && oldRest+newRest != "" {
-		before, after = oldRest, newRest
-	}
-	if before != "" && after != "" && !has("rename from ") {
-		before = after
-	}
-	f := &File{OldPath: before, Path: after, Submodule: slices.ContainsFunc(d.Extended, func(header string) bool { return strings.HasSuffix(header, " 160000") })}
-	f.Opaque = f.Submodule || has("Binary files") || has("GIT binary patch") || has("copy from ")
-	if has("copy from ") || has("new file mode") {
-		f.OldPath = ""
-	} else if has("deleted file mode") {
-		f.Path = ""
-	}
-	return f
-}
-
-// nameOf is empty for a side with no file, which `diff -N` dates to 1970.
-func nameOf(name string, modified *time.Time) string {
-	if unquoted, err := strconv.Unquote(name); err == nil {
-		name = unquoted
-	}
-	if name = strings.TrimRight(name, "\t"); name == "/dev/null" || name == "" || modified != nil && modified.Unix() == 0 {
-		return ""
-	}
-	return path.Clean(name)
-}
-
 func blockOf(h *diff.Hunk) block {
 	b := block{start: [2]int{int(h.OrigStartLine - min(1, h.OrigLines)), int(h.NewStartLine - min(1, h.NewLines))}}
-	left := [2]int32{h.OrigLines, h.NewLines}
-	for _, line := range Lines(string(h.Body)) {
-		if line == "" { // an editor has trimmed a blank line of context
-			line = " "
-		}
-		if left[0] <= 0 && left[1] <= 0 { // other text follows
-			break
-		} else if !strings.Contains(" +-", line[:1]) {
-			continue
-		}
-		for side := range left {
-			if onSide(line, side) {
-				left[side]--
-			}
-		}
-		b.lines = append(b.lines, line)
-	}
+	b.lines = Lines(string(h.Body))
 	return b
 }
 
@@ -192,6 +129,12 @@ func Between(before, after string) []Hunk {
 	}
 	f.findHunks()
 	return f.Hunks
+}
+
+// Compare gives an opaque file the lines that its two texts differ in. git calls a file
+// binary on the word of .gitattributes, or for being UTF-16, though it is text.
+func (f *File) Compare(before, after string) {
+	f.Hunks, f.Opaque = Between(before, after), false
 }
 
 // Apply returns content with the change made, or with reverse, undone. Like git, it finds
