@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/patch"
 	"github.com/archls/archls/index/text"
 )
@@ -44,7 +45,9 @@ type Diff struct {
 	Commits []git.Message
 	// Files is sorted by path.
 	Files []*FileDiff
-	After *Snapshot
+	// Untold lists the files under a filter that are taken as unchanged, though only the filter could tell.
+	Untold []*FileDiff
+	After  *Snapshot
 	// Before is made on first use, since most questions need only the old texts.
 	Before func() (*Snapshot, error)
 }
@@ -90,9 +93,11 @@ func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error)
 			err = fmt.Errorf("%s is neither in the workspace nor in the change", name)
 		}
 	}
-	d.Files = slices.DeleteFunc(d.Files, func(f *FileDiff) bool {
-		return d.After.filter.Excluded(f.Name()) || len(request.Paths) > 0 && !slices.ContainsFunc(request.Paths, f.lies)
-	})
+	unwanted := func(f *FileDiff) bool {
+		return d.After.filter.Excluded(f.Name()) || (len(request.Paths) > 0 && !slices.ContainsFunc(request.Paths, f.lies))
+	}
+	d.Files = slices.DeleteFunc(d.Files, unwanted)
+	d.Untold = slices.DeleteFunc(d.Untold, unwanted)
 	slices.SortStableFunc(d.Files, func(a, b *FileDiff) int { return strings.Compare(a.Name(), b.Name()) })
 	return d, cmp.Or(err, ctx.Err())
 }
@@ -145,18 +150,23 @@ func (s *Snapshot) diffFromGit(ctx context.Context, d *Diff, request DiffRequest
 		return fmt.Errorf("%w; if this is a partial clone, %s", err, fetchWhole)
 	}
 	files, err := patch.Parse(written)
+	if err != nil {
+		return fmt.Errorf("cannot read git's diff: %w", err)
+	}
 	if request.Head == "" {
+		if files, err = s.withoutFiltered(ctx, d, files); err != nil {
+			return err
+		}
 		files = s.withUncommitted(files)
 	}
 	for _, f := range files {
 		changed := &FileDiff{File: f, OldText: sync.OnceValue(func() string {
-			entry, _ := past.Lookup(d.Base.ID, cmp.Or(f.OldPath, f.Path))
-			if !entry.Regular {
-				return ""
-			}
-			content, _ := past.Text(entry.ID) // what is no text has no lines
+			content, _ := past.TextAt(d.Base.ID, cmp.Or(f.OldPath, f.Path)) // what is no text has no lines
 			return content
 		})}
+		if f.Opaque && !f.Submodule {
+			d.readOpaque(past, f)
+		}
 		// git has not seen an untracked file or an unsaved buffer.
 		if now := s.File(f.Path); request.Head == "" && now != nil && (now != s.disk.file(f.Path) || !(present{s}).Tracked(f.Path)) {
 			if f.Hunks = patch.Between(changed.OldText(), s.Text(f.Path)); f.Hunks == nil && f.OldPath == f.Path {
@@ -165,7 +175,22 @@ func (s *Snapshot) diffFromGit(ctx context.Context, d *Diff, request DiffRequest
 		}
 		d.Files = append(d.Files, changed)
 	}
-	return err
+	return nil
+}
+
+// readOpaque finds the changed lines of a file that git calls binary, if it is text on both sides.
+func (d *Diff) readOpaque(past *history.History, f *patch.File) {
+	before, err := past.TextAt(d.Base.ID, f.OldPath)
+	if err != nil || lfsPointer.MatchString(before) {
+		return
+	}
+	after := ""
+	if f.Path != "" {
+		after, err = d.After.workspace.readText(f.Path)
+	}
+	if err == nil {
+		f.Compare(before, after)
+	}
 }
 
 // withUncommitted adds the files that git's own diff cannot know of.

@@ -5,7 +5,9 @@ package change
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -15,6 +17,7 @@ import (
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/parallel"
+	"github.com/archls/archls/index/source"
 )
 
 // Impact is the answer of `archls affected`. Its JSON is a contract, and its lists are never null.
@@ -48,6 +51,8 @@ type Summary struct {
 	Files   []File   `json:"files"`
 	// Origin gives the links.
 	Origin git.Origin `json:"-"`
+	// Gaps says what is unknown of the change itself. A result repeats it among its own unknowns.
+	Gaps []string `json:"-"`
 }
 
 // Commit is a commit in a result.
@@ -79,7 +84,7 @@ type File struct {
 
 // Summarize describes a change.
 func Summarize(d *index.Diff) Summary {
-	s := Summary{Source: d.Source, Base: string(d.Base.ID), Head: string(d.Head.ID), Branch: d.Branch, Commits: []Commit{}, Files: []File{}, Origin: d.After.Origin()}
+	s := Summary{Source: d.Source, Base: string(d.Base.ID), Head: string(d.Head.ID), Branch: d.Branch, Commits: []Commit{}, Files: []File{}, Origin: d.After.Origin(), Gaps: gapsOf(d)}
 	for _, c := range d.Commits {
 		s.Commits = append(s.Commits, CommitOf(c.Commit, s.Origin))
 	}
@@ -101,6 +106,36 @@ func Summarize(d *index.Diff) Summary {
 		s.Files = append(s.Files, file)
 	}
 	return s
+}
+
+func gapsOf(d *index.Diff) []string {
+	var gaps, untold, lineless []string
+	for _, f := range d.Untold {
+		untold = append(untold, f.Name())
+	}
+	for _, f := range d.Files {
+		if f.Opaque && len(f.Hunks) == 0 && source.LanguageOf(f.Name()) != nil {
+			lineless = append(lineless, f.Name())
+		}
+	}
+	if len(untold) > 0 {
+		gaps = append(gaps, "These files are taken as unchanged, since their size is the same and archls runs no git filter; "+
+			"if `git status` lists one, `git add` it: "+abridged(untold))
+	}
+	if len(lineless) > 0 {
+		gaps = append(gaps, "The changed lines of these files are unknown, since the diff has them as binary or copied: "+abridged(lineless))
+	}
+	return gaps
+}
+
+// mostNamed bounds the names in one sentence.
+const mostNamed = 5
+
+func abridged(names []string) string {
+	if len(names) > mostNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed)
+	}
+	return strings.Join(names, ", ")
 }
 
 // History is what this package asks of the past.

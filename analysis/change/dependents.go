@@ -232,6 +232,7 @@ func (a *analysis) findChecks() {
 }
 
 func (a *analysis) noteGaps() {
+	a.Unknown = append(a.Unknown, a.Change.Gaps...)
 	var extensions, skipped []string
 	for _, e := range a.edits {
 		if e.Submodule {

@@ -72,7 +72,7 @@ func Impact(im *change.Impact) Page {
 	c := im.Change
 	p := Page{Title: "Impact of " + changeTitle(c), Tone: im.Risk.Level, Notes: im.Unknown, Drawing: draw(im.Dependents)}
 	if len(c.Files) == 0 {
-		return Page{Title: p.Title, Lead: "Nothing has changed."}
+		return Page{Title: p.Title, Lead: "Nothing has changed.", Notes: im.Change.Gaps}
 	}
 	p.Lead = fmt.Sprintf("Risk %d, %s · %s · %d transitive · %s", im.Risk.Score, im.Risk.Level, Count(im.Dependents.Direct, "direct dependent"), im.Dependents.Transitive, Count(len(im.Tests), "test file"))
 	if kind := im.Classification.Kind; kind != "unknown" {

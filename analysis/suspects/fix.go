@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/patch"
@@ -15,6 +16,9 @@ const mostFiles = 40
 
 // readFix finds the lines that a fix points at.
 func (q *inquiry) readFix(d *index.Diff) error {
+	for _, gap := range change.Summarize(d).Gaps {
+		q.cannot("%s", gap)
+	}
 	files := slices.DeleteFunc(slices.Clone(d.Files), func(f *index.FileDiff) bool { return f.OldPath == "" || f.Opaque || !f.Whole && len(f.Hunks) == 0 })
 	if len(files) > mostFiles {
 		q.cannot("Only %d of the %d files were read; name those that hold the fix", mostFiles, len(files))

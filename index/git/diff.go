@@ -14,13 +14,11 @@ func (r *Repository) Diff(ctx context.Context, base, head ID) (string, error) {
 	}
 	// Reading the disk would run the filters that the repository's settings name.
 	var args []string
-	filters, _ := r.run(ctx, "config", "-z", "--name-only", "--get-regexp", `^filter\.`) // most have none
-	for key := range strings.SplitSeq(filters, "\x00") {
+	for _, key := range r.filterSettings(ctx) {
 		if strings.Contains(key, "=") {
 			return "", failure(ctx, "diff-index", nil, "a filter has the odd name "+key)
-		} else if key != "" {
-			args = append(args, "-c", key+"=")
 		}
+		args = append(args, "-c", key+"=")
 	}
 	return r.run(ctx, append(append(append(args, "diff-index"), options...), "--")...)
 }

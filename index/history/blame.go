@@ -3,6 +3,7 @@ package history
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -92,8 +93,37 @@ func (h *History) Patch(commit git.ID, files []string) ([]*patch.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		return patch.Parse(written)
+		changed, err := patch.Parse(written)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range changed {
+			if !f.Opaque {
+				continue
+			}
+			before, oldErr := h.TextAt(h.commit(commit).Parent, f.OldPath)
+			after, newErr := h.TextAt(commit, f.Path)
+			if oldErr == nil && newErr == nil {
+				f.Compare(before, after)
+			}
+		}
+		return changed, h.ctx.Err()
 	})
+}
+
+// TextAt returns a file's text in a commit. The empty name, of a side of a change that has no file, has the empty text.
+func (h *History) TextAt(commit git.ID, name string) (string, error) {
+	if name == "" {
+		return "", nil
+	}
+	entry, err := h.Lookup(commit, name)
+	if err != nil {
+		return "", err
+	}
+	if !entry.Regular {
+		return "", fs.ErrNotExist
+	}
+	return h.Text(entry.ID)
 }
 
 // Releases returns for each commit the tags that hold it, oldest first.
