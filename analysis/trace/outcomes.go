@@ -17,11 +17,13 @@ import (
 type testPlace struct {
 	file string
 	// scopes holds its classes or suites and then its name, as a Verification spells them.
-	// With none, the result is that of loading the file.
 	scopes     []string
 	parameters string
 	// summed is set if the enclosing test has a result of its own that includes this one.
 	summed bool
+	// around is set if the result is not a test's own, but that of loading or setting up
+	// all that lies within the scopes.
+	around bool
 }
 
 // testFinder finds the tests that results name. It looks among all files, linked or not,
@@ -37,13 +39,14 @@ type testFinder struct {
 	goFiles           map[string][]string
 	goTests           map[string]map[string]testPlace
 	scripts           *scriptTitles
+	methods           map[string][]jvmMethod
 }
 
 var crateName = regexp.MustCompile(`(?m)^\[package\][^\[]*?^name\s*=\s*["']([^"']+)`)
 
 func newTestFinder(snapshot *index.Snapshot) *testFinder {
 	f := &testFinder{snapshot: snapshot, byStem: map[string][]string{}, goModules: map[string]string{}, crates: map[string]string{},
-		goFiles: map[string][]string{}, goTests: map[string]map[string]testPlace{}}
+		goFiles: map[string][]string{}, goTests: map[string]map[string]testPlace{}, methods: map[string][]jvmMethod{}}
 	for _, file := range snapshot.All() {
 		folder, name := path.Dir(file.Path), path.Base(file.Path)
 		switch {
@@ -115,7 +118,11 @@ func (f *testFinder) find(c results.Case) []testPlace {
 		place := nodePlace(c.NodeID)
 		return placesIn(withExtension(f.module(dottedPath(place.file)), ".py"), place)
 	}
-	for _, find := range []func(results.Case) []testPlace{f.inGo, f.inRust, f.inClass, f.inScript} {
+	finders := []func(results.Case) []testPlace{f.inGo, f.inRust, f.inClass, f.inScript}
+	if c.Class == nodeTestClass {
+		finders = []func(results.Case) []testPlace{f.inNodeTest, f.inClass}
+	}
+	for _, find := range finders {
 		if places := find(c); len(places) > 0 {
 			return places
 		}
@@ -136,27 +143,43 @@ func placesIn(files []string, place testPlace) (places []testPlace) {
 
 func nodePlace(nodeID string) testPlace {
 	file, test, _ := strings.Cut(nodeID, "::")
-	test, parameters, _ := strings.Cut(test, "[")
-	return testPlace{file: file, scopes: strings.Split(test, "::"), parameters: strings.TrimSuffix(parameters, "]")}
+	test, parameters := cutParameters(test)
+	return testPlace{file: file, scopes: strings.Split(test, "::"), parameters: parameters}
 }
 
-// inClass reads the names of pytest, pkg.module.Class, and of surefire, pkg.Class$Inner.
+// xdistGroup is what `pytest --dist loadgroup` adds to a name.
+var xdistGroup = regexp.MustCompile(`@[^\]]*$`)
+
+// cutParameters parts "name[parameters]".
+func cutParameters(written string) (name, parameters string) {
+	name, parameters, _ = strings.Cut(xdistGroup.ReplaceAllString(written, ""), "[")
+	return name, strings.TrimSuffix(parameters, "]")
+}
+
+// inClass reads the names of pytest, pkg.module.Class, and of the JVM's runners, pkg.Class$Inner.
 func (f *testFinder) inClass(c results.Case) (places []testPlace) {
 	if c.Class == "" && c.Outcome != results.Passed { // pytest could not load the module, or skipped it
-		return placesIn(withExtension(f.module(c.Name), ".py"), testPlace{})
-	} else if c.Class == c.Name || isScript(c.File) || isScript(c.Class) { // "api.get works" is no module
+		if modules := withExtension(f.module(c.Name), ".py"); len(modules) > 0 {
+			return placesIn(modules, testPlace{around: true})
+		}
+	}
+	if isScript(c.File) || isScript(c.Class) {
 		return nil
 	}
-	name, parameters, _ := strings.Cut(c.Name, "[")
-	parameters = strings.TrimSuffix(parameters, "]")
-	parts := strings.Split(strings.ReplaceAll(c.Class, "$", "."), ".")
+	class := cmp.Or(c.Class, c.Suite)
+	parts := strings.Split(strings.ReplaceAll(class, "$", "."), ".")
 	for n := len(parts); n > 0 && len(places) == 0; n-- {
-		files := f.module(strings.Join(parts[:n], "."))
-		for _, file := range files {
-			if path.Ext(file) == ".py" {
+		for _, file := range f.module(strings.Join(parts[:n], ".")) {
+			switch {
+			case isScript(file):
+			case c.Class == c.Name && strings.Contains(class, " "): // jest's "api.get works" is no module
+			case path.Ext(file) != ".py":
+				places = append(places, f.inJVM(file, parts[n-1:], c)...)
+			case c.Name == "":
+				places = append(places, testPlace{file: file, scopes: parts[n:], around: true})
+			case c.Class != c.Name && c.Class != "":
+				name, parameters := cutParameters(c.Name)
 				places = append(places, testPlace{file: file, scopes: slices.Concat(parts[n:], []string{name}), parameters: parameters})
-			} else if method, _, _ := strings.Cut(name, "("); !isScript(file) {
-				places = append(places, testPlace{file: file, scopes: slices.Concat(parts[n-1:], []string{method}), parameters: parameters})
 			}
 		}
 	}
@@ -173,6 +196,9 @@ func (f *testFinder) inGo(c results.Case) []testPlace {
 			}
 			tests := f.goPackage(path.Join(folder, importPath[len(module):]))
 			top, rest, _ := strings.Cut(c.Name, "/")
+			if c.Outcome != results.Passed && goPackageFailure.MatchString(c.Name) {
+				return placesIn(f.goFiles[path.Join(folder, importPath[len(module):])], testPlace{around: true})
+			}
 			if place, found := tests[c.Name]; found {
 				return []testPlace{place}
 			} else if place, found := tests["/"+rest]; found && place.file != "" && path.Dir(place.file) == path.Dir(tests[top].file) {
@@ -185,6 +211,9 @@ func (f *testFinder) inGo(c results.Case) []testPlace {
 	}
 	return nil
 }
+
+// goPackageFailure is the name under which gotestsum and go-junit-report give what fails outside any test.
+var goPackageFailure = regexp.MustCompile(`^(?:TestMain|Failure|\[(?:build|setup) failed\]|)$`)
 
 var goTest = regexp.MustCompile(`(?m)^func\s*(\([^)]*\))?\s*((?:Test|Example|Fuzz|Benchmark)[\pL\pN_]*)\(`)
 
@@ -242,24 +271,4 @@ func (f *testFinder) inRust(c results.Case) []testPlace {
 		}
 	}
 	return nil
-}
-
-// inScript reads the names of jest-junit, "describe title", and of vitest, "describe > title".
-func (f *testFinder) inScript(c results.Case) []testPlace {
-	if f.scripts == nil {
-		f.scripts = readScriptTitles(f.snapshot)
-	}
-	var files []string
-	name := strings.TrimSpace(c.Name)
-	if i := slices.IndexFunc([]string{c.File, c.Class, c.Suite}, isScript); i >= 0 {
-		file := []string{c.File, c.Class, c.Suite}[i]
-		if files = withExtension(f.module(dottedPath(strings.TrimPrefix(file, "./"))), path.Ext(file)); len(files) > 0 && file == c.Class {
-			name = strings.ReplaceAll(name, " > ", " ")
-		} else if len(files) == 0 && file == c.File {
-			return nil
-		}
-	} else if c.File != "" {
-		return nil
-	}
-	return f.scripts.find(cmp.Or(name, c.Class), files)
 }

@@ -1,12 +1,15 @@
 package trace
 
 import (
+	"cmp"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/results"
 )
 
 // scriptTitles holds the titles of the JavaScript tests. A runner joins a test's titles
@@ -33,6 +36,61 @@ var (
 
 	unescapeTitle = strings.NewReplacer(`\'`, `'`, `\"`, `"`, `\\`, `\`).Replace
 )
+
+// nodeTestClass is the class that `node --test` gives every test.
+const nodeTestClass = "test"
+
+var (
+	// titleJoints are what vitest and Playwright put between titles, where jest-junit has a space.
+	titleJoints = strings.NewReplacer(" > ", " ", " › ", " ")
+	// jestFileFailure is the name under which jest-junit gives what fails outside any test.
+	jestFileFailure = regexp.MustCompile(`^(?:Test suite failed to run|Test execution failure: )`)
+)
+
+// inScript reads the names of jest-junit, "describe title", of vitest, "describe > title", and of Playwright.
+func (f *testFinder) inScript(c results.Case) []testPlace {
+	if f.scripts == nil {
+		f.scripts = readScriptTitles(f.snapshot)
+	}
+	name := strings.TrimSpace(c.Name)
+	candidates := []string{c.File, c.Class, c.Suite, name}
+	i := slices.IndexFunc(candidates, isScript)
+	if i < 0 && c.File != "" {
+		return nil
+	} else if i < 0 {
+		return f.scripts.find(cmp.Or(name, c.Class), nil)
+	}
+	file := candidates[i]
+	files := withExtension(f.module(dottedPath(strings.TrimPrefix(file, "./"))), path.Ext(file))
+	if len(files) == 0 && file == c.File {
+		return nil
+	}
+	if len(files) > 0 && namesFile(name, file) {
+		if c.Outcome == results.Passed { // a file without tests
+			return nil
+		}
+		return placesIn(files, testPlace{around: true})
+	}
+	if len(files) > 0 && file == c.Class {
+		name = titleJoints.Replace(name)
+	}
+	return f.scripts.find(cmp.Or(name, c.Class), files)
+}
+
+// namesFile reports whether a result is that of a whole file.
+func namesFile(name, file string) bool {
+	return name == "" || strings.HasSuffix("/"+filepath.ToSlash(file), "/"+filepath.ToSlash(name)) || jestFileFailure.MatchString(name)
+}
+
+// inNodeTest reads the names of `node --test`, which nests a suite for each title, and escapes quotes twice.
+func (f *testFinder) inNodeTest(c results.Case) []testPlace {
+	titles := append(slices.Clone(c.Suites), c.Name)
+	if len(titles) > 1 && isScript(titles[0]) {
+		c.File, titles = cmp.Or(c.File, titles[0]), titles[1:]
+	}
+	c.Name, c.Suite = strings.ReplaceAll(strings.Join(titles, " "), "&quot;", `"`), ""
+	return f.inScript(c)
+}
 
 func isScript(file string) bool {
 	return slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}, path.Ext(file))

@@ -91,37 +91,75 @@ func (r *recorder) read(run *results.Run, finder *testFinder) Reading {
 		if c.NodeID != "" && len(places) != 1 {
 			places, reading.Absent = []testPlace{nodePlace(c.NodeID)}, append(reading.Absent, c.NodeID)
 		}
+		for i, place := range places {
+			places[i].around = place.around || r.isFailedSuite(place, c)
+		}
 		switch {
 		case len(places) == 0:
-			reading.Unmatched = append(reading.Unmatched, name)
+			reading.Unmatched = append(reading.Unmatched, cmp.Or(name, c.Suite, "a suite without a name"))
 		case c.NodeID == "" && !slices.ContainsFunc(places, func(p testPlace) bool { return len(r.linksAt(p)) > 0 }):
 			reading.Unlinked++
-		case len(places) > 1:
-			reading.Ambiguous = append(reading.Ambiguous, fmt.Sprintf("%s (%s or %s)", name, places[0].file, places[1].file))
-			c.Evidence = results.Evidence{Outcome: results.NeverRun, Notes: []string{"A result has this name, but it may be that of a test in another file."}}
+		case len(places) > 1 && !isPackage(places):
+			reading.Ambiguous = append(reading.Ambiguous, fmt.Sprintf("%s (%s)", name, eitherOf(places[0], places[1])))
+			c.Evidence = doubtful(c.Evidence)
 			for _, place := range places { // so that the rest of its suite cannot pass for the whole
 				r.addResult(place, c)
 			}
 		default:
 			reading.Linked++
-			r.addResult(places[0], c)
+			for _, place := range places {
+				r.addResult(place, c)
+			}
 		}
 	}
 	return reading
 }
 
+// isFailedSuite reports whether a failure has the title of a JavaScript suite with linked tests in it, as when its hook fails.
+func (r *recorder) isFailedSuite(place testPlace, c results.Case) bool {
+	return c.Outcome.IsFailure() && isScript(place.file) && len(r.linksWithin(place)) > 0
+}
+
+// isPackage reports whether some places are the files of a Go package that failed as one.
+func isPackage(places []testPlace) bool {
+	return places[0].around && path.Ext(places[0].file) == ".go"
+}
+
+func eitherOf(a, b testPlace) string {
+	if a.file == b.file {
+		return strings.Join(a.scopes, "::") + " or " + strings.Join(b.scopes, "::")
+	}
+	return a.file + " or " + b.file
+}
+
+// doubtful is what a result that fits several tests says of each. No pass can hide that one of them failed.
+func doubtful(evidence results.Evidence) results.Evidence {
+	if evidence.Outcome.IsFailure() {
+		return results.Evidence{Outcome: results.Error, Notes: []string{"A failure has this name, but it may be that of another test."}}
+	}
+	return results.Evidence{Outcome: results.NeverRun, Notes: []string{"A result has this name, but it may be that of a test in another file."}}
+}
+
+// linksWithin lists the links of the tests inside a suite or a file.
+func (r *recorder) linksWithin(place testPlace) (links []Test) {
+	inFile := r.links[place.file]
+	for _, test := range slices.Sorted(maps.Keys(inFile)) {
+		if test != "" && (len(place.scopes) == 0 || strings.HasPrefix(test, strings.Join(place.scopes, "::")+"::")) {
+			links = append(links, inFile[test]...)
+		}
+	}
+	return links
+}
+
 // linksAt lists the links of a test, and those of the suites and the file around it.
 func (r *recorder) linksAt(place testPlace) (links []Test) {
 	inFile := r.links[place.file]
-	if len(place.scopes) == 0 {
-		for _, test := range slices.Sorted(maps.Keys(inFile)) {
-			links = append(links, inFile[test]...)
-		}
-		return links
+	if place.around {
+		links = r.linksWithin(place)
 	}
 	for n := len(place.scopes); n >= 0; n-- {
 		for _, link := range inFile[strings.Join(place.scopes[:n], "::")] {
-			if link.Case == "" || link.Case == place.parameters {
+			if place.around || link.Case == "" || link.Case == place.parameters {
 				links = append(links, link)
 			}
 		}
@@ -134,12 +172,13 @@ func (r *recorder) linksAt(place testPlace) (links []Test) {
 
 func (r *recorder) addResult(place testPlace, c results.Case) {
 	for _, link := range r.linksAt(place) {
-		if r.ran[link] = true; len(place.scopes) == 0 {
+		r.ran[link] = true
+		if place.around {
 			r.addLink(link, c.Evidence)
 		}
 		c.UIDs, c.ID = append(slices.Clip(c.UIDs), link.UID), cmp.Or(link.ID, c.ID)
 	}
-	if len(place.scopes) > 0 {
+	if !place.around {
 		r.add(place, c)
 	}
 }

@@ -28,6 +28,9 @@ const (
 	Error    Outcome = "error"
 )
 
+// IsFailure reports whether the test failed or had an error.
+func (o Outcome) IsFailure() bool { return o == Failed || o == Error }
+
 // Evidence is what a run recorded of one test.
 type Evidence struct {
 	Outcome  Outcome  `json:"outcome"`
@@ -41,6 +44,8 @@ type Evidence struct {
 // Case is one result. Its names are the runner's own.
 type Case struct {
 	Suite, Class, Name, File string
+	// Suites names the suites around it, outermost first. A Case with no Name is a failure of the last.
+	Suites []string
 	// NodeID is pytest's name for the test. Only jamb gives it, the ids verified, and a test case id.
 	NodeID, ID string
 	UIDs       []string

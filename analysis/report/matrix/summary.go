@@ -148,7 +148,7 @@ func Notices(m *trace.Matrix, files []trace.ResultFile, now time.Time) string {
 			}
 		}
 		warn(r.Unmatched, "left out, matching no test in the workspace")
-		warn(r.Ambiguous, "left out, matching tests in several files; have the runner name the file")
+		warn(r.Ambiguous, "left out, matching tests in several files or methods; have the runner name them")
 		warn(r.Absent, "counted, though the test's file is not found")
 	}
 	return out.String()

@@ -1,0 +1,88 @@
+package trace
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index/results"
+)
+
+// jvmMethod is a test method, with what its annotations say of the name that a runner prints.
+type jvmMethod struct {
+	name, displayName string
+	// repeats is set if it runs several times, under names that may lack its own.
+	repeats bool
+}
+
+const (
+	jvmString     = `"(?:[^"\\]|\\.)*"`
+	jvmAnnotation = `@[\w.]+(?:\((?:` + jvmString + `|[^()"]|\([^()]*\))*\))?`
+)
+
+var (
+	// annotatedMethod finds some annotations and the name of the method below them.
+	annotatedMethod = regexp.MustCompile(`((?:` + jvmAnnotation + `(?:\s|//.*)*)+)[\w\s<>,.?\[\]]*?\s(\w+|` + "`[^`]+`" + `)\s*\(`)
+	displayName     = regexp.MustCompile(`@DisplayName\(\s*(` + jvmString + `)`)
+	identifier      = regexp.MustCompile(`^[\pL_$][\pL\pN_$]*$`)
+	repeating       = regexp.MustCompile(`@(?:ParameterizedTest|RepeatedTest|TestFactory|TestTemplate)\b`)
+
+	// classFailures are the names that surefire and Gradle give to what fails outside any method.
+	classFailures = []string{"", "initializationError", "classMethod", "executionError"}
+)
+
+// inJVM finds the method of a result among those of a file. classes are the class and those around it.
+func (f *testFinder) inJVM(file string, classes []string, c results.Case) []testPlace {
+	at := func(method, parameters string) testPlace {
+		return testPlace{file: file, scopes: slices.Concat(classes, []string{method}), parameters: parameters}
+	}
+	if c.Name == c.Class || slices.Contains(classFailures, c.Name) {
+		if c.Outcome == results.Passed {
+			return nil
+		}
+		return []testPlace{{file: file, scopes: classes, around: true}}
+	}
+	name, parameters, _ := strings.Cut(c.Name, "[")
+	if end := strings.IndexAny(name, "({"); end >= 0 {
+		name = name[:end]
+	}
+	own := at(strings.TrimSpace(name), strings.TrimSuffix(parameters, "]"))
+	if f.mentionsMethod(file, strings.TrimSpace(name)) {
+		return []testPlace{own}
+	}
+	var shown, repeated []testPlace
+	for _, method := range f.methodsOf(file) {
+		if method.displayName == c.Name {
+			shown = append(shown, at(method.name, ""))
+		} else if method.repeats {
+			repeated = append(repeated, at(method.name, c.Name))
+		}
+	}
+	switch {
+	case len(shown) > 0:
+		return shown
+	case len(repeated) > 0 && !identifier.MatchString(name):
+		return repeated
+	}
+	return []testPlace{own} // inherited, or named in a way that only a link of its class can cover
+}
+
+func (f *testFinder) mentionsMethod(file, name string) bool {
+	return slices.ContainsFunc(f.methodsOf(file), func(m jvmMethod) bool { return m.name == name })
+}
+
+func (f *testFinder) methodsOf(file string) []jvmMethod {
+	if methods, known := f.methods[file]; known {
+		return methods
+	}
+	var methods []jvmMethod
+	for _, match := range annotatedMethod.FindAllStringSubmatch(f.snapshot.Text(file), -1) {
+		method := jvmMethod{name: strings.Trim(match[2], "`"), repeats: repeating.MatchString(match[1])}
+		if quoted := displayName.FindStringSubmatch(match[1]); quoted != nil {
+			method.displayName = unescapeTitle(quoted[1][1 : len(quoted[1])-1])
+		}
+		methods = append(methods, method)
+	}
+	f.methods[file] = methods
+	return methods
+}
