@@ -2,7 +2,6 @@ package change
 
 import (
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -29,16 +28,12 @@ type Uncovered struct {
 // unless a folder as well as the name is shared.
 func FileMeant(written string, files []string) (string, bool) {
 	best, most, tied := "", 0, false
-	want := strings.Split(written, "/")
 	for _, file := range files {
-		have, shared := strings.Split(file, "/"), 0
-		for shared < min(len(want), len(have)) && want[len(want)-1-shared] == have[len(have)-1-shared] {
-			shared++
-		}
+		shared := sharedComponents(written, file)
 		score := 2 * shared
-		if shared == len(have) {
+		if shared == strings.Count(file, "/")+1 {
 			score++
-		} else if shared < min(2, len(want)) {
+		} else if shared < min(2, strings.Count(written, "/")+1) {
 			continue
 		}
 		if score > most {
@@ -50,21 +45,21 @@ func FileMeant(written string, files []string) (string, bool) {
 	return best, best != "" && !tied
 }
 
+// sharedComponents counts the components that two paths end in.
+func sharedComponents(a, b string) int {
+	first, second := strings.Split(a, "/"), strings.Split(b, "/")
+	shared := 0
+	for shared < min(len(first), len(second)) && first[len(first)-1-shared] == second[len(second)-1-shared] {
+		shared++
+	}
+	return shared
+}
+
 func (a *analysis) findUncovered(report coverage.Report) {
 	if report == nil {
 		return
 	}
-	measured := map[string]map[int]bool{}
-	for _, written := range slices.Sorted(maps.Keys(report)) {
-		if file, ok := FileMeant(written, a.Named(path.Base(written))); ok && a.changed(file) && (file == written || report[file] == nil) {
-			if measured[file] == nil {
-				measured[file] = map[int]bool{}
-			}
-			for line, reached := range report[written] {
-				measured[file][line] = measured[file][line] || reached
-			}
-		}
-	}
+	measured := a.measuredLines(report)
 	a.Coverage = &Coverage{Uncovered: []Uncovered{}, Unmeasured: []string{}}
 	for _, e := range a.edits {
 		if !e.isCode() || e.Path == "" {
