@@ -1,9 +1,7 @@
 package change
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/archls/archls/analysis/resolve"
@@ -16,6 +14,8 @@ import (
 type Company struct {
 	// Owners has those of the most files first, and CoChanges the surest first.
 	Owners, CoChanges []string
+	// Unread has the places in CODEOWNERS that cannot be read, and may have been meant for it.
+	Unread []string
 }
 
 // mostOwned bounds the files whose owners are looked up, as each may be tried against every rule.
@@ -32,13 +32,15 @@ func CompanyOf(ctx context.Context, snapshot *index.Snapshot, t resolve.Target) 
 	if len(files) == 0 {
 		return Company{}
 	}
-	owned, ownersOf := map[string]int{}, Owners(snapshot)
-	for i, n := 0, min(len(files), mostOwned); i < n; i++ {
-		for _, owner := range ownersOf(files[i*len(files)/n]) {
-			owned[owner]++
-		}
+	sample := make([]string, min(len(files), mostOwned))
+	for i := range sample {
+		sample[i] = files[i*len(files)/len(sample)]
 	}
-	company := Company{Owners: slices.SortedFunc(maps.Keys(owned), func(a, b string) int { return cmp.Or(owned[b]-owned[a], cmp.Compare(a, b)) })}
+	o := ownershipOf(snapshot, sample)
+	company := Company{Owners: o.owners}
+	for _, d := range o.doubts {
+		company.Unread = append(company.Unread, d.place)
+	}
 
 	// The first file stands for them all, so that a share is of the commits to any of them.
 	inside := func(name string) bool {

@@ -6,11 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hmarr/codeowners"
-
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/history"
-	"github.com/archls/archls/index/memo"
 )
 
 // CoChange is a file that usually changes with another.
@@ -90,35 +87,6 @@ func (a *analysis) findCoChanges() {
 	a.CoChanges = coChanges(a.Snapshot, a.habits, files, func(file string) bool { return !anyCode || !IsTest(file) }, a.habits)
 }
 
-// rulesOf reads CODEOWNERS a line at a time, since a host passes over a line that it cannot read.
-var rulesOf = memo.Of(8, func(content string) (rules codeowners.Ruleset) {
-	for line := range strings.Lines(content) {
-		if rule, err := codeowners.ParseFile(strings.NewReader(strings.TrimSpace(line))); err == nil {
-			rules = append(rules, rule...)
-		}
-	}
-	return rules
-})
-
-// Owners returns a function that gives a file's owners by CODEOWNERS.
-func Owners(snapshot *index.Snapshot) func(file string) []string {
-	var rules codeowners.Ruleset
-	for _, name := range []string{".github/CODEOWNERS", "CODEOWNERS", "docs/CODEOWNERS", ".gitlab/CODEOWNERS"} {
-		if snapshot.IsFile(name) {
-			rules = rulesOf(snapshot.Text(name))
-			break
-		}
-	}
-	return func(file string) (owners []string) {
-		if rule, _ := rules.Match(file); rule != nil { // a rule that cannot be matched owns nothing
-			for _, owner := range rule.Owners {
-				owners = append(owners, owner.String())
-			}
-		}
-		return owners
-	}
-}
-
 // Reviewer is someone who knows the changed files.
 type Reviewer struct {
 	Name string `json:"name"`
@@ -130,17 +98,18 @@ type Reviewer struct {
 }
 
 func (a *analysis) findReviewers() {
-	owned, ownersOf := map[string]int{}, Owners(a.Snapshot)
+	var files []string
 	for _, e := range a.edits {
-		for _, owner := range ownersOf(e.Name()) {
-			owned[owner]++
-		}
+		files = append(files, e.Name())
 	}
+	o := ownershipOf(a.Snapshot, files)
 	a.Reviewers = []Reviewer{}
-	for _, owner := range slices.Sorted(maps.Keys(owned)) {
-		a.Reviewers = append(a.Reviewers, Reviewer{Name: owner, Source: "codeowners", Files: owned[owner]})
+	for _, owner := range o.owners {
+		a.Reviewers = append(a.Reviewers, Reviewer{Name: owner, Source: "codeowners", Files: o.owned[owner]})
 	}
-	slices.SortStableFunc(a.Reviewers, func(a, b Reviewer) int { return b.Files - a.Files })
+	for _, d := range o.doubts {
+		a.Unknown = append(a.Unknown, "The owners may not be those meant, since "+d.place+" cannot be read: "+d.problem)
+	}
 	a.Reviewers = append(a.Reviewers, a.authors()...)
 }
 

@@ -222,6 +222,7 @@ func (c Card) company(t resolve.Target) string {
 	}
 	company := c.Company(t)
 	list("Owners", company.Owners, c.words)
+	list("Cannot read", company.Unread, c.words)
 	list("Changes with", company.CoChanges, func(file string) string {
 		other := resolve.OfPath(c.Snapshot, file)
 		return c.link(ShortName(c.Snapshot, other), other)
