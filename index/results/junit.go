@@ -143,30 +143,35 @@ func count(written string) int {
 	return n
 }
 
-// nodeTotal is in the comments that `node --test` ends with.
-var nodeTotal = regexp.MustCompile(`\bpass \d+ +fail (\d+)`)
+// nodeTotals are in the comments that `node --test` ends with.
+var nodeTotals = regexp.MustCompile(`\bsuites (\d+) +pass \d+ +fail (\d+) +cancelled (\d+)`)
 
-// hidesFailedParent reports whether `node --test` counts more failures than its cases account for.
-// It writes a test with subtests as a suite, and drops that test's own failure.
+// hidesFailedParent reports whether `node --test` counts more failures than its cases surely account for.
+// It writes a test with subtests like a suite, and drops its own failure. The totals count such a test, and no true suite.
 func (s junitSuite) hidesFailedParent() bool {
-	total := nodeTotal.FindStringSubmatch(s.Comments)
-	return total != nil && count(total[1]) > s.explainedFailures()
+	totals := nodeTotals.FindStringSubmatch(s.Comments)
+	if totals == nil {
+		return false
+	}
+	cases, suites := s.failures()
+	failedParents := max(0, suites-count(totals[1]))
+	return count(totals[2])+count(totals[3]) > cases+failedParents
 }
 
-// explainedFailures counts the cases that failed, and the suites that they may have failed in turn.
-func (s junitSuite) explainedFailures() int {
-	failures := 0
+// failures counts the cases that failed, without those marked as to do, and the inner suites that hold one.
+func (s junitSuite) failures() (cases, suites int) {
 	for _, c := range s.Cases {
-		if c.evidence().Outcome.IsFailure() {
-			failures++
+		isToDo := slices.ContainsFunc(c.Children, func(child junitCause) bool { return child.XMLName.Local == "skipped" })
+		if c.evidence().Outcome.IsFailure() && !isToDo {
+			cases++
 		}
 	}
 	for _, inner := range s.Suites {
-		if below := inner.explainedFailures(); below > 0 {
-			failures += below + 1
-		}
+		innerCases, innerSuites := inner.failures()
+		cases += innerCases
+		suites += innerSuites + min(1, innerCases)
 	}
-	return failures
+	return cases, suites
 }
 
 // evidence gives the gravest of what a case's elements and attributes say.
