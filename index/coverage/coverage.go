@@ -60,6 +60,8 @@ func (r *Report) Read(content string) error {
 	content = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(content)
 	start := strings.TrimSpace(content)
 	switch {
+	case start == "":
+		return errors.New("it is empty; did the test run finish?")
 	case strings.HasPrefix(start, "mode:"):
 		return run.readGo(content)
 	case strings.HasPrefix(start, "<"):

@@ -41,6 +41,7 @@ var (
 
 const (
 	binarySubversion = "Cannot display: file marked as a binary type."
+	mailSubject      = "Subject: "
 	binaryHeader     = "Binary files differ"
 	submoduleHeader  = "index " + submoduleMode
 	mergeAdvice      = "give the diff against one parent, as `git diff MERGE^ MERGE` writes it"
@@ -90,7 +91,10 @@ func (s *splitter) step() error {
 		return fmt.Errorf("line %d: it is the combined diff of a merge; %s", s.at+1, mergeAdvice)
 	case strings.HasPrefix(line, "diff --git "), s.atSides():
 		return s.readFile()
-	case hunkHeader.MatchString(line) && s.followsHunks():
+	case strings.HasPrefix(line, mailSubject):
+		s.skipMessage()
+		return nil
+	case hunkHeader.MatchString(line):
 		return fmt.Errorf("line %d: this hunk has no file header right above it", s.at+1)
 	}
 	s.readNotice(line)
@@ -98,17 +102,18 @@ func (s *splitter) step() error {
 	return nil
 }
 
-// followsHunks reports whether a file's hunks came last. A commit's message may quote a hunk of its own.
-func (s *splitter) followsHunks() bool {
-	for _, line := range slices.Backward(s.lines[:s.at]) {
-		if strings.HasPrefix(line, "Subject: ") {
-			return false
+// skipMessage passes over a mail's message, which may quote a diff, if git's own diff follows it.
+func (s *splitter) skipMessage() {
+	s.at++
+	for i, line := range s.lines[s.at:] {
+		if strings.HasPrefix(line, mailSubject) {
+			return
 		}
-		if strings.HasPrefix(line, "+++ ") {
-			return true
+		if strings.HasPrefix(line, "diff --git ") {
+			s.at += i
+			return
 		}
 	}
-	return true
 }
 
 // readNotice reads a line that tells of a file without giving its lines.
