@@ -8,9 +8,9 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/archls/archls/index/finding"
@@ -96,7 +96,7 @@ func (s *Snapshot) Find(name string) (string, bool) {
 	if target, there := s.workspace.follow(name); there {
 		return target, true
 	}
-	for folder := name; folder != "."; folder = path.Dir(folder) {
+	for folder := name; folder != ""; folder = folder[:max(0, strings.LastIndexByte(folder, '/'))] {
 		if s.disk.opaque[folder] {
 			return name, true
 		}

@@ -97,7 +97,7 @@ func (r *Resolver) resolveFragment(reference *Reference, f *index.File) {
 		}
 		form.InPath = true
 	case f.Doc == nil || f.Doc.HasAnchor(link.Fragment):
-	case f.Doc.Generated || strings.ContainsAny(link.Fragment, "{}$/:=") || r.inSite() && (r.isLabel(link.Fragment) || spellsHeading(f.Doc, link.Fragment)):
+	case f.Doc.Generated || strings.ContainsAny(link.Fragment, "{}$/:=") || r.inSite() && (r.isLabel(link.Fragment) || r.site.spellsHeading(f.Doc, link.Fragment)):
 		link.State = Unresolved
 	default:
 		link.State = NoAnchor

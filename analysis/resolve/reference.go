@@ -40,19 +40,16 @@ type Resolver struct {
 	folder   string
 	// typed is set for a command's argument, which is meant to name something.
 	typed bool
-	named []namedPath
+	// named maps each file or folder that the doc names to the offsets where it does, sorted.
+	named map[string][]int32
 	site  *site
-}
-
-// namedPath is a file or folder that the doc names.
-type namedPath struct {
-	path string
-	at   int32
+	// links holds what each destination came to, which does not depend on where it stands.
+	links map[string]Reference
 }
 
 // In resolves within a doc.
 func In(snapshot *index.Snapshot, doc *index.File) *Resolver {
-	return &Resolver{snapshot: snapshot, doc: doc, folder: path.Dir(doc.Path)}
+	return &Resolver{snapshot: snapshot, doc: doc, folder: path.Dir(doc.Path), links: map[string]Reference{}}
 }
 
 // All resolves every reference of the doc.
@@ -69,7 +66,12 @@ func (r *Resolver) Resolve(written markdown.Reference) Reference {
 	reference := Reference{Reference: written, Base: "."}
 	switch written.Kind {
 	case markdown.Link:
+		if known, ok := r.links[written.Text]; ok {
+			known.Reference = written
+			return known
+		}
 		r.resolveLink(&reference)
+		r.links[written.Text] = reference
 	case markdown.TreeEntry:
 		reference.Form = Form{Path: cleanPath(written.Text), Slash: strings.Contains(written.Text, "/")}
 		for _, name := range TreePaths(reference.Form.Path) {
@@ -187,16 +189,16 @@ func (r *Resolver) modules(names []string) []Target {
 	return targets
 }
 
-// namedPaths lists the paths that the doc names beyond doubt.
-func (r *Resolver) namedPaths() []namedPath {
+// namedPaths returns the paths that the doc names beyond doubt.
+func (r *Resolver) namedPaths() map[string][]int32 {
 	if r.named != nil || r.doc == nil {
 		return r.named
 	}
-	r.named = []namedPath{} // while this is being filled, it gives no preference
-	var named []namedPath
+	r.named = map[string][]int32{} // while this is being filled, it gives no preference
+	named := map[string][]int32{}
 	add := func(targets []Target, at int32) {
 		if len(targets) == 1 && targets[0].Kind != Doc && targets[0].Path != "." {
-			named = append(named, namedPath{targets[0].Path, at})
+			named[targets[0].Path] = append(named[targets[0].Path], at)
 		}
 	}
 	for _, written := range r.doc.Doc.References {
@@ -213,8 +215,17 @@ func (r *Resolver) namedPaths() []namedPath {
 			add(r.paths(form, 0), heading.Span.Start)
 		}
 	}
-	r.named = append(r.named, named...)
-	return r.named
+	for _, offsets := range named {
+		slices.Sort(offsets)
+	}
+	r.named = named
+	return named
+}
+
+func (r *Resolver) isNamedIn(span text.Span, name string) bool {
+	offsets := r.namedPaths()[name]
+	first, _ := slices.BinarySearch(offsets, span.Start)
+	return first < len(offsets) && offsets[first] <= span.End
 }
 
 // nearness lists tests of how close a target is to the words at an offset, closest first.
@@ -224,9 +235,11 @@ func (r *Resolver) nearness(at int32) []func(Target) bool {
 	}
 	namedIn := func(span text.Span, whole bool) func(Target) bool {
 		return func(t Target) bool {
-			return slices.ContainsFunc(r.namedPaths(), func(n namedPath) bool {
-				return span.Touches(int(n.at)) && (n.path == t.Path || whole && text.Within(t.Path, n.path))
-			})
+			named := r.isNamedIn(span, t.Path)
+			for folder := path.Dir(t.Path); whole && !named && folder != "."; folder = path.Dir(folder) {
+				named = r.isNamedIn(span, folder)
+			}
+			return named
 		}
 	}
 	section, described := r.doc.Doc.Section(at), r.snapshot.Model.Declaring(r.doc.Path)

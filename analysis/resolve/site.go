@@ -11,14 +11,18 @@ import (
 )
 
 // site is the docs site that a doc is a page of. Its folder is empty if there is none.
-type site struct{ folder string }
+type site struct {
+	folder string
+	// headings has the letters of each heading, for the docs that were asked about.
+	headings map[*markdown.Doc]map[string]bool
+}
 
 var siteSettings = regexp.MustCompile(`^((mkdocs|_config|_quarto|\.gitbook)\.ya?ml|(hugo|book|zensical)\.(toml|ya?ml)|(docs|mint|docfx|book)\.json|` +
 	`conf\.py|_sidebar\.md|(docusaurus|rspress|astro|vocs|theme|source|eleventy)\.config\.\w+)$`)
 
 func (r *Resolver) inSite() bool {
 	if r.site == nil {
-		r.site = &site{folder: r.findSite()}
+		r.site = &site{folder: r.findSite(), headings: map[*markdown.Doc]map[string]bool{}}
 	}
 	return r.site.folder != ""
 }
@@ -43,14 +47,21 @@ func (r *Resolver) findSite() string {
 
 // spellsHeading reports whether a fragment names a heading under some other slug
 // rule, as a site may be set up with: whether it has the heading's letters.
-func spellsHeading(doc *markdown.Doc, fragment string) bool {
-	letters := func(s string) string {
-		return strings.Map(func(r rune) rune {
-			if unicode.IsLetter(r) || unicode.IsDigit(r) {
-				return unicode.ToLower(r)
-			}
-			return -1
-		}, s)
+func (s *site) spellsHeading(doc *markdown.Doc, fragment string) bool {
+	if s.headings[doc] == nil {
+		s.headings[doc] = map[string]bool{}
+		for _, heading := range doc.Headings {
+			s.headings[doc][letters(heading.Text)] = true
+		}
 	}
-	return slices.ContainsFunc(doc.Headings, func(h markdown.Heading) bool { return letters(h.Text) == letters(fragment) })
+	return s.headings[doc][letters(fragment)]
+}
+
+func letters(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, s)
 }

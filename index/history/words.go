@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,17 +21,23 @@ var unread = regexp.MustCompile(`\]\([^()\s]*\)|^\s*\[[^\]^]+\]: \S+|^\s*\d+[.)]
 const fenceMark = "~ "
 
 // lineWords returns the words of a line, each followed by a space.
-func lineWords(line string) string {
+func lineWords(line string) string { return readWords(line, func(int, int) {}) }
+
+// readWords is lineWords, and tells where each word starts in the line and in the result.
+func readWords(line string, starts func(inLine, inWords int)) string {
 	trimmed := strings.TrimLeft(line, " \t")
-	if strings.Contains(line, "](") || strings.Contains(line, "archls:") ||
-		trimmed != "" && (trimmed[0] == '[' || unicode.IsDigit(rune(trimmed[0]))) {
-		line = unread.ReplaceAllString(line, " ")
+	mayOpenUnread := trimmed != "" && (trimmed[0] == '[' || unicode.IsDigit(rune(trimmed[0])))
+	if mayOpenUnread || strings.Contains(line, "](") || strings.Contains(line, "archls:") {
+		line = unread.ReplaceAllStringFunc(line, text.Blank)
 	}
 	var out strings.Builder
 	out.Grow(len(line) + 1)
 	inWord := false
-	for _, r := range line {
+	for i, r := range line {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			if !inWord {
+				starts(i, out.Len())
+			}
 			out.WriteRune(r)
 			inWord = true
 		} else if inWord {
@@ -61,42 +68,109 @@ func lastWord(words string) string {
 	return words[strings.LastIndexByte(strings.TrimSuffix(words, " "), ' ')+1:]
 }
 
-// unit is text that has one baseline.
-type unit struct {
+// passage is the words of a line, a fence or a whole doc. All references in it share one,
+// and it is looked for once in each version, so a long line costs no more than its length.
+type passage struct {
 	words string
 	// before and after are the words next to it. They tell a line that was wrapped
 	// anew from one that lost its first or last words.
 	before, after string
+	whole         bool
+}
+
+// unit is text that has one baseline.
+type unit struct {
+	*passage
 	// at is where in words the reference starts, or -1 for a fence.
-	at    int
-	whole bool
+	at int
 	// key names the unit as it is today, whatever it becomes on its way back.
 	key uint64
 }
 
 func wholeOf(content string) unit {
-	u := unit{words: words(content), whole: true}
-	u.key = ^xxh3.HashString(u.words)
-	return u
+	all := words(content)
+	return unit{passage: &passage{words: all, whole: true}, at: -1, key: ^xxh3.HashString(all)}
+}
+
+// excerpt is a passage of today's doc.
+type excerpt struct {
+	*passage
+	hash uint64
+	// isLine is false for a fence. Only a line has inDoc and inWords, the start of each word.
+	isLine         bool
+	inDoc, inWords []int
+}
+
+// excerpts cuts a doc into passages.
+type excerpts struct {
+	lines *text.Lines
+	// before and after have the nearest word above and below each line.
+	before, after []string
+	byLines       map[[2]int]*excerpt
+}
+
+func newExcerpts(content string) excerpts {
+	lines := text.NewLines(content)
+	count := lines.Count()
+	e := excerpts{lines, make([]string, count), make([]string, count), map[[2]int]*excerpt{}}
+	each := make([]string, count)
+	for n := range each {
+		each[n] = lineWords(lines.Text(n))
+	}
+	for n := 1; n < count; n++ {
+		e.before[n] = cmp.Or(lastWord(each[n-1]), e.before[n-1])
+	}
+	for n := count - 2; n >= 0; n-- {
+		e.after[n] = cmp.Or(firstWord(each[n+1]), e.after[n+1])
+	}
+	return e
+}
+
+// around returns the lines that a span lies on.
+func (e excerpts) around(span text.Span) *excerpt {
+	first, last := e.lines.Number(span.Start), e.lines.Number(max(span.Start, span.End-1))
+	if known := e.byLines[[2]int{first, last}]; known != nil {
+		return known
+	}
+	x := &excerpt{passage: &passage{before: e.before[first], after: e.after[last]}}
+	x.isLine = first == last && (x.before != fenceMark || x.after != fenceMark)
+	start := int(e.lines.Span(first).Start)
+	content := e.lines.Content[start:e.lines.Span(last).End]
+	if x.isLine {
+		x.words = readWords(content, func(inLine, inWords int) {
+			x.inDoc = append(x.inDoc, start+inLine)
+			x.inWords = append(x.inWords, inWords)
+		})
+	} else {
+		x.words = words(content)
+	}
+	x.hash = xxh3.HashString(x.before + "\n" + x.words + "\n" + x.after)
+	e.byLines[[2]int{first, last}] = x
+	return x
+}
+
+// wordAt returns where in words the first word at or after an offset of the doc starts, or -1 for a fence.
+func (x *excerpt) wordAt(offset int32) int {
+	if !x.isLine {
+		return -1
+	}
+	next, _ := slices.BinarySearch(x.inDoc, int(offset))
+	if next == len(x.inWords) {
+		return len(x.words) - 1
+	}
+	return x.inWords[next]
 }
 
 func unitsOf(content string, spans []text.Span) []unit {
-	lines := text.NewLines(content)
+	if len(spans) == 0 {
+		return nil
+	}
+	doc := newExcerpts(content)
 	units := make([]unit, len(spans))
 	for i, span := range spans {
-		first, last := lines.Number(span.Start), lines.Number(max(span.Start, span.End-1))
-		u := unit{words: words(content[lines.Span(first).Start:lines.Span(last).End])}
-		for n := first - 1; n >= 0 && u.before == ""; n-- {
-			u.before = lastWord(lineWords(lines.Text(n)))
-		}
-		for n := last + 1; n < lines.Count() && u.after == ""; n++ {
-			u.after = firstWord(lineWords(lines.Text(n)))
-		}
-		if u.at = -1; first == last && (u.before != fenceMark || u.after != fenceMark) {
-			u.at = min(len(lineWords(content[lines.Span(first).Start:span.Start])), len(u.words)-1)
-		}
-		u.key = xxh3.HashString(strings.Join([]string{u.before, u.words, u.after, strconv.Itoa(u.at)}, "\n"))
-		units[i] = u
+		x := doc.around(span)
+		at := x.wordAt(span.Start)
+		units[i] = unit{passage: x.passage, at: at, key: xxh3.HashStringSeed(strconv.Itoa(at), x.hash)}
 	}
 	return units
 }
@@ -108,10 +182,12 @@ type wording struct {
 	lines map[string]bool
 	// breaks holds the offsets in all at which a line starts or ends, sorted.
 	breaks []int
+	// passages holds the lines that lineAt has made, by their offset in all.
+	passages map[int]*passage
 }
 
 func newWording(content string) wording {
-	w := wording{lines: make(map[string]bool, strings.Count(content, "\n")), breaks: []int{1}}
+	w := wording{lines: make(map[string]bool, strings.Count(content, "\n")), breaks: []int{1}, passages: map[int]*passage{}}
 	var all strings.Builder
 	all.WriteByte(' ')
 	for line := range strings.Lines(content) {
@@ -124,48 +200,67 @@ func newWording(content string) wording {
 	return w
 }
 
-// find returns a unit as this version has it. Where the lines were wrapped otherwise,
-// that is the line that held the reference, so wrapping changes no baseline.
-func (w wording) find(u unit) (unit, bool) {
-	if u.whole {
-		return u, w.all[1:] == u.words
-	}
-	if w.lines[u.words] || u.words == "" {
-		return u, true
+// What find returns in place of an offset.
+const (
+	absent = -1
+	// intact is a passage that has the same lines in this version.
+	intact = -2
+)
+
+// find returns the offset in all of a passage whose lines were wrapped otherwise, or absent or intact.
+func (w wording) find(p *passage) int {
+	switch {
+	case p.whole && w.all[1:] != p.words:
+		return absent
+	case p.whole || p.words == "" || w.lines[p.words]:
+		return intact
 	}
 	// A fence that lost its first or last line still starts and ends with a line.
 	fits := func(neighbour string, same bool, offset int) bool {
 		_, atBreak := slices.BinarySearch(w.breaks, offset)
-		return neighbour != "" && same || atBreak && neighbour != fenceMark
+		return (neighbour != "" && same) || (atBreak && neighbour != fenceMark)
 	}
-	for start, sought := 0, " "+u.words; ; {
+	sought, before := " "+p.words, " "+p.before
+	for start := 0; ; {
 		i := strings.Index(w.all[start:], sought)
 		if i < 0 {
-			return u, false
+			return absent
 		}
 		start += i + 1
-		end := start + len(u.words)
-		if fits(u.before, strings.HasSuffix(w.all[:start], " "+u.before), start) && fits(u.after, strings.HasPrefix(w.all[end:], u.after), end) {
-			if u.at >= 0 {
-				u = w.lineAt(start+u.at, u.key)
-			}
-			return u, true
+		end := start + len(p.words)
+		if fits(p.before, strings.HasSuffix(w.all[:start], before), start) && fits(p.after, strings.HasPrefix(w.all[end:], p.after), end) {
+			return start
 		}
 	}
 }
 
+// lineAt returns the unit of a reference at an offset in all.
 func (w wording) lineAt(offset int, key uint64) unit {
 	next, _ := slices.BinarySearch(w.breaks, offset+1)
 	start, end := w.breaks[next-1], w.breaks[next]
-	return unit{words: w.all[start:end], before: lastWord(w.all[1:start]), after: firstWord(w.all[end:]), at: offset - start, key: key}
+	if w.passages[start] == nil {
+		w.passages[start] = &passage{words: w.all[start:end], before: lastWord(w.all[1:start]), after: firstWord(w.all[end:])}
+	}
+	return unit{passage: w.passages[start], at: offset - start, key: key}
 }
 
+// split returns the units that this version holds, as it has them, and the rest. Where lines were
+// wrapped otherwise, a unit becomes the line that held its reference, so wrapping changes no baseline.
 func (w wording) split(units []unit) (held, rest []unit) {
+	found := map[*passage]int{}
 	for _, u := range units {
-		if then, ok := w.find(u); ok {
-			held = append(held, then)
-		} else {
+		start, known := found[u.passage]
+		if !known {
+			start = w.find(u.passage)
+			found[u.passage] = start
+		}
+		switch {
+		case start == absent:
 			rest = append(rest, u)
+		case start == intact || u.at < 0:
+			held = append(held, u)
+		default:
+			held = append(held, w.lineAt(start+u.at, u.key))
 		}
 	}
 	return held, rest

@@ -12,6 +12,9 @@ import (
 	"github.com/archls/archls/index/source"
 )
 
+// maxDepth is how many folders of a path are judged. Each is asked for its .gitignore, and a link may spell thousands.
+const maxDepth = 64
+
 // Filter tells which paths are kept out of a workspace. A path need not exist.
 type Filter struct {
 	exclude model.Globs
@@ -42,6 +45,9 @@ func (f *Filter) Excluded(file string) bool {
 func (f *Filter) Ignored(file string, folder bool) bool {
 	if folder && source.IsVendored(path.Base(file)) || f.Excluded(file) {
 		return true
+	}
+	if names := strings.SplitN(file, "/", maxDepth+1); len(names) > maxDepth {
+		file, folder = path.Join(names[:maxDepth]...), true
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()

@@ -39,7 +39,7 @@ func (r *reader) heading(n *ast.Heading) {
 	}
 	r.siteSyntax(span.In(r.content))
 	var words strings.Builder
-	walk(n, func(below ast.Node) bool {
+	r.walk(n, func(below ast.Node) bool {
 		if piece, ok := below.(*ast.Text); ok {
 			words.Write(piece.Segment.Value(r.source))
 		} else if link, ok := below.(*ast.AutoLink); ok {

@@ -58,7 +58,7 @@ func (r *reader) unwrap(root ast.Node, mdx bool) bool {
 		r.blank(span)
 		changed = true
 	}
-	walk(root, func(n ast.Node) bool {
+	r.walk(root, func(n ast.Node) bool {
 		if n.Type() == ast.TypeInline {
 			return false
 		}
@@ -122,6 +122,10 @@ func (r *reader) html(span text.Span) {
 // extendIgnores makes each comment cover its line and, if it stands alone, the
 // next line with text, or all of a fence that opens there.
 func (r *reader) extendIgnores() {
+	fenceEnds := map[int]int32{} // by the first line within the fence
+	for _, fence := range r.Fences {
+		fenceEnds[r.lines.Number(fence.Span.Start)] = fence.Span.End
+	}
 	for i, ignore := range r.Ignores {
 		first, last := r.lines.Number(ignore.Span.Start), r.lines.Number(ignore.Span.End)
 		before := r.content[r.lines.Span(first).Start:ignore.Span.Start]
@@ -132,10 +136,8 @@ func (r *reader) extendIgnores() {
 			}
 		}
 		span := text.Span{Start: r.lines.Span(first).Start, End: r.lines.Span(last).End}
-		for _, fence := range r.Fences {
-			if r.lines.Number(fence.Span.Start) == last+1 {
-				span.End = fence.Span.End
-			}
+		if end, ok := fenceEnds[last+1]; ok {
+			span.End = end
 		}
 		r.Ignores[i].Span = span
 	}

@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"cmp"
-	"errors"
 	"html"
 	"regexp"
 	"slices"
@@ -20,57 +19,28 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-var commonMark = goldmark.New(goldmark.WithExtensions(extension.Table, extension.Footnote, extension.Strikethrough)).Parser()
-
-// ErrTimeout is the limit of a parse. Some runs of brackets take quadratic time.
-var ErrTimeout = errors.New("parsing it took more than 5 s")
-
-// ErrTooDense is the limit on memory. Each mark may become a node of nearly a kilobyte.
-var ErrTooDense = errors.New("it has more than 1,000,000 lines and marks")
-
-const (
-	timeLimit = 5 * time.Second
-	maxMarks  = 1_000_000
-)
-
-func tooDense(content string) bool {
-	marks := 0
-	for _, mark := range "\n\r`*_~[<>|" {
-		marks += strings.Count(content, string(mark))
-	}
-	return marks-strings.Count(content, "\r\n") > maxMarks
-}
-
-// timedContext stops a parse, which goldmark has no way to do, from within the
-// calls that its block and inline loops make.
-type timedContext struct {
-	parser.Context
-	deadline time.Time
-	calls    int
-}
-
-func (c *timedContext) tick() {
-	if c.calls++; c.calls%32 == 0 && time.Now().After(c.deadline) {
-		panic(ErrTimeout)
-	}
-}
-
-func (c *timedContext) Get(key parser.ContextKey) any { c.tick(); return c.Context.Get(key) }
-func (c *timedContext) OpenedBlocks() []parser.Block  { c.tick(); return c.Context.OpenedBlocks() }
-func (c *timedContext) SetBlockOffset(offset int)     { c.tick(); c.Context.SetBlockOffset(offset) }
-func (c *timedContext) RemoveDelimiter(d *parser.Delimiter) {
-	c.tick()
-	c.Context.RemoveDelimiter(d)
-}
+var commonMark = goldmark.New(
+	goldmark.WithExtensions(extension.Footnote, extension.Strikethrough),
+	goldmark.WithParserOptions( // as extension.Table does
+		parser.WithParagraphTransformers(util.Prioritized(limitedTables{}, 200)),
+		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
+	),
+).Parser()
 
 // reader collects the facts of one doc.
 type reader struct {
 	*Doc
+	budget
 	content string
 	// source is content with what is not CommonMark blanked out.
 	source []byte
 	lines  *text.Lines
 	slugs  slugger
+	// label is the text of the latest link.
+	label struct {
+		span     text.Span
+		external bool
+	}
 	// hasContainers reports whether any line closes a ":::" container.
 	hasContainers func() bool
 }
@@ -81,8 +51,9 @@ func Parse(content string, mdx bool) (doc *Doc, err error) {
 		return nil, ErrTooDense
 	}
 	defer func() {
-		if failure := recover(); failure == ErrTimeout { //nolint:errorlint // the very value that tick panics with
-			doc, err = nil, ErrTimeout
+		failure := recover()
+		if limit, ok := failure.(limitError); ok {
+			doc, err = nil, limit
 		} else if failure != nil {
 			panic(failure)
 		}
@@ -95,15 +66,15 @@ func Parse(content string, mdx bool) (doc *Doc, err error) {
 	}
 	r.hasContainers = sync.OnceValue(func() bool { return containerEnd.MatchString(content) })
 	r.frontMatter()
-	deadline := time.Now().Add(timeLimit)
+	r.deadline = time.Now().Add(timeLimit)
 	parse := func() ast.Node {
-		return commonMark.Parse(gmtext.NewReader(r.source), parser.WithContext(&timedContext{Context: parser.NewContext(), deadline: deadline}))
+		return commonMark.Parse(gmtext.NewReader(r.source), parser.WithContext(&limitedContext{Context: parser.NewContext(), budget: &r.budget}))
 	}
 	root := parse()
 	for round := 0; round < 3 && r.unwrap(root, mdx); round++ {
 		root = parse()
 	}
-	walk(root, r.visit)
+	r.walk(root, r.visit)
 	slices.SortStableFunc(r.References, func(a, b Reference) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	slices.Sort(r.Anchors)
 	r.Anchors = slices.Compact(r.Anchors)
@@ -112,8 +83,9 @@ func Parse(content string, mdx bool) (doc *Doc, err error) {
 }
 
 // walk visits nodes in document order, and a node's children if visit returns true.
-func walk(root ast.Node, visit func(ast.Node) bool) {
+func (r *reader) walk(root ast.Node, visit func(ast.Node) bool) {
 	_ = ast.Walk(root, func(n ast.Node, entering bool) (ast.WalkStatus, error) { // the callback returns no error
+		r.tick()
 		if entering && !visit(n) {
 			return ast.WalkSkipChildren, nil
 		}
@@ -173,13 +145,9 @@ func (r *reader) codeSpan(n *ast.CodeSpan) {
 		}
 	}
 	reference := Reference{Kind: Code, Text: words.In(r.content), Span: text.At(only.Segment.Start-1, only.Segment.Stop+1), Words: words}
-	for above := n.Parent(); above != nil && above.Type() == ast.TypeInline; above = above.Parent() {
-		if link, ok := above.(*ast.Link); ok {
-			if HasScheme(string(link.Destination)) { // the words are about another site
-				return
-			}
-			reference.Label = true
-		}
+	reference.Label = r.label.span.Covers(words)
+	if reference.Label && r.label.external { // the words are about another site
+		return
 	}
 	if len(reference.Text) <= 400 && strings.TrimSpace(reference.Text) != "" {
 		r.References = append(r.References, reference)
@@ -192,17 +160,21 @@ var scheme = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*:|//)`)
 func HasScheme(destination string) bool { return scheme.MatchString(destination) }
 
 func (r *reader) link(n ast.Node, destination []byte) {
-	if len(destination) == 0 {
-		return
-	}
+	r.spell(len(destination))
 	start := max(n.Pos(), 0)
 	labelEnd := start
-	walk(n, func(below ast.Node) bool {
+	r.walk(n, func(below ast.Node) bool {
 		if words, ok := below.(*ast.Text); ok {
 			labelEnd = max(labelEnd, words.Segment.Stop)
 		}
 		return true
 	})
+	if n.Kind() == ast.KindLink {
+		r.label.span, r.label.external = text.At(start, labelEnd), scheme.Match(destination)
+	}
+	if len(destination) == 0 {
+		return
+	}
 	span := text.At(start, labelEnd+1+max(0, strings.IndexByte(r.content[labelEnd:], ']')))
 	words := span
 	// goldmark gives no position for a destination, but it is a slice of the source.
@@ -232,7 +204,7 @@ func (r *reader) fence(n *ast.FencedCodeBlock) {
 			r.Diagrams = append(r.Diagrams, diagram)
 		}
 	case "", "text", "txt", "plain", "plaintext", "tree", "bash", "sh", "shell", "console":
-		r.References = append(r.References, readTree(span.In(r.content), int(span.Start))...)
+		r.References = append(r.References, r.readTree(span.In(r.content), int(span.Start))...)
 	}
 	r.Fences = append(r.Fences, Fence{Language: language, Span: span})
 }

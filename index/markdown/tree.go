@@ -17,7 +17,7 @@ var (
 
 // readTree reads a folder tree drawn with branches, or by indenting below names
 // that end in a slash. base is the fence's offset in the doc.
-func readTree(fence string, base int) []Reference {
+func (r *reader) readTree(fence string, base int) []Reference {
 	drawn := treeBranch.MatchString(fence)
 	if !drawn && !strings.Contains(fence, "/") || strings.ContainsAny(fence, "┌┐┘╭╮") {
 		return nil
@@ -47,6 +47,7 @@ func readTree(fence string, base int) []Reference {
 			if entry.path = path.Join(parent.path, name); parent.path == "" || !parent.folder {
 				entry.path = ""
 			}
+			r.spell(len(parent.path) + len(name))
 			nested = nested || entry.path != ""
 		}
 		if !treeName.MatchString(name) || strings.Contains(name, "...") {

@@ -3,6 +3,7 @@ package text
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -11,6 +12,8 @@ import (
 type Lines struct {
 	Content string
 	starts  []int32
+	// strides has the offset of every stride-th character. Only long lines need it.
+	strides func() []int32
 }
 
 // NewLines indexes content.
@@ -21,7 +24,29 @@ func NewLines(content string) *Lines {
 			starts = append(starts, int32(i+1))
 		}
 	}
-	return &Lines{content, starts}
+	return &Lines{content, starts, sync.OnceValue(func() []int32 { return stridesOf(content) })}
+}
+
+// stride bounds how many characters are counted for one position, however long its line.
+const stride = 512
+
+func stridesOf(content string) []int32 {
+	var offsets []int32
+	count := 0
+	for offset := range content {
+		if count%stride == 0 {
+			offsets = append(offsets, int32(offset))
+		}
+		count++
+	}
+	return offsets
+}
+
+// characters counts those before an offset of a text that is not empty.
+func (l *Lines) characters(offset int32) int {
+	strides := l.strides()
+	next, _ := slices.BinarySearch(strides, offset+1)
+	return (next-1)*stride + utf8.RuneCountInString(Span{Start: strides[next-1], End: offset}.In(l.Content))
 }
 
 // Count is the number of lines, counting the empty one after a last line end.
@@ -54,5 +79,9 @@ func (l *Lines) Text(line int) string { return l.Span(line).In(l.Content) }
 // Position returns the line and column of offset as people count them: from 1, in characters.
 func (l *Lines) Position(offset int32) (line, column int) {
 	n := l.Number(offset)
-	return n + 1, utf8.RuneCountInString(Span{Start: l.starts[n], End: offset}.In(l.Content)) + 1
+	before := Span{Start: l.starts[n], End: offset}.In(l.Content)
+	if len(before) > stride {
+		return n + 1, l.characters(offset) - l.characters(l.starts[n]) + 1
+	}
+	return n + 1, utf8.RuneCountInString(before) + 1
 }

@@ -9,8 +9,14 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
+// longestWord is the longest that gets suggestions. Comparing takes the square of the length.
+const longestWord = 256
+
 // Nearest returns up to limit candidates that word may be a slip for, best first.
 func Nearest(word string, candidates iter.Seq[string], limit int) []string {
+	if len(word) > longestWord {
+		return nil
+	}
 	type scored struct {
 		name     string
 		distance int
