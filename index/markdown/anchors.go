@@ -10,20 +10,22 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/util"
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
 )
 
 // HasAnchor reports whether a link's fragment names a place in the doc, under
 // the slug rules of GitHub, MkDocs or VitePress.
 func (d *Doc) HasAnchor(fragment string) bool {
-	fragment = strings.TrimPrefix(strings.ToLower(norm.NFC.String(fragment)), "user-content-")
+	fragment = strings.TrimPrefix(lower(norm.NFC.String(fragment)), "user-content-")
 	_, found := slices.BinarySearch(d.Anchors, fragment)
 	return found || fragment == "top" || fragment == "readme" || strings.HasPrefix(fragment, ":~:")
 }
 
 // HeadingAt finds the heading that a fragment names.
 func (d *Doc) HeadingAt(fragment string) (Heading, bool) {
-	fragment = strings.ToLower(fragment)
+	fragment = lower(fragment)
 	for _, h := range d.Headings {
 		if fragment == h.Slug || fragment == mkdocsSlug(h.Text) || fragment == vitepressSlug(h.Text) {
 			return h, true
@@ -54,32 +56,50 @@ func (r *reader) heading(n *ast.Heading) {
 	r.Headings = append(r.Headings, Heading{Text: title, Level: n.Level, Span: span, Slug: slug})
 	r.Anchors = append(r.Anchors, slug, githubSlug(title),
 		r.slugs.unique("mkdocs", mkdocsSlug(crossReference.ReplaceAllString(title, "$1")), "_"), r.slugs.unique("vitepress", vitepressSlug(title), "-"))
+	if strings.Contains(shown, "Σ") { // github-slugger, like all JavaScript, makes it ς at the end of a word
+		r.Anchors = append(r.Anchors, r.slugs.unique("final sigma", githubSlug(cases.Lower(language.Und).String(shown)), "-"))
+	}
 }
 
 // crossReference matches a link that only MkDocs can resolve, and of which it shows the text.
 var crossReference = regexp.MustCompile(`\[([^\[\]]+)\]\[[^\[\]]*\]`)
 
-// slugger numbers repeated slugs, for each generator apart.
+// slugger numbers repeated slugs, for each generator apart. It holds every slug given
+// out, with the last number that was tried after it.
 type slugger map[[2]string]int
 
 func (s slugger) unique(generator, slug, separator string) string {
-	key := [2]string{generator, slug}
-	if s[key]++; s[key] > 1 {
-		return slug + separator + strconv.Itoa(s[key]-1)
+	base, free := [2]string{generator, slug}, slug
+	for s.taken(generator, free) {
+		s[base]++
+		free = slug + separator + strconv.Itoa(s[base])
 	}
-	return slug
+	s[[2]string{generator, free}] = 0
+	return free
 }
+
+func (s slugger) taken(generator, slug string) bool {
+	_, taken := s[[2]string{generator, slug}]
+	return taken
+}
+
+// wordCharacters are those that GitHub keeps: Unicode's alphabetic ones, marks, decimal digits
+// and connectors such as "_". Other numbers, such as ² and ①, are not among them.
+var wordCharacters = []*unicode.RangeTable{unicode.Letter, unicode.Nd, unicode.Pc, unicode.Mark, unicode.Nl, unicode.Other_Alphabetic}
+
+// lower is Unicode's full mapping, in which İ keeps its dot.
+func lower(s string) string { return strings.ToLower(strings.ReplaceAll(s, "İ", "i\u0307")) }
 
 func githubSlug(title string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == ' ':
 			return '-'
-		case r == '-' || r == '_' || unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark):
-			return unicode.ToLower(r)
+		case r == '-' || unicode.In(r, wordCharacters...):
+			return r
 		}
 		return -1
-	}, title)
+	}, lower(title))
 }
 
 // mkdocsSlug is Python-Markdown's: ASCII only, and runs of spaces and hyphens as one.

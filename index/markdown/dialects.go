@@ -111,7 +111,7 @@ func (r *reader) html(span text.Span) {
 		value := text.At(max(at[4], at[6], at[8]), max(at[5], at[7], at[9]))
 		written := html.UnescapeString(value.In(source))
 		if name := strings.ToLower(source[at[2]:at[3]]); name == "id" || name == "name" {
-			r.Anchors = append(r.Anchors, strings.ToLower(written))
+			r.Anchors = append(r.Anchors, lower(written))
 		} else if written != "" && linkingTag.MatchString(source[max(0, at[0]-300):at[0]+1]) {
 			value = value.Shift(int(span.Start))
 			r.References = append(r.References, Reference{Kind: Link, Text: written, Span: value, Words: value})
@@ -153,13 +153,13 @@ var (
 func (r *reader) siteSyntax(block string) {
 	if strings.Contains(block, "{") || strings.Contains(block, "[#") {
 		for _, id := range explicitID.FindAllStringSubmatch(block, -1) {
-			r.Anchors = append(r.Anchors, strings.ToLower(id[1]+id[2]+id[3]))
+			r.Anchors = append(r.Anchors, lower(id[1]+id[2]+id[3]))
 		}
 	}
 	if strings.Contains(block, ")=") {
 		for _, label := range mystLabel.FindAllStringSubmatch(block, -1) {
 			r.Labels = append(r.Labels, strings.ToLower(label[1]))
-			r.Anchors = append(r.Anchors, strings.ToLower(label[1]))
+			r.Anchors = append(r.Anchors, lower(label[1]))
 		}
 	}
 	if strings.ContainsAny(block, "<{") || strings.Contains(block, ":::") {
