@@ -56,9 +56,26 @@ func List(ctx context.Context, root string, repository *git.Repository, filter *
 	return slices.CompactFunc(files, func(a, b git.Listed) bool { return a.Path == b.Path }), ctx.Err()
 }
 
-// Walk visits what lies below a folder and is not skipped. It follows no
-// symbolic link, and passes over folders that it cannot read.
+// Walk visits what lies below a folder and is not skipped. It follows no symbolic link
+// below the folder, never leaves root, which has no link in it, and passes over folders that it cannot read.
 func Walk(root, folder string, skip func(path string, folder bool) bool, visit func(path string, entry fs.DirEntry) error) error {
+	if leadsOut(root, folder) {
+		return nil
+	}
+	return walk(root, folder, skip, visit)
+}
+
+// leadsOut reports whether a folder is reached through a link that leaves the root.
+func leadsOut(root, folder string) bool {
+	target, err := filepath.EvalSymlinks(filepath.Join(root, folder))
+	if err != nil {
+		return false // there is nothing to read
+	}
+	inside, err := filepath.Rel(root, target)
+	return err != nil || !filepath.IsLocal(inside)
+}
+
+func walk(root, folder string, skip func(path string, folder bool) bool, visit func(path string, entry fs.DirEntry) error) error {
 	entries, _ := os.ReadDir(filepath.Join(root, folder))
 	if folder != "." && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == "pyvenv.cfg" }) {
 		return nil
@@ -72,7 +89,7 @@ func Walk(root, folder string, skip func(path string, folder bool) bool, visit f
 			return err
 		}
 		if entry.IsDir() {
-			if err := Walk(root, name, skip, visit); err != nil {
+			if err := walk(root, name, skip, visit); err != nil {
 				return err
 			}
 		}
