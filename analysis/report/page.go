@@ -162,5 +162,5 @@ func (p Page) HTML() (string, error) {
 	if err == nil {
 		err = page.Execute(&out, p)
 	}
-	return out.String(), err
+	return PlainPage(out.String()), err
 }

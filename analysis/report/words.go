@@ -23,7 +23,15 @@ var (
 
 // Plain spells out control characters, so that s stays on its line and cannot drive a terminal.
 func Plain(s string) string {
-	unsafe := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+	return spellOut(s, func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) })
+}
+
+// PlainPage spells out the control characters in a finished page of HTML, but for those of its layout.
+func PlainPage(page string) string {
+	return spellOut(strings.ReplaceAll(page, "\r\n", "\n"), func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' })
+}
+
+func spellOut(s string, unsafe func(rune) bool) string {
 	if !strings.ContainsFunc(s, unsafe) {
 		return s
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"maps"
 	"slices"
 
@@ -130,7 +131,7 @@ func (p *project) printCheck(out io.Writer, check report.Check, format string) (
 	case "sarif":
 		return writeJSON(out, check.SARIF(versionName(), p.snapshot.Origin().Prefix))
 	case "github":
-		_, err = io.WriteString(out, check.GitHub(p.snapshot.Origin().Prefix))
+		_, err = io.WriteString(os.Stdout, check.GitHub(p.snapshot.Origin().Prefix)) // out lets no workflow command through
 	default:
 		_, err = io.WriteString(out, check.Text())
 	}

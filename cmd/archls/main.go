@@ -39,7 +39,7 @@ func run() int {
 	case errors.Is(err, errFindings):
 		return 1
 	default:
-		fmt.Fprintln(os.Stderr, "archls:", report.PlainLines(err.Error()))
+		fmt.Fprintln(report.ForLog(os.Stderr), "archls:", report.PlainLines(err.Error()))
 		return 2
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/listing"
@@ -32,6 +33,8 @@ type project struct {
 func inProject(do func(cmd *cobra.Command, p *project, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		index.SpendMemory()
+		cmd.SetOut(report.ForLog(os.Stdout))
+		cmd.SetErr(report.ForLog(os.Stderr))
 		root, err := projectRoot(cmd)
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/trace"
 )
 
@@ -63,7 +64,7 @@ func toHTML(m *trace.Matrix) ([]byte, error) {
 		htmlTable(&out, s)
 	}
 	out.WriteString("</html>\n")
-	return out.Bytes(), nil
+	return []byte(report.PlainPage(out.String())), nil
 }
 
 func htmlTable(out *bytes.Buffer, s sheet) {

@@ -4,7 +4,9 @@ import (
 	_ "embed"
 	"html/template"
 	"io"
+	"strings"
 
+	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/trace"
 )
 
@@ -16,5 +18,10 @@ func writeHTML(w io.Writer, p *trace.Publication) error {
 	if err != nil {
 		return err
 	}
-	return t.Execute(w, lay(p))
+	var out strings.Builder
+	if err := t.Execute(&out, lay(p)); err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, report.PlainPage(out.String()))
+	return err
 }
