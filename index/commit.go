@@ -39,7 +39,9 @@ func (s *Snapshot) atCommit(ctx context.Context, ref string, textsOnly bool) (*S
 	r := *s.disk.repository
 	r.history = r.history.Aside()
 	listed, err := r.git.ListCommit(ctx, commit.ID)
-	if err != nil {
+	if git.IsFailure(err) {
+		return nil, err
+	} else if err != nil {
 		return nil, fmt.Errorf("cannot list the files of %s; %s (%w)", commit.ID.Short(), fetchWhole, err)
 	}
 	c := newCommitted(r.git, commit.ID, listed)
@@ -86,6 +88,9 @@ const fetchWhole = "fetch them with `git fetch --refetch --no-filter`"
 // the clone lacks. Manifests are read late, so ask after using the graphs.
 func (s *Snapshot) Lacking() error {
 	if c := s.workspace.commit; c != nil && c.lacked.Load() {
+		if err := s.GitFailure(); err != nil {
+			return err
+		}
 		return fmt.Errorf("this clone lacks files of commit %s; %s", c.id.Short(), fetchWhole)
 	}
 	return nil
@@ -127,9 +132,10 @@ func (c *committed) blob(id git.ID) ([]byte, error) {
 		if err == nil {
 			return raw, nil
 		}
-		if c.failed.Store(true); errors.Is(err, git.ErrMissing) && !c.lacks(id) {
+		if errors.Is(err, git.ErrTooLarge) {
 			return nil, source.ErrTooLarge
 		}
+		c.failed.Store(true)
 	}
 	c.lacked.Store(true)
 	return nil, errAbsent

@@ -99,6 +99,9 @@ func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error)
 	d.Files = slices.DeleteFunc(d.Files, unwanted)
 	d.Untold = slices.DeleteFunc(d.Untold, unwanted)
 	slices.SortStableFunc(d.Files, func(a, b *FileDiff) int { return strings.Compare(a.Name(), b.Name()) })
+	if d.Source != FromFiles && d.Source != FromPatch { // those two need no git
+		err = cmp.Or(s.GitFailure(), err)
+	}
 	return d, cmp.Or(err, ctx.Err())
 }
 
@@ -114,6 +117,9 @@ func (s *Snapshot) diffOfPaths(ctx context.Context, d *Diff, paths []string) {
 
 func (s *Snapshot) diffFromGit(ctx context.Context, d *Diff, request DiffRequest) error {
 	past, r := s.History(ctx), s.disk.repository.git
+	if err := s.GitFailure(); err != nil {
+		return err
+	}
 	if request.Base == "" && s.disk.head == "" {
 		return errors.New("there is no commit to compare the working tree with; name the files that changed")
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/archls/archls/index/baseline"
 	"github.com/archls/archls/index/git"
@@ -38,6 +39,9 @@ type File struct {
 	// Problem says why a file that archls would read was left out.
 	Problem error
 
+	// tries counts the reads in a row that ended in a Problem which may pass; retryAt is when the next is due.
+	tries   int
+	retryAt time.Time
 	// verifies is set for a test in a language with no parser.
 	verifies []lang.Verification
 	// content is kept for all but source files on disk.

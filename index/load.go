@@ -28,6 +28,9 @@ func (l *loader) reuse(v int32) bool {
 		l.old.tree != l.disk.tree && l.old.role(l.disk.paths[v]) != l.disk.role(l.disk.paths[v]) {
 		return false
 	}
+	if l.old.files[was].isDue() {
+		return false
+	}
 	l.disk.files[v], l.disk.stamps[v] = l.old.files[was], l.old.stamps[was]
 	return true
 }
@@ -102,6 +105,11 @@ func (l *loader) loadBatch(ctx context.Context, batch []int32) {
 		}
 		l.disk.stamps[v].ID = f.ID
 	}
+	for _, v := range batch {
+		if f := l.disk.files[v]; f.mayPass() && f.tries == 0 {
+			f.failAgain(l.old.file(f.Path))
+		}
+	}
 }
 
 // identify gives a path its File, and reports whether that still lacks its facts.
@@ -121,7 +129,7 @@ func (l *loader) identify(v int32) bool {
 	if f.ID = l.knownID(v); f.ID == "" && !l.fetch(f) {
 		return false
 	}
-	if existed && l.old.files[was].ID == f.ID {
+	if existed && l.old.files[was].ID == f.ID && !l.old.files[was].mayPass() {
 		l.disk.files[v], l.disk.stamps[v].ID = l.old.files[was], f.ID
 		return false
 	}

@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,30 +21,57 @@ type repository struct {
 	origin  func() git.Origin
 	// marks is what gitMarks said before it was opened.
 	marks string
+	// fetched is what git.Fetched said then.
+	fetched string
 }
 
-// followRepository returns the repository as it is now: one can be made, removed or
-// given a remote at any time. Only Open and a scan call it.
-func (w *Workspace) followRepository() *repository {
-	old, marks := w.repository.Load(), gitMarks(w.real)
-	if old != nil && old.marks == marks {
-		return old
-	}
-	found, absent := git.Open(w.real)
+var errNotScanned = errors.New("the workspace is still being indexed")
+
+func (w *Workspace) newRepository(found *git.Repository, absent error, marks string) *repository {
 	r := &repository{git: found, history: history.NewReader(found, absent, w.sources), marks: marks}
-	r.origin = sync.OnceValue(func() git.Origin {
-		if found == nil {
-			return git.Origin{}
-		}
-		return found.Origin(context.Background())
-	})
-	w.repository.Store(r)
-	old.close()
+	r.origin = func() git.Origin { return git.Origin{} }
+	if found != nil {
+		r.fetched = found.Fetched()
+		r.origin = sync.OnceValue(func() git.Origin { return found.Origin(context.Background()) })
+	}
 	return r
 }
 
+func (r *repository) failure() error { return r.history.Failure() }
+
+// isCurrent reports whether opening the repository again would tell nothing new.
+func (r *repository) isCurrent(marks string) bool {
+	return r.marks == marks && r.failure() == nil && (r.git == nil || r.git.Fetched() == r.fetched)
+}
+
+// unopened is the marks of a repository that git was not yet asked about. No folder has them.
+const unopened = "unopened"
+
+// followRepository returns the repository as it is now: one can be made, removed or
+// given a remote at any time. One on which git has failed is opened anew, so that
+// nothing kept in memory outlives the failure. Only a scan calls it.
+func (w *Workspace) followRepository(ctx context.Context) (*repository, error) {
+	old, marks := w.repository.Load(), gitMarks(w.real)
+	if old.isCurrent(marks) {
+		return old, nil
+	}
+	found, absent := git.Open(ctx, w.real)
+	if found == nil && ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	if found == nil && old.git == nil && old.marks == marks && absent.Error() == old.failure().Error() {
+		return old, nil // git still refuses, which changes nothing
+	}
+	r := w.newRepository(found, absent, marks)
+	w.repository.Store(r)
+	if old.git != nil {
+		old.git.Retire()
+	}
+	return r, nil
+}
+
 func (r *repository) close() {
-	if r != nil && r.git != nil {
+	if r.git != nil {
 		r.git.Close()
 	}
 }

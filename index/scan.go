@@ -123,11 +123,15 @@ func shapesListing(name string) bool {
 
 // list finds and stamps the files. The result has no File yet.
 func (w *Workspace) list(ctx context.Context, old *disk) (*disk, error) {
-	d := &disk{links: map[string]bool{}, opaque: map[string]bool{}, repository: w.followRepository()}
+	repository, err := w.followRepository(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d := &disk{links: map[string]bool{}, opaque: map[string]bool{}, repository: repository}
 	head := make(chan git.ID, 1)
 	if d.repository.git != nil {
 		d.boundary = d.repository.git.Boundary()
-		go func() { head <- d.repository.git.Resolve(ctx, "HEAD") }()
+		go func() { head <- d.repository.git.Head(ctx) }()
 	} else {
 		head <- ""
 	}

@@ -222,11 +222,14 @@ func (ws watches) remove(folder string) {
 }
 
 // watchGit notices commits and checkouts, which move baselines without touching a file,
-// and changes to info/exclude.
+// changes to info/exclude, and what a partial clone fetches.
 func (w *Workspace) watchGit(watcher watches, repository *repository) error {
 	folders := []string{w.dotGit()}
 	if r := repository.git; r != nil {
 		folders = []string{r.Folder, filepath.Join(r.Folder, "logs"), r.Common, filepath.Join(r.Common, "refs", "heads"), filepath.Join(r.Common, "info")}
+		if repository.fetched != "" {
+			folders = append(folders, filepath.Join(r.Common, "objects", "pack"))
+		}
 	}
 	for _, folder := range folders {
 		if err := watcher.add(folder); err != nil {

@@ -44,7 +44,7 @@ type Workspace struct {
 	lastSymbols atomic.Pointer[symbolTable]
 }
 
-// Open prepares a workspace. It has no files until Scan.
+// Open prepares a workspace. It has no files until Scan, and runs no git, which could hang.
 func Open(root string) (*Workspace, error) {
 	root, err := filepath.Abs(root)
 	if err != nil {
@@ -59,7 +59,8 @@ func Open(root string) (*Workspace, error) {
 	}
 	w.store = store.Open(w.real)
 	w.sources = &source.Reader{Store: w.store}
-	w.disk = &disk{tree: newTree(nil, w.newFilter(nil)), repository: w.followRepository()}
+	w.repository.Store(w.newRepository(nil, errNotScanned, unopened))
+	w.disk = &disk{tree: newTree(nil, w.newFilter(nil)), repository: w.repository.Load()}
 	w.advance(func() {})
 	return w, nil
 }

@@ -24,11 +24,12 @@ type former struct {
 // checkDeadSymbol reports a name that was declared at its baseline and is not now.
 func (c *docCheck) checkDeadSymbol(r *reference) {
 	lookUp := c.askFormer(r)
+	c.wantUnread(r.Form.Name())
 	c.later = append(c.later, func() {
 		was := lookUp()
 		if len(was) == 0 {
 			c.checkNeverResolved(r)
-		} else if !c.livesOn(r, was) {
+		} else if !c.livesOn(r, was) && !c.mayBeUnread(r.Form.Name(), was[0].Path) {
 			c.deadSymbol(r, was[0])
 		}
 	})
@@ -55,7 +56,7 @@ func (c *docCheck) askFormer(r *reference) func() []former {
 		}
 		files = func() (versions []source.Version) {
 			for _, name := range wanted {
-				versions = append(versions, c.declarers[r.commit][name]...)
+				versions = append(versions, c.declaring(r.commit, name)...)
 			}
 			return versions
 		}
@@ -190,6 +191,9 @@ func (c *docCheck) checkNeverResolved(r *reference) {
 		return
 	}
 	if r.Form.Call && c.codeCalls(r.Form.Name()) || !r.Form.Call && (c.past.Spells(r.Form.Path) || c.past.Spells(path.Base(r.Form.Path))) {
+		return
+	}
+	if r.Form.Call && c.mayBeUnread(r.Form.Name(), "") {
 		return
 	}
 	words := keyOf(r.Reference)

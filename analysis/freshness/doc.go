@@ -1,6 +1,7 @@
 package freshness
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -41,6 +42,9 @@ type docCheck struct {
 	ignored []text.Place
 	// unknown says why some part of the doc cannot be judged.
 	unknown error
+	// undated says why what was written since the review has no baseline. Where there
+	// is simply no history that leaves the doc ok, as a review fares the same in any clone.
+	undated error
 }
 
 // reference is a reference with its baseline: its entry in the review, if it has one, else a commit.
@@ -98,7 +102,10 @@ func (c *docCheck) prepareUnreadable() {
 	c.Reason = "archls reads only Markdown within the workspace"
 	if c.file != nil && c.file.Problem != nil {
 		c.Reason = c.file.Problem.Error()
+	} else if c.snapshot.Unread(c.path) != nil {
+		c.Reason = index.ErrSparse.Error()
 	}
+	c.Unknown = errors.New(c.Reason)
 	for _, node := range c.nodes {
 		for _, doc := range node.Docs {
 			if doc.Value == c.path {
@@ -119,16 +126,16 @@ func (c *docCheck) prepareAgainstCode() {
 	}
 	// Snippets go first, since a span that is one gets that finding, which has a fix.
 	for i := range c.snippets {
-		c.checkSnippet(&c.snippets[i])
+		c.attempt(func() { c.checkSnippet(&c.snippets[i]) })
 	}
 	c.later = append(c.later, c.holdBackFixes)
 	for i := range c.references {
 		switch r := &c.references[i]; {
 		case len(r.Targets) == 1:
-			c.checkNamedSymbol(r)
-			c.checkCitedLine(r)
+			c.attempt(func() { c.checkNamedSymbol(r) })
+			c.attempt(func() { c.checkCitedLine(r) })
 		case len(r.Targets) == 0 && r.Kind != markdown.Link:
-			c.checkUnresolved(r)
+			c.attempt(func() { c.checkUnresolved(r) })
 		}
 	}
 	c.later = append(c.later, c.checkDiagrams)
@@ -167,8 +174,12 @@ func (c *docCheck) assignBaselines() {
 		*commits[i] = baseline.Commit
 	}
 	for _, baseline := range append(each, c.whole) {
-		if baseline.Unknown != nil && c.reviewed == nil {
-			c.unknown = baseline.Unknown
+		switch err := baseline.Unknown; {
+		case err == nil:
+		case c.reviewed == nil, git.IsFailure(err), errors.Is(err, git.ErrMissing):
+			c.unknown = err
+		default:
+			c.undated = err
 		}
 	}
 }
@@ -183,7 +194,7 @@ func (c *docCheck) wantName(commit git.ID, name string) {
 
 func (c *docCheck) conclude() {
 	for _, step := range c.later {
-		step()
+		c.attempt(step)
 	}
 	if c.resolver != nil && c.past != nil && c.Verdict != Exempt {
 		c.judge()
@@ -194,6 +205,8 @@ func (c *docCheck) conclude() {
 }
 
 func (c *docCheck) judge() {
+	c.unknown = cmp.Or(c.unknown, c.gaps.last)
+	c.Unknown = cmp.Or(c.unknown, c.undated)
 	finding.Sort(c.Findings)
 	for _, f := range c.Findings {
 		switch f.Code {

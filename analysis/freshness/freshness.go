@@ -4,6 +4,7 @@ package freshness
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -29,12 +30,13 @@ type History interface {
 	Outline(source.Version) (*lang.Outline, error)
 	Declaring(map[git.ID][]string) map[git.ID]history.Declarers
 	Existed(path string) bool
-	Spells(path string) bool
+	Spells(path string) (bool, error)
 	Before(commit git.ID) git.ID
 	FormerPaths(name string) []string
 	FormerFiles(folder string) []string
 	Fates(files []string) map[string]history.Fate
 	ChangedBy(file, symbol string, signature lang.Hash) (git.Commit, source.Version)
+	Failure() error
 }
 
 // Verdict is the state of a doc in a word.
@@ -54,6 +56,8 @@ type Status struct {
 	Verdict Verdict
 	// Reason says in a few words why it is stale or unverified.
 	Reason string
+	// Unknown says why some part of it could not be judged, so that it may lack findings.
+	Unknown error
 	// Held is set if a node declares the doc or it has a review.
 	Held     bool
 	Findings []finding.Finding
@@ -99,14 +103,24 @@ func Check(ctx context.Context, snapshot *index.Snapshot, past History, mentions
 	return statuses
 }
 
-// check runs in three steps so that the costly look-ups are made once for all docs.
-// With hold, each doc is judged as it will be once it has a review.
+// check judges docs; with hold, each as it will be once it has a review. If git fails
+// on the way, all that history said is in doubt, so they are judged again without it.
 func check(ctx context.Context, snapshot *index.Snapshot, past History, mentions *resolve.Mentions, docs []string, hold bool) []*docCheck {
+	sound := past != nil && past.Failure() == nil
+	checks := checkOnce(ctx, snapshot, past, mentions, docs, hold)
+	if sound && past.Failure() != nil {
+		return checkOnce(ctx, snapshot, past, mentions, docs, hold)
+	}
+	return checks
+}
+
+// checkOnce runs in three steps so that the costly look-ups are made once for all docs.
+func checkOnce(ctx context.Context, snapshot *index.Snapshot, past History, mentions *resolve.Mentions, docs []string, hold bool) []*docCheck {
 	shared := newEvidence(snapshot, past)
 	reviews := locateReviews(snapshot, past)
 	checks := make([]*docCheck, len(docs))
 	for i, doc := range docs {
-		checks[i] = &docCheck{evidence: shared, path: doc, file: snapshot.File(doc), reviewFile: reviews[doc], Status: Status{Verdict: Unverified, Held: hold}}
+		checks[i] = &docCheck{evidence: shared.watched(), path: doc, file: snapshot.File(doc), reviewFile: reviews[doc], Status: Status{Verdict: Unverified, Held: hold}}
 	}
 	parallel.Each(ctx, len(checks), func(i int) { checks[i].prepare(mentions) })
 	if past != nil {
@@ -119,8 +133,8 @@ func check(ctx context.Context, snapshot *index.Snapshot, past History, mentions
 				gone[name] = true
 			}
 		}
-		shared.fates = past.Fates(slices.Sorted(maps.Keys(gone)))
-		shared.declarers = past.Declaring(names)
+		maps.Copy(shared.fates, past.Fates(slices.Sorted(maps.Keys(gone))))
+		maps.Copy(shared.declarers, past.Declaring(names))
 	}
 	parallel.Each(ctx, len(checks), func(i int) { checks[i].conclude() })
 	return checks
@@ -129,7 +143,11 @@ func check(ctx context.Context, snapshot *index.Snapshot, past History, mentions
 // evidence is what the checks of several docs share.
 type evidence struct {
 	snapshot *index.Snapshot
-	past     History
+	// past is nil without history.
+	past *watchedHistory
+	gaps *gaps
+	// isSparse is set if a sparse checkout leaves files out.
+	isSparse bool
 	// code returns the text of a source file, which is read from the disk.
 	code      func(file string) string
 	declarers map[git.ID]history.Declarers
@@ -137,13 +155,21 @@ type evidence struct {
 }
 
 func newEvidence(snapshot *index.Snapshot, past History) *evidence {
-	return &evidence{snapshot: snapshot, past: past, code: memo.Of(200, snapshot.Text)}
+	e := &evidence{
+		snapshot: snapshot, code: memo.Of(200, snapshot.Text), isSparse: snapshot.IsSparse(),
+		declarers: map[git.ID]history.Declarers{}, fates: map[string]history.Fate{},
+	}
+	if past != nil {
+		e.past = &watchedHistory{History: past}
+	}
+	return e
 }
 
 // shapeNow returns the fingerprints of a symbol.
 func (e *evidence) shapeNow(t resolve.Target) (lang.Shape, bool) {
 	outline, err := e.snapshot.Outline(e.snapshot.File(t.Path))
 	if err != nil {
+		e.gaps.note(fmt.Errorf("`%s` is left out because %w", t.Path, err))
 		return lang.Shape{}, false
 	}
 	return outline.Shape(t.Decl.Symbol())

@@ -26,7 +26,7 @@ func (c *docCheck) askShape(commit git.ID, t resolve.Target) func() (lang.Shape,
 	}
 	c.wantName(commit, t.Decl.Name)
 	return func() (old lang.Shape, found bool) {
-		for _, v := range c.declarers[commit][t.Decl.Name] {
+		for _, v := range c.declaring(commit, t.Decl.Name) {
 			shape, ok := c.shapeIn(v, symbol)
 			// A file that still has it holds a namesake, not its past.
 			if !ok || source.LanguageOf(v.Path) != source.LanguageOf(t.Path) || c.declares(v.Path, symbol) {
@@ -41,7 +41,12 @@ func (c *docCheck) askShape(commit git.ID, t resolve.Target) func() (lang.Shape,
 	}
 }
 
+// declares reports whether a file declares a symbol now. One that was not read, and may, leaves a gap.
 func (e *evidence) declares(file, symbol string) bool {
+	if err := e.unreadWith(symbol[strings.LastIndexByte(symbol, '.')+1:], file); err != nil {
+		e.gaps.note(err)
+		return true
+	}
 	f := e.snapshot.File(file)
 	return f != nil && f.Facts != nil && slices.ContainsFunc(f.Facts.Decls, func(d lang.Decl) bool { return d.Symbol() == symbol })
 }

@@ -166,6 +166,8 @@ type whereabouts struct {
 	certain bool
 	hint    string
 	commit  git.ID
+	// unknown says why git cannot tell a removal from a move.
+	unknown error
 }
 
 func (w whereabouts) String() string {
@@ -176,6 +178,8 @@ func (w whereabouts) String() string {
 	switch {
 	case w.certain:
 		return "moved to `" + w.to + "`" + when
+	case w.unknown != nil:
+		return "was moved or removed" + when + " (" + w.unknown.Error() + ")"
 	case w.to != "":
 		return "was removed" + when + "; " + w.hint + " `" + w.to + "`"
 	}
@@ -186,7 +190,7 @@ func (w whereabouts) String() string {
 func (c *docCheck) follow(gone string) func() whereabouts {
 	files := c.formerFiles(gone)
 	c.wantedFates = append(c.wantedFates, files...)
-	return func() whereabouts { return c.whereIs(gone, files, c.fates) }
+	return func() whereabouts { return c.unwatched().whereIs(gone, files, c.fates) }
 }
 
 // formerFiles returns a sample of what a folder held, or the path itself if it was a file.
@@ -200,7 +204,7 @@ func (e *evidence) formerFiles(gone string) []string {
 
 func (e *evidence) whereIs(gone string, files []string, fates map[string]history.Fate) whereabouts {
 	fate := fates[files[0]]
-	where := whereabouts{commit: fate.Commit}
+	where := whereabouts{commit: fate.Commit, unknown: fate.Unknown}
 	// A folder moved if most of its files did, to one place.
 	votes := map[string]int{}
 	for _, file := range files {

@@ -124,6 +124,9 @@ func arguments(list string) []string {
 }
 
 func (c *docCheck) checkSnippet(s *snippet) {
+	if s.target.Path == "" {
+		c.wantUnread(s.Name)
+	}
 	var vouchedFor func() []string
 	switch {
 	case s.entry != nil:
@@ -151,7 +154,7 @@ func (c *docCheck) checkSnippet(s *snippet) {
 }
 
 func (c *docCheck) restatedOfFormer(s *snippet) []string {
-	for _, v := range c.declarers[s.commit][s.Name] {
+	for _, v := range c.declaring(s.commit, s.Name) {
 		outline, err := c.past.Outline(v)
 		if err != nil || source.LanguageOf(v.Path) != source.LanguageOf(s.extension) || c.snapshot.Ignored(v.Path) {
 			continue
@@ -170,7 +173,7 @@ func (c *docCheck) judgeSnippet(s *snippet, vouchedFor []string) {
 	f := finding.New(finding.StaleSnippet, c.at(s.NameSpan), s.Symbol(), "this shows `%s`, which is no longer declared", s.Symbol())
 	f.Details = []string{s.Symbol()}
 	if s.target.Path == "" {
-		if c.isOwnExample(s) {
+		if c.isOwnExample(s) || c.mayBeUnread(s.Name, s.was.Path) {
 			return
 		}
 		if renamed, certain := c.renamed(s.was); certain {

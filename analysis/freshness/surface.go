@@ -111,7 +111,7 @@ func (c *docCheck) sharingFiles() map[string]*index.File {
 // checkSurface compares all that a held doc answers for, and reports what no other finding has.
 func (c *docCheck) checkSurface() {
 	files := c.sharingFiles()
-	c.noteUnreadable(len(files))
+	partial := c.noteUnreadable(len(files))
 	var old, now surface
 	var err error
 	if c.reviewed != nil {
@@ -133,24 +133,29 @@ func (c *docCheck) checkSurface() {
 		return
 	}
 	for _, change := range compare(old.public, now.public) {
-		if !c.isVariant(change) {
+		// A symbol that seems to have come or gone may have been in the code that was not read.
+		inDoubt := partial && change.Kind != Changed && change.Kind != Edited
+		if !c.isVariant(change) && !inDoubt {
 			c.record(change)
 		}
 	}
-	c.reportSurface(old.sum != now.sum)
+	c.reportSurface(old.sum != now.sum && !partial)
 }
 
 // noteUnreadable keeps a doc from reading as ok when its code could not be read.
-func (c *docCheck) noteUnreadable(readable int) {
+// It reports whether a source file was left out.
+func (c *docCheck) noteUnreadable(readable int) (partial bool) {
 	for _, node := range c.nodes {
 		for _, v := range c.snapshot.Owned(node) {
-			if f := c.snapshot.At(v); f.Problem != nil && f.IsSource() && !f.Test {
-				c.unknown = fmt.Errorf("`%s` is left out because %w", f.Path, f.Problem)
+			f := c.snapshot.At(v)
+			if err := c.snapshot.Unread(f.Path); err != nil && f.IsSource() && !f.Test {
+				c.unknown, partial = err, true
 			} else if readable == 0 && source.LacksParser(f.Path) {
 				c.unknown = fmt.Errorf("there is no parser for %s", path.Ext(f.Path))
 			}
 		}
 	}
+	return partial
 }
 
 // committedSurface reads the surface at the doc's baseline, by today's model and

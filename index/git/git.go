@@ -1,20 +1,18 @@
-// Package git asks the git program about a workspace. It uses plumbing commands
-// only, writes nothing, and runs nothing that a repository's settings name. Paths
-// are relative to the workspace, which may be a subfolder of the repository.
+// Package git asks the git program about a workspace. It writes nothing to the
+// repository, and runs nothing that its settings name. Paths are relative to the
+// workspace, which may be a subfolder of the repository.
 package git
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha1"
 	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // ID is an object's id, in hex.
@@ -39,72 +37,133 @@ type Repository struct {
 	prefix string
 	// Folder holds HEAD; Common holds the refs. They differ in a linked worktree.
 	Folder, Common string
-	objects        objectReader
+	// place holds the variables that lead git to a repository which has no .git.
+	place []string
+
+	// open ends with Close, and every process with it.
+	open    context.Context
+	close   context.CancelFunc
+	failed  atomic.Pointer[Failure]
+	objects objectReader
+	trees   treeCache
 }
 
-// Open finds the repository around root. The error says why there is none.
-func Open(root string) (*Repository, error) {
-	if _, err := exec.LookPath("git"); err != nil {
-		return nil, errors.New("git is not on the PATH")
-	}
-	r := &Repository{root: root}
-	out, err := r.run(context.Background(), "rev-parse", "--absolute-git-dir", "--git-common-dir", "--show-prefix")
-	if err != nil {
-		if strings.Contains(err.Error(), "not a git repository") {
-			err = errors.New("the workspace is not in a git repository")
-		}
-		return nil, err
-	}
+// OldestVersion is the oldest git that archls works with.
+const OldestVersion = "2.25"
+
+// versionProbe came with OldestVersion. An older rev-parse prints it back, so the check costs no process.
+const versionProbe = "--show-object-format"
+
+var errNoRepository = errors.New("the workspace is not in a git repository")
+
+// Open finds the repository around root. The error says why there is none; it
+// is a Failure if there seems to be one that git cannot or will not read.
+func Open(ctx context.Context, root string) (*Repository, error) {
+	r := &Repository{root: root, objects: objectReader{unfetched: map[ID]bool{}}}
+	r.open, r.close = context.WithCancel(context.Background())
+	top := nearestTop(root)
+	r.place = exportedPlace(root, top)
+	out, err := r.run(ctx, "rev-parse", versionProbe, "--absolute-git-dir", "--git-common-dir", "--show-prefix")
 	lines := strings.Split(out, "\n")
-	if len(lines) < 3 {
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case err != nil && top == "" && r.place == nil:
+		return nil, errNoRepository
+	case err != nil && top != root && strings.Contains(err.Error(), "not a git repository (or any"):
+		return nil, errNoRepository // git was told not to look that far up
+	case err != nil:
+		return nil, &Failure{err.Error()}
+	case lines[0] == versionProbe:
+		version, _ := r.run(ctx, "version") // the message does without it
+		return nil, &Failure{fmt.Sprintf("git is too old: archls needs %s or later, and found %q", OldestVersion, strings.TrimSpace(version))}
+	case len(lines) < 5 && top == "":
 		return nil, errors.New("the workspace is not in a git work tree")
+	case len(lines) < 5:
+		return nil, failure(ctx, "rev-parse", errCutShort, "")
 	}
-	r.Folder, r.Common, r.prefix = filepath.Clean(lines[0]), filepath.Clean(lines[1]), lines[2]
+	r.Folder, r.Common, r.prefix = filepath.Clean(lines[1]), filepath.Clean(lines[2]), lines[3]
 	if !filepath.IsAbs(r.Common) {
 		r.Common = filepath.Join(root, r.Common)
 	}
 	return r, nil
 }
 
-func (r *Repository) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", append([]string{
-		"-c", "core.fsmonitor=false", "-c", "protocol.allow=never", "-c", "log.showSignature=false", "--literal-pathspecs",
-	}, args...)...)
-	cmd.Dir = r.root
-	// A hook sets these for its own folder, which need not be ours.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_EXTERNAL_DIFF"}, name)
-	})
-	cmd.Env = append(cmd.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
-	return cmd
+// nearestTop returns the nearest folder at or above root that has a .git, or "". An empty folder of that name does not count.
+func nearestTop(root string) string {
+	for folder, below := root, ""; folder != below; folder, below = filepath.Dir(folder), folder {
+		dotGit := filepath.Join(folder, ".git")
+		if _, err := os.Lstat(dotGit); err != nil {
+			continue
+		}
+		if entries, err := os.ReadDir(dotGit); err != nil || len(entries) > 0 {
+			return folder
+		}
+	}
+	return ""
 }
 
-func (r *Repository) run(ctx context.Context, args ...string) (string, error) {
-	cmd := r.command(ctx, args...)
-	var out strings.Builder
-	var complaint bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &out, &complaint
-	if err := cmd.Run(); err != nil {
-		return "", failure(ctx, args[0], err, complaint.String())
+// exportedPlace returns GIT_DIR and GIT_WORK_TREE, made absolute, if both are set
+// and that work tree is the nearest around root. top is as from nearestTop.
+func exportedPlace(root, top string) []string {
+	folder, tree := os.Getenv("GIT_DIR"), os.Getenv("GIT_WORK_TREE")
+	if folder == "" || tree == "" {
+		return nil
 	}
-	return out.String(), nil
-}
-
-func failure(ctx context.Context, command string, err error, complaint string) error {
-	if ctx.Err() != nil {
-		return ctx.Err()
+	folder, folderErr := filepath.Abs(folder)
+	tree, err := filepath.Abs(tree)
+	if err == nil {
+		tree, err = filepath.EvalSymlinks(tree)
 	}
-	if line, _, _ := strings.Cut(strings.TrimSpace(complaint), "\n"); line != "" {
-		return fmt.Errorf("git %s: %s", command, strings.TrimPrefix(line, "fatal: "))
+	if folderErr != nil || err != nil || len(top) >= len(tree) {
+		return nil
 	}
-	return fmt.Errorf("git %s: %w", command, err)
+	if below, err := filepath.Rel(tree, root); err != nil || !filepath.IsLocal(below) {
+		return nil
+	}
+	return []string{"GIT_DIR=" + folder, "GIT_WORK_TREE=" + tree}
 }
 
 // Resolve returns the commit that a ref names, or "" if it names none.
-func (r *Repository) Resolve(ctx context.Context, ref string) ID {
-	out, _ := r.run(ctx, "rev-parse", "--quiet", "--verify", "--end-of-options", ref+"^{commit}")
-	return ID(strings.TrimSpace(out))
+func (r *Repository) Resolve(ctx context.Context, ref string) (ID, error) {
+	if strings.HasPrefix(ref, "-") { // rev-parse heeds --end-of-options only from 2.30
+		return "", nil
+	}
+	out, err := r.run(ctx, "rev-parse", "--quiet", "--verify", ref+"^{commit}")
+	if errors.Is(err, errNo) {
+		return "", nil
+	}
+	if err == nil && out == "" {
+		err = r.fail(failure(ctx, "rev-parse", errCutShort, ""))
+	}
+	return ID(strings.TrimSpace(out)), err
+}
+
+// Head returns the commit that is checked out. It is "" before the first commit, and after a Failure.
+func (r *Repository) Head(ctx context.Context) ID {
+	head, err := r.Resolve(ctx, "HEAD")
+	if head != "" || err != nil {
+		return head
+	}
+	// A branch with no commit yet has a sound name, and no object.
+	if _, err := r.run(ctx, "rev-parse", "--quiet", "--verify", "HEAD"); err == nil {
+		_ = r.fail(&Failure{"git cannot read the commit that HEAD names; `git fsck` may say why"})
+	} else if _, err := r.run(ctx, "symbolic-ref", "--quiet", "HEAD"); errors.Is(err, errNo) {
+		_ = r.fail(&Failure{"git cannot read HEAD; `git fsck` may say why"})
+	}
+	return ""
+}
+
+// Fetched changes whenever a partial clone gains objects. In any other it is empty.
+func (r *Repository) Fetched() string {
+	entries, _ := os.ReadDir(filepath.Join(r.Common, "objects", "pack")) // there may be no pack
+	var packs strings.Builder
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Name(), ".promisor") {
+			packs.WriteString(entry.Name())
+		}
+	}
+	return packs.String()
 }
 
 // Boundary lists the commits at which a shallow clone's history is cut.

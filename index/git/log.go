@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"io"
 	"strconv"
 	"strings"
 )
@@ -61,23 +62,28 @@ func (r *Repository) Renames(ctx context.Context, commits []ID, exact bool, each
 }
 
 func (r *Repository) diffTree(ctx context.Context, commits []ID, each func(Change), options ...string) error {
-	cmd := r.command(ctx, append([]string{"diff-tree", "--stdin", "-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv"}, options...)...)
-	var input, complaint bytes.Buffer
+	// git prints back a line that names no commit, which shows that the output is whole.
+	const lastLine = "end\n"
+	var input bytes.Buffer
 	for _, commit := range commits {
 		input.WriteString(string(commit) + "\n")
 	}
-	cmd.Stdin, cmd.Stderr = &input, &complaint
-	cmd.Env = append(cmd.Env, "GIT_FLUSH=0")
-	pipe, err := cmd.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := cmd.Start(); err != nil {
-		return err
-	}
+	input.WriteString(lastLine)
+	args := append([]string{"diff-tree", "--stdin", "-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv"}, options...)
+	pipe, printed := io.Pipe()
+	ended := make(chan error, 1)
+	go func() {
+		defer printed.Close()
+		ended <- r.stream(ctx, &input, printed, args...)
+	}()
 	out := bufio.NewReaderSize(pipe, 64<<10)
+	whole := false
 	next := func() string {
-		field, _ := out.ReadString(0) // Wait reports why the output ended
+		field, err := out.ReadString(0)
+		if err != nil {
+			whole = field == lastLine
+			return ""
+		}
 		return strings.TrimSuffix(field, "\x00")
 	}
 	var commit ID
@@ -89,10 +95,11 @@ func (r *Repository) diffTree(ctx context.Context, commits []ID, each func(Chang
 			each(change)
 		}
 	}
-	if err := cmd.Wait(); err != nil {
-		return failure(ctx, "diff-tree", err, complaint.String())
+	_ = pipe.Close() // so that git does not wait to print more
+	if err := <-ended; err != nil || whole {
+		return err
 	}
-	return nil
+	return r.fail(failure(ctx, "diff-tree", errCutShort, ""))
 }
 
 // readChange reads ":mode mode blob blob status", with one more colon, mode and

@@ -1,113 +1,26 @@
 package git
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
-	"context"
 	"encoding/hex"
-	"errors"
 	"fmt"
-	"io"
-	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	"golang.org/x/text/encoding/htmlindex"
 )
 
-// ErrMissing is an object that the clone lacks, or one over the size limit.
-var ErrMissing = errors.New("the clone lacks an object")
+// maxEntries bounds the tree entries kept in memory, at about 100 bytes each.
+const maxEntries = 400_000
 
-const (
-	maxObject = 8 << 20
-	// maxEntries bounds the tree entries kept in memory, at about 100 bytes each.
-	maxEntries = 400_000
-)
-
-// objectReader keeps one `git cat-file` running, since a process per object
-// would cost a hundred times the read.
-type objectReader struct {
+// treeCache keeps the trees that were read.
+type treeCache struct {
 	mu      sync.Mutex
-	process *exec.Cmd
-	in      io.WriteCloser
-	out     *bufio.Reader
-
-	treesMu sync.Mutex
 	trees   map[ID][]Entry
 	entries int
-}
-
-// Close ends the helper process. A later read starts another.
-func (r *Repository) Close() {
-	r.objects.mu.Lock()
-	defer r.objects.mu.Unlock()
-	r.objects.stop()
-}
-
-func (o *objectReader) stop() {
-	if o.process != nil {
-		_ = o.in.Close()
-		_ = o.process.Process.Kill() // it may be blocked on an answer that nobody reads
-		_ = o.process.Wait()
-		o.process = nil
-	}
-}
-
-// Read returns an object's content.
-func (r *Repository) Read(id ID) ([]byte, error) {
-	o := &r.objects
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.process == nil {
-		if err := o.start(r.command(context.Background(), "cat-file", "--batch")); err != nil {
-			return nil, err
-		}
-	}
-	content, err := o.exchange(id)
-	if err != nil && !errors.Is(err, ErrMissing) {
-		o.stop()
-	}
-	return content, err
-}
-
-func (o *objectReader) start(process *exec.Cmd) error {
-	in, err := process.StdinPipe()
-	if err != nil {
-		return err
-	}
-	out, err := process.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := process.Start(); err != nil {
-		return err
-	}
-	o.process, o.in, o.out = process, in, bufio.NewReaderSize(out, 64<<10)
-	return nil
-}
-
-func (o *objectReader) exchange(id ID) ([]byte, error) {
-	if _, err := io.WriteString(o.in, string(id)+"\n"); err != nil {
-		return nil, err
-	}
-	header, err := o.out.ReadString('\n')
-	if err != nil {
-		return nil, err
-	}
-	fields := strings.Fields(header)
-	if len(fields) != 3 {
-		return nil, ErrMissing
-	}
-	size, err := strconv.Atoi(fields[2])
-	if err != nil || size > maxObject {
-		o.stop()
-		return nil, ErrMissing
-	}
-	content := make([]byte, size+1)
-	_, err = io.ReadFull(o.out, content)
-	return content[:size], err
 }
 
 // Commit is what a commit says of itself.
@@ -124,7 +37,7 @@ func (r *Repository) Commit(id ID) (Commit, error) {
 	if err != nil {
 		return Commit{}, err
 	}
-	header, message, _ := strings.Cut(string(content), "\n\n")
+	header, message, _ := strings.Cut(decodeCommit(string(content)), "\n\n")
 	commit := Commit{ID: id}
 	commit.Subject, _, _ = strings.Cut(message, "\n")
 	for line := range strings.SplitSeq(header, "\n") {
@@ -143,6 +56,25 @@ func (r *Repository) Commit(id ID) (Commit, error) {
 	return commit, nil
 }
 
+// decodeCommit turns a commit into UTF-8, if its header names another encoding that is known.
+func decodeCommit(content string) string {
+	header, _, _ := strings.Cut(content, "\n\n")
+	_, rest, declared := strings.Cut(header, "\nencoding ")
+	if !declared {
+		return content
+	}
+	name, _, _ := strings.Cut(rest, "\n")
+	encoding, err := htmlindex.Get(name)
+	if err != nil {
+		return content
+	}
+	decoded, err := encoding.NewDecoder().String(content)
+	if err != nil || !strings.HasPrefix(decoded, "tree ") { // the header is ASCII, whatever it says
+		return content
+	}
+	return decoded
+}
+
 // Entry is a name in a tree. Links and submodules are neither Folder nor Regular.
 type Entry struct {
 	Name            string
@@ -152,13 +84,13 @@ type Entry struct {
 
 // Tree lists a tree object. Commits share most of their trees, so they are kept.
 func (r *Repository) Tree(id ID) ([]Entry, error) {
-	return r.objects.remember(id, func() ([]Entry, error) {
+	return r.trees.remember(id, func() ([]Entry, error) {
 		content, err := r.Read(id)
 		var entries []Entry
 		for size := len(id) / 2; len(content) > 0; {
 			head, rest, _ := bytes.Cut(content, []byte{0})
 			if len(rest) < size {
-				return nil, fmt.Errorf("tree %s is damaged", id)
+				return nil, r.fail(&Failure{fmt.Sprintf("git's tree %s is damaged", id)})
 			}
 			mode, name, _ := strings.Cut(string(head), " ")
 			entries = append(entries, Entry{name, ID(hex.EncodeToString(rest[:size])), mode == "40000", strings.HasPrefix(mode, "100")})
@@ -168,9 +100,9 @@ func (r *Repository) Tree(id ID) ([]Entry, error) {
 	})
 }
 
-func (o *objectReader) remember(id ID, read func() ([]Entry, error)) ([]Entry, error) {
-	o.treesMu.Lock()
-	defer o.treesMu.Unlock()
+func (o *treeCache) remember(id ID, read func() ([]Entry, error)) ([]Entry, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
 	if entries, ok := o.trees[id]; ok {
 		return entries, nil
 	}
@@ -187,7 +119,7 @@ func (o *objectReader) remember(id ID, read func() ([]Entry, error)) ([]Entry, e
 
 // Lookup finds a path of the workspace in a commit. An absent one has no ID.
 func (r *Repository) Lookup(commit ID, path string) (Entry, error) {
-	top, err := r.objects.remember(commit, func() ([]Entry, error) {
+	top, err := r.trees.remember(commit, func() ([]Entry, error) {
 		read, err := r.Commit(commit)
 		return []Entry{{ID: read.Tree, Folder: true}}, err
 	})

@@ -23,10 +23,14 @@ type Scratch struct {
 
 // Scratch makes an empty clone outside the repository. The caller removes it.
 func (r *Repository) Scratch(ctx context.Context) (*Scratch, error) {
-	out, err := r.run(ctx, "rev-parse", "--show-object-format", "--show-toplevel", "--path-format=absolute", "--git-path", "objects")
+	out, err := r.run(ctx, "rev-parse", "--show-object-format", "--show-toplevel", "--git-path", "objects")
 	facts := strings.Split(out, "\n")
 	if err != nil || len(facts) < 3 {
 		return nil, fmt.Errorf("cannot find the repository's objects: %w", err)
+	}
+	objects := facts[2]
+	if !filepath.IsAbs(objects) {
+		objects = filepath.Join(r.root, objects)
 	}
 	temporary, err := filepath.Abs(os.TempDir())
 	if err == nil {
@@ -42,8 +46,12 @@ func (r *Repository) Scratch(ctx context.Context) (*Scratch, error) {
 	if s.folder, err = os.MkdirTemp(temporary, "archls-bisect-"); err != nil {
 		return nil, err
 	}
-	if err = s.git(ctx, "init", "--quiet", "--template=", "--object-format="+facts[0]); err == nil {
-		err = os.WriteFile(filepath.Join(s.folder, ".git", "objects", "info", "alternates"), []byte(facts[2]+"\n"), 0o600)
+	create := []string{"init", "--quiet", "--template="}
+	if facts[0] != "sha1" { // the oldest git knows no other, and lacks the option
+		create = append(create, "--object-format="+facts[0])
+	}
+	if err = s.git(ctx, create...); err == nil {
+		err = os.WriteFile(filepath.Join(s.folder, ".git", "objects", "info", "alternates"), []byte(objects+"\n"), 0o600)
 	}
 	if err != nil {
 		return nil, errors.Join(err, s.Remove())
@@ -53,20 +61,27 @@ func (r *Repository) Scratch(ctx context.Context) (*Scratch, error) {
 
 // environment leaves out what would point git back at the user's repository.
 func (s *Scratch) environment() []string {
-	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "PWD"}, name)
-	})
+	return without(without(os.Environ(), placeVariables...), "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "PWD")
 }
 
 func (s *Scratch) git(ctx context.Context, args ...string) error {
+	running, stop := context.WithTimeout(ctx, timeoutOf(args[0]))
+	defer stop()
 	// With its folder named, git cannot fall back on a repository further up.
-	cmd := s.of.command(ctx, append([]string{"-c", "core.hooksPath=" + os.DevNull, "--git-dir=.git", "--work-tree=."}, args...)...)
-	cmd.Dir, cmd.Env = s.folder, append(s.environment(), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull, "LC_ALL=C")
-	if out, err := cmd.CombinedOutput(); err != nil {
-		return failure(ctx, args[0], err, string(out))
+	cmd := s.of.command(running, append([]string{"--git-dir=.git", "--work-tree=."}, args...)...)
+	// Before 2.32 git lacks GIT_CONFIG_GLOBAL, so it also gets a home that holds nothing.
+	home := filepath.Join(s.folder, ".git", "no-home")
+	settings := []string{"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL=" + os.DevNull, "HOME=" + home, "XDG_CONFIG_HOME=" + home}
+	cmd.Dir = s.folder
+	cmd.Env = slices.Concat(without(s.environment(), slices.Concat(styleVariables, []string{"GIT_DEFAULT_HASH"})...), fixedVariables, settings)
+	out, err := cmd.CombinedOutput()
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() == nil && running.Err() != nil:
+		return hung(args[0])
 	}
-	return nil
+	return failure(ctx, args[0], err, string(out))
 }
 
 // ErrNoWorkspace is a commit from before the workspace's folder existed.

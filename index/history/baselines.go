@@ -155,7 +155,9 @@ func (h *History) trace(j *journal, doc string, last event, units []unit) (map[u
 		slices.SortStableFunc(queue, func(a, b stop) int { return cmp.Compare(a.Age, b.Age) })
 		at := queue[0]
 		queue = queue[1:]
-		for _, earlier := range h.earlier(j, at) {
+		var versions []stop
+		versions, err = h.earlier(j, at)
+		for _, earlier := range versions {
 			if len(at.units) > 0 && err == nil {
 				at.units, err = pass(at.units, earlier)
 			}
@@ -168,13 +170,17 @@ func (h *History) trace(j *journal, doc string, last event, units []unit) (map[u
 }
 
 // earlier lists the versions that a version was made from, across a rename too.
-func (h *History) earlier(j *journal, at stop) []stop {
+func (h *History) earlier(j *journal, at stop) ([]stop, error) {
 	name, blobs := at.path, at.Before
 	if len(blobs) == 0 && j.index().docRemovals[at.Commit] {
-		for from, to := range h.renames([]git.ID{at.Commit})[at.Commit] {
+		renames, unknown := h.renames([]git.ID{at.Commit})
+		for from, to := range renames[at.Commit] {
 			if removal, ok := j.maker(from, "", at.Age); ok && to == at.path {
 				name, blobs = from, removal.Before
 			}
+		}
+		if err := unknown[at.Commit]; err != nil && len(blobs) == 0 {
+			return nil, err
 		}
 	}
 	var stops []stop
@@ -183,5 +189,5 @@ func (h *History) earlier(j *journal, at stop) []stop {
 			stops = append(stops, stop{path: name, event: e})
 		}
 	}
-	return stops
+	return stops, nil
 }

@@ -42,7 +42,7 @@ func (h *History) IgnoredCommits() []git.ID {
 // remember keeps git's answer to a question about commits, which never changes.
 func remember[T any](h *History, question string, ask func() (T, error)) (T, error) {
 	answer, err := store.Remember(h.store, "asked"+string(git.BlobID([]byte(question))), ask)
-	if err != nil && h.ctx.Err() == nil {
+	if errors.Is(err, git.ErrMissing) {
 		err = fmt.Errorf("%w; if this is a partial clone, run `git fetch --refetch --no-filter`", err)
 	}
 	return answer, err
@@ -60,14 +60,14 @@ func (h *History) Blame(commit git.ID, file string, lines []int, ignored []git.I
 	}
 	spaceMatters := slices.Contains([]string{".py", ".yaml", ".yml"}, path.Ext(file))
 	return remember(h, fmt.Sprint("blame", commit, file, ranges, ignored), func() (map[int]git.Blamed, error) {
-		return h.repository.Blame(h.ctx, commit, file, ranges, ignored, spaceMatters)
+		return h.repository.Blame(git.Tentatively(h.ctx), commit, file, ranges, ignored, spaceMatters)
 	})
 }
 
 // LineLog lists at most limit commits that changed some lines of a file, newest first.
 func (h *History) LineLog(commit git.ID, file string, lines git.Range, limit int) ([]git.ID, error) {
 	return remember(h, fmt.Sprint("lines", commit, file, lines, limit), func() ([]git.ID, error) {
-		return h.repository.LineLog(h.ctx, commit, file, lines, limit)
+		return h.repository.LineLog(git.Tentatively(h.ctx), commit, file, lines, limit)
 	})
 }
 

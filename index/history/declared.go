@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"math/big"
 	"slices"
@@ -14,11 +15,18 @@ import (
 	"github.com/archls/archls/index/store"
 )
 
-// Declarers maps a name to the files that declared it at some commit.
-type Declarers map[string][]source.Version
+// Declarers tells, for each name, what declared it at some commit.
+type Declarers map[string]Declared
+
+// Declared is the files that declared a name.
+type Declared struct {
+	Files []source.Version
+	// Unknown says why there may be more. Such an answer is never cached.
+	Unknown error `cbor:"-"`
+}
 
 // Declaring finds, for each commit, the files outside tests that declared each
-// name as anything but a field. What git cannot read declares nothing.
+// name as anything but a field.
 //
 // Commits share most of their files, so each version is read once for all names,
 // and parsed only if it has, as a whole word, one that its own commits ask for.
@@ -58,16 +66,11 @@ func (h *History) Declaring(wanted map[git.ID][]string) map[git.ID]Declarers {
 			if _, ok := answers[commit][name]; ok {
 				continue
 			}
-			answers[commit][name] = nil
-			for _, f := range top.hits {
-				if slices.Contains(f.declares, name) {
-					answers[commit][name] = append(answers[commit][name], f.Version)
-				}
-			}
+			answers[commit][name] = top.declared(name)
 		}
-		if top.err == nil {
-			h.store.Put("declared"+string(commit), store.Encode(answers[commit]))
-		}
+		known := maps.Clone(answers[commit])
+		maps.DeleteFunc(known, func(_ string, d Declared) bool { return d.Unknown != nil })
+		h.store.Put("declared"+string(commit), store.Encode(known))
 	}
 	return answers
 }
@@ -85,7 +88,7 @@ type search struct {
 type folder struct {
 	folders []*folder
 	files   []*file
-	// After gather, hits holds the files at any depth that declare a name.
+	// After gather, hits holds the files at any depth that may declare a name.
 	hits []*file
 	err  error
 }
@@ -95,7 +98,10 @@ type file struct {
 	// commits has a bit for each commit that holds this version.
 	commits  big.Int
 	declares []string
-	err      error
+	// unparsed is set if declares holds the asked words of a file that did not parse.
+	unparsed error
+	// err is set if the file could not be read at all.
+	err error
 }
 
 func (s *search) list(name string, tree git.ID) *folder {
@@ -152,43 +158,62 @@ func (f *folder) gather() {
 	f.folders, f.files = nil, nil
 }
 
-func (s *search) read(f *file) {
-	f.declares, f.err = s.declaredIn(f)
-	if errors.Is(f.err, source.ErrBinary) || errors.Is(f.err, source.ErrTooLarge) {
-		f.err = nil
+// declared answers for a name, after gather.
+func (f *folder) declared(name string) Declared {
+	d := Declared{Unknown: f.err}
+	for _, hit := range f.hits {
+		switch {
+		case !slices.Contains(hit.declares, name):
+		case hit.unparsed != nil:
+			d.Unknown = fmt.Errorf("an old version of `%s` is left out because %w", hit.Path, hit.unparsed)
+		default:
+			d.Files = append(d.Files, hit.Version)
+		}
 	}
+	return d
 }
 
-// declaredIn lists the asked names that a file declares.
-func (s *search) declaredIn(f *file) ([]string, error) {
+// maxSearched is the largest file that is searched for words. One too large to parse
+// then leaves unknown only the names that it has.
+const maxSearched = 128 << 20
+
+// read finds the asked names that a file declares.
+func (s *search) read(f *file) {
 	asked := func(name string) bool {
 		asking := s.names[name]
 		return asking != nil && new(big.Int).And(asking, &f.commits).Sign() != 0
 	}
 	id, facts := s.present.Content(f.Path)
 	if id != f.ID || facts == nil {
-		content, err := s.Text(f.ID)
+		raw, err := s.repository.ReadUpTo(f.ID, maxSearched)
+		if errors.Is(err, git.ErrTooLarge) {
+			err = fmt.Errorf("an old version of `%s` is left out because %w", f.Path, err)
+		}
 		if err != nil {
-			return nil, err
+			f.err = err
+			return
+		}
+		content, undecoded := source.Decode(raw)
+		if undecoded != nil {
+			content = string(raw)
 		}
 		words := wordsAmong(content, asked)
 		if len(words) == 0 {
-			return nil, nil
+			return
 		}
-		facts, err = s.sources.Facts(f.Version, func() (string, error) { return content, nil })
-		if err != nil {
-			return nil, err
+		facts, f.unparsed = s.sources.Facts(f.Version, func() (string, error) { return content, undecoded })
+		if f.unparsed != nil {
+			f.declares = slices.Collect(maps.Keys(words))
+			return
 		}
 		// A name that is no word of the file, such as an implied one, must not ride on another's parse.
 		asked = func(name string) bool { return words[name] }
 	}
-	var names []string
 	for _, decl := range facts.Decls {
 		if decl.Kind != lang.Field && asked(decl.Name) {
-			names = append(names, decl.Name)
+			f.declares = append(f.declares, decl.Name)
 		}
 	}
-	return names, nil
 }
 
 var wordBytes = func() (table [256]bool) {

@@ -1,7 +1,8 @@
 // Package history tells what a workspace looked like in the past: when each line
 // of a doc was written, which paths are gone and where they went, and what old
 // versions of the code declared. Answers about a commit never change, so they are
-// cached. Where git cannot answer, the result is "unknown", never "unchanged".
+// cached. Where git cannot answer, the result is "unknown", never "unchanged", and
+// is not cached. Once git has failed, all history is unknown; see History.Failure.
 package history
 
 import (
@@ -45,6 +46,18 @@ func NewReader(repository *git.Repository, absent error, sources *source.Reader)
 	return &Reader{repository: repository, absent: absent, sources: sources, store: sources.Store}
 }
 
+// Failure returns the git.Failure that the repository has met so far, or nil. It
+// holds for what was worked out before too, since a look-up may have dropped it.
+func (r *Reader) Failure() error {
+	if r.repository != nil {
+		return r.repository.Failure()
+	}
+	if git.IsFailure(r.absent) {
+		return r.absent
+	}
+	return nil
+}
+
 // Present is the state that history is compared with.
 type Present interface {
 	Paths() []string
@@ -65,20 +78,21 @@ type History struct {
 	journal  func() (*journal, error)
 	// uncommitted maps each file of HEAD that has been moved since to its new path.
 	uncommitted func() map[string]string
-	spelt       func() map[string]bool
+	spelt       func() (map[string]bool, error)
 }
 
 // At looks back from head, which is empty before the first commit.
 func (r *Reader) At(ctx context.Context, head git.ID, boundary []git.ID, present Present) *History {
 	h := &History{Reader: r, ctx: ctx, head: head, boundary: boundary, present: present}
-	h.journal = sync.OnceValues(func() (*journal, error) {
+	read := sync.OnceValues(func() (*journal, error) { return r.readJournal(ctx, head, boundary) })
+	h.journal = func() (*journal, error) {
 		if err := h.usable(); err != nil {
 			return nil, err
 		}
-		return r.readJournal(ctx, head, boundary)
-	})
+		return read()
+	}
 	h.uncommitted = sync.OnceValue(h.findUncommittedMoves)
-	h.spelt = sync.OnceValue(h.findSpelt)
+	h.spelt = sync.OnceValues(h.findSpelt)
 	return h
 }
 

@@ -3,7 +3,6 @@ package history
 import (
 	"cmp"
 	"context"
-	"errors"
 	"maps"
 	"path"
 	"runtime"
@@ -77,7 +76,7 @@ func (r *Reader) extend(ctx context.Context, old *journal, head git.ID) (*journa
 	}
 	j, unread := &journal{Head: head, Events: map[string][]event{}}, all
 	if old != nil {
-		if added, err := r.repository.Commits(ctx, head, old.Head); err == nil { // the old head may have been pruned
+		if added, err := r.repository.Commits(git.Tentatively(ctx), head, old.Head); err == nil { // the old head may have been pruned
 			unread = added
 			for name, events := range old.Events {
 				for _, e := range events {
@@ -104,7 +103,7 @@ func (r *Reader) extend(ctx context.Context, old *journal, head git.ID) (*journa
 	for _, events := range j.Events {
 		slices.SortFunc(events, func(a, b event) int { return cmp.Compare(a.Age, b.Age) })
 	}
-	return j, cmp.Or(ctx.Err(), errors.Join(failures...))
+	return j, cmp.Or(ctx.Err(), cmp.Or(failures...))
 }
 
 // maker finds the newest event, no newer than age, that gave a path a blob, or

@@ -1,6 +1,8 @@
 package history
 
 import (
+	"cmp"
+	"errors"
 	"maps"
 	"path"
 	"slices"
@@ -51,6 +53,8 @@ type Fate struct {
 	Commit git.ID
 	// Last is a removed file's last version.
 	Last source.Version
+	// Unknown says why git cannot tell a removal from a move.
+	Unknown error
 }
 
 // Fates follows files that are gone through their renames. Each round of renames is one git call.
@@ -84,11 +88,15 @@ func (h *History) Fates(files []string) map[string]Fate {
 			}
 			fates[file] = fate
 		}
-		renames := h.renames(slices.Sorted(maps.Keys(commits)))
+		renames, unknown := h.renames(slices.Sorted(maps.Keys(commits)))
 		next := map[string]string{}
 		for file, removal := range removals {
 			if to := renames[removal.Commit][at[file]]; to != "" {
 				next[file] = to
+			} else {
+				fate := fates[file]
+				fate.Unknown = unknown[removal.Commit]
+				fates[file] = fate
 			}
 		}
 		at = next
@@ -124,8 +132,9 @@ func (h *History) FormerFiles(folder string) []string {
 }
 
 // renames maps each commit to the renames that git sees in it, from old path to new.
-func (h *History) renames(commits []git.ID) map[git.ID]map[string]string {
-	all := map[git.ID]map[string]string{}
+// failed says why a commit may have more.
+func (h *History) renames(commits []git.ID) (all map[git.ID]map[string]string, failed map[git.ID]error) {
+	all, failed = map[git.ID]map[string]string{}, map[git.ID]error{}
 	var unknown []git.ID
 	for _, commit := range commits {
 		var ok bool
@@ -133,20 +142,29 @@ func (h *History) renames(commits []git.ID) map[git.ID]map[string]string {
 			all[commit], unknown = map[string]string{}, append(unknown, commit)
 		}
 	}
+	if len(unknown) == 0 {
+		return all, failed
+	}
 	record := func(c git.Change) { all[c.Commit][c.From] = c.Path }
-	switch {
-	case len(unknown) == 0:
-	case h.repository.Renames(h.ctx, unknown, false, record) == nil:
+	switch err := h.repository.Renames(h.ctx, unknown, false, record); {
+	case err == nil:
 		for _, commit := range unknown {
 			h.store.Put("renames"+string(commit), store.Encode(all[commit]))
 		}
-	case len(unknown) == 1: // a missing blob; exact renames need none
-		_ = h.repository.Renames(h.ctx, unknown, true, record)
-	case h.ctx.Err() == nil:
-		maps.Copy(all, h.renames(unknown[:len(unknown)/2]))
-		maps.Copy(all, h.renames(unknown[len(unknown)/2:]))
+	case !errors.Is(err, git.ErrMissing):
+		for _, commit := range unknown {
+			all[commit], failed[commit] = nil, err
+		}
+	case len(unknown) == 1: // exact renames need no blob
+		failed[unknown[0]] = cmp.Or(h.repository.Renames(h.ctx, unknown, true, record), err)
+	default:
+		for half := range slices.Chunk(unknown, (len(unknown)+1)/2) {
+			found, lacking := h.renames(half)
+			maps.Copy(all, found)
+			maps.Copy(failed, lacking)
+		}
 	}
-	return all
+	return all, failed
 }
 
 // findUncommittedMoves maps each file of HEAD that is gone to the new file most

@@ -32,6 +32,8 @@ func (h *History) usable() error {
 	switch {
 	case h.repository == nil:
 		return h.absent
+	case h.Failure() != nil:
+		return h.Failure()
 	case h.head == "":
 		return errors.New("the repository has no commit yet")
 	}
@@ -47,11 +49,15 @@ func (h *History) Resolve(ref string) (git.Commit, error) {
 	if h.repository == nil {
 		return git.Commit{}, fmt.Errorf("cannot read %q: %w", ref, h.absent)
 	}
-	switch id := h.repository.Resolve(h.ctx, ref); {
+	ctx := h.ctx
+	if ref != "HEAD" { // git rejects some that a user may type, such as @{upstream}
+		ctx = git.Tentatively(ctx)
+	}
+	switch id, err := h.repository.Resolve(ctx, ref); {
+	case err != nil:
+		return git.Commit{}, err
 	case id != "":
-		return h.commit(id), nil
-	case h.ctx.Err() != nil:
-		return git.Commit{}, h.ctx.Err()
+		return h.commit(id), h.Failure()
 	case len(h.boundary) > 0:
 		return git.Commit{}, fmt.Errorf("%q names no commit in this shallow clone; run `git fetch --unshallow`, and fetch its branch if that is another", ref)
 	}

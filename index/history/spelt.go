@@ -1,6 +1,8 @@
 package history
 
 import (
+	"cmp"
+	"errors"
 	"path"
 	"regexp"
 	"strings"
@@ -20,14 +22,21 @@ type speltPaths struct {
 
 // Spells reports whether committed code, outside tests and settings, has a path or a
 // file's name in a string literal. Code that makes or reads a file in its users' projects does.
-func (h *History) Spells(name string) bool { return h.spelt()[name] }
+// A no comes with an error if some of the code could not be read.
+func (h *History) Spells(name string) (bool, error) {
+	spelt, err := h.spelt()
+	if spelt[name] {
+		return true, nil
+	}
+	return false, err
+}
 
-func (h *History) findSpelt() map[string]bool {
-	if _, err := h.journal(); err != nil {
-		return nil
+func (h *History) findSpelt() (map[string]bool, error) {
+	if h.usable() != nil { // nothing is committed, as far as can be known
+		return nil, nil
 	}
 	if known, ok := store.Load[speltPaths](h.store, speltKey); ok && known.Head == h.head {
-		return known.Paths
+		return known.Paths, nil
 	}
 	found := speltPaths{Head: h.head, Paths: map[string]bool{}}
 	files, err := h.Files(h.head, ".")
@@ -35,7 +44,10 @@ func (h *History) findSpelt() map[string]bool {
 		if language := source.LanguageOf(v.Path); language == nil || language.IsTest(v.Path) || strings.Contains(path.Base(v.Path), ".config.") {
 			continue
 		}
-		content, _ := h.Text(v.ID) // what cannot be read spells nothing
+		content, failure := h.Text(v.ID)
+		if !errors.Is(failure, source.ErrBinary) && !errors.Is(failure, source.ErrTooLarge) { // those spell nothing, in any clone
+			err = cmp.Or(err, failure)
+		}
 		for line := range strings.Lines(content) {
 			for _, name := range pathLiterals(line) {
 				if base := path.Base(name); path.Ext(base) != "" {
@@ -50,7 +62,7 @@ func (h *History) findSpelt() map[string]bool {
 	if err == nil && h.ctx.Err() == nil {
 		h.store.Put(speltKey, store.Encode(found))
 	}
-	return found.Paths
+	return found.Paths, err
 }
 
 var (

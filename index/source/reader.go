@@ -18,7 +18,7 @@ const MaxSize = 8 << 20
 
 // Reasons to leave a file out.
 var (
-	ErrTooLarge = errors.New("it is larger than 8 MiB")
+	ErrTooLarge = git.ErrTooLarge
 	ErrBinary   = errors.New("it is not text")
 )
 

@@ -1,0 +1,178 @@
+package freshness
+
+// This file keeps what could not be read from passing for absent. Every look-up of a doc's
+// check goes through that doc's own evidence, which notes each gap. So the rules need not
+// handle errors one by one:
+//   - A step that met a gap leaves no finding.
+//   - A doc that met a gap is never ok, and says why.
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/source"
+)
+
+// gaps counts the look-ups that failed. A nil gaps keeps none.
+type gaps struct {
+	count int
+	last  error
+}
+
+func (g *gaps) note(err error) {
+	if g != nil && err != nil {
+		g.count++
+		g.last = err
+	}
+}
+
+// watchedHistory is a History that notes what it could not tell.
+type watchedHistory struct {
+	History
+	gaps *gaps
+}
+
+func (h *watchedHistory) Lookup(commit git.ID, name string) (git.Entry, error) {
+	entry, err := h.History.Lookup(commit, name)
+	h.gaps.note(err)
+	return entry, err
+}
+
+func (h *watchedHistory) Files(commit git.ID, below string) ([]source.Version, error) {
+	files, err := h.History.Files(commit, below)
+	h.gaps.note(err)
+	return files, err
+}
+
+func (h *watchedHistory) Text(blob git.ID) (string, error) {
+	content, err := h.History.Text(blob)
+	h.noteOld("a file", err)
+	return content, err
+}
+
+func (h *watchedHistory) Facts(v source.Version) (*lang.Facts, error) {
+	facts, err := h.History.Facts(v)
+	h.noteOld("`"+v.Path+"`", err)
+	return facts, err
+}
+
+func (h *watchedHistory) Outline(v source.Version) (*lang.Outline, error) {
+	outline, err := h.History.Outline(v)
+	h.noteOld("`"+v.Path+"`", err)
+	return outline, err
+}
+
+func (h *watchedHistory) Spells(name string) bool {
+	spelt, err := h.History.Spells(name)
+	h.gaps.note(err)
+	return spelt
+}
+
+func (h *watchedHistory) noteOld(file string, err error) {
+	if err != nil && !errors.Is(err, git.ErrMissing) && !git.IsFailure(err) {
+		err = fmt.Errorf("an old version of %s is left out because %w", file, err)
+	}
+	h.gaps.note(err)
+}
+
+// watched returns the evidence with gaps of its own, for one doc.
+func (e *evidence) watched() *evidence {
+	own := *e
+	own.gaps = &gaps{}
+	if e.past != nil {
+		own.past = &watchedHistory{e.past.History, own.gaps}
+	}
+	return &own
+}
+
+// unwatched returns the evidence for hints, such as where a thing went: without them a finding is still true.
+func (e *evidence) unwatched() *evidence {
+	own := *e
+	own.gaps = nil
+	if e.past != nil {
+		own.past = &watchedHistory{History: e.past.History}
+	}
+	return &own
+}
+
+// attempt runs one step of a check, and takes back what it found if it met a gap.
+func (c *docCheck) attempt(step func()) {
+	met := c.gaps.count
+	findings, changes, gone, later := len(c.Findings), len(c.Changes), len(c.gone), len(c.later)
+	step()
+	if c.gaps.count > met {
+		c.Findings, c.Changes = c.Findings[:findings], c.Changes[:changes]
+		c.gone, c.later = c.gone[:gone], c.later[:later]
+	}
+}
+
+// declaring returns the files that declared a name in a commit. Those found are
+// evidence even if others could not be read, but the doc is then not ok.
+func (c *docCheck) declaring(commit git.ID, name string) []source.Version {
+	declared := c.declarers[commit][name]
+	if declared.Unknown != nil {
+		c.unknown = declared.Unknown
+	}
+	return declared.Files
+}
+
+// wantUnread asks for what mayBeUnread needs to know of a name.
+func (c *docCheck) wantUnread(name string) {
+	if c.isSparse && c.snapshot.Head() != "" {
+		c.wantName(c.snapshot.Head(), name)
+	}
+}
+
+// mayBeUnread reports whether a file that was not read may declare a name, which
+// leaves the doc unknown. was is the file that used to. Call wantUnread first.
+func (c *docCheck) mayBeUnread(name, was string) bool {
+	cause := c.unreadWith(name, was)
+	for _, f := range c.snapshot.Skipped() {
+		if cause == nil && !f.Test {
+			cause = c.unreadWith(name, f.Path)
+		}
+	}
+	if cause == nil && c.isSparse {
+		committed := c.declarers[c.snapshot.Head()][name]
+		cause = committed.Unknown
+		for _, v := range committed.Files {
+			if err := c.snapshot.Unread(v.Path); errors.Is(err, index.ErrSparse) {
+				cause = err
+			}
+		}
+	}
+	if cause != nil {
+		c.unknown = cause
+	}
+	return cause != nil
+}
+
+// unreadWith says why a file was not read, if it may have a name in it.
+func (e *evidence) unreadWith(name, file string) error {
+	if err := e.snapshot.Unread(file); err != nil && e.snapshot.MaySpell(e.snapshot.File(file), name) {
+		return err
+	}
+	return nil
+}
+
+// Unknown says, a sentence for each cause, which docs could not be judged in full.
+// A failure of git is left to the snapshot, which says it once for all.
+func (s Statuses) Unknown() []string {
+	byCause := map[string][]string{}
+	for _, doc := range slices.Sorted(maps.Keys(s)) {
+		if status := s[doc]; status.Unknown != nil && status.Verdict != OK && !git.IsFailure(status.Unknown) {
+			cause := status.Unknown.Error()
+			byCause[cause] = append(byCause[cause], doc)
+		}
+	}
+	var notes []string
+	for _, cause := range slices.Sorted(maps.Keys(byCause)) {
+		notes = append(notes, fmt.Sprintf("Cannot verify %s: %s", index.Some(byCause[cause]), cause))
+	}
+	return notes
+}
