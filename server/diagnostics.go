@@ -59,9 +59,12 @@ func (f *folder) diagnoseAll() {
 			v := p.view(f.ctx)
 			v.diagnose(gate.Options{Mentions: f.board.mentionsOf(v)})
 			f.session.refreshLenses()
-			f.session.sendStatus(f, status{State: "ready", StaleDocs: len(f.board.staleDocs())})
+			v.tellChecked()
 			health.Prepare(f.ctx, v.Snapshot, time.Now())
 			change.Prepare(f.ctx, v.Snapshot)
+			if v.GitFailure() != nil && f.shownFailure == "" {
+				v.tellChecked()
+			}
 		})
 		f.board.settle(p.edition)
 		pause := min(max(minPause, 2*time.Since(start)), maxPause)

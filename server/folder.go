@@ -36,6 +36,8 @@ type folder struct {
 	// historyRead is set once git's history is at hand, so that a check need not wait long for it.
 	historyRead atomic.Bool
 	board       board
+	// shownFailure is the failure of git that the user was last told of, while it lasts.
+	shownFailure string
 }
 
 // locate returns the innermost folder that holds a file, and the file's path in it.
@@ -105,6 +107,7 @@ func (f *folder) run() {
 			v.mentions()
 		})
 		loops.Go(f.diagnoseAll)
+		loops.Go(f.retry)
 		f.guard(func() { f.Watch(f.ctx, f.touch) })
 	}
 	loops.Wait()

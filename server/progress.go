@@ -59,6 +59,8 @@ type status struct {
 	State     string `json:"state"`
 	Message   string `json:"message,omitempty"`
 	StaleDocs int    `json:"staleDocs"`
+	// Unknown says what the last check could not see, and why.
+	Unknown []string `json:"unknown,omitempty"`
 }
 
 func (s *session) sendStatus(f *folder, now status) {

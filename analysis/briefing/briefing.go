@@ -103,7 +103,12 @@ func Of(ctx context.Context, snapshot *index.Snapshot, t resolve.Target) (*Brief
 	if err != nil {
 		return nil, err
 	}
-	b.Tests, b.Requirements, b.Owners, b.CoChanges, b.Unknown = touched.Tests, touched.Requirements, touched.Reviewers, touched.CoChanges, touched.Unknown
+	b.Tests, b.Requirements, b.Owners, b.CoChanges = touched.Tests, touched.Requirements, touched.Reviewers, touched.CoChanges
+	for _, note := range touched.Unknown {
+		if !slices.Contains(b.Unknown, note) {
+			b.Unknown = append(b.Unknown, note)
+		}
+	}
 	return b, nil
 }
 
@@ -129,6 +134,7 @@ func (b *Briefing) judge(ctx context.Context, mentions *resolve.Mentions, t reso
 		}
 		b.Docs = append(b.Docs, doc)
 	}
+	b.Unknown = append(b.Unknown, result.Unknown()...)
 	scope := rules.ScopeOf(snapshot, t)
 	for _, rule := range snapshot.Model.Rules {
 		if violations := scope.Violations(rule, result.Findings); len(violations) > 0 || scope.Applies(rule) {

@@ -172,6 +172,7 @@ type analysis struct {
 // Of works out what a change touches.
 func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Impact, error) {
 	a := &analysis{Snapshot: d.After, diff: d, past: past, Impact: &Impact{Change: Summarize(d), Unknown: []string{}}}
+	sound := a.GitFailure() == nil
 	a.reverts = sync.OnceValue(a.findReverts)
 	var noHabits error
 	var mentions *resolve.Mentions
@@ -203,6 +204,9 @@ func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Imp
 	}
 	a.score()
 	a.noteGaps()
+	if err := a.GitFailure(); err != nil && sound { // old texts may have read as empty
+		return nil, err
+	}
 	return a.Impact, cmp.Or(ctx.Err(), a.Lacking())
 }
 

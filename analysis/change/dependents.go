@@ -233,22 +233,18 @@ func (a *analysis) findChecks() {
 
 func (a *analysis) noteGaps() {
 	a.Unknown = append(a.Unknown, a.Change.Gaps...)
-	var extensions, skipped []string
+	var extensions []string
 	for _, e := range a.edits {
 		if e.Submodule {
 			a.Unknown = append(a.Unknown, "What changed in the submodule `"+e.Name()+"` is unknown")
 		} else if source.LacksParser(e.Name()) && !e.file.Test {
 			extensions = append(extensions, path.Ext(e.Name()))
-		} else if f := a.File(e.Path); f != nil && f.IsSource() && f.Problem != nil {
-			skipped = append(skipped, f.Path)
 		}
 	}
 	if len(extensions) > 0 {
 		a.Unknown = append(a.Unknown, "There is no parser for "+strings.Join(sorted(extensions), ", ")+", so their dependents and tests are unknown")
 	}
-	if len(skipped) > 0 {
-		a.Unknown = append(a.Unknown, "These files could not be read: "+strings.Join(skipped, ", "))
-	}
+	a.Unknown = append(a.Unknown, a.UnseenCode()...)
 	if n := a.UnresolvedCount(); n > 0 {
 		a.Unknown = append(a.Unknown, fmt.Sprintf("Unresolved imports in the workspace: %d", n))
 	}

@@ -132,6 +132,7 @@ func (c *docCheck) prepareAgainstCode() {
 	for i := range c.references {
 		switch r := &c.references[i]; {
 		case len(r.Targets) == 1:
+			c.noteUnreadTarget(r)
 			c.attempt(func() { c.checkNamedSymbol(r) })
 			c.attempt(func() { c.checkCitedLine(r) })
 		case len(r.Targets) == 0 && r.Kind != markdown.Link:

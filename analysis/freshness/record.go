@@ -26,6 +26,8 @@ type Proposal struct {
 	Cleared, Remaining []finding.Finding
 	// Content belongs at review.PathOf(Doc). Replaces is the doc's review from before a move, if any.
 	Content, Replaces string
+	// Unknown says why the changes may not be all.
+	Unknown error
 }
 
 // Explained is a change with its story, as far as history has it.
@@ -48,7 +50,10 @@ func Propose(ctx context.Context, snapshot *index.Snapshot, past History, docs [
 		if c.file == nil || c.file.Doc == nil {
 			return nil, fmt.Errorf("%s is not a Markdown doc of this workspace", c.path)
 		}
-		p := Proposal{Doc: c.path}
+		if errors.Is(c.Unknown, index.ErrSparse) { // the review would lose what it holds of that file
+			return nil, fmt.Errorf("cannot review %s: %w", c.path, c.Unknown)
+		}
+		p := Proposal{Doc: c.path, Unknown: c.Unknown}
 		if c.reviewFile != nil {
 			if unreadable, ok := errors.AsType[*review.Error](c.reviewFile.Problem); ok && unreadable.Newer {
 				return nil, fmt.Errorf("%s: %w", c.reviewFile.Path, unreadable)
@@ -73,6 +78,10 @@ func Propose(ctx context.Context, snapshot *index.Snapshot, past History, docs [
 			}
 		}
 		proposals = append(proposals, p)
+	}
+	// A review would lose the dead references that only history knows of.
+	if err := past.Failure(); err != nil && len(docs) > 0 {
+		return nil, fmt.Errorf("cannot tell what a review would vouch for: %w", err)
 	}
 	return proposals, ctx.Err()
 }

@@ -152,6 +152,15 @@ func (c *docCheck) mayBeUnread(name, was string) bool {
 	return cause != nil
 }
 
+// noteUnreadTarget leaves the doc unknown if a reference points into a source file that was not read.
+func (c *docCheck) noteUnreadTarget(r *reference) {
+	file := r.Targets[0].Path
+	pointsInto := r.Form.InPath || r.Form.Line > 0 || r.Link.Fragment != ""
+	if err := c.snapshot.Unread(file); err != nil && pointsInto && source.LanguageOf(file) != nil {
+		c.unknown = err
+	}
+}
+
 // unreadWith says why a file was not read, if it may have a name in it.
 func (e *evidence) unreadWith(name, file string) error {
 	if err := e.snapshot.Unread(file); err != nil && e.snapshot.MaySpell(e.snapshot.File(file), name) {

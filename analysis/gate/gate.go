@@ -53,7 +53,7 @@ func Run(ctx context.Context, snapshot *index.Snapshot, options Options) *Result
 	}
 	r := &Result{Snapshot: snapshot, Docs: freshness.Check(ctx, snapshot, past, options.Mentions, options.Docs)}
 	verdicts := r.Docs
-	if slices.ContainsFunc(snapshot.Model.Rules, func(rule *model.Rule) bool { return rule.MinDocCoverage > 0 }) && options.Known != nil {
+	if countsSoundDocs(snapshot.Model) && options.Known != nil {
 		verdicts = maps.Clone(options.Known)
 		maps.Copy(verdicts, r.Docs)
 	}
@@ -71,6 +71,11 @@ func Run(ctx context.Context, snapshot *index.Snapshot, options Options) *Result
 		r.Findings, r.Accepted = f.Baseline.Split(r.Findings)
 	}
 	return r
+}
+
+// countsSoundDocs reports whether a rule depends on the verdicts of docs.
+func countsSoundDocs(m *model.Model) bool {
+	return slices.ContainsFunc(m.Rules, func(rule *model.Rule) bool { return rule.MinDocCoverage > 0 })
 }
 
 // Within keeps what concerns some files or folders: the findings that stand there,

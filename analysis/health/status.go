@@ -32,6 +32,8 @@ type Status struct {
 	ActivityUnknown string `json:"activity_unknown,omitempty"`
 	Trend           *Trend `json:"trend"`
 	TrendUnknown    string `json:"trend_unknown,omitempty"`
+	// Unknown says what else archls could not see, and why.
+	Unknown []string `json:"unknown,omitempty"`
 }
 
 // Counts is the figures of one state of the workspace.
@@ -84,6 +86,7 @@ func Of(ctx context.Context, snapshot *index.Snapshot, since string, now time.Ti
 		s.ActivityUnknown = err.Error()
 	}
 	s.Parts, s.UnplacedTests = present.describe(present.activity(commits, err == nil, now))
+	s.Unknown = append(snapshot.UnseenCode(), present.unverified...)
 	return s, ctx.Err()
 }
 
@@ -123,6 +126,8 @@ type state struct {
 	links                           map[Edge]bool
 	isolated                        []string
 	undocumented, undocumentedFiles []Ranked
+	// unverified says which docs could not be judged, and why.
+	unverified []string
 }
 
 func measure(ctx context.Context, snapshot *index.Snapshot, level string) *state {
@@ -132,7 +137,9 @@ func measure(ctx context.Context, snapshot *index.Snapshot, level string) *state
 	mentions := resolve.ReadMentions(ctx, snapshot)
 	s.measureParts(mentions, s.measureFiles(mentions))
 	s.Docs = map[freshness.Verdict]int{freshness.OK: 0, freshness.Stale: 0, freshness.Missing: 0, freshness.Unverified: 0, freshness.Exempt: 0}
-	for status := range maps.Values(freshness.Check(ctx, snapshot, snapshot.History(ctx), mentions, freshness.AllDocs(snapshot))) {
+	statuses := freshness.Check(ctx, snapshot, snapshot.History(ctx), mentions, freshness.AllDocs(snapshot))
+	s.unverified = statuses.Unknown()
+	for status := range maps.Values(statuses) {
 		s.Docs[status.Verdict]++
 	}
 	return s

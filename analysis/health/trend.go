@@ -3,6 +3,7 @@ package health
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -24,6 +25,9 @@ type Trend struct {
 }
 
 func (s *state) trend(ctx context.Context, since string, now time.Time) (*Trend, error) {
+	if len(s.snapshot.Sparse()) > 0 {
+		return nil, errors.New("this sparse checkout holds only a part of what a commit does")
+	}
 	var commit git.Commit
 	var err error
 	if past := s.snapshot.History(ctx); since == "" {
@@ -42,7 +46,7 @@ func (s *state) trend(ctx context.Context, since string, now time.Time) (*Trend,
 		return nil, err
 	}
 	old := measure(ctx, snapshot, s.level)
-	if err := snapshot.Lacking(); err != nil { // now of manifests too, without which edges would seem to have been gained
+	if err := cmp.Or(snapshot.GitFailure(), snapshot.Lacking()); err != nil { // now of manifests too, without which edges would seem to have been gained
 		return nil, err
 	}
 	byEnds := func(a, b Edge) int {

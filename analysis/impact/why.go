@@ -21,6 +21,8 @@ type Why struct {
 	// UnresolvedImports and NoParser say why the answer may be too small.
 	UnresolvedImports int      `json:"unresolved_imports"`
 	NoParser          []string `json:"no_parser,omitempty"`
+	// Unknown says what else archls could not see, and why.
+	Unknown []string `json:"unknown,omitempty"`
 }
 
 // Subject names a target.
@@ -98,6 +100,7 @@ func (r *Radius) Why(depth, limit int, mentions *resolve.Mentions, stale func(do
 	why.Truncated = cutUp || cutDown
 	why.Impact = Impact{Direct: len(why.Downstream), Transitive: len(listed) - len(why.Downstream)}
 	why.Impact.DocCoverage, why.Impact.StaleCount = Coverage(listed, mentions, stale)
+	why.Unknown = r.snapshot.UnseenCode()
 	return why
 }
 

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
@@ -19,6 +21,10 @@ type Check struct {
 	Checked  gate.Checked `json:"checked"`
 	// Verdicts maps each doc to its verdict.
 	Verdicts map[string]freshness.Verdict `json:"verdicts"`
+	// Unknown says what the check could not see, and why.
+	Unknown []string `json:"unknown,omitempty"`
+	// Failure is git's reason if it failed, so that the check is no verdict.
+	Failure string `json:"failure,omitempty"`
 }
 
 // Position is a place as people count: lines and columns from 1, columns in characters.
@@ -87,6 +93,10 @@ func NewCheck(result *gate.Result) Check {
 	for doc, status := range result.Docs {
 		check.Verdicts[doc] = status.Verdict
 	}
+	check.Unknown = result.Unknown()
+	if err := result.Snapshot.GitFailure(); err != nil {
+		check.Failure = err.Error()
+	}
 	return check
 }
 
@@ -107,6 +117,32 @@ func (c Check) Text() string {
 		out.WriteString("\n")
 	}
 	return out.String() + c.summary()
+}
+
+// Caveats renders Unknown for a terminal. A failure of git is left out, since it ends the command with its own message.
+func (c Check) Caveats() string {
+	return Unknown(slices.DeleteFunc(slices.Clone(c.Unknown), c.isFailure))
+}
+
+func (c Check) isFailure(note string) bool {
+	return c.Failure != "" && strings.Contains(note, c.Failure)
+}
+
+// Unknown renders, a line each, the sentences that say what an answer could not see.
+func Unknown(notes []string) string {
+	var out strings.Builder
+	for _, note := range notes {
+		fmt.Fprintln(&out, yellow.Render(Plain(note)+"."))
+	}
+	return out.String()
+}
+
+// levelOf is how grave a sentence of Unknown is: an error if it gives git's failure.
+func (c Check) levelOf(note, otherwise string) string {
+	if c.isFailure(note) {
+		return "error"
+	}
+	return otherwise
 }
 
 func (c Check) summary() string {
@@ -131,7 +167,9 @@ func (c Check) summary() string {
 		return strings.Join(kept, ", ")
 	}
 	found := join(Count(counts["error"], "error"), Count(counts["warning"], "warning"), fmt.Sprint(counts["info"], " info"))
-	if found == "" {
+	if c.Failure != "" {
+		found = "Incomplete, since git failed: " + cmp.Or(found, "nothing found without it")
+	} else if found == "" {
 		found = "No findings"
 	}
 	if notes := join(fmt.Sprint(fixable, " fixable with --fix"), fmt.Sprint(c.Checked.HiddenByBaseline, " hidden by the baseline")); notes != "" {
@@ -160,6 +198,9 @@ func (c Check) GitHub(prefix string) string {
 			fmt.Fprintf(&out, ",col=%d,endColumn=%d", f.Column, f.EndColumn)
 		}
 		fmt.Fprintf(&out, ",title=%s::%s\n", f.Code, githubData.Replace(Plain(f.Message)))
+	}
+	for _, note := range c.Unknown {
+		fmt.Fprintf(&out, "::%s title=unknown::%s\n", c.levelOf(note, "notice"), githubData.Replace(Plain(note)))
 	}
 	return out.String() + c.summary()
 }

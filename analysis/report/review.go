@@ -55,6 +55,9 @@ func Review(snapshot *index.Snapshot, proposal freshness.Proposal) string {
 	for _, f := range Locate(snapshot, proposal.Remaining) {
 		line("  line %d: %s (a review does not clear this)", f.Position.Line, f.Message)
 	}
+	if proposal.Unknown != nil {
+		line("  what else changed is unknown: %v", proposal.Unknown)
+	}
 	return out.String()
 }
 
@@ -99,6 +102,8 @@ type DocReview struct {
 	Changes   []ReviewChange `json:"changes"`
 	Cleared   []Finding      `json:"cleared"`
 	Remaining []Finding      `json:"remaining"`
+	// Unknown says why the changes may not be all.
+	Unknown string `json:"unknown,omitempty"`
 }
 
 // ReviewChange is one changed symbol. Commit and Author are empty if history lacks them.
@@ -117,6 +122,9 @@ func NewReviews(snapshot *index.Snapshot, proposals []freshness.Proposal, items 
 	all := Reviews{Reviews: []DocReview{}, Items: items}
 	for _, p := range proposals {
 		doc := DocReview{Doc: p.Doc, Changes: []ReviewChange{}, Cleared: Locate(snapshot, p.Cleared), Remaining: Locate(snapshot, p.Remaining)}
+		if p.Unknown != nil {
+			doc.Unknown = p.Unknown.Error()
+		}
 		for _, c := range p.Changes {
 			doc.Changes = append(doc.Changes, ReviewChange{c.Kind, c.Symbol, c.Place.Path, c.Before.Text, c.After.Text, string(c.Commit.ID), c.Commit.Author})
 		}

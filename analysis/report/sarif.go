@@ -25,6 +25,18 @@ type sarifRun struct {
 	} `json:"tool"`
 	ColumnKind string        `json:"columnKind"`
 	Results    []sarifResult `json:"results"`
+	// Invocations is set only if something is unknown.
+	Invocations []sarifInvocation `json:"invocations,omitempty"`
+}
+
+type sarifInvocation struct {
+	ExecutionSuccessful bool                `json:"executionSuccessful"`
+	Notifications       []sarifNotification `json:"toolExecutionNotifications"`
+}
+
+type sarifNotification struct {
+	Level   string       `json:"level"`
+	Message sarifMessage `json:"message"`
 }
 
 type sarifRule struct {
@@ -91,6 +103,13 @@ func (c Check) SARIF(version, prefix string) SARIF {
 			result.RelatedLocations = append(result.RelatedLocations, related)
 		}
 		run.Results = append(run.Results, result)
+	}
+	if len(c.Unknown) > 0 {
+		invocation := sarifInvocation{ExecutionSuccessful: c.Failure == ""}
+		for _, note := range c.Unknown {
+			invocation.Notifications = append(invocation.Notifications, sarifNotification{c.levelOf(note, "note"), sarifMessage{sarifText.Replace(note)}})
+		}
+		run.Invocations = []sarifInvocation{invocation}
 	}
 	return SARIF{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}}
 }

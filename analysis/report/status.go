@@ -27,6 +27,7 @@ func Status(s *health.Status) string {
 		}
 	}
 	fmt.Fprintln(out, "Docs:", cmp.Or(strings.Join(verdicts, ", "), "none"))
+	out.WriteString(Unknown(s.Unknown))
 	out.names("Isolated", s.Isolated)
 	if s.UnparsedFiles+s.UnresolvedImports > 0 {
 		fmt.Fprintln(out, yellow.Render(fmt.Sprintf("Edges may be missing: %s not parsed, %s unresolved", Count(s.UnparsedFiles, "file"), Count(s.UnresolvedImports, "import"))))

@@ -56,7 +56,7 @@ func WhyTree(why impact.Why) string {
 	if why.UnresolvedImports > 0 {
 		fmt.Fprintln(&out, yellow.Render(Count(why.UnresolvedImports, "import")+" unresolved in the workspace; `archls graph` lists them."))
 	}
-	return out.String()
+	return out.String() + Unknown(why.Unknown)
 }
 
 func grow(parent *tree.Tree, branches []*impact.Branch) *tree.Tree {

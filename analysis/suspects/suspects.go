@@ -65,6 +65,7 @@ type Evidence struct {
 // History is what this package asks of the past.
 type History interface {
 	Head() (git.Commit, error)
+	Failure() error
 	Resolve(ref string) (git.Commit, error)
 	Lookup(commit git.ID, name string) (git.Entry, error)
 	Text(blob git.ID) (string, error)
@@ -160,6 +161,9 @@ func (q *inquiry) conclude(options Options) (*Result, error) {
 		return nil, err
 	}
 	q.findHotspots()
+	if err := q.past.Failure(); err != nil {
+		return nil, err
+	}
 	slices.Sort(q.Unknown)
 	q.Unknown = slices.Compact(q.Unknown)
 	return q.Result, nil

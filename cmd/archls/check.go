@@ -22,7 +22,7 @@ func newCheck() *cobra.Command {
 		Short: "Report stale docs, broken links and faults in the model",
 		Long: "Report stale docs, broken links and faults in the model.\n\n" +
 			"With paths, it reports only the findings that stand there or concern the code there.\n" +
-			"The exit status is 1 if a finding is at or above --fail-on, and 2 if it could not run.",
+			"The exit status is 1 if a finding is at or above --fail-on, and 2 if it could not run or git failed.",
 		Example: "  archls check\n  archls check docs/ --fix\n  archls check --write-baseline   # from now on, fail only on new findings\n  archls check --format github",
 	}
 	format := addChoice(cmd, "format", "how to print the findings", "text", "json", "github", "sarif")
@@ -35,10 +35,10 @@ func newCheck() *cobra.Command {
 			return errors.New("--write-baseline covers the whole workspace; leave the paths out")
 		}
 		result, err := p.check(cmd, args)
-		if err == nil && *fix {
+		if err == nil && *fix && p.snapshot.GitFailure() == nil {
 			result, err = p.fix(cmd, result, args)
 		}
-		if err == nil && *writeBaseline {
+		if err == nil && *writeBaseline && p.snapshot.GitFailure() == nil {
 			result, err = p.writeBaseline(cmd, result)
 		}
 		if err != nil {
@@ -47,8 +47,15 @@ func newCheck() *cobra.Command {
 		if *asJSON {
 			format.value = "json"
 		}
-		if err := p.printCheck(cmd.OutOrStdout(), report.NewCheck(result), format.value); err != nil {
+		check := report.NewCheck(result)
+		if err := p.printCheck(cmd.OutOrStdout(), check, format.value); err != nil {
 			return err
+		}
+		if format.value == "text" { // the other formats have a place for them
+			fmt.Fprint(cmd.ErrOrStderr(), check.Caveats())
+		}
+		if err := p.snapshot.GitFailure(); err != nil {
+			return fmt.Errorf("cannot check the docs against history: %w", err)
 		}
 		if lowest, ok := finding.ParseSeverity(failOn.value); ok && result.Fails(lowest) {
 			return errFindings
@@ -112,7 +119,11 @@ func (p *project) writeBaseline(cmd *cobra.Command, result *gate.Result) (*gate.
 		return nil, fmt.Errorf("%s is left as it is: %w", baseline.Path, f.Problem)
 	}
 	findings := slices.DeleteFunc(slices.Concat(result.Findings, result.Accepted), func(f finding.Finding) bool { return f.Code == finding.InvalidBaseline })
-	content, err := baseline.Format(findings)
+	unjudged, err := result.Unjudged()
+	if err != nil {
+		return nil, err
+	}
+	content, err := baseline.Format(findings, unjudged)
 	if err == nil {
 		err = p.Write(baseline.Path, content)
 	}
@@ -120,6 +131,9 @@ func (p *project) writeBaseline(cmd *cobra.Command, result *gate.Result) (*gate.
 		return nil, err
 	}
 	fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s with %s; commit it.\n", baseline.Path, report.Count(len(findings), "finding"))
+	if kept := unjudged.Beyond(findings); kept > 0 {
+		fmt.Fprintf(cmd.ErrOrStderr(), "It keeps %s that this run could not judge.\n", report.Count(kept, "earlier finding"))
+	}
 	result.Findings, result.Accepted = nil, findings
 	return result, nil
 }

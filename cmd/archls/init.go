@@ -37,10 +37,15 @@ func newInit() *cobra.Command {
 		}
 		p.SetBuffer(model.RootFile, draft.YAML(), true)
 		trial := p.Snapshot()
-		draft.Withhold(gate.Run(cmd.Context(), trial, gate.Options{Docs: freshness.HeldDocs(trial, nil)}))
+		result := gate.Run(cmd.Context(), trial, gate.Options{Docs: freshness.HeldDocs(trial, nil)})
+		draft.Withhold(result)
 		if err := cmd.Context().Err(); err != nil {
 			return err
 		}
+		if err := trial.GitFailure(); err != nil {
+			return fmt.Errorf("cannot tell which docs would be stale: %w", err)
+		}
+		fmt.Fprint(cmd.ErrOrStderr(), report.Unknown(append(trial.UnseenCode(), result.Docs.Unknown()...)))
 		if *dryRun {
 			_, err := io.WriteString(cmd.OutOrStdout(), draft.YAML())
 			return err

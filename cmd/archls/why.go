@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/archls/archls/analysis/freshness"
+	"github.com/archls/archls/analysis/briefing"
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/report"
 )
@@ -36,9 +36,7 @@ func newWhy() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		why := impact.Of(p.snapshot, p.mentions, target, filter).Why(int(*depth), int(*limit), p.mentions(), func(docs []string) []string {
-			return freshness.Check(cmd.Context(), p.snapshot, p.snapshot.History(cmd.Context()), p.mentions(), docs).Stale(docs)
-		})
+		why := briefing.Why(cmd.Context(), impact.Of(p.snapshot, p.mentions, target, filter), p.mentions(), int(*depth), int(*limit))
 		if *asJSON {
 			return writeJSON(cmd.OutOrStdout(), why)
 		}

@@ -65,13 +65,46 @@ func Parse(content string) (*Baseline, error) {
 	return b, nil
 }
 
-// Format returns the file that accepts findings.
-func Format(findings []finding.Finding) (string, error) {
+// Only returns the entries for which keep is true.
+func (b *Baseline) Only(keep func(path string, code finding.Code) bool) *Baseline {
+	return &Baseline{b.Version, slices.DeleteFunc(slices.Clone(b.Findings), func(e entry) bool { return !keep(e.Path, e.Code) })}
+}
+
+// Beyond counts what the baseline accepts and findings do not say. A nil baseline accepts nothing.
+func (b *Baseline) Beyond(findings []finding.Finding) int {
+	beyond := 0
+	left := b.counts()
+	for _, f := range findings {
+		for _, k := range keysOf(f) {
+			left[k]--
+		}
+	}
+	for _, count := range left {
+		beyond += max(count, 0)
+	}
+	return beyond
+}
+
+func (b *Baseline) counts() map[key]int {
+	counts := map[key]int{}
+	if b != nil {
+		for _, e := range b.Findings {
+			counts[e.key] += e.Count
+		}
+	}
+	return counts
+}
+
+// Format returns the file that accepts findings, and all that kept does, which may be nil.
+func Format(findings []finding.Finding, kept *Baseline) (string, error) {
 	counts := map[key]int{}
 	for _, f := range findings {
 		for _, k := range keysOf(f) {
 			counts[k]++
 		}
+	}
+	for k, count := range kept.counts() {
+		counts[k] = max(counts[k], count)
 	}
 	b := Baseline{Version: version, Findings: []entry{}}
 	for k, count := range counts {
@@ -86,10 +119,7 @@ func Format(findings []finding.Finding) (string, error) {
 
 // Split parts findings into those that say something new and those that are accepted.
 func (b *Baseline) Split(findings []finding.Finding) (fresh, accepted []finding.Finding) {
-	left := map[key]int{}
-	for _, e := range b.Findings {
-		left[e.key] += e.Count
-	}
+	left := b.counts()
 	for _, f := range findings {
 		keys := keysOf(f)
 		if slices.ContainsFunc(keys, func(k key) bool { return left[k] <= 0 }) {

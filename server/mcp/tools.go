@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/archls/archls/analysis/briefing"
-	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/impact"
@@ -68,9 +67,7 @@ func (c *call) why(ctx context.Context, a whyArguments) (*impact.Why, error) {
 	depth, most := int(min(cmp.Or(a.Depth, 3), math.MaxInt32)), int(min(cmp.Or(a.MaxNodes, 50), math.MaxInt32))
 	mentions := resolve.ReadMentions(ctx, c.snapshot)
 	radius := impact.Of(c.snapshot, func() *resolve.Mentions { return mentions }, target, impact.Filter{Kinds: a.Edges, Declared: a.Declared})
-	why := radius.Why(depth, most, mentions, func(docs []string) []string {
-		return freshness.Check(ctx, c.snapshot, c.snapshot.History(ctx), mentions, docs).Stale(docs)
-	})
+	why := briefing.Why(ctx, radius, mentions, depth, most)
 	if why.Truncated {
 		c.note = fmt.Sprintf("The trees stop at `depth` %d or at `max_nodes` %d; raise these for more. `reach` counts all dependents.", depth, most)
 	}

@@ -1,0 +1,60 @@
+package gate
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/archls/archls/analysis/freshness"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/baseline"
+	"github.com/archls/archls/index/finding"
+)
+
+// Unknown says, a sentence each, what the check could not see and no finding tells of.
+func (r *Result) Unknown() []string {
+	untold := maps.Clone(r.Docs)
+	for _, f := range r.Findings {
+		if f.Code == finding.UnverifiedDoc {
+			delete(untold, f.Path)
+		}
+	}
+	return append(r.Snapshot.Unseen(), untold.Unknown()...)
+}
+
+// Unjudged returns the part of the baseline file that this check could neither confirm
+// nor rule out, and that a new baseline must therefore keep. It is nil without a baseline.
+func (r *Result) Unjudged() (*baseline.Baseline, error) {
+	f := r.Snapshot.File(baseline.Path)
+	switch {
+	case f == nil:
+		return nil, nil
+	case errors.Is(r.Snapshot.Unread(baseline.Path), index.ErrSparse):
+		return nil, fmt.Errorf("%s is left as it is: %w; run `git sparse-checkout add .archls`", baseline.Path, index.ErrSparse)
+	case f.Baseline == nil:
+		return nil, nil
+	}
+	// Any file may be the other end of a link, an import or a requirement's trace.
+	someUnread := slices.ContainsFunc(r.Snapshot.Paths(), func(name string) bool { return r.Snapshot.Unread(name) != nil })
+	someUnknown := slices.ContainsFunc(slices.Collect(maps.Values(r.Docs)), func(s *freshness.Status) bool { return s.Unknown != nil })
+	countsDocs := countsSoundDocs(r.Snapshot.Model)
+	return f.Baseline.Only(func(path string, code finding.Code) bool {
+		status := r.Docs[path]
+		switch {
+		case !r.Snapshot.IsFile(path):
+			return false
+		case r.Snapshot.Unread(path) != nil:
+			return true
+		case code == finding.SkippedFile:
+			return false
+		case code == finding.BrokenLink, code == finding.DiagramDrift: // these need no history
+			return someUnread
+		case status != nil:
+			return status.Unknown != nil
+		case code == finding.RuleViolation && countsDocs && someUnknown:
+			return true
+		}
+		return someUnread
+	}), nil
+}
