@@ -38,6 +38,8 @@ type docCheck struct {
 	later       []func()
 	// gone lists the dead references, for the next review to keep.
 	gone []review.File
+	// caught holds the answers of caughtUp.
+	caught map[catchUp]bool
 	// ignored holds the symbols whose finding at a mention is switched off.
 	ignored []text.Place
 	// unknown says why some part of the doc cannot be judged.

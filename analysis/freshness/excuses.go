@@ -3,10 +3,12 @@ package freshness
 import (
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/text"
@@ -135,6 +137,35 @@ func (c *docCheck) mayInherit(t resolve.Target, member string) bool {
 // has since been told of each, in a section that names the symbol. The line that
 // merely names it, a heading say, had no need to change.
 func (c *docCheck) caughtUp(r *reference, old, now lang.Shape) bool {
+	heading, _ := c.headingOf(r)
+	key := catchUp{r.Targets[0].ID(), r.commit, heading}
+	if c.caught == nil {
+		c.caught = map[catchUp]bool{}
+	}
+	if _, known := c.caught[key]; !known {
+		c.caught[key] = c.toldOfGains(r, old, now)
+	}
+	return c.caught[key]
+}
+
+// catchUp is all that caughtUp depends on. A doc may name one symbol thousands of times.
+type catchUp struct {
+	symbol   string
+	baseline git.ID
+	heading  text.Span
+}
+
+// headingOf returns the heading that a reference stands in.
+func (c *docCheck) headingOf(r *reference) (text.Span, bool) {
+	headings := c.file.Doc.Headings
+	next := sort.Search(len(headings), func(i int) bool { return headings[i].Span.Start > r.Words.Start })
+	if next == 0 || !headings[next-1].Span.Covers(r.Words) {
+		return text.Span{}, false
+	}
+	return headings[next-1].Span, true
+}
+
+func (c *docCheck) toldOfGains(r *reference, old, now lang.Shape) bool {
 	t := r.Targets[0]
 	before, after := slices.Concat(old.Params, old.Members), slices.Concat(now.Params, now.Members)
 	gained := slices.DeleteFunc(visible(after), func(p lang.Part) bool { _, had := find(before, p.Name); return had })
@@ -167,11 +198,11 @@ func (c *docCheck) caughtUp(r *reference, old, now lang.Shape) bool {
 // heading answers for its own section, whatever the others say.
 func (c *docCheck) sectionsOn(r *reference) []text.Span {
 	doc, t := c.file.Doc, r.Targets[0]
+	if heading, ok := c.headingOf(r); ok {
+		return []text.Span{doc.Section(heading.Start)}
+	}
 	var sections []text.Span
 	for _, heading := range doc.Headings {
-		if heading.Span.Covers(r.Words) {
-			return []text.Span{doc.Section(heading.Span.Start)}
-		}
 		if slices.Contains(wordsIn(heading.Text), t.Decl.Name) {
 			sections = append(sections, doc.Section(heading.Span.Start))
 		}
@@ -181,7 +212,7 @@ func (c *docCheck) sectionsOn(r *reference) []text.Span {
 			sections = append(sections, doc.Section(other.Span.Start))
 		}
 	}
-	return sections
+	return slices.Compact(sections)
 }
 
 // wordsIn lists identifiers, and reads a command or an option such as `--dry-run` as dry_run.
@@ -201,7 +232,7 @@ func (c *docCheck) spellings(r *reference, word string) []text.Span {
 			spans = append(spans, other.Words)
 		}
 	}
-	inHeading := slices.ContainsFunc(c.file.Doc.Headings, func(h markdown.Heading) bool { return h.Span.Covers(r.Words) })
+	_, inHeading := c.headingOf(r)
 	for _, s := range c.snippets {
 		if _, shown := find(slices.Concat(s.Params, s.Members), word); shown && s.target.ID() == r.Targets[0].ID() && (!inHeading || within(s.unit)) {
 			spans = append(spans, s.unit)
