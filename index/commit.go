@@ -47,7 +47,7 @@ func (s *Snapshot) atCommit(ctx context.Context, ref string, textsOnly bool) (*S
 	c := newCommitted(r.git, commit.ID, listed)
 	w := &Workspace{Root: s.workspace.Root, real: s.workspace.real, store: s.workspace.store, sources: s.workspace.sources, commit: c}
 	settings, _ := w.readText(model.RootFile) // its problems are reported when it is loaded
-	filter := w.newFilter(model.Excludes(yamldoc.Parse(settings)))
+	filter := w.newFilter(model.Excludes(yamldoc.Parse(settings)), s.filter.Around)
 	d := &disk{links: map[string]bool{}, opaque: map[string]bool{}, repository: &r, head: commit.ID, boundary: s.disk.boundary, complete: true}
 	var paths []string
 	for _, f := range listed {

@@ -25,8 +25,8 @@ type Progress func(done, total int)
 
 const stampsKey = "stamps"
 
-func (w *Workspace) newFilter(exclude model.Globs) *listing.Filter {
-	return listing.NewFilter(exclude, w.readText)
+func (w *Workspace) newFilter(exclude model.Globs, around listing.Surroundings) *listing.Filter {
+	return listing.NewFilter(exclude, w.readText, around)
 }
 
 func (w *Workspace) currentDisk() *disk {
@@ -137,7 +137,7 @@ func (w *Workspace) list(ctx context.Context, old *disk) (*disk, error) {
 	}
 	settings, _ := w.readText(model.RootFile) // its problems are reported when it is loaded
 	exclude := model.Excludes(yamldoc.Parse(settings))
-	filter := w.newFilter(exclude)
+	filter := w.newFilter(exclude, listing.Surround(ctx, w.real, d.repository.git))
 	listed, err := listing.List(ctx, w.real, d.repository.git, filter)
 	if err != nil {
 		return nil, err
@@ -147,7 +147,7 @@ func (w *Workspace) list(ctx context.Context, old *disk) (*disk, error) {
 	parallel.Each(ctx, len(listed), func(i int) {
 		infos[i], _ = os.Lstat(w.real + "/" + listed[i].Path) // nil if it is gone
 	})
-	d.ignores = fmt.Sprint(exclude)
+	d.ignores = fmt.Sprint(exclude, filter.Around.State())
 	paths := make([]string, 0, len(listed))
 	for i, entry := range listed {
 		switch info := infos[i]; {

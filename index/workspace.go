@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"syscall"
 
+	"github.com/archls/archls/index/listing"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
 )
@@ -60,7 +61,7 @@ func Open(root string) (*Workspace, error) {
 	w.store = store.Open(w.real)
 	w.sources = &source.Reader{Store: w.store}
 	w.repository.Store(w.newRepository(nil, errNotScanned, unopened))
-	w.disk = &disk{tree: newTree(nil, w.newFilter(nil)), repository: w.repository.Load()}
+	w.disk = &disk{tree: newTree(nil, w.newFilter(nil, listing.Surroundings{})), repository: w.repository.Load()}
 	w.advance(func() {})
 	return w, nil
 }

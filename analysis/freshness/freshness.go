@@ -198,5 +198,5 @@ func (e *evidence) versionAt(commit git.ID, file string) source.Version {
 // exists reports whether anything is at a path, or may be once it is generated.
 func (e *evidence) exists(name string) bool {
 	_, found := e.snapshot.Find(name)
-	return found || e.snapshot.Ignored(name)
+	return found || e.snapshot.Ignored(name) || e.snapshot.ExistsAbove(name)
 }

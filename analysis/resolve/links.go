@@ -46,36 +46,44 @@ func unescape(s string) string {
 func (r *Resolver) resolveLink(reference *Reference) {
 	destination, link, form := reference.Text, &reference.Link, &reference.Form
 	reference.Base = r.folder
-	if markdown.HasScheme(destination) {
+	onOrigin := markdown.HasScheme(destination)
+	if onOrigin {
 		own, ok := r.snapshot.Origin().Path(destination)
 		if !ok {
 			return
 		}
-		destination, reference.Base = "/"+own, "."
+		destination = "/" + own
 	}
 	skipped := len(reference.Text) - len(destination)
 	written, fragment, _ := strings.Cut(destination, "#")
 	link.Fragment, link.FragmentSpan = unescape(fragment), text.At(len(destination)-len(fragment), len(destination)).Shift(skipped)
 	written, _, _ = strings.Cut(written, "?")
 	form.PathSpan = text.At(0, len(written)).Shift(skipped)
-	if written = strings.ReplaceAll(unescape(written), `\`, "/"); strings.HasPrefix(written, "/") {
-		reference.Base = "."
-	}
-	if link.Wanted = path.Join(reference.Base, written); written == "" {
+	written = strings.ReplaceAll(unescape(written), `\`, "/")
+	switch {
+	case written == "":
 		link.Wanted = r.doc.Path
+	case !strings.HasPrefix(written, "/"):
+		link.Wanted = r.join(r.folder, written)
+	case !onOrigin && r.runsFromSite(written):
+		reference.Base, link.Wanted = ".", path.Join(".", written)
+	default:
+		reference.Base, link.Wanted = ".", r.snapshot.FromTop(path.Join(".", written))
+		reference.Prefix = r.snapshot.Prefix()
 	}
-	if written == "/" && skipped == 0 && r.inSite() { // a home page is seldom Markdown, and not the README
+	if written == "/" && !onOrigin && r.inSite() { // a home page is seldom Markdown, and not the README
 		link.State = Unresolved
 		return
 	}
 	name, found := r.snapshot.Find(link.Wanted)
-	if !found || r.snapshot.IsFolder(name) && skipped == 0 && r.inSite() {
-		if page, ok := r.route(written); ok && skipped == 0 {
+	mayBePage := !found || (r.snapshot.IsFolder(name) && r.inSite())
+	if mayBePage && !onOrigin {
+		if page, ok := r.route(written, link.Wanted); ok {
 			name, found = page, true
 		}
 	}
 	if !found {
-		link.State = r.whyAbsent(written, link.Wanted, skipped > 0)
+		link.State = r.whyAbsent(written, link.Wanted, onOrigin)
 		return
 	}
 	link.State, reference.Targets = Found, []Target{OfPath(r.snapshot, name)}
@@ -110,9 +118,10 @@ var templateName = regexp.MustCompile(`(?i)[._](src|in|tmpl|tpl|template)\.mdx?$
 // whyAbsent judges a link that matches no file.
 func (r *Resolver) whyAbsent(written, wanted string, onOrigin bool) LinkState {
 	extension := strings.ToLower(path.Ext(written))
-	top, _, _ := strings.Cut(wanted, "/")
 	switch {
-	case top == "..":
+	case r.snapshot.ExistsAbove(wanted):
+		return External
+	case text.Within(wanted, "..") && !r.mustExistAbove(wanted):
 		return External // GitHub serves ../../issues
 	case strings.ContainsAny(written, "{}<>$*|^") || strings.HasPrefix(written, "@") || strings.HasPrefix(written, "~") || r.snapshot.Ignored(wanted):
 		return Unresolved
@@ -120,7 +129,7 @@ func (r *Resolver) whyAbsent(written, wanted string, onOrigin bool) LinkState {
 		return NoFile
 	case templateName.MatchString(r.doc.Path):
 		return Unresolved
-	case strings.HasPrefix(written, "/") && (r.inSite() || !r.snapshot.IsFolder(top) && !markdown.IsDoc(written)):
+	case strings.HasPrefix(written, "/") && (r.inSite() || r.mayBeRoute(written)):
 		return Unresolved
 	case r.inSite() && (extension == "" || extension == ".html" || strings.HasSuffix(written, "/") || len(extension) > 5 && !markdown.IsDoc(written) || r.isLabel(written)):
 		return Unresolved
@@ -128,13 +137,35 @@ func (r *Resolver) whyAbsent(written, wanted string, onOrigin bool) LinkState {
 	return NoFile
 }
 
+// mustExistAbove reports whether a path that is absent from above the workspace is sure to be broken.
+// A site may serve other pages there, and a page may be named without its extension.
+func (r *Resolver) mustExistAbove(wanted string) bool {
+	return r.snapshot.IsAbove(wanted) && !r.inSite() && !r.snapshot.ExistsAbove(strings.TrimSuffix(wanted, ".html")+".md")
+}
+
+// mayBeRoute reports whether a link that starts with a slash may be meant for a web server, not the repository.
+func (r *Resolver) mayBeRoute(written string) bool {
+	first, _, _ := strings.Cut(path.Join(".", written), "/")
+	folder := r.snapshot.FromTop(first)
+	return !markdown.IsDoc(written) && !r.snapshot.IsFolder(folder) && !r.snapshot.ExistsAbove(folder)
+}
+
+// runsFromSite reports whether a link that starts with a slash is left to the doc's site.
+// Any other runs from the top of the repository, as on GitHub.
+func (r *Resolver) runsFromSite(written string) bool {
+	_, inWorkspace := r.snapshot.Find(r.snapshot.FromTop(path.Join(".", written)))
+	return r.inSite() && !inWorkspace
+}
+
 // route finds the page or asset that a site generator would serve for a path.
-func (r *Resolver) route(written string) (string, bool) {
+func (r *Resolver) route(written, wanted string) (string, bool) {
 	bases := []string{r.folder}
 	if strings.HasPrefix(written, "/") {
 		bases = []string{"."}
 	}
-	if r.inSite() {
+	if !r.inSite() { // only the extension may be left out
+		bases, written = []string{"."}, wanted
+	} else {
 		// A page is served as a folder of its own, and any folder above may be the site's root.
 		bases = append(bases, strings.TrimSuffix(r.doc.Path, path.Ext(r.doc.Path)))
 		for folder := r.folder; ; folder = path.Dir(folder) {

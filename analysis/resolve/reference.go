@@ -21,6 +21,8 @@ type Reference struct {
 	Targets []Target
 	// Base is the folder that its path is written relative to.
 	Base string
+	// Prefix is the workspace's path in its repository, if the path is written from the top of that.
+	Prefix string
 	// Link is set for a link.
 	Link Link
 }
@@ -88,6 +90,8 @@ func (r *Resolver) Resolve(written markdown.Reference) Reference {
 		reference.Targets = r.resolveForm(reference.Form, written.Span.Start)
 		if t, ok := reference.Target(); ok && t.Path == path.Join(r.folder, reference.Form.Path) {
 			reference.Base = r.folder
+		} else if ok && t.Path == r.snapshot.FromTop(path.Join(".", reference.Form.Path)) {
+			reference.Prefix = r.snapshot.Prefix()
 		}
 	}
 	return reference
@@ -134,21 +138,33 @@ func (r *Resolver) resolveForm(form Form, at int32) []Target {
 }
 
 // Bases lists the folders that a path is looked for in, the likeliest first: the
-// doc's own, the root, and those between.
+// doc's own, the root, those between, and then those above the workspace in its repository.
 func (r *Resolver) Bases(written string) []string {
 	if strings.HasPrefix(written, "/") {
-		return []string{"."}
+		return slices.Compact([]string{".", r.snapshot.FromTop(".")})
 	}
 	bases := []string{r.folder, "."}
 	for folder := path.Dir(r.folder); folder != "." && !strings.HasPrefix(written, ".."); folder = path.Dir(folder) {
 		bases = append(bases, folder)
 	}
+	for folder := ".."; r.snapshot.IsAbove(folder) && !strings.HasPrefix(written, ".."); folder += "/.." {
+		bases = append(bases, folder)
+	}
 	return slices.Compact(bases)
+}
+
+// join returns where a path leads from a folder, also if it leaves the workspace and comes back.
+func (r *Resolver) join(folder, written string) string {
+	name := path.Join(folder, written)
+	if r.snapshot.IsAbove(name) {
+		return r.snapshot.FromTop(path.Join(r.snapshot.Prefix(), name))
+	}
+	return name
 }
 
 func (r *Resolver) exactPath(written string) (string, bool) {
 	for _, base := range r.Bases(written) {
-		if name, found := r.snapshot.Spelling(path.Join(base, written)); found {
+		if name, found := r.snapshot.Spelling(r.join(base, written)); found {
 			name, _ = r.snapshot.Find(name)
 			return name, true
 		}
@@ -288,6 +304,8 @@ func (r Reference) Respell(target string) string {
 	written := r.Form.PathSpan.In(r.Text)
 	if r.Base != "." {
 		target = text.RelativePath(r.Base, target)
+	} else if r.Prefix != "" {
+		target = path.Join(r.Prefix, target)
 	}
 	if r.Kind == markdown.Link {
 		target = (&url.URL{Path: target}).EscapedPath()

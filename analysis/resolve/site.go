@@ -39,10 +39,25 @@ func (r *Resolver) findSite() string {
 			break
 		}
 	}
-	if r.doc.Doc.Page {
+	if r.doc.Doc.Page || r.hasSiteAbove() {
 		return "."
 	}
 	return ""
+}
+
+// hasSiteAbove reports whether the doc is a page of a site whose settings lie above the workspace.
+func (r *Resolver) hasSiteAbove() bool {
+	isSettings := func(name string) bool {
+		return name == ".vitepress" || name == ".vuepress" || siteSettings.MatchString(name)
+	}
+	mayBePage := !strings.HasPrefix(path.Base(r.doc.Path), "README") || strings.HasPrefix(r.snapshot.Prefix(), "doc")
+	for folder := ".."; r.snapshot.IsAbove(folder); folder += "/.." {
+		atTop := folder == r.snapshot.FromTop(".")
+		if (mayBePage || !atTop) && slices.ContainsFunc(r.snapshot.NamesAbove(folder), isSettings) {
+			return true
+		}
+	}
+	return false
 }
 
 // spellsHeading reports whether a fragment names a heading under some other slug

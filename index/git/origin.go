@@ -36,8 +36,8 @@ func (r *Repository) Origin(ctx context.Context) Origin {
 
 var filePage = regexp.MustCompile(`^/(?:-/)?(?:blob|tree|raw|src)/(.*)`)
 
-// Path returns what follows the default branch in a link to one of the workspace's
-// own files: its path, with any query and fragment.
+// Path returns what follows the default branch in a link to one of the repository's
+// own files: its path from the top, with any query and fragment.
 func (o Origin) Path(link string) (string, bool) {
 	_, address, _ := strings.Cut(link, "://")
 	address = strings.TrimPrefix(address, "www.")
@@ -46,7 +46,7 @@ func (o Origin) Path(link string) (string, bool) {
 	}
 	if page := filePage.FindStringSubmatch(address[len(o.Site):]); page != nil {
 		for _, branch := range o.Branches {
-			if file, ok := strings.CutPrefix(page[1], branch+"/"+o.Prefix); ok {
+			if file, ok := strings.CutPrefix(page[1], branch+"/"); ok {
 				return file, true
 			}
 		}

@@ -2,6 +2,7 @@ package listing
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -17,18 +18,20 @@ const maxDepth = 64
 
 // Filter tells which paths are kept out of a workspace. A path need not exist.
 type Filter struct {
+	Around  Surroundings
 	exclude model.Globs
 	read    func(path string) (string, error)
 
-	mu       sync.Mutex
+	mu sync.Mutex
+	// patterns and folders are keyed by paths from the repository's top.
 	patterns map[string][]gitignore.Pattern
 	// folders holds whether a .gitignore covers a folder.
 	folders map[string]bool
 }
 
 // NewFilter makes a filter that reads each .gitignore once, when first needed.
-func NewFilter(exclude model.Globs, read func(path string) (string, error)) *Filter {
-	return &Filter{exclude: exclude, read: read, patterns: map[string][]gitignore.Pattern{}, folders: map[string]bool{}}
+func NewFilter(exclude model.Globs, read func(path string) (string, error), around Surroundings) *Filter {
+	return &Filter{Around: around, exclude: exclude, read: read, patterns: map[string][]gitignore.Pattern{}, folders: map[string]bool{}}
 }
 
 // Excluded reports whether a path lies in a vendored folder, or the model excludes it.
@@ -41,12 +44,16 @@ func (f *Filter) Excluded(file string) bool {
 	return f.exclude.Match(file)
 }
 
-// Ignored reports whether a path is Excluded, or a .gitignore covers it.
+// Ignored reports whether a path is Excluded, or git's ignore files cover it.
 func (f *Filter) Ignored(file string, folder bool) bool {
 	if folder && source.IsVendored(path.Base(file)) || f.Excluded(file) {
 		return true
 	}
-	if names := strings.SplitN(file, "/", maxDepth+1); len(names) > maxDepth {
+	if f.Around.Prefix != "" {
+		file = path.Join(f.Around.Prefix, file)
+	}
+	names := strings.SplitN(file, "/", maxDepth+1)
+	if len(names) > maxDepth {
 		file, folder = path.Join(names[:maxDepth]...), true
 	}
 	f.mu.Lock()
@@ -81,12 +88,25 @@ func (f *Filter) inForce(folder string) []gitignore.Pattern {
 	if folder != "." && folder != "/" {
 		patterns, domain = slices.Clip(f.inForce(path.Dir(folder))), strings.Split(folder, "/")
 	}
-	content, _ := f.read(path.Join(folder, ".gitignore")) // most folders have none
-	for line := range strings.Lines(content) {
+	for line := range strings.Lines(f.ignoreFile(folder)) {
 		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
 			patterns = append(patterns, gitignore.ParsePattern(line, domain))
 		}
 	}
 	f.patterns[folder] = patterns
 	return patterns
+}
+
+// ignoreFile returns the patterns that a folder adds. Later ones win, so the repository's own go first.
+func (f *Filter) ignoreFile(folder string) string {
+	var content string
+	if below, inWorkspace := strings.CutPrefix(folder+"/", f.Around.Prefix); inWorkspace {
+		content, _ = f.read(path.Join(below, ".gitignore")) // most folders have none
+	} else if filepath.IsLocal(folder) {
+		content = f.Around.ignoreFile(folder)
+	}
+	if folder == "." {
+		return f.Around.excludes + content
+	}
+	return content
 }
