@@ -178,3 +178,22 @@ func TestShutdownWhileGitHangs(t *testing.T) {
 		t.Errorf("the server ended with %v, and logged:\n%s", err, log)
 	}
 }
+
+func TestAgentIsToldOfGitFailure(t *testing.T) {
+	t.Parallel()
+	s, settings := historySandbox(t), filepath.Join(t.TempDir(), "gitconfig")
+	must(t, os.WriteFile(settings, []byte("[broken\n"), 0o644))
+	s.env = append(s.env, "GIT_CONFIG_GLOBAL="+settings)
+	a := s.agent()
+	for tool, arguments := range map[string]string{
+		"check": `{}`, "status": `{}`, "affected": `{}`, "suspects": `{}`, "why": `{"target": "pay"}`, "context": `{"target": "pay"}`,
+	} {
+		if answer, err := a.try(t.Context(), tool, arguments); !strings.Contains(fmt.Sprint(answer, err), "bad config line") {
+			t.Errorf("%s does not give git's reason: %s %v", tool, answer, err)
+		}
+	}
+	must(t, os.WriteFile(settings, nil, 0o644))
+	if answer, err := a.try(t.Context(), "check", `{}`); !strings.Contains(answer, "dead-reference") || strings.Contains(answer, "bad config line") {
+		t.Errorf("once git works, check gives: %s %v", answer, err)
+	}
+}

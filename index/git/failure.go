@@ -23,7 +23,7 @@ func IsFailure(err error) bool {
 }
 
 // ErrMissing is an object that the clone lacks. That is no Failure: the rest can be read.
-var ErrMissing = errors.New("the clone lacks an object")
+var ErrMissing = errors.New("the clone lacks an object, as a partial clone does")
 
 var (
 	errNo       = errors.New("git found none")
