@@ -82,8 +82,8 @@ func (p *player) invent(name string) string {
 	case ".h", ".c":
 		return fmt.Sprintf("#include \"%sone.h\"\nvoid %s(void) { %s(); }\n", p.pick("", "a/", "../b/"), symbol(), symbol())
 	case ".go":
-		return fmt.Sprintf("package %s\n\nimport other \"shop/g/%s\"\n\nfunc %s(%s) { other.%s(); %s() }\n%s",
-			path.Base(path.Dir(name)), side(), symbol(), p.pick("", "n int"), symbol(), symbol(), p.pick("", "", "var MinTries, MaxTries = 1, 5\n"))
+		return fmt.Sprintf("package %s\n\nimport other \"shop/g/%s\"\n\nfunc %s(%s) { other.%s(); %s() }\n",
+			path.Base(path.Dir(name)), side(), symbol(), p.pick("", "n int"), symbol(), symbol())
 	case ".ts":
 		module := func() string { return p.pick("../", "@/") + side() + p.pick("", "/one") }
 		return fmt.Sprintf("import { %s as used } from '%s'\nexport %s from '%s'\nexport function %s(%s) { used() }\n",
@@ -124,7 +124,10 @@ func (p *player) play() {
 	for _, name := range playedFiles {
 		p.write(name, p.invent(name))
 	}
+	// Docs name one of these two each, and both go: what one doc asks must not change the answer for another.
+	p.write("g/limits.go", "package g\n\nvar MinTries, MaxTries = 1, 5\n")
 	p.startRepository()
+	p.write("g/limits.go", "package g\n")
 	client, log := p.serve()
 	p.client = client
 	defer func() {
