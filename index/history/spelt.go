@@ -32,7 +32,7 @@ func (h *History) Spells(name string) (bool, error) {
 }
 
 func (h *History) findSpelt() (map[string]bool, error) {
-	if h.usable() != nil { // nothing is committed, as far as can be known
+	if h.head == "" { // nothing is committed, as far as can be known
 		return nil, nil
 	}
 	if known, ok := store.Load[speltPaths](h.store, speltKey); ok && known.Head == h.head {
