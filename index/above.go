@@ -1,10 +1,13 @@
 package index
 
 import (
+	"context"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
 
@@ -34,4 +37,22 @@ func (t *tree) ExistsAbove(name string) bool {
 // NamesAbove lists what lies directly in a folder that IsAbove.
 func (t *tree) NamesAbove(folder string) []string {
 	return t.filter.Around.Names(path.Join(t.Prefix(), folder))
+}
+
+// CodeAboveHas reports whether code above the workspace, in the language of a file, has a word.
+// That code is not parsed, so this is all that tells of a symbol that moved there.
+func (s *Snapshot) CodeAboveHas(word, file string) bool {
+	if s.Prefix() == "" {
+		return false
+	}
+	files, known := s.wordsAbove.Load(word)
+	if !known {
+		found, err := s.disk.repository.git.OutsideWith(context.Background(), word)
+		if err != nil {
+			return true // the repository keeps its failure, which makes the check unknown
+		}
+		files = found
+		s.wordsAbove.Store(word, found)
+	}
+	return slices.ContainsFunc(files.([]string), func(name string) bool { return source.LanguageOf(name) == source.LanguageOf(file) })
 }

@@ -25,6 +25,8 @@ type tree struct {
 	byName func() map[string][]string
 	// composed maps the NFC form of a path to a spelling that differs from it.
 	composed map[string]string
+	// wordsAbove maps a word to the files above the workspace that have it.
+	wordsAbove sync.Map
 }
 
 func newTree(paths []string, filter *listing.Filter) *tree {

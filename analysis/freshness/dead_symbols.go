@@ -29,7 +29,7 @@ func (c *docCheck) checkDeadSymbol(r *reference) {
 		was := lookUp()
 		if len(was) == 0 {
 			c.checkNeverResolved(r)
-		} else if !c.livesOn(r, was) && !c.mayBeUnread(r.Form.Name(), was[0].Path) {
+		} else if !c.livesOn(r, was) && !c.mayBeUnread(r.Form.Name(), was[0].Path) && !c.snapshot.CodeAboveHas(r.Form.Name(), was[0].Path) {
 			c.deadSymbol(r, was[0])
 		}
 	})
@@ -200,9 +200,11 @@ func (c *docCheck) checkNeverResolved(r *reference) {
 	c.add(finding.New(finding.UnresolvedReference, c.wordsOf(r), words, "`%s` names nothing in this workspace", words))
 }
 
-// codeCalls reports whether the code that the doc answers for or names calls a
-// name: a library's function, or one of another language that it writes, such as SQL.
-func (c *docCheck) codeCalls(name string) bool {
+// relatedFiles lists the code that the doc answers for or names.
+func (c *docCheck) relatedFiles() []*index.File {
+	if c.related != nil {
+		return c.related
+	}
 	files := c.surfaceFiles()
 	for _, r := range c.references {
 		if t, ok := r.Target(); ok {
@@ -211,6 +213,14 @@ func (c *docCheck) codeCalls(name string) bool {
 			}
 		}
 	}
+	c.related = append([]*index.File{}, files...)
+	return c.related
+}
+
+// codeCalls reports whether the code that the doc answers for or names calls a
+// name: a library's function, or one of another language that it writes, such as SQL.
+func (c *docCheck) codeCalls(name string) bool {
+	files := c.relatedFiles()
 	inString := regexp.MustCompile(`["'](?:[^"'\n]*\b)?` + regexp.QuoteMeta(name) + `["'(]`)
 	return slices.ContainsFunc(files, func(f *index.File) bool {
 		return f.Facts.UsesMember(name) || slices.ContainsFunc(f.Facts.Uses, func(u lang.Use) bool { return u.Name == name })

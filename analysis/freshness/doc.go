@@ -38,8 +38,12 @@ type docCheck struct {
 	later       []func()
 	// gone lists the dead references, for the next review to keep.
 	gone []review.File
-	// caught holds the answers of caughtUp.
-	caught map[catchUp]bool
+	// These keep what many references ask, so that a doc does not cost the square of their number.
+	caught      map[catchUp]bool
+	spelt       map[text.Span]history.Baseline
+	lines       *text.Lines
+	identifiers map[int]map[string]bool // by line
+	related     []*index.File
 	// ignored holds the symbols whose finding at a mention is switched off.
 	ignored []text.Place
 	// unknown says why some part of the doc cannot be judged.

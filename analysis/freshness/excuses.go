@@ -9,6 +9,7 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/text"
@@ -176,8 +177,8 @@ func (c *docCheck) toldOfGains(r *reference, old, now lang.Shape) bool {
 		return false
 	}
 	return !slices.ContainsFunc(gained, func(p lang.Part) bool {
-		_, baselines := c.past.Baselines(c.path, c.spellings(r, p.Name))
-		for _, baseline := range baselines {
+		for _, span := range c.spellings(r, p.Name) {
+			baseline := c.spellingBaseline(span)
 			if baseline.Unknown != nil || baseline.Commit == r.commit {
 				continue
 			}
@@ -192,6 +193,27 @@ func (c *docCheck) toldOfGains(r *reference, old, now lang.Shape) bool {
 		}
 		return true
 	})
+}
+
+// spellingBaseline returns the baseline of a code span or a snippet. Asking reads the whole doc, so it asks for all at once.
+func (c *docCheck) spellingBaseline(span text.Span) history.Baseline {
+	if c.spelt == nil {
+		var spans []text.Span
+		for _, r := range c.references {
+			if r.Kind == markdown.Code {
+				spans = append(spans, r.Words)
+			}
+		}
+		for _, s := range c.snippets {
+			spans = append(spans, s.unit)
+		}
+		_, baselines := c.past.Baselines(c.path, spans)
+		c.spelt = make(map[text.Span]history.Baseline, len(spans))
+		for i, baseline := range baselines {
+			c.spelt[spans[i]] = baseline
+		}
+	}
+	return c.spelt[span]
 }
 
 // sectionsOn lists where a doc may tell of the symbol that a reference names. A
@@ -227,8 +249,9 @@ func (c *docCheck) spellings(r *reference, word string) []text.Span {
 		return slices.ContainsFunc(sections, func(section text.Span) bool { return section.Covers(span) })
 	}
 	var spans []text.Span
-	for _, other := range c.references {
-		if other.Kind == markdown.Code && strings.Contains(strings.ReplaceAll(other.Text, "-", "_"), word) && within(other.Words) && slices.Contains(wordsIn(other.Text), word) {
+	for i := range c.references {
+		other := &c.references[i]
+		if other.Kind == markdown.Code && within(other.Words) && strings.Contains(strings.ReplaceAll(other.Text, "-", "_"), word) && slices.Contains(wordsIn(other.Text), word) {
 			spans = append(spans, other.Words)
 		}
 	}

@@ -113,14 +113,28 @@ func vouched(reviewed bool) string {
 // citedAt returns the innermost declaration that holds a cited line and that the
 // doc names on the line of the citation, with the lines (from 1) of its name and end.
 func (c *docCheck) citedAt(r *reference, facts *lang.Facts, content string) (decl lang.Decl, first int, found bool) {
-	doc, lines := text.NewLines(c.snapshot.Text(c.path)), text.NewLines(content)
-	words := identifier.FindAllString(doc.Text(doc.Number(r.Span.Start)), -1)
+	words, lines := c.identifiersBeside(r), text.NewLines(content)
 	for _, d := range facts.Decls {
-		if slices.Contains(words, d.Name) && lines.Number(d.Span.Start) < r.Form.Line && r.Form.Line <= lines.Number(d.Span.End)+1 {
+		if words[d.Name] && lines.Number(d.Span.Start) < r.Form.Line && r.Form.Line <= lines.Number(d.Span.End)+1 {
 			decl, first, found = d, lines.Number(d.NameSpan.Start)+1, true
 		}
 	}
 	return decl, first, found
+}
+
+// identifiersBeside returns those on a reference's line.
+func (c *docCheck) identifiersBeside(r *reference) map[string]bool {
+	if c.lines == nil {
+		c.lines, c.identifiers = text.NewLines(c.snapshot.Text(c.path)), map[int]map[string]bool{}
+	}
+	line := c.lines.Number(r.Span.Start)
+	if c.identifiers[line] == nil {
+		c.identifiers[line] = map[string]bool{}
+		for _, word := range identifier.FindAllString(c.lines.Text(line), -1) {
+			c.identifiers[line][word] = true
+		}
+	}
+	return c.identifiers[line]
 }
 
 // checkCitedLine reports a symbol that is no longer at the line given for it.

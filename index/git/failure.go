@@ -87,7 +87,7 @@ func hung(command string) error {
 }
 
 // asking lists the commands whose exit status 1 means "there is none".
-var asking = []string{"rev-parse", "config", "symbolic-ref", "merge-base", "check-ignore"}
+var asking = []string{"rev-parse", "config", "symbolic-ref", "merge-base", "check-ignore", "grep"}
 
 func saysNo(command string, err error, complaint string) bool {
 	exit, ok := errors.AsType[*exec.ExitError](err)

@@ -2,8 +2,10 @@ package git
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -50,4 +52,15 @@ func (r *Repository) LeftOut(ctx context.Context) ([]string, error) {
 		}
 	}
 	return files, err
+}
+
+// OutsideWith lists the tracked files outside the workspace that have a word, from the repository's top.
+func (r *Repository) OutsideWith(ctx context.Context, word string) ([]string, error) {
+	out, err := r.run(ctx, "grep", "-z", "--files-with-matches", "--full-name", "--no-color", "--no-textconv", "--no-recurse-submodules",
+		"-I", "--word-regexp", "--fixed-strings", "-e", word, "--", r.top())
+	if errors.Is(err, errNo) {
+		return nil, nil
+	}
+	inside := func(name string) bool { return name == "" || strings.HasPrefix(name, r.prefix) }
+	return slices.DeleteFunc(strings.Split(out, "\x00"), inside), err
 }
