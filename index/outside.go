@@ -1,14 +1,12 @@
 package index
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 
-	safely "github.com/natefinch/atomic"
-
+	"github.com/archls/archls/index/safefile"
 	"github.com/archls/archls/index/text"
 )
 
@@ -42,23 +40,12 @@ func WriteOutput(file string, content []byte) error {
 	if resolved, err := filepath.EvalSymlinks(file); err == nil {
 		target = resolved
 	}
-	if info, err := os.Stat(target); err == nil && !info.Mode().IsRegular() {
-		return fmt.Errorf("cannot write %s: it is not a regular file", file)
-	}
 	err := os.MkdirAll(filepath.Dir(target), 0o777)
 	if err == nil {
-		err = replaceFile(target, content)
+		err = safefile.Write(target, content, func() error { return nil })
 	}
 	if err != nil {
 		return fmt.Errorf("cannot write %s: %w", file, cause(err))
 	}
 	return nil
-}
-
-func replaceFile(file string, content []byte) error {
-	_, absent := os.Lstat(file)
-	if err := safely.WriteFile(file, bytes.NewReader(content)); err != nil || absent == nil {
-		return err
-	}
-	return os.Chmod(file, 0o644) // a temporary file is its owner's alone
 }

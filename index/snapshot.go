@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -32,6 +33,7 @@ type Snapshot struct {
 
 	workspace *Workspace
 	disk      *disk
+	buffers   map[string]*buffer
 	files     fileSet
 	all       func() []*File
 	// troubled lists the files that have a Problem.
@@ -174,13 +176,23 @@ func (s *Snapshot) Findings() []finding.Finding {
 	return findings
 }
 
+// Edited returns a snapshot as it would be after some edits. Nothing is written.
+func (s *Snapshot) Edited(edits []text.Edit) *Snapshot {
+	buffers := map[string]*buffer{}
+	maps.Copy(buffers, s.buffers)
+	for name, ofFile := range text.ByFile(edits) {
+		buffers[name] = &buffer{content: text.Apply(s.Text(name), ofFile), edited: true}
+	}
+	return s.workspace.build(s.disk, buffers)
+}
+
 // build lays buffers over the disk. It takes from the last snapshot built
 // whatever the difference leaves valid, so its cost hardly grows with the workspace.
 func (w *Workspace) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	w.building.Lock()
 	defer w.building.Unlock()
 	last := w.built
-	s := &Snapshot{workspace: w, disk: d, files: fileSet{open: map[int32]*File{}}}
+	s := &Snapshot{workspace: w, disk: d, buffers: buffers, files: fileSet{open: map[int32]*File{}}}
 	s.tree, s.files.saved = d.with(buffers, last)
 	for name, b := range buffers {
 		if v, ok := s.number[name]; ok && s.role(name) == unread {

@@ -32,6 +32,7 @@ type Workspace struct {
 	repository atomic.Pointer[repository]
 
 	scanning sync.Mutex
+	swept    sync.Once
 
 	mu      sync.Mutex
 	disk    *disk

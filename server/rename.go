@@ -6,7 +6,9 @@ import (
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/archls/archls/analysis/fixes"
 	"github.com/archls/archls/analysis/navigate"
+	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
@@ -44,7 +46,7 @@ func (s *session) rename(call *glsp.Context, params *protocol.RenameParams) (*pr
 func (s *session) willRenameFiles(call *glsp.Context, params *protocol.RenameFilesParams) (*protocol.WorkspaceEdit, error) {
 	all := &protocol.WorkspaceEdit{Changes: map[protocol.DocumentUri][]protocol.TextEdit{}}
 	for _, f := range s.state.Load().folders {
-		moves := navigate.Moves{}
+		moves := resolve.Moves{}
 		for _, file := range params.Files {
 			owner, from := s.state.Load().locate(pathOf(file.OldURI))
 			if to, inside := f.Relative(pathOf(file.NewURI)); owner == f && inside {
@@ -55,7 +57,7 @@ func (s *session) willRenameFiles(call *glsp.Context, params *protocol.RenameFil
 			continue
 		}
 		if v := s.viewOf(call, f, hoverPatience); v != nil {
-			maps.Copy(all.Changes, v.workspaceEdit(finding.Fix{Edits: navigate.FollowMoves(f.board.mentionsOf(v), moves)}).Changes)
+			maps.Copy(all.Changes, v.workspaceEdit(finding.Fix{Edits: fixes.FollowMoves(v.ctx, f.board.mentionsOf(v), moves)}).Changes)
 		}
 	}
 	if len(all.Changes) == 0 {

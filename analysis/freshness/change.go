@@ -9,8 +9,8 @@ import (
 )
 
 var (
-	identifier = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
-	number     = regexp.MustCompile(`\d+`)
+	identifier  = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
+	citedNumber = regexp.MustCompile(`[C:]?\d+`)
 )
 
 // ChangeKind is what happened to a symbol.

@@ -19,6 +19,8 @@ import (
 type former struct {
 	source.Version
 	symbol string
+	// hasNamesake is set if the doc's words fitted another declaration too.
+	hasNamesake bool
 }
 
 // checkDeadSymbol reports a name that was declared at its baseline and is not now.
@@ -30,6 +32,7 @@ func (c *docCheck) checkDeadSymbol(r *reference) {
 		if len(was) == 0 {
 			c.checkNeverResolved(r)
 		} else if !c.livesOn(r, was) && !c.mayBeUnread(r.Form.Name(), was[0].Path) && !c.snapshot.CodeAboveHas(r.Form.Name(), was[0].Path) {
+			was[0].hasNamesake = slices.ContainsFunc(was, func(other former) bool { return other != was[0] })
 			c.deadSymbol(r, was[0])
 		}
 	})
@@ -42,7 +45,9 @@ func (c *docCheck) askFormer(r *reference) func() []former {
 	var files func() []source.Version
 	switch {
 	case r.entry != nil && r.entry.Symbol != "":
-		return func() []former { return []former{{source.Version{Path: r.entry.path}, r.entry.Symbol}} }
+		return func() []former {
+			return []former{{Version: source.Version{Path: r.entry.path}, symbol: r.entry.Symbol}}
+		}
 	case r.commit == "":
 	case r.Form.InPath:
 		if in := c.resolver.Words(r.Form.Path, r.Span.Start); len(in) == 1 {
@@ -106,7 +111,7 @@ func (c *docCheck) declaredIn(v source.Version, form resolve.Form) []former {
 	for _, decl := range facts.Decls {
 		bare := len(form.Names) == 1 && !form.InPath
 		if resolve.Matches(form.Names, v.Path, facts, decl) && (!bare || !c.isCoincidence(v, decl, form)) {
-			was = append(was, former{v, decl.Symbol()})
+			was = append(was, former{Version: v, symbol: decl.Symbol()})
 		}
 	}
 	return was

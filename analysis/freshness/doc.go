@@ -31,6 +31,8 @@ type docCheck struct {
 	references []reference
 	snippets   []snippet
 	whole      history.Baseline
+	// formerPlaces is nil until a broken link asks for it.
+	formerPlaces []history.FormerPlace
 
 	// prepare asks for these, and leaves in later what needs the answers.
 	wantedNames map[git.ID][]string
@@ -41,7 +43,6 @@ type docCheck struct {
 	// These keep what many references ask, so that a doc does not cost the square of their number.
 	caught      map[catchUp]bool
 	spelt       map[text.Span]history.Baseline
-	lines       *text.Lines
 	identifiers map[int]map[string]bool // by line
 	related     []*index.File
 	// ignored holds the symbols whose finding at a mention is switched off.
@@ -136,7 +137,9 @@ func (c *docCheck) prepareAgainstCode() {
 	}
 	c.later = append(c.later, c.holdBackFixes)
 	for i := range c.references {
-		switch r := &c.references[i]; {
+		r := &c.references[i]
+		c.checkCaptured(r)
+		switch {
 		case len(r.Targets) == 1:
 			c.noteUnreadTarget(r)
 			c.attempt(func() { c.checkNamedSymbol(r) })
@@ -162,6 +165,7 @@ func (c *docCheck) assignBaselines() {
 		if !resolved {
 			matters = len(r.Targets) == 0 && (r.Form.Path != "" || len(r.Form.Names) > 0)
 		}
+		matters = matters || c.mayBeCaptured(r)
 		if r.entry = c.reviewed.find(keyOf(r.Reference), t); r.entry == nil && matters {
 			spans, commits = append(spans, r.Words), append(commits, &r.commit)
 		}

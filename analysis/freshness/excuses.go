@@ -73,6 +73,12 @@ func (c *docCheck) unqualified(s *snippet, said, parts []lang.Part) []lang.Part 
 	return parts
 }
 
+// isAlias reports whether a type now takes all its members from another, as `type T = other.T` does.
+func (c *docCheck) isAlias(t resolve.Target, now lang.Shape) bool {
+	rest := text.Span{Start: now.NameSpan.End, End: now.Span.End}.In(c.code(t.Path))
+	return len(now.Members) == 0 && !strings.Contains(now.Span.In(c.code(t.Path)), "{") && !strings.Contains(strings.ReplaceAll(rest, "::", ""), ":")
+}
+
 // isOwnExample reports whether a fence defines a function for its own use, and so needs no other by that name.
 func (c *docCheck) isOwnExample(s *snippet) bool {
 	content := c.snapshot.Text(c.path)

@@ -32,11 +32,15 @@ type History interface {
 	Existed(path string) bool
 	Spells(path string) (bool, error)
 	Before(commit git.ID) git.ID
+	Parent(commit git.ID) git.ID
 	FormerPaths(name string) []string
 	FormerFiles(folder string) []string
 	Fates(files []string) map[string]history.Fate
+	Evidence(history.Fate) history.Evidence
+	FormerPlaces(doc string) []history.FormerPlace
 	ChangedBy(file, symbol string, signature lang.Hash) (git.Commit, source.Version)
 	Failure() error
+	IsIncomplete() bool
 }
 
 // Verdict is the state of a doc in a word.
@@ -150,18 +154,24 @@ type evidence struct {
 	isSparse bool
 	// code returns the text of a source file, which is read from the disk.
 	code      func(file string) string
+	linesOf   func(file string) *text.Lines
+	linksIn   func(doc git.ID) []string
 	declarers map[git.ID]history.Declarers
 	fates     map[string]history.Fate
 }
 
+const rememberedFiles = 200
+
 func newEvidence(snapshot *index.Snapshot, past History) *evidence {
 	e := &evidence{
-		snapshot: snapshot, code: memo.Of(200, snapshot.Text), isSparse: snapshot.IsSparse(),
+		snapshot: snapshot, code: memo.Of(rememberedFiles, snapshot.Text), isSparse: snapshot.IsSparse(),
 		declarers: map[git.ID]history.Declarers{}, fates: map[string]history.Fate{},
 	}
 	if past != nil {
 		e.past = &watchedHistory{History: past}
 	}
+	e.linesOf = memo.Of(rememberedFiles, func(file string) *text.Lines { return text.NewLines(e.code(file)) })
+	e.linksIn = memo.Of(rememberedFiles, e.readLinks)
 	return e
 }
 

@@ -1,15 +1,18 @@
 package freshness
 
 import (
+	"net/url"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
 
@@ -17,63 +20,108 @@ func (c *docCheck) checkLinks() {
 	for i := range c.references {
 		switch r := &c.references[i]; r.Link.State {
 		case resolve.NoFile:
-			var fate func() whereabouts
-			if c.past != nil && c.past.Existed(r.Link.Wanted) {
-				fate = c.follow(r.Link.Wanted)
+			c.checkAbsentLink(r)
+		case resolve.Unresolved:
+			if r.Link.Literal && c.past != nil && (c.wasFile(r.Link.Wanted) || c.ledToBeforeMove(r) != "") {
+				c.checkAbsentLink(r)
 			}
-			c.later = append(c.later, func() { c.add(c.brokenLink(r, fate)) })
 		case resolve.NoAnchor:
 			c.add(c.brokenAnchor(r))
 		}
 	}
 }
 
-var hostName = regexp.MustCompile(`^([a-z0-9-]+\.)+(com|org|net|io|dev)(/|$)`)
-
-func (c *docCheck) brokenLink(r *reference, fate func() whereabouts) finding.Finding {
-	wanted := r.Link.Wanted
-	f := finding.New(finding.BrokenLink, c.wordsOf(r), wanted, "`%s` does not exist", wanted)
-	var where whereabouts
-	if fate != nil {
-		where = fate()
-		f.Message = "`" + wanted + "` " + where.String()
-	} else if hostName.MatchString(r.Text) {
-		f.Message += "; a link to another site needs `https://`"
-		if place, ok := c.part(r, r.Form.PathSpan); ok {
-			f.Fixes = append(f.Fixes, finding.Replace(place, "https://"+r.Form.PathSpan.In(r.Text), false))
-		}
-	} else if where.to = c.meant(r); where.to != "" {
-		f.Message += "; did you mean `" + where.to + "`?"
-	}
-	if place, ok := c.part(r, r.Form.PathSpan); ok && where.to != "" {
-		fix := finding.Replace(place, r.Respell(where.to), where.certain)
-		fix.Edits = append(c.relabel(r, where.to), fix.Edits...)
-		f.Fixes = append(f.Fixes, fix)
-	}
-	return f
+// wasFile reports whether a path once was a file. A route such as /docs has only its name in common with a folder.
+func (e *evidence) wasFile(gone string) bool {
+	return e.past.Existed(gone) && e.formerFiles(gone)[0] == gone
 }
 
-// relabel changes the text of a link that only spells its old path, since nothing else would report that.
-func (c *docCheck) relabel(r *reference, to string) []text.Edit {
-	link := r.Span.In(c.snapshot.Text(c.path))
-	inside, _, _ := strings.Cut(strings.TrimPrefix(link, "["), "]")
-	label := strings.Trim(inside, "`")
-	switch {
-	case !strings.HasPrefix(link, "["+inside+"]("):
-		return nil
-	case label == r.Link.Wanted:
-	case label == path.Base(r.Link.Wanted):
-		to = path.Base(to)
-	case label == r.Form.PathSpan.In(r.Text):
-		to = r.Respell(to)
-	default:
-		return nil
+// checkAbsentLink tells where a link's file went, or where it led before its doc moved, or else guesses.
+func (c *docCheck) checkAbsentLink(r *reference) {
+	wanted := r.Link.Wanted
+	var fate, formerFate func() whereabouts
+	var former string
+	if c.past != nil {
+		if c.past.Existed(wanted) {
+			fate = c.follow(wanted)
+		}
+		if former = c.ledToBeforeMove(r); former != "" {
+			formerFate = c.follow(former)
+		}
 	}
-	if to == label || strings.ContainsAny(to, "[]`") {
-		return nil
+	c.later = append(c.later, func() {
+		f := finding.New(finding.BrokenLink, c.wordsOf(r), wanted, "`%s` does not exist", wanted)
+		switch {
+		case fate != nil:
+			where := fate()
+			f.Message = "`" + wanted + "` " + where.String()
+			where.certain = where.certain && (formerFate == nil || formerFate().to == where.to)
+			f.Fixes = c.moveFix(r, wanted, where)
+		case formerFate != nil:
+			where := formerFate()
+			f.Message += "; before this doc moved, the link led to `" + former + "`"
+			if where.to != former {
+				f.Message += ", which " + where.String()
+			}
+			f.Fixes = c.moveFix(r, former, where)
+		default:
+			c.guessLink(r, &f)
+		}
+		c.add(f)
+	})
+}
+
+// ledToBeforeMove returns what a relative link led to from the folder in which it was written, if that was another.
+func (c *docCheck) ledToBeforeMove(r *reference) (former string) {
+	if r.Base != path.Dir(c.path) || strings.HasPrefix(r.WrittenPath(), "/") {
+		return ""
 	}
-	start := int(r.Span.Start) + strings.Index(link, label)
-	return []text.Edit{{Place: c.at(text.At(start, start+len(label))), New: to}}
+	if c.formerPlaces == nil {
+		c.formerPlaces = append([]history.FormerPlace{}, c.past.FormerPlaces(c.path)...)
+	}
+	relative, err := url.PathUnescape(r.WrittenPath())
+	if err != nil {
+		return ""
+	}
+	for _, place := range c.formerPlaces {
+		if !slices.Contains(c.linksIn(place.ID), r.Text) {
+			break
+		}
+		name := path.Join(path.Dir(place.Path), relative)
+		wentFirst := c.past.Existed(name) && !c.exists(name)
+		if name != r.Link.Wanted && (wentFirst || c.unwatched().wasThere(place.Commit, name)) {
+			former = name
+		}
+	}
+	return former
+}
+
+// readLinks lists the destinations in an old version of a doc.
+func (e *evidence) readLinks(blob git.ID) (links []string) {
+	content, _ := e.past.Text(blob) // a doc that cannot be read had none
+	if doc, err := source.Guard(func() (*markdown.Doc, error) { return markdown.Parse(content, false) }); err == nil {
+		for _, r := range doc.References {
+			if r.Kind == markdown.Link {
+				links = append(links, r.Text)
+			}
+		}
+	}
+	return links
+}
+
+var hostName = regexp.MustCompile(`^([a-z0-9-]+\.)+(com|org|net|io|dev)(/|$)`)
+
+// guessLink adds a suggestion to the finding about a link that never worked.
+func (c *docCheck) guessLink(r *reference, f *finding.Finding) {
+	if hostName.MatchString(r.Text) {
+		f.Message += "; a link to another site needs `https://`"
+		if place, ok := c.part(r, r.Form.PathSpan); ok {
+			f.Fixes = append(f.Fixes, finding.Replace(place, "https://"+r.WrittenPath(), false))
+		}
+	} else if meant := c.meant(r); meant != "" {
+		f.Message += "; did you mean `" + meant + "`?"
+		f.Fixes = c.moveFix(r, r.Link.Wanted, whereabouts{to: meant})
+	}
 }
 
 // meant guesses at the file that a link which never worked was meant for.
@@ -118,19 +166,5 @@ func (c *docCheck) brokenAnchor(r *reference) finding.Finding {
 	if f = f.Suggest(place, near); !spelt {
 		f.Fixes = nil
 	}
-	// "step-2" is one edit from "step-3", and "none" two from "more": both are other sections.
-	for i := range f.Fixes {
-		f.Fixes[i].Certain = f.Fixes[i].Certain && digits(near[i]) == digits(r.Link.Fragment) &&
-			5*levenshtein.ComputeDistance(near[i], strings.ToLower(r.Link.Fragment)) <= len(near[i])
-	}
 	return f
-}
-
-func digits(s string) string {
-	return strings.Map(func(r rune) rune {
-		if r < '0' || r > '9' {
-			return -1
-		}
-		return r
-	}, s)
 }

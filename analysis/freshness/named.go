@@ -1,7 +1,6 @@
 package freshness
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -124,13 +123,13 @@ func (c *docCheck) citedAt(r *reference, facts *lang.Facts, content string) (dec
 
 // identifiersBeside returns those on a reference's line.
 func (c *docCheck) identifiersBeside(r *reference) map[string]bool {
-	if c.lines == nil {
-		c.lines, c.identifiers = text.NewLines(c.snapshot.Text(c.path)), map[int]map[string]bool{}
+	if c.identifiers == nil {
+		c.identifiers = map[int]map[string]bool{}
 	}
-	line := c.lines.Number(r.Span.Start)
+	line := c.linesOf(c.path).Number(r.Span.Start)
 	if c.identifiers[line] == nil {
 		c.identifiers[line] = map[string]bool{}
-		for _, word := range identifier.FindAllString(c.lines.Text(line), -1) {
+		for _, word := range identifier.FindAllString(c.linesOf(c.path).Text(line), -1) {
 			c.identifiers[line][word] = true
 		}
 	}
@@ -164,7 +163,7 @@ func (c *docCheck) checkCitedLine(r *reference) {
 	if i < 0 || first == 0 {
 		return
 	}
-	decl, lines := f.Facts.Decls[i], text.NewLines(c.code(f.Path))
+	decl, lines := f.Facts.Decls[i], c.linesOf(f.Path)
 	now, atName := lines.Number(decl.NameSpan.Start)+1, r.Form.Line == first
 	if now == first || !atName && now <= r.Form.Line && r.Form.Line <= lines.Number(decl.Span.End)+1 {
 		return
@@ -172,13 +171,7 @@ func (c *docCheck) checkCitedLine(r *reference) {
 	found := finding.New(finding.ChangedCode, c.wordsOf(r), symbol, "`%s` is no longer at line %d; it starts at line %d", symbol, r.Form.Line, now)
 	found.Details, found.Related = []string{symbol + " line"}, []finding.Note{{Place: text.Place{Path: f.Path, Span: decl.NameSpan}, Message: "it is here"}}
 	if place, ok := c.part(r, r.Form.LineSpan); ok {
-		moved := number.ReplaceAllStringFunc(r.Form.LineSpan.In(r.Text), func(digits string) string {
-			if n, _ := strconv.Atoi(digits); n == r.Form.Line || n == r.Form.LastLine {
-				return fmt.Sprint(n + now - first)
-			}
-			return digits
-		})
-		found.Fixes = []finding.Fix{finding.Replace(place, moved, atName)}
+		found.Fixes = []finding.Fix{finding.Replace(place, shifted(r.Form, r.Text, now-first), atName)}
 	}
 	c.add(found)
 }

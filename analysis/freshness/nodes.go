@@ -29,7 +29,7 @@ func CheckNodes(snapshot *index.Snapshot, past History) []finding.Finding {
 		for _, word := range node.Docs {
 			if _, found := snapshot.Find(word.Value); !found {
 				f, neverWas := e.absent(finding.MissingDoc, word, id, "the doc")
-				if markdown.IsDoc(word.Value) && past != nil {
+				if markdown.IsDoc(word.Value) && past != nil && !index.InGitFolder(word.Value) {
 					// A doc that was deleted, or is misspelt, is not mended by an empty one.
 					f.Fixes = append(f.Fixes, finding.Fix{Title: "Create " + word.Value, Certain: neverWas, Create: word.Value,
 						Edits: []text.Edit{{Place: text.Place{Path: word.Value}, New: skeleton(snapshot, node)}}})
@@ -57,14 +57,13 @@ func (e *evidence) absent(code finding.Code, word model.Word, node, what string)
 		where.to = near[0]
 		f.Message += "; did you mean `" + where.to + "`?"
 	} else {
-		neverWas = true
+		// A build may make what git ignores.
+		neverWas = !e.snapshot.Ignored(word.Value) && e.past != nil && !e.past.IsIncomplete()
 	}
 	if where.to != "" {
-		written := model.Written(word.Place, where.to)
-		if e.snapshot.IsFolder(where.to) {
-			written += "/"
+		if edit, ok := model.Respell(e.snapshot.Text(word.Path), word, word.Path, where.to); ok {
+			f.Fixes = []finding.Fix{finding.Replace(edit.Place, edit.New, where.certain)}
 		}
-		f.Fixes = []finding.Fix{finding.Replace(word.Place, written, where.certain)}
 	}
 	return f, neverWas
 }

@@ -20,6 +20,8 @@ func (c *docCheck) meansAnother(r *reference, gone string, where whereabouts) bo
 		return false
 	case (strings.Contains(gone, "/") || r.Form.Slash) && c.past.Spells(gone):
 		return true
+	case isShortName(r, gone, c.path) && !where.certain && c.past.Spells(r.Form.Path):
+		return true
 	case c.wasThere(r.commit, gone):
 		return false
 	case r.Kind == markdown.Code && tellsOfThePast(c.snapshot.Text(c.path), r.Span), c.standsBeside(r, where.to):
@@ -28,6 +30,11 @@ func (c *docCheck) meansAnother(r *reference, gone string, where whereabouts) bo
 	// Some project's `src/index.js` is not the one that this workspace had years before.
 	top, _, _ := strings.Cut(gone, "/")
 	return !c.snapshot.IsFolder(top) && !c.saidIn(c.past.Before(where.commit), r.Form.Path)
+}
+
+// isShortName reports whether a reference gives only the base name of a path that is neither beside its doc nor at the root.
+func isShortName(r *reference, name, doc string) bool {
+	return !strings.Contains(r.Form.Path, "/") && path.Dir(name) != "." && path.Dir(name) != path.Dir(doc)
 }
 
 // standsBeside reports whether a reference's line also names a path, as a list of moves does.

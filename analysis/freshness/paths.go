@@ -5,15 +5,16 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/review"
-	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/text"
 )
 
 // checkUnresolved looks for evidence that words which name nothing once did.
@@ -21,14 +22,13 @@ func (c *docCheck) checkUnresolved(r *reference) {
 	if r.Label && !r.Form.InPath && (r.Form.Slash || len(r.Form.Names) != 1 && !r.Form.Call) {
 		return // the link around it speaks for a path
 	}
-	if gone, base := c.formerPath(r); gone != "" {
-		fate := c.follow(gone)
-		c.later = append(c.later, func() { c.deadPath(r, gone, base, fate()) })
-		return
+	gone := c.formerPath(r)
+	if gone == "" {
+		gone = c.formerModule(r)
 	}
-	if gone := c.formerModule(r); gone != "" {
+	if gone != "" {
 		fate := c.follow(gone)
-		c.later = append(c.later, func() { c.deadPath(r, gone, "", fate()) })
+		c.later = append(c.later, func() { c.deadPath(r, gone, fate()) })
 		return
 	}
 	if len(r.Form.Names) > 0 && !r.Form.IsPlainWord() {
@@ -38,26 +38,31 @@ func (c *docCheck) checkUnresolved(r *reference) {
 	}
 }
 
-// formerPath returns the path that a reference named and that is gone, and the folder it was written from.
-func (c *docCheck) formerPath(r *reference) (gone, base string) {
+// formerPath returns the path that a reference named and that is gone.
+func (c *docCheck) formerPath(r *reference) string {
 	if r.Form.Path == "" {
-		return "", ""
-	}
-	spellings := []string{r.Form.Path}
-	if r.Kind == markdown.TreeEntry {
-		spellings = resolve.TreePaths(r.Form.Path)
+		return ""
 	}
 	// Nearly every span stops here, which spares asking .gitignore about it.
-	if gone, base = c.evidenceOfPath(r, spellings); gone == "" {
-		return "", ""
+	gone := c.evidenceOfPath(r)
+	if gone == "" {
+		return ""
 	}
-	for _, written := range spellings {
-		if r.Form.InPath && len(c.resolver.Words(written, r.Span.Start)) > 0 ||
-			slices.ContainsFunc(c.resolver.Bases(written), func(base string) bool { return c.exists(path.Join(base, written)) }) {
-			return "", ""
+	for _, written := range spellingsOf(r) {
+		symbolIsGone := r.Form.InPath && len(c.resolver.Words(written, r.Span.Start)) > 0
+		if symbolIsGone || slices.ContainsFunc(c.resolver.Bases(written), func(base string) bool { return c.exists(path.Join(base, written)) }) {
+			return ""
 		}
 	}
-	return gone, base
+	return gone
+}
+
+// spellingsOf lists the paths that a reference may be read as.
+func spellingsOf(r *reference) []string {
+	if r.Kind == markdown.TreeEntry {
+		return resolve.TreePaths(r.Form.Path)
+	}
+	return []string{r.Form.Path}
 }
 
 // formerModule returns the Python file that a dotted name meant at its baseline, if that is gone.
@@ -80,25 +85,22 @@ func (c *docCheck) formerModule(r *reference) string {
 }
 
 // evidenceOfPath looks for a reference's path in the review, else in history.
-func (c *docCheck) evidenceOfPath(r *reference, spellings []string) (gone, base string) {
+func (c *docCheck) evidenceOfPath(r *reference) string {
 	if r.entry != nil {
-		if c.exists(r.entry.path) || r.entry.Symbol != "" && !r.Form.InPath && r.Form.Line == 0 {
-			return "", ""
+		if c.exists(r.entry.path) || (r.entry.Symbol != "" && !r.Form.InPath && r.Form.Line == 0) {
+			return ""
 		}
-		if r.entry.path == path.Join(path.Dir(c.path), r.Form.Path) {
-			return r.entry.path, path.Dir(c.path)
-		}
-		return r.entry.path, "."
+		return r.entry.path
 	}
-	for _, written := range spellings {
-		if gone, base = c.formerSpelling(r, written); gone != "" {
-			break
+	for _, written := range spellingsOf(r) {
+		if gone := c.formerSpelling(r, written); gone != "" {
+			return gone
 		}
 	}
-	return gone, base
+	return ""
 }
 
-func (c *docCheck) formerSpelling(r *reference, written string) (gone, base string) {
+func (c *docCheck) formerSpelling(r *reference, written string) string {
 	atBaseline := func(name string) bool {
 		if r.commit == "" {
 			return false
@@ -107,142 +109,133 @@ func (c *docCheck) formerSpelling(r *reference, written string) (gone, base stri
 		return entry.ID != "" && (!entry.Folder || r.Form.Slash)
 	}
 	nested := strings.Contains(strings.TrimPrefix(written, "/"), "/")
+	if nested && !strings.HasPrefix(written, "/") {
+		if name := path.Join(c.folderAt(r.commit), written); atBaseline(name) && (!c.exists(name) || strings.HasPrefix(written, "../")) {
+			return name
+		}
+	}
 	for i, base := range c.resolver.Bases(written) {
 		name := path.Join(base, written)
-		if strings.HasPrefix(name, "..") || !nested && i > 1 || !c.past.Existed(name) {
+		isNear := i <= 1 // the doc's folder, or the root
+		if strings.HasPrefix(name, "..") || (!nested && !isNear) || !c.past.Existed(name) {
 			continue
 		}
 		// A name without a slash, or a tree that may be drawn for any project, needs the closer evidence.
-		if nested && i <= 1 && r.Kind != markdown.TreeEntry || atBaseline(name) {
-			return name, base
+		if (nested && isNear && r.Kind != markdown.TreeEntry) || atBaseline(name) {
+			return name
 		}
 	}
-	if !nested {
-		return "", ""
+	if !nested && !r.Form.Slash && path.Ext(written) == "" {
+		return ""
 	}
 	former := slices.DeleteFunc(c.past.FormerPaths(path.Base(written)), func(name string) bool {
-		return !strings.HasSuffix(name, "/"+written) || lang.IsFixture(name) || resolve.IsThirdParty(name) || c.exists(name) || !atBaseline(name)
+		return !strings.HasSuffix(name, "/"+written) || !atBaseline(name)
 	})
-	if len(former) != 1 {
-		return "", ""
+	if len(former) != 1 || lang.IsFixture(former[0]) || resolve.IsThirdParty(former[0]) || c.exists(former[0]) {
+		return ""
 	}
-	return former[0], "."
+	return former[0]
 }
 
-// deadPath reports a path that is gone. base is empty if the words are a dotted module, which is not respelt.
-func (c *docCheck) deadPath(r *reference, gone, base string, where whereabouts) {
+// mayBeCaptured reports whether a path that is gone fits a reference better than what it resolves to.
+func (c *docCheck) mayBeCaptured(r *reference) bool {
+	written := r.Form.Path
+	if r.Kind != markdown.Code || r.Label || len(r.Targets) == 0 || (!r.Form.Slash && path.Ext(written) == "") {
+		return false
+	}
+	for _, base := range c.resolver.Bases(written) {
+		name := path.Join(base, written)
+		if _, found := c.snapshot.Spelling(name); found {
+			return false
+		} else if !strings.HasPrefix(name, "..") && c.past.Existed(name) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.past.FormerPaths(path.Base(written)), func(name string) bool {
+		return strings.HasSuffix(name, "/"+written) && !c.snapshot.IsFile(name) && !c.snapshot.IsFolder(name)
+	})
+}
+
+// checkCaptured reports a path that is gone, and whose words have fallen to a namesake.
+func (c *docCheck) checkCaptured(r *reference) {
+	if r.commit == "" || !c.mayBeCaptured(r) {
+		return
+	}
+	gone := resolve.SoleMeaning(c.namedAt(r.commit, path.Base(r.Form.Path)), c.folderAt(r.commit), r.Form.Path, true)
+	if gone == "" || c.exists(gone) || lang.IsFixture(gone) {
+		return
+	}
+	fate := c.follow(gone)
+	c.later = append(c.later, func() {
+		where := fate()
+		stillFits := strings.HasSuffix("/"+where.to, "/"+r.Form.Path)
+		// A namesake that came later may be the same file, written anew.
+		isOther := strings.Contains(r.Form.Path, "/") && !slices.ContainsFunc(r.Targets, func(t resolve.Target) bool { return !c.wasThere(r.commit, t.Path) })
+		if (where.certain && !stillFits) || (!where.certain && isOther) {
+			c.deadPath(r, gone, where)
+		}
+	})
+}
+
+// namedAt lists the files and folders that had a base name in a commit.
+func (e *evidence) namedAt(commit git.ID, base string) []string {
+	return slices.DeleteFunc(e.everNamed(base), func(name string) bool { return !e.wasThere(commit, name) })
+}
+
+func (e *evidence) everNamed(base string) []string {
+	named := slices.Concat(e.past.FormerPaths(base), e.snapshot.Named(base))
+	slices.Sort(named)
+	return slices.Compact(named)
+}
+
+// folderAt returns the folder that the doc was in, in a commit.
+func (c *docCheck) folderAt(commit git.ID) string {
+	if commit != "" && !c.wasThere(commit, c.path) {
+		for _, place := range c.past.FormerPlaces(c.path) {
+			if c.wasThere(commit, place.Path) {
+				return path.Dir(place.Path)
+			}
+		}
+	}
+	return path.Dir(c.path)
+}
+
+// deadPath reports a path that is gone.
+func (c *docCheck) deadPath(r *reference, gone string, where whereabouts) {
 	if c.meansAnother(r, gone, where) {
 		return
 	}
 	c.gone = append(c.gone, review.File{Path: gone, References: []review.Reference{{Text: keyOf(r.Reference), Gone: true}}})
-	if r.Kind == markdown.TreeEntry && slices.ContainsFunc(c.Findings, func(f finding.Finding) bool {
-		return f.Code == finding.DeadReference && strings.HasPrefix(gone, f.Subject+"/") && c.inSameFence(f.Span.Start, r.Span.Start)
-	}) {
+	if r.Kind == markdown.TreeEntry && c.isBelowDeadEntry(r, gone) {
 		return // its folder has the finding
 	}
 	f := finding.New(finding.DeadReference, c.wordsOf(r), gone, "`%s` %s", gone, where)
-	respelt := r.Reference
-	respelt.Base = base
-	if place, ok := c.part(r, r.Form.PathSpan); ok && where.to != "" && base != "" {
-		f.Fixes = append(f.Fixes, finding.Replace(place, respelt.Respell(where.to), where.certain))
-	} else if where.to != "" && path.Dir(where.to) == path.Dir(gone) && r.Words.In(c.snapshot.Text(c.path)) == path.Base(gone) {
-		f.Fixes = append(f.Fixes, finding.Replace(c.at(r.Words), path.Base(where.to), where.certain))
+	if where.to == gone {
+		f.Message = "`" + r.Form.Path + "` leads nowhere; before this doc moved, it led to `" + gone + "`"
+	}
+	if isModule := !spellsPath(r, gone); !isModule {
+		f.Fixes = c.moveFix(r, gone, where)
 	}
 	if c.snapshot.IsFile(where.to) {
-		f.Related = append(f.Related, finding.Note{Message: "its likely place now"})
-		f.Related[0].Path = where.to
+		f.Related = append(f.Related, finding.Note{Place: text.Place{Path: where.to}, Message: "its likely place now"})
 	}
 	c.add(f)
 }
 
+// isBelowDeadEntry reports whether an entry of a folder tree lies in the folder of the last finding, which stands above it.
+func (c *docCheck) isBelowDeadEntry(r *reference, gone string) bool {
+	if len(c.Findings) == 0 {
+		return false
+	}
+	last := c.Findings[len(c.Findings)-1]
+	return last.Code == finding.DeadReference && strings.HasPrefix(gone, last.Subject+"/") && c.inSameFence(last.Span.Start, r.Span.Start)
+}
+
+// spellsPath reports whether a reference names a path as one, and not as a dotted module.
+func spellsPath(r *reference, name string) bool {
+	return norm.NFC.String(path.Base(r.Form.Path)) == norm.NFC.String(path.Base(name))
+}
+
 func (c *docCheck) inSameFence(a, b int32) bool {
 	return slices.ContainsFunc(c.file.Doc.Fences, func(f markdown.Fence) bool { return f.Span.Touches(int(a)) && f.Span.Touches(int(b)) })
-}
-
-// whereabouts is where a path that is gone went.
-type whereabouts struct {
-	to string
-	// certain is set if git saw the rename; otherwise hint says why to is a guess.
-	certain bool
-	hint    string
-	commit  git.ID
-	// unknown says why git cannot tell a removal from a move.
-	unknown error
-}
-
-func (w whereabouts) String() string {
-	when := ""
-	if w.commit != "" {
-		when = " in " + w.commit.Short()
-	}
-	switch {
-	case w.certain:
-		return "moved to `" + w.to + "`" + when
-	case w.unknown != nil:
-		return "was moved or removed" + when + " (" + w.unknown.Error() + ")"
-	case w.to != "":
-		return "was removed" + when + "; " + w.hint + " `" + w.to + "`"
-	}
-	return "was removed" + when
-}
-
-// follow asks what became of a path. The result may be called in the last step.
-func (c *docCheck) follow(gone string) func() whereabouts {
-	files := c.formerFiles(gone)
-	c.wantedFates = append(c.wantedFates, files...)
-	return func() whereabouts { return c.unwatched().whereIs(gone, files, c.fates) }
-}
-
-// formerFiles returns a sample of what a folder held, or the path itself if it was a file.
-func (e *evidence) formerFiles(gone string) []string {
-	files := e.past.FormerFiles(gone)
-	if len(files) == 0 {
-		return []string{gone}
-	}
-	return files[:min(len(files), 50)]
-}
-
-func (e *evidence) whereIs(gone string, files []string, fates map[string]history.Fate) whereabouts {
-	fate := fates[files[0]]
-	where := whereabouts{commit: fate.Commit, unknown: fate.Unknown}
-	// A folder moved if most of its files did, to one place.
-	votes := map[string]int{}
-	for _, file := range files {
-		if to, kept := strings.CutSuffix(fates[file].To, file[len(gone):]); kept && to != "" {
-			if votes[to]++; 2*votes[to] > len(files) {
-				where.to, where.certain = to, true
-				return where
-			}
-		}
-	}
-	if files[0] == gone {
-		if where.to, where.hint = e.reexported(fate.Last), "it only re-exported"; where.to != "" {
-			return where
-		}
-	}
-	if named := e.snapshot.Named(path.Base(gone)); len(named) == 1 && !lang.IsFixture(named[0]) {
-		where.to, where.hint = named[0], "the one left with its name is"
-	}
-	return where
-}
-
-// reexported returns the one file that a removed file did nothing but offer again.
-func (e *evidence) reexported(last source.Version) string {
-	if last.ID == "" || source.LanguageOf(last.Path) == nil {
-		return ""
-	}
-	facts, err := e.past.Facts(last)
-	if err != nil || len(facts.Decls) > 0 {
-		return ""
-	}
-	var offered []string
-	for _, link := range e.snapshot.Linker(&index.File{Path: last.Path, Facts: facts})(last.Path).Links {
-		if link.As != "" && !slices.Contains(offered, link.To) {
-			offered = append(offered, link.To)
-		}
-	}
-	if len(offered) != 1 {
-		return ""
-	}
-	return offered[0]
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/text"
@@ -13,7 +14,7 @@ import (
 // snippetFix brings a snippet in line with the code. A parameter list is taken
 // whole, which is certain only if the snippet showed it whole and loses no remark by it.
 func (c *docCheck) snippetFix(s *snippet, now lang.Shape, broken []claim, wasComplete bool) finding.Fix {
-	doc, code := text.NewLines(c.snapshot.Text(c.path)), text.NewLines(c.code(s.target.Path))
+	doc, code := c.linesOf(c.path), c.linesOf(s.target.Path)
 	fix := finding.Fix{Title: "Update the snippet of " + now.Symbol(), Certain: wasComplete}
 	replace := func(span text.Span, words string) {
 		fix.Edits = append(fix.Edits, text.Edit{Place: c.at(span), New: words})
@@ -21,7 +22,10 @@ func (c *docCheck) snippetFix(s *snippet, now lang.Shape, broken []claim, wasCom
 	// quote returns code, indented for the doc's line at an offset.
 	quote := func(span text.Span, at int32) string {
 		words := strings.ReplaceAll(span.In(code.Content), "\r\n", "\n")
-		words = strings.ReplaceAll(words, "\n"+indentAt(code, span.Start), "\n"+indentAt(doc, at))
+		words = strings.ReplaceAll(words, "\n"+indentAt(code, span.Start), "\n")
+		if !s.inline {
+			words = strings.ReplaceAll(words, "\n", "\n"+marginAt(doc, at))
+		}
 		return strings.ReplaceAll(words, "\n", text.Newline(doc.Content))
 	}
 	switch {
@@ -57,13 +61,62 @@ func (c *docCheck) snippetFix(s *snippet, now lang.Shape, broken []claim, wasCom
 	return fix
 }
 
+var fenceLine = regexp.MustCompile("(?m)^[ \t>]*(```|~~~)")
+
+// keepsSnippetWhole reports whether there are edits, and they neither end the fence nor take every member out of it.
+func (c *docCheck) keepsSnippetWhole(s *snippet, now lang.Shape, edits []text.Edit) bool {
+	keepsMember := s.Callable || slices.ContainsFunc(s.Members, func(part lang.Part) bool { _, kept := find(now.Members, part.Name); return kept })
+	addsText := slices.ContainsFunc(edits, func(edit text.Edit) bool { return edit.New != "" })
+	endsFence := slices.ContainsFunc(edits, func(edit text.Edit) bool { return fenceLine.MatchString(edit.New) })
+	return len(edits) > 0 && (keepsMember || addsText) && !endsFence
+}
+
+// standsAlone reports whether edits to a snippet need no others: they bring no type parameter that
+// it does not declare, and take away no name that the rest of the fence goes on to use.
+func (c *docCheck) standsAlone(s *snippet, now lang.Shape, edits []text.Edit) bool {
+	content := c.snapshot.Text(c.path)
+	var added []string
+	var cuts []text.Edit
+	for _, edit := range edits {
+		added = append(added, identifier.FindAllString(edit.New, -1)...)
+		cuts = append(cuts, text.Edit{Place: text.Place{Span: edit.Span.Shift(-int(s.unit.Start))}, New: " "})
+	}
+	rest := identifier.FindAllString(text.Apply(s.unit.In(content), cuts), -1)
+	before := identifier.FindAllString(s.unit.In(content), -1)
+	for _, name := range c.typeParametersOf(s.target, now) {
+		if slices.Contains(added, name) && !slices.Contains(before, name) {
+			return false
+		}
+	}
+	if s.Callable && !s.inline {
+		rest = identifier.FindAllString(text.Span{Start: s.Head.End, End: s.Span.End}.In(content), -1)
+	}
+	return !slices.ContainsFunc(slices.Concat(s.Params, s.Members), func(part lang.Part) bool {
+		_, kept := find(slices.Concat(now.Params, now.Members), part.Name)
+		return !kept && !s.inline && slices.Contains(rest, part.Name)
+	})
+}
+
+// typeParametersOf lists a declaration's own type parameters, which Java and Kotlin put before its name.
+func (c *docCheck) typeParametersOf(t resolve.Target, shape lang.Shape) []string {
+	code := c.code(t.Path)
+	names := typeParameters(code, shape.NameSpan.End)
+	if i := strings.IndexByte(text.Span{Start: shape.Span.Start, End: shape.NameSpan.Start}.In(code), '<'); i >= 0 {
+		at := shape.Span.Start + int32(i)
+		if i == 0 || code[at-1] == ' ' {
+			names = append(names, typeParameters(code, at)...)
+		}
+	}
+	return names
+}
+
 // holdBackFixes leaves a fence or a line to a person if one of its snippets needs one.
 // Without a review, an edit to any of them would vouch for that one too.
 func (c *docCheck) holdBackFixes() {
 	if len(c.snippets) < 2 {
 		return
 	}
-	lines := text.NewLines(c.snapshot.Text(c.path))
+	lines := c.linesOf(c.path)
 	firstLine := map[text.Place]int{}
 	for _, s := range c.snippets {
 		if s.entry == nil {
@@ -121,7 +174,7 @@ func mendMembers(s *snippet, now lang.Shape, broken []claim, doc *text.Lines, qu
 	alone := func(part lang.Part) bool {
 		line := doc.Number(part.Span.Start)
 		rest := text.Span{Start: part.Span.End, End: doc.Span(doc.Number(part.Span.End)).End}.In(doc.Content)
-		return strings.TrimSpace(doc.Content[doc.Span(line).Start:part.Span.Start]) == "" && !strings.HasPrefix(strings.TrimLeft(rest, " ;,"), "}") && !slices.ContainsFunc(s.Members, func(other lang.Part) bool {
+		return doc.Content[doc.Span(line).Start:part.Span.Start] == marginAt(doc, part.Span.Start) && !strings.HasPrefix(strings.TrimLeft(rest, " ;,"), "}") && !slices.ContainsFunc(s.Members, func(other lang.Part) bool {
 			return other.Name != part.Name && doc.Number(other.Span.Start) == line
 		})
 	}
@@ -149,7 +202,7 @@ func mendMembers(s *snippet, now lang.Shape, broken []claim, doc *text.Lines, qu
 	var added strings.Builder
 	for _, part := range visible(now.Members) {
 		if _, shown := find(s.Members, part.Name); !shown {
-			added.WriteString(indentAt(doc, last.Span.Start) + quote(part.Span, last.Span.Start) + separator + text.Newline(doc.Content))
+			added.WriteString(marginAt(doc, last.Span.Start) + quote(part.Span, last.Span.Start) + separator + text.Newline(doc.Content))
 		}
 	}
 	below := doc.Span(doc.Number(last.Span.End) + 1).Start
@@ -160,4 +213,10 @@ func mendMembers(s *snippet, now lang.Shape, broken []claim, doc *text.Lines, qu
 func indentAt(lines *text.Lines, offset int32) string {
 	line := lines.Text(lines.Number(offset))
 	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}
+
+// marginAt returns what a new line of a doc must start with to stand under the one at an offset: its indent and its quote marks.
+func marginAt(doc *text.Lines, offset int32) string {
+	line := doc.Text(doc.Number(offset))
+	return line[:len(line)-len(strings.TrimLeft(line, " \t>"))]
 }

@@ -130,7 +130,7 @@ func (c *docCheck) checkSnippet(s *snippet) {
 	var vouchedFor func() []string
 	switch {
 	case s.entry != nil:
-		s.was = former{source.Version{Path: s.entry.path}, s.entry.Symbol}
+		s.was = former{Version: source.Version{Path: s.entry.path}, symbol: s.entry.Symbol}
 		vouchedFor = func() []string { return s.entry.Claims }
 	case s.commit == "":
 		return
@@ -161,7 +161,7 @@ func (c *docCheck) restatedOfFormer(s *snippet) []string {
 		}
 		for _, old := range outline.Shapes {
 			if claims := s.restated(old); old.Name == s.Name && (s.Owner == "" || s.Owner == old.Owner) && len(claims) > 1 {
-				s.was = former{v, old.Symbol()}
+				s.was = former{Version: v, symbol: old.Symbol()}
 				return claims
 			}
 		}
@@ -179,13 +179,14 @@ func (c *docCheck) judgeSnippet(s *snippet, vouchedFor []string) {
 		if renamed, certain := c.renamed(s.was); certain {
 			f.Message = "this shows `" + s.Symbol() + "`, which was renamed to `" + renamed.Decl.Symbol() + "`"
 			f.Related = []finding.Note{noteAt(renamed, "its new name")}
-			f.Fixes = []finding.Fix{finding.Replace(f.Place, renamed.Decl.Name, true)}
+			namedOnce := len(slices.DeleteFunc(identifier.FindAllString(s.unit.In(c.snapshot.Text(c.path)), -1), func(word string) bool { return word != s.Name })) == 1
+			f.Fixes = []finding.Fix{finding.Replace(f.Place, renamed.Decl.Name, namedOnce)}
 		}
 		c.add(f)
 		return
 	}
 	now, ok := c.shapeNow(s.target)
-	if !ok || now.Overloaded {
+	if !ok || now.Overloaded || (!s.Callable && c.isAlias(s.target, now)) {
 		return
 	}
 	broken := slices.DeleteFunc(s.claims(now), func(said claim) bool { return said.holds || said.open || !slices.Contains(vouchedFor, said.key) })
@@ -202,7 +203,8 @@ func (c *docCheck) judgeSnippet(s *snippet, vouchedFor []string) {
 	}
 	f.Message = "this no longer matches `" + now.Symbol() + "`: " + strings.Join(slices.Compact(wrongs), "; ")
 	f.Related = []finding.Note{noteAt(s.target, "`"+now.Symbol()+"` is declared here")}
-	if fix := c.snippetFix(s, now, broken, slices.Contains(vouchedFor, "every-parameter")); len(fix.Edits) > 0 {
+	if fix := c.snippetFix(s, now, broken, slices.Contains(vouchedFor, "every-parameter")); c.keepsSnippetWhole(s, now, fix.Edits) {
+		fix.Certain = fix.Certain && c.standsAlone(s, now, fix.Edits)
 		f.Fixes = []finding.Fix{fix}
 	}
 	c.add(f)

@@ -100,6 +100,13 @@ func (e *evidence) unwatched() *evidence {
 	return &own
 }
 
+// forHints returns a view of the check whose look-ups leave no gaps.
+func (c *docCheck) forHints() *docCheck {
+	view := *c
+	view.evidence = c.unwatched()
+	return &view
+}
+
 // attempt runs one step of a check, and takes back what it found if it met a gap.
 func (c *docCheck) attempt(step func()) {
 	met := c.gaps.count

@@ -16,6 +16,7 @@ import (
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
+	"github.com/archls/archls/index/yamldoc"
 )
 
 // Result is the outcome of a check.
@@ -60,7 +61,7 @@ func Run(ctx context.Context, snapshot *index.Snapshot, options Options) *Result
 	broken := rules.Check(snapshot, rules.Options{Memory: options.Rules, Docs: verdicts, Files: options.Open})
 	for _, f := range slices.Concat(snapshot.Findings(), freshness.CheckNodes(snapshot, past), broken, trace.Check(snapshot, options.Open)) {
 		if f = snapshot.Model.Weigh(f); f.Severity != finding.Off {
-			r.Findings = append(r.Findings, f)
+			r.Findings = append(r.Findings, inSyntax(snapshot, f))
 		}
 	}
 	for _, status := range r.Docs {
@@ -76,6 +77,24 @@ func Run(ctx context.Context, snapshot *index.Snapshot, options Options) *Result
 // countsSoundDocs reports whether a rule depends on the verdicts of docs.
 func countsSoundDocs(m *model.Model) bool {
 	return slices.ContainsFunc(m.Rules, func(rule *model.Rule) bool { return rule.MinDocCoverage > 0 })
+}
+
+// inSyntax writes the fixes of a finding in a YAML file as YAML. Each gives a scalar another value.
+func inSyntax(snapshot *index.Snapshot, f finding.Finding) finding.Finding {
+	if len(f.Fixes) == 0 || !yamldoc.IsYAML(f.Path) {
+		return f
+	}
+	var fixes []finding.Fix
+	for _, fix := range f.Fixes {
+		if fix.Create != "" {
+			fixes = append(fixes, fix)
+		} else if edit, ok := yamldoc.InSyntax(snapshot.Text(f.Path), fix.Edits[0]); ok {
+			fix.Edits = []text.Edit{edit}
+			fixes = append(fixes, fix)
+		}
+	}
+	f.Fixes = fixes
+	return f
 }
 
 // Within keeps what concerns some files or folders: the findings that stand there,
@@ -146,38 +165,4 @@ func (r *Result) Checked() Checked {
 		checked.Docs++
 	}
 	return checked
-}
-
-// Fixed returns the new text of each file that a certain fix changes, and the findings so mended.
-func (r *Result) Fixed() (files map[string]string, mended []finding.Finding) {
-	edits := map[string][]text.Edit{}
-	created := map[string]bool{}
-	for _, f := range r.Findings {
-		i := slices.IndexFunc(f.Fixes, func(fix finding.Fix) bool { return fix.Certain })
-		if i < 0 {
-			continue
-		}
-		mended = append(mended, f)
-		if fix := f.Fixes[i]; fix.Create == "" || !created[fix.Create] {
-			created[fix.Create] = true
-			for _, edit := range fix.Edits {
-				edits[edit.Path] = append(edits[edit.Path], edit)
-			}
-		}
-	}
-	files = map[string]string{}
-	for name, list := range edits {
-		files[name] = text.Apply(r.Snapshot.Text(name), list)
-	}
-	return files, mended
-}
-
-// Vouched lists the warnings that no fix mends and that a later result lacks all the
-// same, since without a review an edit to a doc vouches for its words.
-func (r *Result) Vouched(later *Result) []finding.Finding {
-	return slices.DeleteFunc(slices.Clone(r.Findings), func(f finding.Finding) bool {
-		return f.Severity < finding.Warning || f.Code != finding.StaleDoc && f.Code != finding.StaleSnippet && f.Code != finding.DeadReference ||
-			slices.ContainsFunc(f.Fixes, func(fix finding.Fix) bool { return fix.Certain }) ||
-			slices.ContainsFunc(later.Findings, func(g finding.Finding) bool { return g.Path == f.Path && g.Code == f.Code && g.Subject == f.Subject })
-	})
 }

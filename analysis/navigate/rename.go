@@ -2,20 +2,18 @@ package navigate
 
 import (
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
+	"github.com/archls/archls/index/yamldoc"
 )
 
-// plainID is an id that needs no quotes in YAML, in Markdown or in an annotation.
+// plainID is an id that can stand as it is in Markdown and in an annotation.
 var plainID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_./-]*$`)
 
 // NodeID returns the node whose id is written at the cursor, and where the id stands.
@@ -52,7 +50,11 @@ func RenameNode(mentions *resolve.Mentions, node *model.Node, id string) ([]text
 	}
 	for _, mention := range snapshot.Model.Mentions {
 		if mention.IsNode && mention.Value == old {
-			rename(mention.Path, mention.Span)
+			edit, ok := yamldoc.InSyntax(snapshot.Text(mention.Path), text.Edit{Place: mention.Place, New: id})
+			if !ok {
+				return nil, fmt.Errorf("%s has %q in a block or over several lines; put it on one line first", mention.Path, old)
+			}
+			edits = append(edits, edit)
 		}
 	}
 	annotation := regexp.MustCompile(`(?m)beadloom:(?:.*\s)?\w+=(` + regexp.QuoteMeta(old) + `)(?:\s|$)`)
@@ -68,96 +70,5 @@ func RenameNode(mentions *resolve.Mentions, node *model.Node, id string) ([]text
 			}
 		}
 	}
-	return distinct(edits), nil
-}
-
-// distinct drops the repeats that come of YAML aliases and of links that share a definition.
-func distinct(edits []text.Edit) []text.Edit {
-	seen := map[text.Place]bool{}
-	return slices.DeleteFunc(edits, func(edit text.Edit) bool {
-		repeated := seen[edit.Place]
-		seen[edit.Place] = true
-		return repeated
-	})
-}
-
-// Moves maps the old path of each file or folder to its new one.
-type Moves map[string]string
-
-func (m Moves) apply(name string) string {
-	for folder := name; folder != "." && folder != "/"; folder = path.Dir(folder) {
-		if to, moved := m[folder]; moved {
-			return to + name[len(folder):]
-		}
-	}
-	return name
-}
-
-// FollowMoves returns the edits that keep docs and models true across moves that
-// are about to happen. They are in terms of the old paths.
-func FollowMoves(mentions *resolve.Mentions, moves Moves) []text.Edit {
-	snapshot := mentions.Snapshot
-	var edits []text.Edit
-	change := func(place text.Place, words string) {
-		if words != "" && words != place.Span.In(snapshot.Text(place.Path)) {
-			edits = append(edits, text.Edit{Place: place, New: words})
-		}
-	}
-	for _, mention := range snapshot.Model.Mentions {
-		file, to := moves.apply(mention.Path), moves.apply(mention.Value)
-		if written := model.Written(text.Place{Path: file}, to); !mention.IsNode && written != model.Written(mention.Place, mention.Value) {
-			if strings.HasSuffix(mention.Span.In(snapshot.Text(mention.Path)), "/") {
-				written += "/"
-			}
-			change(mention.Place, written)
-		}
-	}
-	for _, doc := range snapshot.Docs() {
-		content, describes := snapshot.Text(doc.Path), snapshot.Model.Describes(doc.Path, len(snapshot.Model.Declaring(doc.Path)) > 0)
-		for _, r := range mentions.References(doc.Path) {
-			t, ok := r.Target()
-			// A changelog's links should go on working, but its words tell of the past.
-			if !ok || t.Path == "" || r.Form.PathSpan.End == 0 || r.Kind == markdown.TreeEntry || r.Words.In(content) != r.Text || !describes && r.Kind != markdown.Link {
-				continue
-			}
-			change(text.Place{Path: doc.Path, Span: r.Form.PathSpan.Shift(int(r.Words.Start))}, respell(r, t.Path, path.Dir(doc.Path), path.Dir(moves.apply(doc.Path)), moves))
-		}
-	}
-	return distinct(edits)
-}
-
-// respell returns a reference's new path, or "" if it can stay.
-func respell(r resolve.Reference, target, folder, newFolder string, moves Moves) string {
-	written, to := r.Form.PathSpan.In(r.Text), moves.apply(target)
-	if r.Kind != markdown.Link {
-		// Only a path is respelt, and only if it no longer leads there: not a name, nor an ending that still fits.
-		if isPath := strings.HasSuffix("/"+target, "/"+strings.TrimPrefix(r.Form.Path, "/")) || path.Join(folder, r.Form.Path) == target; !isPath ||
-			strings.HasSuffix("/"+to, "/"+strings.TrimPrefix(r.Form.Path, "/")) || path.Join(newFolder, r.Form.Path) == to || r.Form.IsPlainWord() {
-			return ""
-		}
-		if !r.Form.Slash && path.Base(to) != r.Form.Path {
-			return path.Base(to)
-		}
-		if r.Base != "." {
-			r.Base = newFolder
-		}
-		return r.Respell(to)
-	}
-	relative := !strings.HasPrefix(written, "/") && !markdown.HasScheme(r.Text)
-	if to == target && (!relative || folder == newFolder) {
-		return ""
-	}
-	// A route leaves off the page's ending, and perhaps the site's folder.
-	wanted := strings.TrimSuffix(r.Link.Wanted, ".html")
-	at := strings.LastIndex("/"+target, "/"+wanted)
-	if r.Link.Wanted == target {
-		wanted, at = target, 0
-	}
-	if at < 0 || at > 0 && relative || !strings.HasPrefix(to, target[:at]) {
-		return ""
-	}
-	if relative {
-		r.Base = newFolder
-	}
-	return r.Respell(strings.TrimSuffix(to[at:], target[at+len(wanted):]) + r.Link.Wanted[len(wanted):])
+	return text.Distinct(edits), nil
 }

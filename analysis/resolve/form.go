@@ -36,7 +36,7 @@ const identifier = `[\pL_$][\pL\pN_$]*`
 
 var (
 	pathWords  = regexp.MustCompile(`^([\pL\pN\pM_.@/\\\[\]()+$ -]+?)(?:/\*{1,2}|/\.\.\.)?$`)
-	inPath     = regexp.MustCompile(`^([^\s#:]+\.\w+)(?:#|::?\s?| → | -> )(.+)$`)
+	inPath     = regexp.MustCompile(`^((?:[^\s#:]|\b \b)+\.\w+)(?:#|::?\s?| → | -> )(.+)$`)
 	citedLines = regexp.MustCompile(`^L?(\d{1,7})(?:(?:C|:)\d+)?(?:[-–]L?(\d{1,7})(?:C\d+)?)?$`)
 	nameWords  = regexp.MustCompile(`^(?:(?:new|await|async|func|def|class|type) )?(?:[*&@]|\[\]\*?)?` +
 		`((?:\(\*?` + identifier + `\)\.)?` + identifier + `(?:(?:\.|::|#)` + identifier + `)*)` +

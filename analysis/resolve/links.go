@@ -34,6 +34,8 @@ type Link struct {
 	Fragment string
 	// FragmentSpan is where the fragment stands in the destination.
 	FragmentSpan text.Span
+	// Literal is set on an unresolved link that only looks like a placeholder or a route. If Wanted once existed, it is none.
+	Literal bool
 }
 
 func unescape(s string) string {
@@ -84,6 +86,7 @@ func (r *Resolver) resolveLink(reference *Reference) {
 	}
 	if !found {
 		link.State = r.whyAbsent(written, link.Wanted, onOrigin)
+		link.Literal = link.State == Unresolved && !r.inSite() && !r.snapshot.Ignored(link.Wanted) && !templateName.MatchString(r.doc.Path)
 		return
 	}
 	link.State, reference.Targets = Found, []Target{OfPath(r.snapshot, name)}

@@ -1,7 +1,6 @@
 package resolve
 
 import (
-	"net/url"
 	"path"
 	"slices"
 	"strings"
@@ -82,7 +81,7 @@ func (r *Resolver) Resolve(written markdown.Reference) Reference {
 			}
 		}
 	default:
-		reference.Form = parseForm(written.Text)
+		reference.Form = r.withoutPrefix(parseForm(written.Text), written.Text)
 		if t, found := ofID(r.snapshot, written.Text); found {
 			reference.Targets = []Target{t}
 			break
@@ -90,11 +89,21 @@ func (r *Resolver) Resolve(written markdown.Reference) Reference {
 		reference.Targets = r.resolveForm(reference.Form, written.Span.Start)
 		if t, ok := reference.Target(); ok && t.Path == path.Join(r.folder, reference.Form.Path) {
 			reference.Base = r.folder
-		} else if ok && t.Path == r.snapshot.FromTop(path.Join(".", reference.Form.Path)) {
-			reference.Prefix = r.snapshot.Prefix()
 		}
 	}
 	return reference
+}
+
+// withoutPrefix reads a path that is written from the top of the repository, and leads into the workspace, as one from its root.
+func (r *Resolver) withoutPrefix(form Form, words string) Form {
+	prefix := r.snapshot.Prefix()
+	top, _, _ := strings.Cut(prefix, "/")
+	if prefix == "" || !strings.HasPrefix(form.Path, prefix) || !strings.HasPrefix(words, prefix) || len(r.snapshot.Named(top)) > 0 {
+		return form
+	}
+	slash := len(prefix) - 1
+	form.Path, form.PathSpan.Start = form.Path[slash:], int32(slash)
+	return form
 }
 
 // TreePaths lists what an entry of a folder tree may mean. Its top is often the project's name.
@@ -143,10 +152,7 @@ func (r *Resolver) Bases(written string) []string {
 	if strings.HasPrefix(written, "/") {
 		return slices.Compact([]string{".", r.snapshot.FromTop(".")})
 	}
-	bases := []string{r.folder, "."}
-	for folder := path.Dir(r.folder); folder != "." && !strings.HasPrefix(written, ".."); folder = path.Dir(folder) {
-		bases = append(bases, folder)
-	}
+	bases := basesWithin(r.folder, written)
 	for folder := ".."; r.snapshot.IsAbove(folder) && !strings.HasPrefix(written, ".."); folder += "/.." {
 		bases = append(bases, folder)
 	}
@@ -160,6 +166,18 @@ func (r *Resolver) join(folder, written string) string {
 		return r.snapshot.FromTop(path.Join(r.snapshot.Prefix(), name))
 	}
 	return name
+}
+
+// basesWithin lists the bases in the workspace, for a doc in any folder.
+func basesWithin(own, written string) []string {
+	if strings.HasPrefix(written, "/") {
+		return []string{"."}
+	}
+	bases := []string{own, "."}
+	for folder := path.Dir(own); folder != "." && !strings.HasPrefix(written, ".."); folder = path.Dir(folder) {
+		bases = append(bases, folder)
+	}
+	return bases
 }
 
 func (r *Resolver) exactPath(written string) (string, bool) {
@@ -296,27 +314,4 @@ func (r *Resolver) isTest(t Target) bool {
 		return f.Test
 	}
 	return lang.IsFixture(t.Path+"/") || lang.InFolder(t.Path+"/", "test", "tests", "__tests__")
-}
-
-// Respell returns what to put in place of the reference's path so that it names
-// target, in the manner in which it was written.
-func (r Reference) Respell(target string) string {
-	written := r.Form.PathSpan.In(r.Text)
-	if r.Base != "." {
-		target = text.RelativePath(r.Base, target)
-	} else if r.Prefix != "" {
-		target = path.Join(r.Prefix, target)
-	}
-	if r.Kind == markdown.Link {
-		target = (&url.URL{Path: target}).EscapedPath()
-	}
-	for _, start := range []string{"./", "/"} {
-		if strings.HasPrefix(written, start) && !strings.HasPrefix(target, "../") {
-			target = start + target
-		}
-	}
-	if strings.HasSuffix(written, "/") {
-		target += "/"
-	}
-	return target
 }

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"slices"
 
@@ -28,7 +27,7 @@ func newCheck() *cobra.Command {
 	format := addChoice(cmd, "format", "how to print the findings", "text", "json", "github", "sarif")
 	failOn := addChoice(cmd, "fail-on", "the lowest severity that fails the check", "warning", "error", "info", "never")
 	asJSON := cmd.Flags().Bool("json", false, "the same as --format json")
-	fix := cmd.Flags().Bool("fix", false, "apply the fixes that leave no doubt")
+	fix := cmd.Flags().Bool("fix", false, "apply the fixes that rest on a record, such as a rename in git")
 	writeBaseline := cmd.Flags().Bool("write-baseline", false, "accept today's findings in "+baseline.Path)
 	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, args []string) error {
 		if *writeBaseline && len(args) > 0 {
@@ -81,39 +80,6 @@ func (p *project) check(cmd *cobra.Command, args []string) (*gate.Result, error)
 	return result, cmd.Context().Err()
 }
 
-// maxFixRounds bounds how often fixes are applied: one can overlap another, or bring another to light.
-const maxFixRounds = 5
-
-func (p *project) fix(cmd *cobra.Command, result *gate.Result, paths []string) (*gate.Result, error) {
-	for range maxFixRounds {
-		files, mended := result.Fixed()
-		if len(mended) == 0 {
-			break
-		}
-		before := result
-		tell := func(format string, findings []finding.Finding) {
-			for _, f := range report.Locate(before.Snapshot, findings) {
-				fmt.Fprintf(cmd.ErrOrStderr(), format, report.Plain(f.Path), f.Position.Line, report.Plain(f.Message))
-			}
-		}
-		for _, name := range slices.Sorted(maps.Keys(files)) {
-			if err := p.Write(name, files[name]); err != nil {
-				return nil, err
-			}
-		}
-		tell("Fixed %s:%d: %s\n", mended)
-		err := p.scan(cmd)
-		if err == nil {
-			result, err = p.check(cmd, paths)
-		}
-		if err != nil {
-			return nil, err
-		}
-		tell("Read %s:%d before you commit, since the edit vouches for it: %s\n", before.Vouched(result))
-	}
-	return result, nil
-}
-
 func (p *project) writeBaseline(cmd *cobra.Command, result *gate.Result) (*gate.Result, error) {
 	if f := p.snapshot.File(baseline.Path); f != nil && errors.Is(f.Problem, baseline.ErrNewer) {
 		return nil, fmt.Errorf("%s is left as it is: %w", baseline.Path, f.Problem)
@@ -125,7 +91,7 @@ func (p *project) writeBaseline(cmd *cobra.Command, result *gate.Result) (*gate.
 	}
 	content, err := baseline.Format(findings, unjudged)
 	if err == nil {
-		err = p.Write(baseline.Path, content)
+		err = p.Write(p.snapshot, baseline.Path, content)
 	}
 	if err != nil {
 		return nil, err

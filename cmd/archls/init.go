@@ -50,7 +50,7 @@ func newInit() *cobra.Command {
 			_, err := io.WriteString(cmd.OutOrStdout(), draft.YAML())
 			return err
 		}
-		if err := p.Write(model.RootFile, draft.YAML()); err != nil {
+		if err := p.Write(p.snapshot, model.RootFile, draft.YAML()); err != nil {
 			return err
 		}
 		docs := 0

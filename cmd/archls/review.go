@@ -10,7 +10,6 @@ import (
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/trace"
-	"github.com/archls/archls/index/text"
 )
 
 func newReview() *cobra.Command {
@@ -100,13 +99,13 @@ func (p *project) toReview(args []string) (docs, items []string, err error) {
 
 func (p *project) record(docs []freshness.Proposal, items []trace.Proposal) error {
 	for _, doc := range docs {
-		if err := p.RecordReview(doc.Doc, doc.Content, doc.Replaces); err != nil {
+		if err := p.RecordReview(p.snapshot, doc.Doc, doc.Content, doc.Replaces); err != nil {
 			return err
 		}
 	}
 	for _, item := range items {
 		if len(item.Edits) > 0 {
-			if err := p.Write(item.Path, text.Apply(p.snapshot.Text(item.Path), item.Edits)); err != nil {
+			if err := p.Edit(p.snapshot, item.Path, item.Edits); err != nil {
 				return err
 			}
 		}

@@ -34,7 +34,9 @@ type Note struct {
 // Fix is a way to mend a finding. A front end applies it.
 type Fix struct {
 	Title string
-	// Certain is set if nothing else can be meant, so that `check --fix` may apply it.
+	// Certain is set if the fix rests on a record, so that `check --fix` may apply it: git's rename
+	// of a file with substance, one commit that replaced a name, or the declaration that a snippet
+	// restated. A near name, however near, makes a suggestion.
 	Certain bool
 	// Create names a file to make before the edits.
 	Create string
@@ -51,15 +53,24 @@ func Replace(place text.Place, words string, certain bool) Fix {
 	return Fix{Title: "Change to " + words, Certain: certain, Edits: []text.Edit{{Place: place, New: words}}}
 }
 
-// Suggest adds "did you mean" to the message, and a fix that replaces place for each candidate.
+// Suggest adds "did you mean" to the message, and for each candidate a fix that is not certain.
 func (f Finding) Suggest(place text.Place, candidates []string) Finding {
 	if len(candidates) > 0 {
 		f.Message += fmt.Sprintf("; did you mean `%s`?", candidates[0])
 	}
 	for _, candidate := range candidates {
-		f.Fixes = append(f.Fixes, Replace(place, candidate, len(candidates) == 1))
+		f.Fixes = append(f.Fixes, Replace(place, candidate, false))
 	}
 	return f
+}
+
+// CertainFix returns the fix that may be applied unasked, if there is one.
+func (f Finding) CertainFix() (Fix, bool) {
+	i := slices.IndexFunc(f.Fixes, func(fix Fix) bool { return fix.Certain })
+	if i < 0 {
+		return Fix{}, false
+	}
+	return f.Fixes[i], true
 }
 
 // Sort puts findings in the one order in which they are ever shown.

@@ -58,7 +58,7 @@ func (r *Repository) Renames(ctx context.Context, commits []ID, exact bool, each
 	if exact {
 		similarity = "-M100%"
 	}
-	return r.diffTree(ctx, commits, each, similarity, "-l3000", "--diff-filter=R")
+	return r.diffTree(ctx, commits, each, similarity, "-l3000", "--diff-filter=R", "-m")
 }
 
 func (r *Repository) diffTree(ctx context.Context, commits []ID, each func(Change), options ...string) error {

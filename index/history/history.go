@@ -62,6 +62,7 @@ func (r *Reader) Failure() error {
 type Present interface {
 	Paths() []string
 	IsFile(path string) bool
+	Named(base string) []string
 	Content(path string) (git.ID, *lang.Facts)
 	Text(path string) string
 	Tracked(path string) bool
@@ -77,8 +78,9 @@ type History struct {
 	present  Present
 	journal  func() (*journal, error)
 	// uncommitted maps each file of HEAD that has been moved since to its new path.
-	uncommitted func() map[string]string
-	spelt       func() (map[string]bool, error)
+	uncommitted      func() map[string]string
+	uncommittedTwins func() map[git.ID]bool
+	spelt            func() (map[string]bool, error)
 }
 
 // At looks back from head, which is empty before the first commit.
@@ -92,6 +94,7 @@ func (r *Reader) At(ctx context.Context, head git.ID, boundary []git.ID, present
 		return read()
 	}
 	h.uncommitted = sync.OnceValue(h.findUncommittedMoves)
+	h.uncommittedTwins = sync.OnceValue(h.findUncommittedTwins)
 	h.spelt = sync.OnceValues(h.findSpelt)
 	return h
 }

@@ -45,65 +45,6 @@ func (h *History) FormerPaths(name string) []string {
 	return slices.Compact(former)
 }
 
-// Fate is what became of a path.
-type Fate struct {
-	// To is where it is now. It is empty if the path was removed.
-	To string
-	// Commit took it from its place; empty if that is not committed yet.
-	Commit git.ID
-	// Last is a removed file's last version.
-	Last source.Version
-	// Unknown says why git cannot tell a removal from a move.
-	Unknown error
-}
-
-// Fates follows files that are gone through their renames. Each round of renames is one git call.
-func (h *History) Fates(files []string) map[string]Fate {
-	fates := map[string]Fate{}
-	j, err := h.journal()
-	if err != nil {
-		return fates
-	}
-	at := map[string]string{}
-	for _, file := range files {
-		at[file] = file
-	}
-	for round := 0; len(at) > 0 && round < 20; round++ {
-		removals, commits := map[string]event{}, map[git.ID]bool{}
-		for file, name := range at {
-			fate := fates[file]
-			to, uncommitted := h.uncommitted()[name]
-			removal, removed := j.maker(name, "", 0)
-			switch {
-			case h.present.IsFile(name):
-				fate.To = name
-			case uncommitted:
-				entry, _ := h.Lookup(h.head, name)
-				fate.To, fate.Last = to, source.Version{Path: name, ID: entry.ID}
-			case removed && len(removal.Before) > 0:
-				if fate.Last = (source.Version{Path: name, ID: removal.Before[0]}); round == 0 {
-					fate.Commit = removal.Commit
-				}
-				removals[file], commits[removal.Commit] = removal, true
-			}
-			fates[file] = fate
-		}
-		renames, unknown := h.renames(slices.Sorted(maps.Keys(commits)))
-		next := map[string]string{}
-		for file, removal := range removals {
-			if to := renames[removal.Commit][at[file]]; to != "" {
-				next[file] = to
-			} else {
-				fate := fates[file]
-				fate.Unknown = unknown[removal.Commit]
-				fates[file] = fate
-			}
-		}
-		at = next
-	}
-	return fates
-}
-
 // FormerFiles lists the files that were in a folder when it was last emptied, or are so in HEAD.
 func (h *History) FormerFiles(folder string) []string {
 	j, err := h.journal()

@@ -40,6 +40,15 @@ func (h *History) usable() error {
 	return nil
 }
 
+// IsIncomplete reports whether the repository has commits whose files archls cannot list, as a shallow clone has.
+func (h *History) IsIncomplete() bool {
+	if h.repository == nil || h.head == "" {
+		return false
+	}
+	_, err := h.journal()
+	return err != nil || len(h.boundary) > 0
+}
+
 func tooShallow(days int) error {
 	return fmt.Errorf("this shallow clone does not reach back %d days; run `git fetch --unshallow`", days)
 }

@@ -15,6 +15,11 @@ var (
 	treeName   = regexp.MustCompile(`^[\pL\pN_.@/\[\]()+-]+$`)
 )
 
+// IsTreeName reports whether words can stand as an entry of a folder tree.
+func IsTreeName(words string) bool {
+	return treeName.MatchString(words) && !strings.Contains(words, "...")
+}
+
 // readTree reads a folder tree drawn with branches, or by indenting below names
 // that end in a slash. base is the fence's offset in the doc.
 func (r *reader) readTree(fence string, base int) []Reference {
@@ -50,7 +55,7 @@ func (r *reader) readTree(fence string, base int) []Reference {
 			r.spell(len(parent.path) + len(name))
 			nested = nested || entry.path != ""
 		}
-		if !treeName.MatchString(name) || strings.Contains(name, "...") {
+		if !IsTreeName(name) {
 			entry.path = ""
 		}
 		if above = append(above, entry); entry.path != "" && name != "." {

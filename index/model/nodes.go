@@ -2,7 +2,6 @@ package model
 
 import (
 	"cmp"
-	"path"
 	"slices"
 
 	"github.com/archls/archls/index/finding"
@@ -137,14 +136,6 @@ func (r *reader) mention(id Word) bool {
 		r.report(f.Suggest(id.Place, text.Nearest(id.Value, slices.Values(r.IDs()), 3)))
 	}
 	return false
-}
-
-// Written returns a path from the root as a model file would write it.
-func Written(place text.Place, file string) string {
-	if IsNative(place.Path) {
-		return text.RelativePath(path.Dir(place.Path), file)
-	}
-	return file
 }
 
 // readTags gives nodes the tags that a top-level map lists them under.

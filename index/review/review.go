@@ -33,14 +33,6 @@ const (
 	Attributes     = "*" + extension + " merge=union\n"
 )
 
-// Ignore is the file, and the content, that keeps git from adding what a killed write
-// leaves: a file's name with a number added. It ignores itself, so is never committed.
-const (
-	IgnorePath = Folder + "/.gitignore"
-	Ignore     = "# Made by archls, for the temporary files of an interrupted review.\n" +
-		"/.gitignore\n/.gitattributes?*\n*" + extension + "*[0-9][0-9][0-9]\n"
-)
-
 // PathOf returns where a doc's review is kept.
 func PathOf(doc string) string { return Folder + "/" + doc + extension }
 

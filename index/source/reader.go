@@ -6,9 +6,11 @@ import (
 	"path"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/syntax"
 	"github.com/archls/archls/index/store"
 	"github.com/archls/archls/index/text"
 )
@@ -141,7 +143,12 @@ func (r *Reader) Snippet(extension, content string) []lang.Shape {
 	key := "snippet" + extension + string(git.BlobID([]byte(content)))
 	outline, err := r.remember(key, func() (*lang.Outline, error) {
 		return Guard(func() (*lang.Outline, error) {
-			return &lang.Outline{Shapes: LanguageOf(extension).Snippet(extension, content)}, nil
+			start := time.Now()
+			shapes := LanguageOf(extension).Snippet(extension, content)
+			if time.Since(start) >= syntax.TimeLimit { // a parse may have been cut short, so the result must not be cached
+				return nil, syntax.ErrTimeout
+			}
+			return &lang.Outline{Shapes: shapes}, nil
 		})
 	})
 	if err != nil {

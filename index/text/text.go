@@ -4,8 +4,6 @@ package text
 
 import (
 	"bytes"
-	"cmp"
-	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -61,30 +59,6 @@ func (s Span) In(content string) string {
 type Place struct {
 	Path string
 	Span Span
-}
-
-// Edit replaces the text at a place.
-type Edit struct {
-	Place
-	New string
-}
-
-// Apply makes edits to content. Of two that overlap, the earlier one is made.
-func Apply(content string, edits []Edit) string {
-	edits = slices.Clone(edits)
-	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	var out strings.Builder
-	done := 0
-	for _, edit := range slices.Compact(edits) {
-		if int(edit.Span.Start) < done || int(edit.Span.End) > len(content) {
-			continue
-		}
-		out.WriteString(content[done:edit.Span.Start])
-		out.WriteString(edit.New)
-		done = int(edit.Span.End)
-	}
-	out.WriteString(content[done:])
-	return out.String()
 }
 
 // Newline returns the line end that content uses.

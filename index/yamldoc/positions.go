@@ -1,6 +1,7 @@
 package yamldoc
 
 import (
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -45,7 +46,9 @@ func (o *offsets) of(line, column int) int {
 // scalarSpan finds the end of a scalar, which yaml.v3 does not give. start may
 // be at its anchor, tag or quote.
 func scalarSpan(content string, start int, n *yaml.Node) text.Span {
-	line := content[start:min(len(content), start+2*len(n.Value)+len(n.Anchor)+32)]
+	// No character takes more to write than the ten of \U0001F600.
+	const longestEscape, roomForTag = 10, 32
+	line := content[start:min(len(content), start+longestEscape*len(n.Value)+len(n.Anchor)+roomForTag)]
 	if end := strings.IndexAny(line, "\r\n"); end >= 0 {
 		line = line[:end]
 	}
@@ -53,13 +56,14 @@ func scalarSpan(content string, start int, n *yaml.Node) text.Span {
 	if n.Anchor != "" {
 		skip = min(len(line), len(n.Anchor)+1)
 	}
-	if i := strings.Index(line[skip:], n.Value); i >= 0 {
-		return text.At(start+skip+i, start+skip+i+len(n.Value))
-	}
-	if n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 && line != "" {
-		if end := strings.LastIndexByte(line, line[0]); end > 0 {
-			return text.At(start+1, start+end)
+	if n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0 {
+		if at := quotedText.FindStringIndex(line[skip:]); at != nil {
+			return text.At(at[0]+1, at[1]-1).Shift(start + skip)
 		}
+	} else if i := strings.Index(line[skip:], n.Value); i >= 0 {
+		return text.At(i, i+len(n.Value)).Shift(start + skip)
 	}
 	return text.At(start, start+len(line))
 }
+
+var quotedText = regexp.MustCompile(`'(?:[^']|'')*'|"(?:[^"\\]|\\.)*"`)

@@ -19,7 +19,8 @@ import (
 )
 
 const (
-	timeLimit = 5 * time.Second
+	// TimeLimit is how long one parse may take.
+	TimeLimit = 5 * time.Second
 	maxDepth  = 50_000 // keeps recursive walks far from the stack's limit
 )
 
@@ -92,7 +93,7 @@ func (g *Grammar) ParseMasked(source, masked string) (*Tree, error) {
 	parser := sitter.NewParser()
 	defer parser.Close()
 	parser.SetLanguage(g.language)
-	parser.SetOperationLimit(int(timeLimit.Microseconds()))
+	parser.SetOperationLimit(int(TimeLimit.Microseconds()))
 	spent := stopAtBudget(parser)
 	parsed, err := parser.ParseCtx(context.Background(), nil, unsafe.Slice(unsafe.StringData(masked), len(masked)))
 	if err != nil && spent() {

@@ -1,0 +1,122 @@
+package freshness
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/text"
+)
+
+// moveFix returns the fix, if any, that points a reference at the place where its path went. It is
+// certain if the move is on record, the words meant nothing else, and all that they say holds there.
+func (c *docCheck) moveFix(r *reference, gone string, where whereabouts) []finding.Fix {
+	if where.to == "" {
+		return nil
+	}
+	edits := resolve.NewSpeller(c.snapshot, c.path, nil).Respell(r.Reference, gone, where.to)
+	if len(edits) == 0 {
+		return nil
+	}
+	fix := finding.Fix{Title: "Change to " + edits[len(edits)-1].New, Edits: edits}
+	if where.certain {
+		c := c.forHints()
+		lineEdits, lineHolds := c.followLine(r, gone, where)
+		fix.Edits = append(fix.Edits, lineEdits...)
+		fix.Certain = lineHolds && c.meantOnly(r, gone, where.to) && c.treeFollows(r, where.to)
+	}
+	return []finding.Fix{fix}
+}
+
+// meantOnly reports whether a reference was written while a path was there, and could mean nothing else.
+// Words that were written later may mean the old path on purpose; a link is always meant to work.
+func (c *docCheck) meantOnly(r *reference, gone, to string) bool {
+	if r.Kind == markdown.Link {
+		return true
+	}
+	named := c.namedAt(r.commit, path.Base(gone))
+	if r.entry != nil && !r.entry.Gone {
+		named = append(slices.DeleteFunc(c.everNamed(path.Base(gone)), func(name string) bool { return name == to || name == gone }), gone)
+	}
+	isAnchored := r.IsDotted() || r.Kind == markdown.TreeEntry
+	return slices.ContainsFunc(spellingsOf(r), func(written string) bool {
+		return resolve.SoleMeaning(named, c.folderAt(r.commit), written, isAnchored) == gone
+	})
+}
+
+// treeFollows reports whether all that a folder tree draws below an entry is in the entry's new place.
+// What is not would be a path that never existed, of which nothing would tell.
+func (c *docCheck) treeFollows(r *reference, to string) bool {
+	return r.Kind != markdown.TreeEntry || !slices.ContainsFunc(c.references, func(other reference) bool {
+		below, isBelow := strings.CutPrefix(other.Form.Path, r.Form.Path+"/")
+		return other.Kind == markdown.TreeEntry && isBelow && c.inSameFence(r.Span.Start, other.Span.Start) && !c.exists(path.Join(to, below))
+	})
+}
+
+// followLine returns the edits that keep a cited line on the same text in a file that moved, and whether that can be done.
+func (c *docCheck) followLine(r *reference, gone string, where whereabouts) ([]text.Edit, bool) {
+	form := r.CitedLines()
+	if form.Line == 0 || where.to == gone {
+		return nil, true
+	}
+	old := where.last
+	if r.commit != "" && r.Kind != markdown.Link {
+		old = c.versionAt(r.commit, gone)
+	}
+	if old.ID == "" {
+		return nil, false
+	}
+	content, err := c.past.Text(old.ID)
+	if err != nil {
+		return nil, false
+	}
+	shift, found := shiftOf(trimmedLines(content), trimmedLines(c.code(where.to)), form.Line, max(form.Line, form.LastLine))
+	if !found || shift == 0 {
+		return nil, found
+	}
+	place, spelt := c.part(r, form.LineSpan)
+	return []text.Edit{{Place: place, New: shifted(form, r.Text, shift)}}, spelt
+}
+
+func trimmedLines(content string) []string {
+	var lines []string
+	for line := range strings.Lines(content) {
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return lines
+}
+
+// shiftOf finds how far a run of lines, counted from 1, has moved. Unless all above it is unchanged, it must occur once.
+func shiftOf(before, after []string, first, last int) (shift int, found bool) {
+	if last > len(before) {
+		return 0, false
+	}
+	if last <= len(after) && slices.Equal(before[:last], after[:last]) {
+		return 0, true
+	}
+	run := before[first-1 : last]
+	for start := 0; start+len(run) <= len(after); start++ {
+		if slices.Equal(run, after[start:start+len(run)]) {
+			if found {
+				return 0, false
+			}
+			shift, found = start+1-first, true
+		}
+	}
+	return shift, found
+}
+
+// shifted spells the cited lines of some words, moved by a number of lines.
+func shifted(form resolve.Form, words string, by int) string {
+	return citedNumber.ReplaceAllStringFunc(form.LineSpan.In(words), func(digits string) string {
+		if n, err := strconv.Atoi(digits); err == nil {
+			return fmt.Sprint(n + by)
+		}
+		return digits // a column
+	})
+}

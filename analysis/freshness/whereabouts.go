@@ -1,0 +1,173 @@
+package freshness
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/text"
+)
+
+const (
+	// folderSample is how many of a folder's files are followed to tell where it went.
+	folderSample = 50
+	// A folder was split, not moved, if more than one in this many of its files went elsewhere.
+	strayShare = 5
+)
+
+// whereabouts is where a path that is gone went.
+type whereabouts struct {
+	to string
+	// certain is set if history has a record of the move; otherwise hint says why to is a guess.
+	certain bool
+	hint    string
+	commit  git.ID
+	// last is a file as it was when it left.
+	last source.Version
+	// unknown says why git cannot tell a removal from a move.
+	unknown error
+}
+
+func (w whereabouts) String() string {
+	when := ""
+	if w.commit != "" {
+		when = " in " + w.commit.Short()
+	}
+	switch {
+	case w.certain:
+		return "moved to `" + w.to + "`" + when
+	case w.unknown != nil:
+		return "was moved or removed" + when + " (" + w.unknown.Error() + ")"
+	case w.to != "":
+		return "was removed" + when + "; " + w.hint + " `" + w.to + "`"
+	}
+	return "was removed" + when
+}
+
+// follow asks what became of a path. The result may be called in the last step.
+func (c *docCheck) follow(gone string) func() whereabouts {
+	if c.exists(gone) { // it is the doc that moved
+		return func() whereabouts { return whereabouts{to: gone, certain: true} }
+	}
+	files := c.formerFiles(gone)
+	c.wantedFates = append(c.wantedFates, files...)
+	return func() whereabouts { return c.unwatched().whereIs(gone, files, c.fates) }
+}
+
+// formerFiles returns a sample of what a folder held, or the path itself if it was a file.
+func (e *evidence) formerFiles(gone string) []string {
+	files := e.past.FormerFiles(gone)
+	if len(files) == 0 {
+		return []string{gone}
+	}
+	var sample []string
+	for i := range min(len(files), folderSample) {
+		sample = append(sample, files[i*len(files)/min(len(files), folderSample)])
+	}
+	return sample
+}
+
+// whereIs tells where a file or a folder went: by git's renames, else by what it re-exported, else by its name.
+func (e *evidence) whereIs(gone string, files []string, fates map[string]history.Fate) whereabouts {
+	var where whereabouts
+	if files[0] == gone {
+		where = e.whereIsFile(gone, fates[gone])
+	} else {
+		where = e.whereIsFolder(gone, files, fates)
+	}
+	where.unknown = fates[files[0]].Unknown
+	if named := e.snapshot.Named(path.Base(gone)); where.to == "" && len(named) == 1 && !lang.IsFixture(named[0]) {
+		where.to, where.hint = named[0], "the one left with its name is"
+	}
+	return where
+}
+
+func (e *evidence) whereIsFile(gone string, fate history.Fate) whereabouts {
+	where := whereabouts{commit: fate.Commit, last: fate.First()}
+	evidence := e.past.Evidence(fate)
+	switch {
+	case evidence == history.Anonymous:
+		where.to = e.withItsFolder(gone, fate.Commit)
+		where.certain = where.to != ""
+	case fate.To != "":
+		where.to, where.certain, where.hint = fate.To, evidence == history.Record, "it may have become"
+	}
+	if where.to == "" {
+		where.to, where.hint = e.reexported(fate.Last), "it only re-exported"
+	}
+	return where
+}
+
+// withItsFolder finds a file that its content cannot tell from others, such as an empty
+// `__init__.py`, where a folder above it went in the same commit.
+func (e *evidence) withItsFolder(gone string, commit git.ID) string {
+	for folder := path.Dir(gone); folder != "." && !e.exists(folder); folder = path.Dir(folder) {
+		files := e.formerFiles(folder)
+		where := e.whereIsFolder(folder, files, e.past.Fates(files))
+		to := where.to + gone[len(folder):]
+		stayed := e.snapshot.IsFile(to) && !slices.Contains(e.past.FormerPaths(path.Base(to)), to)
+		if where.certain && where.commit == commit && stayed {
+			return to
+		}
+	}
+	return ""
+}
+
+// whereIsFolder lets the files with substance vote. A folder moved if most of them went to one
+// new folder, and few elsewhere. Into a folder that was there already, it was merged.
+func (e *evidence) whereIsFolder(gone string, files []string, fates map[string]history.Fate) whereabouts {
+	where := whereabouts{commit: fates[files[0]].Commit}
+	votes := map[string]int{}
+	var arrivals []string
+	voters := 0
+	for _, file := range files {
+		evidence := e.past.Evidence(fates[file])
+		if evidence == history.Anonymous {
+			continue
+		}
+		voters++
+		if fates[file].To == "" || evidence != history.Record {
+			continue
+		}
+		arrivals = append(arrivals, fates[file].To)
+		if to, kept := strings.CutSuffix(fates[file].To, file[len(gone):]); kept {
+			votes[to]++
+			if votes[to] > votes[where.to] {
+				where.to = to
+			}
+		}
+	}
+	strays := len(slices.DeleteFunc(slices.Clone(arrivals), func(name string) bool { return text.Within(name, where.to) }))
+	if where.to == "" || 2*(len(arrivals)-strays) <= voters {
+		return whereabouts{commit: where.commit}
+	}
+	where.certain = strays*strayShare <= len(arrivals) && !e.wasThere(e.past.Parent(where.commit), where.to)
+	where.hint = "most of its files are in"
+	return where
+}
+
+// reexported returns the one file that a removed file did nothing but offer again.
+func (e *evidence) reexported(last source.Version) string {
+	if last.ID == "" || source.LanguageOf(last.Path) == nil {
+		return ""
+	}
+	facts, err := e.past.Facts(last)
+	if err != nil || len(facts.Decls) > 0 {
+		return ""
+	}
+	var offered []string
+	for _, link := range e.snapshot.Linker(&index.File{Path: last.Path, Facts: facts})(last.Path).Links {
+		if link.As != "" && !slices.Contains(offered, link.To) {
+			offered = append(offered, link.To)
+		}
+	}
+	if len(offered) != 1 {
+		return ""
+	}
+	return offered[0]
+}
