@@ -95,7 +95,7 @@ func (t *trial) harms(candidates []candidate) []harm {
 	edits := text.ByFile(all)
 	after := gate.Run(t.ctx, t.before.Snapshot.Edited(all), t.options)
 	mended := map[text.Place]bool{}
-	// restated holds the symbols of mended snippets. Under a review, their change is then told as a stale doc.
+	// restated holds the symbols of mended snippets. A stale doc about one of them has the same cause.
 	restated := map[string]bool{}
 	for _, c := range candidates {
 		if c.mends != nil {
@@ -103,6 +103,7 @@ func (t *trial) harms(candidates []candidate) []harm {
 			restated[c.mends.Subject] = restated[c.mends.Subject] || c.mends.Code == finding.StaleSnippet
 		}
 	}
+	isRestated := func(f finding.Finding) bool { return f.Code == finding.StaleDoc && restated[f.Details[0]] }
 	// expected holds the findings that should still be there.
 	expected := map[key][]finding.Finding{}
 	for _, f := range slices.Concat(t.before.Findings, t.before.Accepted) {
@@ -124,13 +125,13 @@ func (t *trial) harms(candidates []candidate) []harm {
 			expected[keyOf(f)] = slices.Delete(same, i, i+1)
 		} else if len(same) > 0 && (!mended[f.Place] || f.Code == finding.StaleDoc) { // it stands at a symbol's first free mention
 			expected[keyOf(f)] = same[1:]
-		} else if !t.beforeMove && isFault(f) && (f.Code != finding.StaleDoc || !restated[f.Details[0]]) {
+		} else if !t.beforeMove && isFault(f) && !isRestated(f) {
 			harms = append(harms, harm{f.Place, "it would add a finding: " + f.Message})
 		}
 	}
 	for _, f := range slices.Concat(t.before.Findings, t.before.Accepted) {
 		vanished := slices.ContainsFunc(expected[keyOf(f)], func(other finding.Finding) bool { return other.Place == f.Place })
-		if vanished && t.restsOnItsLine(f, edits[f.Path]) {
+		if vanished && !isRestated(f) && t.restsOnItsLine(f, edits[f.Path]) {
 			harms = append(harms, harm{f.Place, "an edit there would hide another finding: " + f.Message})
 		}
 	}

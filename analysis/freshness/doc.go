@@ -165,7 +165,7 @@ func (c *docCheck) assignBaselines() {
 		if !resolved {
 			matters = len(r.Targets) == 0 && (r.Form.Path != "" || len(r.Form.Names) > 0)
 		}
-		matters = matters || c.mayBeCaptured(r)
+		matters = matters || r.CitedLines().Line > 0 || c.mayBeCaptured(r)
 		if r.entry = c.reviewed.find(keyOf(r.Reference), t); r.entry == nil && matters {
 			spans, commits = append(spans, r.Words), append(commits, &r.commit)
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
 
@@ -28,7 +29,7 @@ func (c *docCheck) moveFix(r *reference, gone string, where whereabouts) []findi
 		c := c.forHints()
 		lineEdits, lineHolds := c.followLine(r, gone, where)
 		fix.Edits = append(fix.Edits, lineEdits...)
-		fix.Certain = lineHolds && c.meantOnly(r, gone, where.to) && c.treeFollows(r, where.to)
+		fix.Certain = lineHolds && c.meantOnly(r, gone, where.to) && c.treeFollows(r, where.to) && c.labelFollows(r, where.to)
 	}
 	return []finding.Fix{fix}
 }
@@ -58,24 +59,36 @@ func (c *docCheck) treeFollows(r *reference, to string) bool {
 	})
 }
 
+// labelFollows reports whether a link whose text is a symbol's name leads to a file that has the name.
+func (c *docCheck) labelFollows(r *reference, to string) bool {
+	label, _, _ := strings.Cut(r.Span.In(c.snapshot.Text(c.path)), "]")
+	name := strings.Trim(label, "[`()")
+	isSymbol := r.Kind == markdown.Link && len(c.snapshot.Declarations(name)) > 0 && name != strings.ToLower(name)
+	return !isSymbol || source.LanguageOf(to) == nil || strings.Contains(c.code(to), name)
+}
+
 // followLine returns the edits that keep a cited line on the same text in a file that moved, and whether that can be done.
 func (c *docCheck) followLine(r *reference, gone string, where whereabouts) ([]text.Edit, bool) {
 	form := r.CitedLines()
 	if form.Line == 0 || where.to == gone {
 		return nil, true
 	}
-	old := where.last
-	if r.commit != "" && r.Kind != markdown.Link {
-		old = c.versionAt(r.commit, gone)
-	}
-	if old.ID == "" {
+	if r.commit == "" {
 		return nil, false
 	}
-	content, err := c.past.Text(old.ID)
-	if err != nil {
-		return nil, false
+	// shiftSince finds the cited lines of an old version in the file as it is now.
+	shiftSince := func(old source.Version) (int, bool) {
+		if old.ID == "" {
+			return 0, false
+		}
+		content, _ := c.past.Text(old.ID) // what cannot be read has no such line
+		return shiftOf(trimmedLines(content), trimmedLines(c.code(where.to)), form.Line, max(form.Line, form.LastLine))
 	}
-	shift, found := shiftOf(trimmedLines(content), trimmedLines(c.code(where.to)), form.Line, max(form.Line, form.LastLine))
+	shift, found := shiftSince(c.versionAt(r.commit, gone))
+	if r.Kind == markdown.Link { // its destination may have been written at any time since its baseline
+		last, lastFound := shiftSince(where.last)
+		found = found && lastFound && last == shift
+	}
 	if !found || shift == 0 {
 		return nil, found
 	}

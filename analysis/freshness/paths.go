@@ -134,6 +134,9 @@ func (c *docCheck) formerSpelling(r *reference, written string) string {
 	if len(former) != 1 || lang.IsFixture(former[0]) || resolve.IsThirdParty(former[0]) || c.exists(former[0]) {
 		return ""
 	}
+	if !nested && lang.InFolder(former[0], "example", "examples", "samples") { // its files have the names of any project's
+		return ""
+	}
 	return former[0]
 }
 
@@ -161,7 +164,7 @@ func (c *docCheck) checkCaptured(r *reference) {
 	if r.commit == "" || !c.mayBeCaptured(r) {
 		return
 	}
-	gone := resolve.SoleMeaning(c.namedAt(r.commit, path.Base(r.Form.Path)), c.folderAt(r.commit), r.Form.Path, true)
+	gone := resolve.SoleMeaning(c.namedAt(r.commit, path.Base(r.Form.Path)), c.folderAt(r.commit), r.Form.Path, r.IsDotted())
 	if gone == "" || c.exists(gone) || lang.IsFixture(gone) {
 		return
 	}

@@ -71,8 +71,8 @@ func (c *docCheck) keepsSnippetWhole(s *snippet, now lang.Shape, edits []text.Ed
 	return len(edits) > 0 && (keepsMember || addsText) && !endsFence
 }
 
-// standsAlone reports whether edits to a snippet need no others: they bring no type parameter that
-// it does not declare, and take away no name that the rest of the fence goes on to use.
+// standsAlone reports whether edits to a snippet need no others. They bring no type parameter that it does
+// not declare, leave no body behind, and take away no member that the fence goes on to use or the type may inherit.
 func (c *docCheck) standsAlone(s *snippet, now lang.Shape, edits []text.Edit) bool {
 	content := c.snapshot.Text(c.path)
 	var added []string
@@ -88,14 +88,17 @@ func (c *docCheck) standsAlone(s *snippet, now lang.Shape, edits []text.Edit) bo
 			return false
 		}
 	}
-	if s.Callable && !s.inline {
-		rest = identifier.FindAllString(text.Span{Start: s.Head.End, End: s.Span.End}.In(content), -1)
+	if s.Callable {
+		return s.inline || !showsBody.MatchString(text.Span{Start: s.Head.End, End: s.Span.End}.In(content))
 	}
-	return !slices.ContainsFunc(slices.Concat(s.Params, s.Members), func(part lang.Part) bool {
-		_, kept := find(slices.Concat(now.Params, now.Members), part.Name)
-		return !kept && !s.inline && slices.Contains(rest, part.Name)
+	return !slices.ContainsFunc(s.Members, func(part lang.Part) bool {
+		_, kept := find(now.Members, part.Name)
+		return !kept && (now.Inherits || slices.Contains(rest, part.Name))
 	})
 }
+
+// showsBody matches code after a signature, as opposed to "...", a comment or a docstring.
+var showsBody = regexp.MustCompile(`^[\s:{=>]*[^\s:{=>.#/"'};…]`)
 
 // typeParametersOf lists a declaration's own type parameters, which Java and Kotlin put before its name.
 func (c *docCheck) typeParametersOf(t resolve.Target, shape lang.Shape) []string {

@@ -16,7 +16,7 @@ import (
 const (
 	// folderSample is how many of a folder's files are followed to tell where it went.
 	folderSample = 50
-	// A folder was split, not moved, if more than one in this many of its files went elsewhere.
+	// A folder or a file was split, not moved, if more than one in this many of its files or names went elsewhere.
 	strayShare = 5
 )
 
@@ -96,11 +96,38 @@ func (e *evidence) whereIsFile(gone string, fate history.Fate) whereabouts {
 		where.certain = where.to != ""
 	case fate.To != "":
 		where.to, where.certain, where.hint = fate.To, evidence == history.Record, "it may have become"
+		if where.certain && e.wasSplit(fate) {
+			where.certain, where.hint = false, "much of it is in"
+		}
 	}
 	if where.to == "" {
 		where.to, where.hint = e.reexported(fate.Last), "it only re-exported"
 	}
 	return where
+}
+
+// wasSplit reports whether many of the public names of a renamed source file have gone to other files.
+func (e *evidence) wasSplit(fate history.Fate) bool {
+	now := e.snapshot.File(fate.To)
+	if source.LanguageOf(fate.First().Path) == nil || now == nil || now.Facts == nil {
+		return false
+	}
+	facts, err := e.past.Facts(fate.First())
+	if err != nil {
+		return false
+	}
+	names, strays := 0, 0
+	for _, decl := range facts.Decls {
+		if !decl.Public || decl.Owner != "" {
+			continue
+		}
+		names++
+		others := slices.DeleteFunc(slices.Clone(e.snapshot.Declarations(decl.Name)), func(s index.Symbol) bool { return s.Owner != "" })
+		if len(others) > 0 && !slices.ContainsFunc(others, func(s index.Symbol) bool { return s.File == now }) {
+			strays++
+		}
+	}
+	return strays*strayShare > names
 }
 
 // withItsFolder finds a file that its content cannot tell from others, such as an empty

@@ -56,15 +56,16 @@ func Tentatively(ctx context.Context) context.Context {
 	return context.WithValue(ctx, tentativeKey{}, true)
 }
 
-// fetchRefused is what git says, from version to version, when it may not fetch what a partial clone lacks.
-var fetchRefused = regexp.MustCompile(`from promisor remote|lazy fetching disabled|transport '[^']*' not allowed`)
+// lacksObject is what git says, from version to version, when it may not fetch what a partial clone
+// lacks, or when a file's content is not there at all, as in a mirror that leaves large files out.
+var lacksObject = regexp.MustCompile(`from promisor remote|lazy fetching disabled|transport '[^']*' not allowed|fatal: unable to read [0-9a-f]{40,}\s*$`)
 
 // failure says why a process ended badly, in git's own words if it had any.
 func failure(ctx context.Context, command string, err error, complaint string) error {
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case fetchRefused.MatchString(complaint):
+	case lacksObject.MatchString(complaint):
 		return ErrMissing
 	case errors.Is(err, exec.ErrNotFound):
 		return &Failure{"git is not on the PATH"}
