@@ -1,8 +1,8 @@
 package index
 
 import (
-	"github.com/archls/archls/index/codeowners"
 	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/input/codeowners"
 	"github.com/archls/archls/index/memo"
 	"github.com/archls/archls/index/source"
 )

@@ -49,7 +49,7 @@ func TestAtCommitReadsOnlyTheCommit(t *testing.T) {
 	if out := s.FileGraph().Out(main); len(out) != 1 || s.Paths()[out[0].To] != "pay/pay.go" {
 		t.Errorf("main.go depends on %v, want pay/pay.go by the old go.mod", out)
 	}
-	if outline, err := s.Outline(s.File("pay/pay.go")); err != nil || len(outline.Shapes) != 1 {
+	if outline, err := s.Outline(s.File("pay/pay.go")); err != nil || len(outline.Signatures) != 1 {
 		t.Errorf("outline = %v, %v", outline, err)
 	}
 	if s.Text("go.mod") != "module old\n" || s.Text("later.go") != "" || s.Text("up") != "" {

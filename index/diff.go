@@ -11,7 +11,7 @@ import (
 
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/history"
-	"github.com/archls/archls/index/patch"
+	"github.com/archls/archls/index/input/patch"
 	"github.com/archls/archls/index/text"
 )
 

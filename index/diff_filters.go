@@ -13,7 +13,7 @@ import (
 	"regexp"
 
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/patch"
+	"github.com/archls/archls/index/input/patch"
 )
 
 // likeness is how a file on disk compares with the one in git's index.

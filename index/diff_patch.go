@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/archls/archls/index/patch"
+	"github.com/archls/archls/index/input/patch"
 )
 
 func (s *Snapshot) diffOfPatch(ctx context.Context, d *Diff, request DiffRequest) error {

@@ -8,20 +8,20 @@ import (
 	"sync"
 	"time"
 
-	"github.com/archls/archls/index/baseline"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/requirement"
-	"github.com/archls/archls/index/review"
 	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/state/accepted"
+	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/store"
 	"github.com/archls/archls/index/yamldoc"
 )
 
 // File is one state of one file. It is immutable; at most one of Facts, Doc,
-// YAML, Item, Document, Review and Baseline is set.
+// YAML, Item, JambSettings, Review and Accepted is set.
 type File struct {
 	Path string
 	// ID names the content that was parsed. It is empty for a file that archls does not read.
@@ -29,13 +29,13 @@ type File struct {
 	// Test is set on source that is a test or exists for tests.
 	Test bool
 
-	Facts    *lang.Facts
-	Doc      *markdown.Doc
-	YAML     *yamldoc.File
-	Item     *requirement.Item
-	Document *yamldoc.File
-	Review   *review.Review
-	Baseline *baseline.Baseline
+	Facts        *lang.Facts
+	Doc          *markdown.Doc
+	YAML         *yamldoc.File
+	Item         *requirement.Item
+	JambSettings *yamldoc.File
+	Review       *review.Review
+	Accepted     *accepted.File
 	// Problem says why a file that archls would read was left out.
 	Problem error
 
@@ -43,7 +43,7 @@ type File struct {
 	tries   int
 	retryAt time.Time
 	// verifies is set for a test in a language with no parser.
-	verifies []lang.Verification
+	verifies []lang.TestLink
 	// content is kept for all but source files on disk.
 	content string
 	kept    bool
@@ -60,7 +60,7 @@ const (
 	asDoc
 	asModel
 	asBaseline
-	asDocument
+	asJambSettings
 	// A path has these two roles only where there are requirements; see tree.role.
 	asItem
 	asOtherCode
@@ -74,7 +74,7 @@ func roleOf(file string) role {
 	switch {
 	case source.LanguageOf(file) != nil:
 		return asSource
-	case file == baseline.Path:
+	case file == accepted.Path:
 		return asBaseline
 	case markdown.IsDoc(file):
 		return asDoc
@@ -82,7 +82,7 @@ func roleOf(file string) role {
 		return asModel
 	case lang.IsFixture(file):
 	case path.Base(file) == requirement.DocumentFile:
-		return asDocument
+		return asJambSettings
 	case requirement.MayBeItem(file):
 		return asItem
 	case source.LacksParser(file) || slices.Contains([]string{".sh", ".bats", ".feature", ".robot", ".ps1", ".sql"}, path.Ext(file)):
@@ -136,15 +136,15 @@ func (f *File) parse(content string) (encoded []byte) {
 		}
 	case asModel:
 		f.YAML, f.Problem = source.Guard(func() (*yamldoc.File, error) { return yamldoc.Parse(content), nil })
-	case asDocument:
-		f.Document, f.Problem = source.Guard(func() (*yamldoc.File, error) { return yamldoc.Parse(content), nil })
+	case asJambSettings:
+		f.JambSettings, f.Problem = source.Guard(func() (*yamldoc.File, error) { return yamldoc.Parse(content), nil })
 	case asItem:
 		f.Item, f.Problem = source.Guard(func() (*requirement.Item, error) { return requirement.ParseItem(f.Path, content), nil })
 	case asOtherCode:
-		f.verifies = lang.VerificationsInText(content)
+		f.verifies = lang.TestLinksInText(content)
 		f.Test = len(f.verifies) > 0
 	case asBaseline:
-		f.Baseline, f.Problem = baseline.Parse(content)
+		f.Accepted, f.Problem = accepted.Parse(content)
 	case asReview:
 		var problem *review.Error
 		if f.Review, problem = review.Parse(content); problem != nil {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/archls/archls/index/patch"
+	"github.com/archls/archls/index/input/patch"
 	"github.com/archls/archls/index/requirement"
 	"github.com/archls/archls/index/text"
 )

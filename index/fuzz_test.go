@@ -8,8 +8,8 @@ import (
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/model"
-	"github.com/archls/archls/index/review"
 	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/index/yamldoc"
 )

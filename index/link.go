@@ -136,7 +136,7 @@ func (s *Snapshot) link() *linking {
 	tests := make([]bool, len(s.paths))
 	for v, f := range s.All() {
 		tests[v] = f.Test
-		if len(f.Verifications()) > 0 && !lang.IsFixture(f.Path) {
+		if len(f.TestLinks()) > 0 && !lang.IsFixture(f.Path) {
 			l.verifiers = append(l.verifiers, int32(v))
 		}
 		if n := len(l.links[v].Unresolved); n > 0 && !lang.IsFixture(f.Path) {

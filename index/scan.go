@@ -103,7 +103,7 @@ func (w *Workspace) Refresh(ctx context.Context, names []string) (changed bool, 
 	for _, name := range names {
 		v, known := old.number[name]
 		info, err := os.Lstat(filepath.Join(w.real, name))
-		if !old.complete || !known || err != nil || !info.Mode().IsRegular() || old.links[name] || shapesListing(name) {
+		if !old.complete || !known || err != nil || !info.Mode().IsRegular() || old.links[name] || signaturesListing(name) {
 			w.scanning.Unlock()
 			return w.Scan(ctx, nil)
 		}
@@ -117,7 +117,7 @@ func (w *Workspace) Refresh(ctx context.Context, names []string) (changed bool, 
 	return w.adopt(old, &d), nil
 }
 
-func shapesListing(name string) bool {
+func signaturesListing(name string) bool {
 	return name == model.RootFile || path.Base(name) == ".gitignore"
 }
 

@@ -18,8 +18,8 @@ import (
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
-	"github.com/archls/archls/index/review"
 	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/store"
 	"github.com/archls/archls/index/text"
 )
@@ -145,7 +145,7 @@ func (s *Snapshot) OutlineOf(name, content string) (*lang.Outline, error) {
 }
 
 // Snippet returns the declarations that a piece of a doc restates, in the language of an extension.
-func (s *Snapshot) Snippet(extension, content string) []lang.Shape {
+func (s *Snapshot) Snippet(extension, content string) []lang.Signature {
 	return s.workspace.sources.Snippet(extension, content)
 }
 
@@ -249,7 +249,7 @@ func (s *Snapshot) inherit(last *Snapshot) {
 		if roleOf(f.Path) == asModel {
 			s.Model = nil
 		}
-		if roleOf(f.Path) == asDocument {
+		if roleOf(f.Path) == asJambSettings {
 			s.modules = nil
 		}
 		if !slices.Equal(annotationsOf(f), annotationsOf(old)) {

@@ -42,8 +42,8 @@ func newTree(paths []string, filter *listing.Filter) *tree {
 	}
 	for i, file := range paths {
 		t.number[file] = int32(i)
-		if path.Base(file) == requirement.DocumentFile && roleOf(file) == asDocument {
-			t.byRole[asDocument] = append(t.byRole[asDocument], int32(i))
+		if path.Base(file) == requirement.DocumentFile && roleOf(file) == asJambSettings {
+			t.byRole[asJambSettings] = append(t.byRole[asJambSettings], int32(i))
 		}
 		compose(file)
 		parent := path.Dir(file)
@@ -54,7 +54,7 @@ func newTree(paths []string, filter *listing.Filter) *tree {
 		t.folders[parent] = append(t.folders[parent], file)
 	}
 	for i, file := range paths {
-		if r := t.role(file); r != asDocument {
+		if r := t.role(file); r != asJambSettings {
 			t.byRole[r] = append(t.byRole[r], int32(i))
 		}
 	}
@@ -77,7 +77,7 @@ func newTree(paths []string, filter *listing.Filter) *tree {
 // role is roleOf, less what is worth reading only beside requirements.
 func (t *tree) role(file string) role {
 	r := roleOf(file)
-	if r == asItem && !t.IsFile(path.Join(path.Dir(file), requirement.DocumentFile)) || r == asOtherCode && len(t.byRole[asDocument]) == 0 {
+	if r == asItem && !t.IsFile(path.Join(path.Dir(file), requirement.DocumentFile)) || r == asOtherCode && len(t.byRole[asJambSettings]) == 0 {
 		return unread
 	}
 	return r

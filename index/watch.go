@@ -142,7 +142,7 @@ func (w *Workspace) watchEvents(ctx context.Context, add addWatch, refresh func(
 			if err != nil {
 				return err
 			}
-			pending, rewatch = append(pending[:len(pending):len(pending)], name), rewatch || shapesListing(name)
+			pending, rewatch = append(pending[:len(pending):len(pending)], name), rewatch || signaturesListing(name)
 			if len(pending) > 1000 {
 				pending = everything
 			}
@@ -179,7 +179,7 @@ func (w *Workspace) interpret(event fsnotify.Event) (name string, matters bool) 
 	}
 	name = filepath.ToSlash(relative)
 	d := w.currentDisk()
-	if d.IsFile(name) || d.IsFolder(name) || shapesListing(name) || strings.HasPrefix(name, ".archls") {
+	if d.IsFile(name) || d.IsFolder(name) || signaturesListing(name) || strings.HasPrefix(name, ".archls") {
 		return name, true
 	}
 	info, err := os.Lstat(event.Name)

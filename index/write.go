@@ -16,9 +16,9 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/review"
 	"github.com/archls/archls/index/safefile"
 	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/text"
 )
 

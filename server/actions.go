@@ -55,7 +55,7 @@ func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionPara
 
 // findingsNow returns findings whose spans fit the view: the board's if they are of its edition.
 func (v *view) findingsNow() []finding.Finding {
-	if e := v.pinned.board.entry(v.path); e != nil && e.edition == v.pinned.edition && !e.quick {
+	if e := v.pinned.diagnostics.entry(v.path); e != nil && e.generation == v.pinned.generation && !e.quick {
 		return e.findings
 	}
 	options := gate.Options{Docs: []string{}, Open: []string{v.path}}

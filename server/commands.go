@@ -86,15 +86,15 @@ func (s *session) staleDocs(call *glsp.Context, _ argument) (any, error) {
 			continue
 		}
 		v.awaitCheck()
-		for _, name := range f.board.staleDocs() {
-			status := f.board.entry(name).status
+		for _, name := range f.diagnostics.staleDocs() {
+			status := f.diagnostics.entry(name).status
 			if status == nil {
 				continue
 			}
 			place := text.Place{Path: name}
 			if i := slices.IndexFunc(status.Findings, func(f finding.Finding) bool { return f.Severity >= finding.Warning }); i >= 0 {
 				place = status.Findings[i].Place
-			} else if nodes := v.Model.Declaring(name); status.Verdict == freshness.Missing && len(nodes) > 0 {
+			} else if nodes := v.Model.NodesOfDoc(name); status.Verdict == freshness.Missing && len(nodes) > 0 {
 				place = nodes[0].ID.Place
 			}
 			docs = append(docs, staleDoc{v.location(place), name, status.Verdict, status.Reason})

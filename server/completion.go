@@ -10,11 +10,11 @@ import (
 	"github.com/archls/archls/analysis/navigate"
 )
 
-var completionKinds = map[navigate.OfferKind]protocol.CompletionItemKind{
-	navigate.OfferKey: protocol.CompletionItemKindProperty, navigate.OfferValue: protocol.CompletionItemKindEnumMember,
-	navigate.OfferNode: protocol.CompletionItemKindModule, navigate.OfferFile: protocol.CompletionItemKindFile,
-	navigate.OfferFolder: protocol.CompletionItemKindFolder, navigate.OfferSymbol: protocol.CompletionItemKindFunction,
-	navigate.OfferAnchor: protocol.CompletionItemKindReference,
+var completionKinds = map[navigate.CompletionKind]protocol.CompletionItemKind{
+	navigate.KeyCompletion: protocol.CompletionItemKindProperty, navigate.ValueCompletion: protocol.CompletionItemKindEnumMember,
+	navigate.NodeCompletion: protocol.CompletionItemKindModule, navigate.FileCompletion: protocol.CompletionItemKindFile,
+	navigate.FolderCompletion: protocol.CompletionItemKindFolder, navigate.SymbolCompletion: protocol.CompletionItemKindFunction,
+	navigate.AnchorCompletion: protocol.CompletionItemKindReference,
 }
 
 // quotes start completion in source only, where editors offer nothing unasked inside a string.
@@ -23,7 +23,7 @@ var quotes = []string{`"`, "'"}
 func (s *session) completion(call *glsp.Context, params *protocol.CompletionParams) (any, error) {
 	v := s.view(call, params.TextDocument.URI, 1)
 	if v != nil && !v.Complete() && !v.inSource() {
-		v = s.view(call, params.TextDocument.URI, hoverPatience)
+		v = s.view(call, params.TextDocument.URI, hoverTimeout)
 	}
 	if v == nil || !v.settings.Completion {
 		return nil, nil
@@ -34,13 +34,13 @@ func (s *session) completion(call *glsp.Context, params *protocol.CompletionPara
 	m := v.mapper(v.path)
 	// Symbols join the list only from the second letter, so the editor must ask again.
 	list := protocol.CompletionList{IsIncomplete: true, Items: []protocol.CompletionItem{}}
-	for _, offer := range navigate.Complete(v.Snapshot, v.path, m.Lines, m.offset(params.Position)) {
+	for _, completion := range navigate.Complete(v.Snapshot, v.path, m.Lines, m.offset(params.Position)) {
 		item := protocol.CompletionItem{
-			Label: strings.TrimSuffix(offer.Text, ": "), Kind: new(completionKinds[offer.Kind]),
-			TextEdit: protocol.TextEdit{Range: m.rangeOf(offer.Span), NewText: offer.Text},
+			Label: strings.TrimSuffix(completion.Text, ": "), Kind: new(completionKinds[completion.Kind]),
+			TextEdit: protocol.TextEdit{Range: m.rangeOf(completion.Span), NewText: completion.Text},
 		}
-		if offer.Detail != "" {
-			item.Detail = &offer.Detail
+		if completion.Detail != "" {
+			item.Detail = &completion.Detail
 		}
 		list.Items = append(list.Items, item)
 	}

@@ -57,7 +57,7 @@ func (f *folder) diagnoseAll() {
 		p := f.pin()
 		f.guard(func() {
 			v := p.view(f.ctx)
-			v.diagnose(gate.Options{Mentions: f.board.mentionsOf(v)})
+			v.diagnose(gate.Options{Mentions: f.diagnostics.mentionsOf(v)})
 			f.session.refreshLenses()
 			v.tellChecked()
 			health.Prepare(f.ctx, v.Snapshot, time.Now())
@@ -66,7 +66,7 @@ func (f *folder) diagnoseAll() {
 				v.tellChecked()
 			}
 		})
-		f.board.settle(p.edition)
+		f.diagnostics.settle(p.generation)
 		pause := min(max(minPause, 2*time.Since(start)), maxPause)
 		if f.Flush(); first {
 			bar.end()
@@ -75,7 +75,7 @@ func (f *folder) diagnoseAll() {
 		}
 		// Typing puts the next check off, but not for ever.
 		await(f.ctx, f.wakeAll, forever)
-		for begun := time.Now(); time.Since(begun) < maxPause && !f.board.awaited(); {
+		for begun := time.Now(); time.Since(begun) < maxPause && !f.diagnostics.awaited(); {
 			if !await(f.ctx, f.wakeAll, pause) {
 				break
 			}
@@ -108,9 +108,9 @@ func (v *view) docsOfEdits() []string {
 // diagnose checks and publishes.
 func (v *view) diagnose(options gate.Options) {
 	options.Quick = options.Quick || !v.Complete()
-	options.Rules = &v.pinned.board.rules
+	options.Rules = &v.pinned.diagnostics.rules
 	if options.Docs != nil {
-		options.Known = v.pinned.board.statuses()
+		options.Known = v.pinned.diagnostics.statuses()
 		options.Open = slices.AppendSeq([]string{}, maps.Keys(v.pinned.open))
 	}
 	result := gate.Run(v.ctx, v.Snapshot, options)
@@ -120,7 +120,7 @@ func (v *view) diagnose(options gate.Options) {
 	entries := map[string]*entry{}
 	at := func(name string) *entry {
 		if entries[name] == nil {
-			entries[name] = &entry{edition: v.pinned.edition, quick: options.Quick}
+			entries[name] = &entry{generation: v.pinned.generation, quick: options.Quick}
 		}
 		return entries[name]
 	}
@@ -138,7 +138,7 @@ func (v *view) diagnose(options gate.Options) {
 		e.findings, e.diagnostics = append(e.findings, f), append(e.diagnostics, v.diagnostic(f))
 		e.notes = append(e.notes, v.notes(f)...)
 	}
-	v.pinned.board.post(v, entries, options.Docs == nil)
+	v.pinned.diagnostics.post(v, entries, options.Docs == nil)
 }
 
 var severities = map[finding.Severity]protocol.DiagnosticSeverity{
@@ -179,7 +179,7 @@ func (v *view) notes(f finding.Finding) []note {
 	return notes
 }
 
-func (b *board) staleDocs() []string {
+func (b *diagnosticStore) staleDocs() []string {
 	docs := b.statuses()
 	return docs.Stale(slices.Sorted(maps.Keys(docs)))
 }

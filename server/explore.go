@@ -20,11 +20,11 @@ func (v *view) target(a argument) (resolve.Target, error) {
 		return resolve.Find(v.Snapshot, ".", a.Target)
 	}
 	if a.Position != nil {
-		if spot, _ := v.spot(*a.Position); len(spot.Targets) == 1 {
-			return spot.Targets[0], nil
+		if occurrence, _ := v.occurrence(*a.Position); len(occurrence.Targets) == 1 {
+			return occurrence.Targets[0], nil
 		}
 	}
-	if nodes := v.Model.Declaring(v.path); len(nodes) > 0 {
+	if nodes := v.Model.NodesOfDoc(v.path); len(nodes) > 0 {
 		return resolve.OfNode(nodes[0]), nil
 	}
 	if !v.IsFile(v.path) {
@@ -44,7 +44,7 @@ func (v *view) why(a argument) (explanation, error) {
 	if err != nil {
 		return explanation{}, err
 	}
-	why := v.radius(t).Why(3, 50, v.mentions(), v.pinned.board.statuses().Stale)
+	why := v.radius(t).Why(3, 50, v.mentions(), v.pinned.diagnostics.statuses().Stale)
 	return explanation{why, report.WhyTree(why)}, nil
 }
 
@@ -65,7 +65,7 @@ type item struct {
 
 func (v *view) item(t resolve.Target) item {
 	it := item{ID: t.ID(), Target: t.Query(), Label: report.ShortName(v.Snapshot, t), Kind: t.KindName(), Location: v.location(navigate.Home(v.Snapshot, t))}
-	if status := v.pinned.board.statuses()[t.Path]; status != nil {
+	if status := v.pinned.diagnostics.statuses()[t.Path]; status != nil {
 		it.Verdict, it.Reason = status.Verdict, status.Reason
 	}
 	return it
@@ -94,7 +94,7 @@ func (v *view) overview(a argument) (overview, error) {
 		}
 		return list
 	}
-	answer := overview{v.item(t), v.card().Lens(radius), items(radius.Direct), items(radius.Dependencies), []item{}}
+	answer := overview{v.item(t), v.hover().Lens(radius), items(radius.Direct), items(radius.Dependencies), []item{}}
 	for _, doc := range v.mentions().Docs(t) {
 		answer.Docs = append(answer.Docs, v.item(resolve.OfPath(v.Snapshot, doc)))
 	}
@@ -122,11 +122,11 @@ func (v *view) blastRadius(a argument) (picture, error) {
 	}
 	radius := v.radius(t)
 	drawn := radius.Picture(12)
-	answer := picture{Target: v.item(t), Summary: v.card().Lens(radius), Arrows: append([]impact.Arrow{}, drawn.Arrows...)}
+	answer := picture{Target: v.item(t), Summary: v.hover().Lens(radius), Arrows: append([]impact.Arrow{}, drawn.Arrows...)}
 	for _, c := range drawn.Columns {
 		boxes := make([]item, len(c.Targets))
 		for i, t := range c.Targets {
-			if boxes[i] = v.item(t); len(v.pinned.board.statuses().Stale(v.mentions().Docs(t))) > 0 {
+			if boxes[i] = v.item(t); len(v.pinned.diagnostics.statuses().Stale(v.mentions().Docs(t))) > 0 {
 				boxes[i].Verdict = freshness.Stale
 			}
 		}

@@ -28,14 +28,14 @@ type folder struct {
 	listed, indexed chan struct{}
 
 	// edition counts the changes. mu keeps it in step with the workspace and with open.
-	mu      sync.Mutex
-	edition int
-	open    map[string]*document
+	mu         sync.Mutex
+	generation int
+	open       map[string]*document
 	// wakeOpen and wakeAll tell the two diagnosing loops that there is a new edition.
 	wakeOpen, wakeAll chan struct{}
 	// historyRead is set once git's history is at hand, so that a check need not wait long for it.
 	historyRead atomic.Bool
-	board       board
+	diagnostics diagnosticStore
 	// shownFailure is the failure of git that the user was last told of, while it lasts.
 	shownFailure string
 }
@@ -56,7 +56,7 @@ func (s *session) didChangeFolders(_ *glsp.Context, params *protocol.DidChangeWo
 		s.state.Store(&state{documents: old.documents, folders: slices.DeleteFunc(slices.Clone(old.folders), func(f *folder) bool {
 			if f.Root == pathOf(removed.URI) {
 				f.stop()
-				f.board.clear(s)
+				f.diagnostics.clear(s)
 			}
 			return f.ctx.Err() != nil
 		})})
@@ -175,7 +175,7 @@ func (f *folder) touch() { f.advance(func() {}) }
 func (f *folder) advance(change func()) {
 	f.mu.Lock()
 	change()
-	f.edition++
+	f.generation++
 	f.mu.Unlock()
 	wake(f.wakeOpen)
 	wake(f.wakeAll)
@@ -191,22 +191,22 @@ func wake(loop chan struct{}) {
 // pinned is a folder at one moment.
 type pinned struct {
 	*folder
-	edition  int
-	open     map[string]*document
-	snapshot func() *index.Snapshot
+	generation int
+	open       map[string]*document
+	snapshot   func() *index.Snapshot
 }
 
 func (f *folder) pin() pinned {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return pinned{f, f.edition, f.open, f.Pin()}
+	return pinned{f, f.generation, f.open, f.Pin()}
 }
 
 // await reports whether signal closed before ctx ended, or before patience ran out if that is not 0.
-func await(ctx context.Context, signal <-chan struct{}, patience time.Duration) bool {
+func await(ctx context.Context, signal <-chan struct{}, timeout time.Duration) bool {
 	var late <-chan time.Time
-	if patience > 0 {
-		late = time.After(patience)
+	if timeout > 0 {
+		late = time.After(timeout)
 	}
 	select {
 	case <-signal:

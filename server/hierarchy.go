@@ -34,12 +34,12 @@ func (s *session) prepareHierarchy(call *glsp.Context, params *protocol.CallHier
 	if v == nil || !v.settings.CallHierarchy {
 		return nil, nil
 	}
-	spot, _ := v.spot(params.Position)
-	if v.isGuest(spot) {
+	occurrence, _ := v.occurrence(params.Position)
+	if v.isGuest(occurrence) {
 		return nil, nil
 	}
 	var items []protocol.CallHierarchyItem
-	for _, t := range spot.Targets {
+	for _, t := range occurrence.Targets {
 		items = append(items, v.hierarchyItem(t))
 	}
 	return items, nil

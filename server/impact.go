@@ -11,7 +11,7 @@ import (
 
 // myImpact is the answer of archls.impact: the command line's JSON, and its renderings.
 type myImpact struct {
-	*change.Impact
+	*change.Analysis
 	// Since is the base that was given or taken, or empty for all that is not committed.
 	Since  string  `json:"since"`
 	Text   string  `json:"text"`

@@ -7,8 +7,8 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/analysis/resolve"
-	"github.com/archls/archls/analysis/trace"
 	"github.com/archls/archls/index/finding"
 )
 
@@ -28,18 +28,18 @@ func (v *view) itemActions(uri protocol.DocumentUri, here []finding.Finding) (ac
 		}
 		return diagnostics
 	}
-	edit := func(title string, action trace.Action, diagnostics ...protocol.Diagnostic) {
-		if p, err := (&trace.Reviewer{Snapshot: v.Snapshot}).Propose(v.path, action); err == nil && len(p.Edits) > 0 {
+	edit := func(title string, action requirements.Action, diagnostics ...protocol.Diagnostic) {
+		if p, err := (&requirements.Reviewer{Snapshot: v.Snapshot}).Propose(v.path, action); err == nil && len(p.Edits) > 0 {
 			actions = append(actions, quickFix(title, v.workspaceEdit(finding.Fix{Edits: p.Edits}), diagnostics...))
 		}
 	}
-	for _, link := range trace.Suspect(v.Snapshot, it) {
+	for _, link := range requirements.Suspect(v.Snapshot, it) {
 		action := quickFix("Clear the suspect link to "+link.UID, nil, about(finding.SuspectLink, link.UID)...)
 		action.Command = &protocol.Command{Title: action.Title, Command: commandClearLink, Arguments: []any{argument{URI: uri, Target: link.UID}}}
 		actions = append(actions, action)
 	}
-	edit("Mark "+it.UID+" as reviewed", trace.Action{Mark: true}, about(finding.UnreviewedItem, "")...)
-	edit("Reset the reviews of "+it.UID, trace.Action{Reset: true})
+	edit("Mark "+it.UID+" as reviewed", requirements.Action{Mark: true}, about(finding.UnreviewedItem, "")...)
+	edit("Reset the reviews of "+it.UID, requirements.Action{Reset: true})
 	slices.SortStableFunc(actions, func(a, b protocol.CodeAction) int { return len(b.Diagnostics) - len(a.Diagnostics) })
 	return actions
 }
@@ -49,11 +49,11 @@ func (v *view) clearLink(a argument) (bool, error) {
 	if resolve.OfPath(v.Snapshot, v.path).Item == nil {
 		return false, errors.New(v.path + " is no item of a document")
 	}
-	action := trace.Action{Clear: true}
+	action := requirements.Action{Clear: true}
 	if a.Target != "" {
 		action.Parents = []string{a.Target}
 	}
-	p, err := (&trace.Reviewer{Snapshot: v.Snapshot, Past: v.History(v.ctx)}).Propose(v.path, action)
+	p, err := (&requirements.Reviewer{Snapshot: v.Snapshot, Past: v.History(v.ctx)}).Propose(v.path, action)
 	if err != nil || len(p.Edits) == 0 {
 		return false, err
 	}

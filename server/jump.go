@@ -35,17 +35,17 @@ func (s *session) references(call *glsp.Context, params *protocol.ReferenceParam
 	if v == nil || !v.settings.References || v.inSource() && !v.settings.Source.References {
 		return nil, nil
 	}
-	spot, _ := v.spot(params.Position)
-	home, spot := v.follow(spot)
-	if len(spot.Targets) != 1 {
+	occurrence, _ := v.occurrence(params.Position)
+	home, occurrence := v.follow(occurrence)
+	if len(occurrence.Targets) != 1 {
 		return nil, nil
 	}
-	if !v.isGuest(spot) {
-		_, elsewhere := home.abroad(spot.Targets[0])
-		return append(home.dependents(home.radius(spot.Targets[0])), elsewhere...), nil
+	if !v.isGuest(occurrence) {
+		_, elsewhere := home.foreignDependents(occurrence.Targets[0])
+		return append(home.dependents(home.radius(occurrence.Targets[0])), elsewhere...), nil
 	}
 	var locations []protocol.Location
-	for _, mention := range v.pinned.board.mentionsOf(v).Of(spot.Targets[0]) {
+	for _, mention := range v.pinned.diagnostics.mentionsOf(v).Of(occurrence.Targets[0]) {
 		locations = append(locations, v.location(mention.Place))
 	}
 	return locations, nil
@@ -56,12 +56,12 @@ func (s *session) definition(call *glsp.Context, params *protocol.DefinitionPara
 	if v == nil || !v.settings.Definition {
 		return nil, nil
 	}
-	spot, _ := v.spot(params.Position)
-	if v, spot = v.follow(spot); v == nil || spot.Foreign == "" && v.isGuest(spot) {
+	occurrence, _ := v.occurrence(params.Position)
+	if v, occurrence = v.follow(occurrence); v == nil || occurrence.Foreign == "" && v.isGuest(occurrence) {
 		return nil, nil
 	}
 	var locations []protocol.Location
-	for _, place := range navigate.Destinations(v.Snapshot, spot) {
+	for _, place := range navigate.Destinations(v.Snapshot, occurrence) {
 		locations = append(locations, v.location(place))
 	}
 	return locations, nil

@@ -18,16 +18,16 @@ func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) 
 	if v == nil || !v.settings.CodeLens || v.inSource() && !v.settings.Source.CodeLens {
 		return lenses, nil
 	}
-	card, spots := v.card(), navigate.Lenses(v.Snapshot, v.path)
-	for _, spot := range spots {
+	hover, occurrences := v.hover(), navigate.Lenses(v.Snapshot, v.path)
+	for _, occurrence := range occurrences {
 		if err := v.ctx.Err(); err != nil {
 			return nil, err
 		}
-		radius, at := v.radius(spot.Targets[0]), v.mapper(v.path).rangeOf(spot.Span)
-		abroad, elsewhere := v.abroad(radius.Target)
-		title := card.Lens(radius) + report.LensAcross(abroad)
-		if len(spots) > 1 && spots[0].Span == spot.Span && spots[1].Span == spot.Span { // a doc of several nodes
-			title = spot.Targets[0].ID() + ": " + title
+		radius, at := v.radius(occurrence.Targets[0]), v.mapper(v.path).rangeOf(occurrence.Span)
+		foreignDependents, elsewhere := v.foreignDependents(radius.Target)
+		title := hover.Lens(radius) + report.LensAcross(foreignDependents)
+		if len(occurrences) > 1 && occurrences[0].Span == occurrence.Span && occurrences[1].Span == occurrence.Span { // a doc of several nodes
+			title = occurrence.Targets[0].ID() + ": " + title
 		}
 		lenses = append(lenses, protocol.CodeLens{Range: at, Command: &protocol.Command{
 			Title: title, Command: showDependents, Arguments: []any{params.TextDocument.URI, at.Start, append(v.dependents(radius), elsewhere...)},

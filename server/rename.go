@@ -37,7 +37,7 @@ func (s *session) rename(call *glsp.Context, params *protocol.RenameParams) (*pr
 	if node == nil {
 		return nil, nil
 	}
-	edits, err := navigate.RenameNode(v.pinned.board.mentionsOf(v), node, params.NewName)
+	edits, err := navigate.RenameNode(v.pinned.diagnostics.mentionsOf(v), node, params.NewName)
 	return v.workspaceEdit(finding.Fix{Edits: edits}), err
 }
 
@@ -56,8 +56,8 @@ func (s *session) willRenameFiles(call *glsp.Context, params *protocol.RenameFil
 		if len(moves) == 0 || !s.settings.Load().FollowMoves {
 			continue
 		}
-		if v := s.viewOf(call, f, hoverPatience); v != nil {
-			maps.Copy(all.Changes, v.workspaceEdit(finding.Fix{Edits: fixes.FollowMoves(v.ctx, f.board.mentionsOf(v), moves)}).Changes)
+		if v := s.viewOf(call, f, hoverTimeout); v != nil {
+			maps.Copy(all.Changes, v.workspaceEdit(finding.Fix{Edits: fixes.FollowMoves(v.ctx, f.diagnostics.mentionsOf(v), moves)}).Changes)
 		}
 	}
 	if len(all.Changes) == 0 {

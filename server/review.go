@@ -9,7 +9,7 @@ import (
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/review"
+	"github.com/archls/archls/index/state/review"
 )
 
 // preview is the answer of archls.previewReview.

@@ -30,8 +30,8 @@ func (v *view) siblings() siblings {
 	return all
 }
 
-// abroad returns the dependents of a node in other folders, and where each edge is written.
-func (v *view) abroad(t resolve.Target) (dependents []impact.Foreign, locations []protocol.Location) {
+// foreignDependents returns the dependents of a node in other folders, and where each edge is written.
+func (v *view) foreignDependents(t resolve.Target) (dependents []impact.Foreign, locations []protocol.Location) {
 	if t.Kind != resolve.Node {
 		return nil, nil
 	}
@@ -43,8 +43,8 @@ func (v *view) abroad(t resolve.Target) (dependents []impact.Foreign, locations 
 	return dependents, locations
 }
 
-// hoverAbroad is the paragraph that a node's hover gains from other folders, if any.
-func (v *view) hoverAbroad(t resolve.Target) string {
+// foreignHover is the paragraph that a node's hover gains from other folders, if any.
+func (v *view) foreignHover(t resolve.Target) string {
 	if t.Kind != resolve.Node {
 		return ""
 	}
@@ -53,21 +53,21 @@ func (v *view) hoverAbroad(t resolve.Target) string {
 	if len(dependents)+len(dependencies) == 0 {
 		return ""
 	}
-	return "\n\n" + v.card().Across(dependents, dependencies, func(e impact.Foreign) string {
-		return all.views[e.Home].card().Link(resolve.OfNode(e.Node))
+	return "\n\n" + v.hover().Across(dependents, dependencies, func(e impact.Foreign) string {
+		return all.views[e.Home].hover().Link(resolve.OfNode(e.Node))
 	})
 }
 
 // follow goes from an id of another repository to that folder's view and its node. Any
 // other spot is returned as it is. The view is nil if the folder is not open.
-func (v *view) follow(spot navigate.Spot) (*view, navigate.Spot) {
-	if spot.Foreign == "" {
-		return v, spot
+func (v *view) follow(occurrence navigate.Occurrence) (*view, navigate.Occurrence) {
+	if occurrence.Foreign == "" {
+		return v, occurrence
 	}
 	all := v.siblings()
-	home, node := all.Find(v.Snapshot, spot.Foreign)
+	home, node := all.Find(v.Snapshot, occurrence.Foreign)
 	if node != nil {
-		spot.Targets = []resolve.Target{resolve.OfNode(node)}
+		occurrence.Targets = []resolve.Target{resolve.OfNode(node)}
 	}
-	return all.views[home], spot
+	return all.views[home], occurrence
 }

@@ -10,14 +10,14 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-func entryKind(entry navigate.Entry) protocol.SymbolKind {
+func entryKind(entry navigate.DocumentSymbol) protocol.SymbolKind {
 	if entry.Level == 0 {
 		return protocol.SymbolKindModule
 	}
 	return protocol.SymbolKindString
 }
 
-func (v *view) flatSymbols(entries []navigate.Entry) []protocol.SymbolInformation {
+func (v *view) flatSymbols(entries []navigate.DocumentSymbol) []protocol.SymbolInformation {
 	symbols := make([]protocol.SymbolInformation, len(entries))
 	for i, entry := range entries {
 		symbols[i] = protocol.SymbolInformation{Name: entry.Name, Kind: entryKind(entry), Location: v.location(entry.Place), ContainerName: &entry.Detail}
@@ -26,7 +26,7 @@ func (v *view) flatSymbols(entries []navigate.Entry) []protocol.SymbolInformatio
 }
 
 // nestedSymbols puts each heading under the one above it. end is where the last one's section ends.
-func (v *view) nestedSymbols(entries []navigate.Entry, end int32) []protocol.DocumentSymbol {
+func (v *view) nestedSymbols(entries []navigate.DocumentSymbol, end int32) []protocol.DocumentSymbol {
 	symbols, m := []protocol.DocumentSymbol{}, v.mapper(v.path)
 	for len(entries) > 0 {
 		entry, next := entries[0], 1
@@ -52,7 +52,7 @@ func (s *session) documentSymbol(call *glsp.Context, params *protocol.DocumentSy
 	if v == nil || !v.settings.Symbols || v.inSource() {
 		return nil, nil
 	}
-	entries := navigate.Outline(v.Snapshot, v.path)
+	entries := navigate.DocumentSymbols(v.Snapshot, v.path)
 	if s.client.Capabilities.TextDocument.DocumentSymbol.HierarchicalDocumentSymbolSupport {
 		return v.nestedSymbols(entries, int32(len(v.mapper(v.path).Content))), nil
 	}
@@ -75,8 +75,8 @@ func (s *session) documentLink(call *glsp.Context, params *protocol.DocumentLink
 		return nil, nil
 	}
 	var links []protocol.DocumentLink
-	for _, spot := range navigate.Links(v.Snapshot, v.path) {
-		links = append(links, protocol.DocumentLink{Range: v.mapper(v.path).rangeOf(spot.Span), Target: new(v.address(navigate.Destinations(v.Snapshot, spot)[0]))})
+	for _, occurrence := range navigate.Links(v.Snapshot, v.path) {
+		links = append(links, protocol.DocumentLink{Range: v.mapper(v.path).rangeOf(occurrence.Span), Target: new(v.address(navigate.Destinations(v.Snapshot, occurrence)[0]))})
 	}
 	return links, nil
 }

@@ -12,7 +12,7 @@ import (
 // is also shown, once, since most editors ask for no status. Only diagnoseAll calls it.
 func (v *view) tellChecked() {
 	f := v.pinned.folder
-	now := status{State: "ready", StaleDocs: len(f.board.staleDocs()), Unknown: append(v.Unseen(), f.board.statuses().Unknown()...)}
+	now := status{State: "ready", StaleDocs: len(f.diagnostics.staleDocs()), Unknown: append(v.Unseen(), f.diagnostics.statuses().Unknown()...)}
 	if err := v.GitFailure(); err != nil {
 		now.State, now.Message = "failed", err.Error()
 	}

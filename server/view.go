@@ -53,23 +53,23 @@ const forever = 0
 
 // view returns the view of the folder that holds a file, or nil. While that folder
 // is being indexed it waits, and after patience makes do with the docs and the model.
-func (s *session) view(call *glsp.Context, uri protocol.DocumentUri, patience time.Duration) *view {
+func (s *session) view(call *glsp.Context, uri protocol.DocumentUri, timeout time.Duration) *view {
 	f, name := s.state.Load().locate(pathOf(uri))
 	if f == nil {
 		return nil
 	}
-	v := s.viewOf(call, f, patience)
+	v := s.viewOf(call, f, timeout)
 	if v != nil {
 		v.path, _ = v.Spelling(name)
 	}
 	return v
 }
 
-func (s *session) viewOf(call *glsp.Context, f *folder, patience time.Duration) *view {
+func (s *session) viewOf(call *glsp.Context, f *folder, timeout time.Duration) *view {
 	ctx := s.dispatcher.Context(call)
 	p, ok := ctx.Value(pinKey{}).(map[*folder]pinned)[f]
 	if !ok || !p.snapshot().Complete() {
-		await(ctx, f.indexed, patience)
+		await(ctx, f.indexed, timeout)
 		await(ctx, f.listed, forever)
 		p = f.pin()
 	}
@@ -82,12 +82,12 @@ func (s *session) viewOf(call *glsp.Context, f *folder, patience time.Duration) 
 // inSource reports whether the request is about a file in which archls is a guest.
 func (v *view) inSource() bool {
 	f := v.File(v.path)
-	return f == nil || f.Doc == nil && f.YAML == nil && f.Item == nil && f.Document == nil
+	return f == nil || f.Doc == nil && f.YAML == nil && f.Item == nil && f.JambSettings == nil
 }
 
 // isGuest reports whether a spot is the language's own server's to answer for. An id of a requirement never is.
-func (v *view) isGuest(spot navigate.Spot) bool {
-	return v.inSource() && (len(spot.Targets) != 1 || spot.Targets[0].Kind != resolve.Requirement)
+func (v *view) isGuest(occurrence navigate.Occurrence) bool {
+	return v.inSource() && (len(occurrence.Targets) != 1 || occurrence.Targets[0].Kind != resolve.Requirement)
 }
 
 func (v *view) mapper(name string) mapper {
@@ -125,29 +125,31 @@ func (v *view) edge(n impact.Neighbour) protocol.Location {
 	return location
 }
 
-func (v *view) spot(at protocol.Position) (navigate.Spot, bool) {
+func (v *view) occurrence(at protocol.Position) (navigate.Occurrence, bool) {
 	return navigate.At(v.Snapshot, v.path, v.mapper(v.path).offset(at))
 }
 
 // mentions returns which docs name what, as of the last check: finding it anew
 // would make each hover cost as much as all the docs.
-func (v *view) mentions() *resolve.Mentions { return v.pinned.board.latestMentions(v) }
+func (v *view) mentions() *resolve.Mentions { return v.pinned.diagnostics.latestMentions(v) }
 
 func (v *view) radius(t resolve.Target) *impact.Radius {
-	return impact.Of(v.Snapshot, func() *resolve.Mentions { return v.pinned.board.mentionsOf(v) }, t, impact.Filter{})
+	return impact.Of(v.Snapshot, func() *resolve.Mentions { return v.pinned.diagnostics.mentionsOf(v) }, t, impact.Filter{})
 }
 
-func (v *view) card() report.Card {
-	card := report.Card{Snapshot: v.Snapshot, Docs: v.pinned.board.statuses(), Markdown: v.session.client.showsMarkdown()}
+func (v *view) hover() report.Hover {
+	hover := report.Hover{Snapshot: v.Snapshot, Docs: v.pinned.diagnostics.statuses(), Markdown: v.session.client.showsMarkdown()}
 	if v.Complete() {
-		card.Mentions = v.mentions()
-		card.Health = func(node *model.Node) health.Part { return health.OfNode(v.ctx, v.Snapshot, node, time.Now()) }
-		card.Company = func(t resolve.Target) change.Company { return change.CompanyOf(v.ctx, v.Snapshot, t) }
+		hover.Mentions = v.mentions()
+		hover.Health = func(node *model.Node) health.Part { return health.OfNode(v.ctx, v.Snapshot, node, time.Now()) }
+		hover.Company = func(t resolve.Target) change.OwnersAndCoChanges {
+			return change.OwnersAndCoChangesOf(v.ctx, v.Snapshot, t)
+		}
 	}
 	if v.settings.HoverLinks {
-		card.Link = func(t resolve.Target) string {
+		hover.Link = func(t resolve.Target) string {
 			return strings.NewReplacer("(", "%28", ")", "%29").Replace(v.address(navigate.Home(v.Snapshot, t)))
 		}
 	}
-	return card
+	return hover
 }

@@ -32,11 +32,11 @@ type Briefing struct {
 	Dependents   []Neighbour `json:"dependents"`
 	Dependencies []Neighbour `json:"dependencies"`
 	// The rest is what `archls affected` says of the target's files.
-	Tests        []string          `json:"tests"`
-	Requirements []change.Reading  `json:"requirements"`
-	Owners       []change.Reviewer `json:"owners"`
-	CoChanges    []change.CoChange `json:"co_changes"`
-	Unknown      []string          `json:"unknown"`
+	Tests        []string             `json:"tests"`
+	Requirements []change.DocToReview `json:"requirements"`
+	Owners       []change.Reviewer    `json:"owners"`
+	CoChanges    []change.CoChange    `json:"co_changes"`
+	Unknown      []string             `json:"unknown"`
 }
 
 // Doc is a doc that the target's node declares, or that names the target.
@@ -77,7 +77,7 @@ func Of(ctx context.Context, snapshot *index.Snapshot, t resolve.Target) (*Brief
 	b := &Briefing{
 		Target: impact.Subject{RefID: t.ID(), Kind: t.KindName(), Summary: t.Summary()}, Docs: []Doc{}, Rules: []Rule{},
 		Reach: radius.Reach(), Dependents: neighbours(snapshot, radius.Direct), Dependencies: neighbours(snapshot, radius.Dependencies),
-		Tests: []string{}, Requirements: []change.Reading{}, Owners: []change.Reviewer{}, CoChanges: []change.CoChange{}, Unknown: []string{},
+		Tests: []string{}, Requirements: []change.DocToReview{}, Owners: []change.Reviewer{}, CoChanges: []change.CoChange{}, Unknown: []string{},
 	}
 	node := snapshot.Owner(t.Path)
 	if t.Kind == resolve.Folder {

@@ -1,5 +1,5 @@
 // Package change answers "what does this change touch?". One normalised change goes in and
-// one Impact comes out; every rendering is made from that. It reads, and runs nothing.
+// one Analysis comes out; every rendering is made from that. It reads, and runs nothing.
 package change
 
 import (
@@ -13,23 +13,23 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/coverage"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/input/coverage"
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/source"
 )
 
-// Impact is the answer of `archls affected`. Its JSON is a contract, and its lists are never null.
-type Impact struct {
+// Analysis is the answer of `archls affected`. Its JSON is a contract, and its lists are never null.
+type Analysis struct {
 	Change         Summary        `json:"change"`
 	Classification Classification `json:"classification"`
 	Risk           Risk           `json:"risk"`
 	Symbols        []Symbol       `json:"symbols"`
 	Dependents     Dependents     `json:"dependents"`
 	EntryPoints    []EntryPoint   `json:"entry_points"`
-	Docs           []Reading      `json:"docs"`
-	Requirements   []Reading      `json:"requirements"`
+	Docs           []DocToReview  `json:"docs"`
+	Requirements   []DocToReview  `json:"requirements"`
 	Tests          []string       `json:"tests"`
 	Checks         []Check        `json:"checks"`
 	// Coverage is nil without a report, and Verification unless it is asked for.
@@ -140,7 +140,7 @@ func abridged(names []string) string {
 
 // History is what this package asks of the past.
 type History interface {
-	Habits(from git.ID) ([]history.Habit, error)
+	RecentCommits(from git.ID) ([]history.RecentCommit, error)
 	WasBefore(commit git.ID, file, content string) bool
 }
 
@@ -152,10 +152,10 @@ type Options struct {
 	Verify bool
 }
 
-// analysis is the work on one change.
-type analysis struct {
+// analyzer is the work on one change.
+type analyzer struct {
 	*index.Snapshot
-	*Impact
+	*Analysis
 	diff  *index.Diff
 	edits []*edit
 	// distance is 0 for a changed file, the number of imports to one for a dependent, and else absent.
@@ -163,21 +163,21 @@ type analysis struct {
 	// former lists more direct dependents than the graph shows after the change.
 	former []string
 	// stranded lists the untouched files that imported a file which has moved, and now do not.
-	stranded []string
-	past     History
-	habits   []history.Habit
-	reverts  func() []string
+	stranded      []string
+	past          History
+	recentCommits []history.RecentCommit
+	reverts       func() []string
 }
 
 // Of works out what a change touches.
-func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Impact, error) {
-	a := &analysis{Snapshot: d.After, diff: d, past: past, Impact: &Impact{Change: Summarize(d), Unknown: []string{}}}
+func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Analysis, error) {
+	a := &analyzer{Snapshot: d.After, diff: d, past: past, Analysis: &Analysis{Change: Summarize(d), Unknown: []string{}}}
 	sound := a.GitFailure() == nil
 	a.reverts = sync.OnceValue(a.findReverts)
-	var noHabits error
+	var noRecentCommits error
 	var mentions *resolve.Mentions
 	steps := []func(){
-		func() { a.habits, noHabits = past.Habits(d.Base.ID) },
+		func() { a.recentCommits, noRecentCommits = past.RecentCommits(d.Base.ID) },
 		func() { mentions = resolve.ReadMentions(ctx, a.Snapshot) },
 		func() { a.readEdits(ctx) },
 		func() { a.FileGraph() },
@@ -185,8 +185,8 @@ func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Imp
 	if parallel.Each(ctx, len(steps), func(i int) { steps[i]() }); ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if noHabits != nil {
-		a.Unknown = append(a.Unknown, "Files that usually change together, hotspots and authors are unknown: "+noHabits.Error())
+	if noRecentCommits != nil {
+		a.Unknown = append(a.Unknown, "Files that usually change together, hotspots and authors are unknown: "+noRecentCommits.Error())
 	}
 	if err := a.findDependents(ctx); err != nil {
 		return nil, err
@@ -194,7 +194,7 @@ func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Imp
 	a.classify()
 	a.selectTests()
 	a.findEntryPoints()
-	a.findReadings(mentions)
+	a.findDocsToReview(mentions)
 	a.findChecks()
 	a.findUncovered(options.Coverage)
 	a.findCoChanges()
@@ -207,11 +207,11 @@ func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Imp
 	if err := a.GitFailure(); err != nil && sound { // old texts may have read as empty
 		return nil, err
 	}
-	return a.Impact, cmp.Or(ctx.Err(), a.Lacking())
+	return a.Analysis, cmp.Or(ctx.Err(), a.Lacking())
 }
 
 // changed reports whether the change does more to a file than tidy it.
-func (a *analysis) changed(name string) bool {
+func (a *analyzer) changed(name string) bool {
 	i, found := slices.BinarySearchFunc(a.Change.Files, name, func(f File, name string) int { return cmp.Compare(f.Path, name) })
 	return found && !a.Change.Files[i].Cosmetic
 }

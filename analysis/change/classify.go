@@ -33,7 +33,7 @@ func IsFix(subject string) bool {
 	return fixSubject.MatchString(subject) && !conventional.MatchString(subject)
 }
 
-func (a *analysis) classify() {
+func (a *analyzer) classify() {
 	c, sum := Classification{Kind: "unknown", Evidence: []Factor{}}, 0
 	add := func(name string, points int, format string, args ...any) {
 		c.Evidence, sum = append(c.Evidence, Factor{name, points, fmt.Sprintf(format, args...)}), sum+points

@@ -52,7 +52,7 @@ const mostSymbols = 2000
 
 // findDependents walks the graph as it is after the change. What is gone has no edges
 // there, so its users come from the graph as it was.
-func (a *analysis) findDependents(ctx context.Context) (err error) {
+func (a *analyzer) findDependents(ctx context.Context) (err error) {
 	before := a.Snapshot
 	if slices.ContainsFunc(a.edits, func(e *edit) bool {
 		return e.OldPath != "" && e.OldPath != e.Path || slices.ContainsFunc(e.symbols, func(s Symbol) bool { return s.Change == Removed })
@@ -105,12 +105,12 @@ func (a *analysis) findDependents(ctx context.Context) (err error) {
 	return before.Lacking()
 }
 
-func (a *analysis) imports(importer, file string) bool {
+func (a *analyzer) imports(importer, file string) bool {
 	v, _ := a.Vertex(importer)
 	return slices.ContainsFunc(a.FileGraph().Out(v), func(e graph.Edge) bool { return a.Paths()[e.To] == file })
 }
 
-func (a *analysis) findUsers(ctx context.Context, before *index.Snapshot) {
+func (a *analyzer) findUsers(ctx context.Context, before *index.Snapshot) {
 	a.Symbols = []Symbol{}
 	oldPaths := map[string]string{}
 	for _, e := range a.edits {
@@ -135,14 +135,14 @@ func (a *analysis) findUsers(ctx context.Context, before *index.Snapshot) {
 	})
 }
 
-func (a *analysis) groupOf(name string) (string, *model.Node) {
+func (a *analyzer) groupOf(name string) (string, *model.Node) {
 	if node := cmp.Or(a.Owner(name), a.Model.Owner(name, nil)); node != nil {
 		return node.ID.Value, node
 	}
 	return path.Dir(name) + "/", nil
 }
 
-func (a *analysis) group(reached []int32) {
+func (a *analyzer) group(reached []int32) {
 	groups, arrows := map[string]*Group{}, map[[2]string]int{}
 	at := func(name string, distance int) *Group {
 		id, node := a.groupOf(name)
@@ -197,7 +197,7 @@ type Check struct {
 }
 
 // findChecks takes those of each affected node, of what it is part of, and of the nodes declared to depend on it.
-func (a *analysis) findChecks() {
+func (a *analyzer) findChecks() {
 	var nodes []*model.Node
 	add := func(node *model.Node) {
 		if node != nil && !slices.Contains(nodes, node) {
@@ -231,7 +231,7 @@ func (a *analysis) findChecks() {
 	}
 }
 
-func (a *analysis) noteGaps() {
+func (a *analyzer) noteGaps() {
 	a.Unknown = append(a.Unknown, a.Change.Gaps...)
 	var extensions []string
 	for _, e := range a.edits {

@@ -25,7 +25,7 @@ type EntryPoint struct {
 
 var runAsScript = regexp.MustCompile(`(?m)\A#!|^if __name__ *== *["']__main__|^if \((require\.main === module|import\.meta\.main)\)`)
 
-func (a *analysis) findEntryPoints() {
+func (a *analyzer) findEntryPoints() {
 	a.EntryPoints = []EntryPoint{}
 	named := map[string]bool{}
 	add := func(kind, name, file string) {
@@ -51,7 +51,7 @@ func (a *analysis) findEntryPoints() {
 	a.EntryPoints = slices.Compact(a.EntryPoints)
 }
 
-func (a *analysis) isMain(f *index.File) bool {
+func (a *analyzer) isMain(f *index.File) bool {
 	switch path.Ext(f.Path) {
 	case ".py", ".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".jsx", ".tsx":
 		return path.Base(f.Path) == "__main__.py" || runAsScript.MatchString(a.Text(f.Path))
@@ -66,7 +66,7 @@ var (
 	buildPath  = regexp.MustCompile(`^(dist|lib|build|out)/((esm|cjs)/)?`)
 )
 
-func (a *analysis) readManifest(manifest string, add func(kind, name, file string)) {
+func (a *analyzer) readManifest(manifest string, add func(kind, name, file string)) {
 	folder := path.Dir(manifest)
 	if path.Ext(manifest) == ".toml" {
 		var project struct {
@@ -112,7 +112,7 @@ func (a *analysis) readManifest(manifest string, add func(kind, name, file strin
 }
 
 // sourcesOf lists what a package's file may be built from. A launcher is followed into the build that it names.
-func (a *analysis) sourcesOf(folder, file string, follow bool) []string {
+func (a *analyzer) sourcesOf(folder, file string, follow bool) []string {
 	found := []string{path.Join(folder, file)}
 	if rest := buildPath.ReplaceAllString(file, ""); rest != file {
 		for _, root := range []string{"", "src"} {

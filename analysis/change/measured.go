@@ -17,7 +17,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/archls/archls/index/coverage"
+	"github.com/archls/archls/index/input/coverage"
 	"github.com/archls/archls/index/text"
 )
 
@@ -59,7 +59,7 @@ var (
 )
 
 // measuredLines returns, for each changed file that a report measures, its lines and whether any run reached them.
-func (a *analysis) measuredLines(report coverage.Report) map[string]map[int]bool {
+func (a *analyzer) measuredLines(report coverage.Report) map[string]map[int]bool {
 	measured := map[string]map[int]bool{}
 	for _, run := range report {
 		for _, c := range a.credited(run) {
@@ -84,7 +84,7 @@ func (a *analysis) measuredLines(report coverage.Report) map[string]map[int]bool
 }
 
 // credited returns the claims of a run that hold.
-func (a *analysis) credited(run *coverage.Run) []claim {
+func (a *analyzer) credited(run *coverage.Run) []claim {
 	var claims []claim
 	modules := a.goModules()
 	for _, entry := range run.Entries {
@@ -144,7 +144,7 @@ func strongest[K comparable](claims []claim, groupOf func(claim) K, compare func
 }
 
 // claimOf finds the file that a path may mean. modules gives the folder of each Go module.
-func (a *analysis) claimOf(written string, modules map[string]string, isImportPath bool) (claim, bool) {
+func (a *analyzer) claimOf(written string, modules map[string]string, isImportPath bool) (claim, bool) {
 	for module := path.Dir(written); module != "." && module != "/"; module = path.Dir(module) {
 		folder, found := modules[module]
 		file := path.Join(folder, written[len(module):])
@@ -181,7 +181,7 @@ func (a *analysis) claimOf(written string, modules map[string]string, isImportPa
 	return c, true
 }
 
-func (a *analysis) likenessOf(root string) likeness {
+func (a *analyzer) likenessOf(root string) likeness {
 	own := filepath.ToSlash(a.Root())
 	switch {
 	case root == own || strings.ReplaceAll(root+"/", "../", "") == "" || root == "":
@@ -210,7 +210,7 @@ func liesInBetter(root string, roots map[string]standing) bool {
 	return false
 }
 
-func (a *analysis) goModules() map[string]string {
+func (a *analyzer) goModules() map[string]string {
 	modules := map[string]string{}
 	for _, file := range a.Named("go.mod") {
 		modules[modfile.ModulePath([]byte(a.Text(file)))] = path.Dir(file)

@@ -29,12 +29,12 @@ const (
 
 // coChanges lists the files that usually change with any of some, the surest first.
 // Of those some, only the ones that leads accepts are asked about. habits may be a part of all.
-func coChanges(snapshot *index.Snapshot, habits []history.Habit, files []string, leads func(file string) bool, all []history.Habit) []CoChange {
+func coChanges(snapshot *index.Snapshot, recentCommits []history.RecentCommit, files []string, leads func(file string) bool, all []history.RecentCommit) []CoChange {
 	commits, together, asked := map[string]int{}, map[[2]string]int{}, map[string]bool{}
 	for _, file := range files {
 		asked[file] = true
 	}
-	for _, commit := range habits {
+	for _, commit := range recentCommits {
 		for _, file := range commit.Paths {
 			if !asked[file] || !leads(file) || len(commit.Paths) > sweep {
 				continue
@@ -67,7 +67,7 @@ func coChanges(snapshot *index.Snapshot, habits []history.Habit, files []string,
 }
 
 // isRoutine reports whether a file, such as a changelog, changes half as often or more in the commits without its partner.
-func isRoutine(c CoChange, all []history.Habit) bool {
+func isRoutine(c CoChange, all []history.RecentCommit) bool {
 	apart := -c.Together
 	for _, commit := range all {
 		if len(commit.Paths) <= sweep && slices.Contains(commit.Paths, c.Path) {
@@ -77,14 +77,14 @@ func isRoutine(c CoChange, all []history.Habit) bool {
 	return apart >= leastTogether && 2*apart*c.Of >= c.Together*(len(all)-c.Of)
 }
 
-func (a *analysis) findCoChanges() {
+func (a *analyzer) findCoChanges() {
 	var files []string
 	for _, e := range a.edits {
 		files = append(files, e.Name(), e.OldPath)
 	}
 	// What goes with a test says little about what goes with the code.
 	anyCode := slices.ContainsFunc(a.edits, (*edit).isCode)
-	a.CoChanges = coChanges(a.Snapshot, a.habits, files, func(file string) bool { return !anyCode || !IsTest(file) }, a.habits)
+	a.CoChanges = coChanges(a.Snapshot, a.recentCommits, files, func(file string) bool { return !anyCode || !IsTest(file) }, a.recentCommits)
 }
 
 // Reviewer is someone who knows the changed files.
@@ -97,7 +97,7 @@ type Reviewer struct {
 	Commits int `json:"commits,omitempty"`
 }
 
-func (a *analysis) findReviewers() {
+func (a *analyzer) findReviewers() {
 	var files []string
 	for _, e := range a.edits {
 		files = append(files, e.Name())
@@ -115,16 +115,16 @@ func (a *analysis) findReviewers() {
 
 // authors ranks those who changed the files before, a recent commit counting up to twice
 // as much as an old one. The change's own authors cannot review it.
-func (a *analysis) authors() []Reviewer {
+func (a *analyzer) authors() []Reviewer {
 	wanted := map[string]bool{}
 	for _, e := range a.edits {
 		wanted[e.OldPath] = true
 	}
 	weight, commits, files := map[string]int{}, map[string]int{}, map[string][]string{}
-	for i, commit := range a.habits {
+	for i, commit := range a.recentCommits {
 		touched := slices.DeleteFunc(slices.Clone(commit.Paths), func(name string) bool { return !wanted[name] })
 		if who := commit.Author; len(touched) > 0 && len(commit.Paths) <= sweep && !strings.HasSuffix(who, "[bot]") {
-			weight[who], commits[who], files[who] = weight[who]+2*len(a.habits)-i, commits[who]+1, append(files[who], touched...)
+			weight[who], commits[who], files[who] = weight[who]+2*len(a.recentCommits)-i, commits[who]+1, append(files[who], touched...)
 		}
 	}
 	for _, commit := range a.diff.Commits {

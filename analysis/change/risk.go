@@ -28,7 +28,7 @@ func (r Risk) Reaches(level string) bool {
 // hotspotFixes is how many fixes make a file a hotspot.
 const hotspotFixes = 3
 
-func (a *analysis) score() {
+func (a *analyzer) score() {
 	r := Risk{Factors: []Factor{}}
 	add := func(name string, points, most int, format string, args ...any) {
 		if points = min(points, most, 100-r.Score); points > 0 {
@@ -79,12 +79,12 @@ func wantsTest(name string) bool {
 		!source.IsHeader(name) && !strings.Contains(name, ".config.") && !strings.HasSuffix(name, ".d.ts") && path.Base(name) != "setup.py"
 }
 
-func (a *analysis) isUnmeasured(name string) bool {
+func (a *analyzer) isUnmeasured(name string) bool {
 	return a.Coverage == nil || slices.Contains(a.Coverage.Unmeasured, name)
 }
 
 // breaks reports whether a symbol has untouched users that may have to change with it.
-func (a *analysis) breaks(s Symbol) bool {
+func (a *analyzer) breaks(s Symbol) bool {
 	users := a.untouched(s)
 	if s.Change != Removed {
 		return len(users) > 0 && s.Change == Signature && !s.widened && s.decl.Kind <= lang.Interface
@@ -98,13 +98,13 @@ func (a *analysis) breaks(s Symbol) bool {
 	return len(users) > 0
 }
 
-func (a *analysis) untouched(s Symbol) []string {
+func (a *analyzer) untouched(s Symbol) []string {
 	return slices.DeleteFunc(slices.Clone(s.Dependents), a.changed)
 }
 
-func (a *analysis) hotspots(files []string) []string {
+func (a *analyzer) hotspots(files []string) []string {
 	fixes := map[string]int{}
-	for _, commit := range a.habits {
+	for _, commit := range a.recentCommits {
 		if len(commit.Paths) <= sweep && IsFix(commit.Subject) {
 			for _, name := range commit.Paths {
 				fixes[name]++

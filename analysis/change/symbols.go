@@ -64,7 +64,7 @@ func IsTest(name string) bool {
 	return lang.IsFixture(name) || lang.InFolder(name, "test", "tests", "__tests__", "spec", "e2e") || testName.MatchString(name)
 }
 
-func (a *analysis) readEdits(ctx context.Context) {
+func (a *analyzer) readEdits(ctx context.Context) {
 	for i, f := range a.diff.Files {
 		a.edits = append(a.edits, &edit{FileDiff: f, file: &a.Change.Files[i]})
 	}
@@ -80,7 +80,7 @@ func (a *analysis) readEdits(ctx context.Context) {
 }
 
 // compare finds the symbols whose fingerprints differ, so that a comment or a reformat changes none.
-func (a *analysis) compare(e *edit) {
+func (a *analyzer) compare(e *edit) {
 	content := ""
 	if e.Path != "" {
 		content = a.Text(e.Path)
@@ -90,24 +90,24 @@ func (a *analysis) compare(e *edit) {
 	if cmp.Or(failed, err) != nil {
 		return
 	}
-	add := func(shape lang.Shape, lines *text.Lines, how string) {
-		e.symbols = append(e.symbols, Symbol{e.Name(), shape.Symbol(), shape.Kind.String(), lines.Number(shape.NameSpan.Start) + 1, how, shape.Public, []string{}, shape.Decl, false})
+	add := func(signature lang.Signature, lines *text.Lines, how string) {
+		e.symbols = append(e.symbols, Symbol{e.Name(), signature.Symbol(), signature.Kind.String(), lines.Number(signature.NameSpan.Start) + 1, how, signature.Public, []string{}, signature.Decl, false})
 	}
 	now, then := text.NewLines(content), text.NewLines(e.OldText())
-	for _, shape := range after.Shapes {
-		switch old, existed := before.Shape(shape.Symbol()); {
+	for _, signature := range after.Signatures {
+		switch old, existed := before.Signature(signature.Symbol()); {
 		case !existed:
-			add(shape, now, Added)
-		case old.Signature != shape.Signature || old.Public != shape.Public:
-			add(shape, now, Signature)
-			e.symbols[len(e.symbols)-1].widened = old.Public == shape.Public && onlyWidens(old.Head.In(then.Content), shape.Head.In(content))
-		case old.Body != shape.Body:
-			add(shape, now, Body)
+			add(signature, now, Added)
+		case old.SignatureHash != signature.SignatureHash || old.Public != signature.Public:
+			add(signature, now, Signature)
+			e.symbols[len(e.symbols)-1].widened = old.Public == signature.Public && onlyWidens(old.Head.In(then.Content), signature.Head.In(content))
+		case old.BodyHash != signature.BodyHash:
+			add(signature, now, Body)
 		}
 	}
-	for _, shape := range before.Shapes {
-		if _, kept := after.Shape(shape.Symbol()); !kept {
-			add(shape, then, Removed)
+	for _, signature := range before.Signatures {
+		if _, kept := after.Signature(signature.Symbol()); !kept {
+			add(signature, then, Removed)
 		}
 	}
 	slices.SortStableFunc(e.symbols, func(a, b Symbol) int { return a.Line - b.Line })

@@ -169,7 +169,7 @@ var rustTest = regexp.MustCompile(`#\[[\w:]*test`)
 
 var runsTests = regexp.MustCompile(`(?m)^\s*((it|test|describe|suite|TEST\w*)(\.\w+)*\s*\(|(async )?def test|@[\w.]*Test\b|int main\b)`)
 
-func (a *analysis) selectTests() {
+func (a *analyzer) selectTests() {
 	s := &selector{Snapshot: a.Snapshot, seen: make([]bool, len(a.Paths()))}
 	for _, e := range a.edits {
 		s.addChanged(e.Name())
@@ -198,7 +198,7 @@ func (a *analysis) selectTests() {
 }
 
 // isTested reports whether any test reaches a file.
-func (a *analysis) isTested(name string) bool {
+func (a *analyzer) isTested(name string) bool {
 	s := &selector{Snapshot: a.Snapshot, seen: make([]bool, len(a.Paths()))}
 	s.add(name)
 	s.spread()

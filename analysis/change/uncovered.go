@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/index/coverage"
+	"github.com/archls/archls/index/input/coverage"
 )
 
 // Coverage says which of the added lines a test run reached. Lines that it did not measure, such as comments, do not count.
@@ -55,7 +55,7 @@ func sharedComponents(a, b string) int {
 	return shared
 }
 
-func (a *analysis) findUncovered(report coverage.Report) {
+func (a *analyzer) findUncovered(report coverage.Report) {
 	if report == nil {
 		return
 	}

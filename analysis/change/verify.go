@@ -31,7 +31,7 @@ type Untouched struct {
 }
 
 // verify is risky if users may be broken or no test would notice, and partial if something is left to do.
-func (a *analysis) verify() {
+func (a *analyzer) verify() {
 	v := &Verification{Verdict: "complete", Reasons: []string{}, UntouchedUsers: []Untouched{}, Reverts: a.reverts()}
 	doubt := func(verdict, format string, args ...any) {
 		if v.Reasons = append(v.Reasons, fmt.Sprintf(format, args...)); v.Verdict != "risky" {
@@ -95,7 +95,7 @@ func (e *edit) addsText(words string) bool {
 var revertNote = regexp.MustCompile(`This reverts commit ([0-9a-f]{7,64})`)
 
 // findReverts takes git's own note in a message, and else finds the commit before which the changed code was as it is now.
-func (a *analysis) findReverts() []string {
+func (a *analyzer) findReverts() []string {
 	var commits []string
 	for _, commit := range a.diff.Commits {
 		for _, note := range revertNote.FindAllStringSubmatch(commit.Body, -1) {
@@ -108,7 +108,7 @@ func (a *analysis) findReverts() []string {
 		}
 		// Only the latest commits to a file can be undone without a trace of later ones.
 		tries := 0
-		for _, commit := range a.habits {
+		for _, commit := range a.recentCommits {
 			if tries < 3 && slices.Contains(commit.Paths, e.Path) {
 				if tries++; a.past.WasBefore(commit.ID, e.Path, a.Text(e.Path)) {
 					commits = append(commits, string(commit.ID))

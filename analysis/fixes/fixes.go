@@ -32,8 +32,8 @@ type Left struct {
 
 // candidate is edits that are made together. It mends a finding, unless it follows a move that is yet to come.
 type candidate struct {
-	mends *finding.Finding
-	fix   finding.Fix
+	finding *finding.Finding
+	fix     finding.Fix
 }
 
 func editsOf(candidates []candidate) []text.Edit {
@@ -67,7 +67,7 @@ func New(ctx context.Context, whole *gate.Result, findings []finding.Finding) Pl
 	passed := t.sift(nil, candidates)
 	plan := Plan{Edits: editsOf(passed), Left: t.left}
 	for _, c := range passed {
-		plan.Fixed = append(plan.Fixed, *c.mends)
+		plan.Fixed = append(plan.Fixed, *c.finding)
 	}
 	return plan
 }

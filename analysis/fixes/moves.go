@@ -40,13 +40,13 @@ func FollowMoves(ctx context.Context, mentions *resolve.Mentions, moves resolve.
 
 func followInModels(snapshot *index.Snapshot, moves resolve.Moves) []text.Edit {
 	var edits []text.Edit
-	for _, mention := range snapshot.Model.Mentions {
+	for _, mention := range snapshot.Model.References {
 		file, to := moves.Apply(mention.Path), moves.Apply(mention.Value)
 		if mention.IsNode || (file == mention.Path && to == mention.Value) {
 			continue
 		}
 		content := snapshot.Text(mention.Path)
-		if edit, differs := model.Respell(content, mention.Word, file, to); differs {
+		if edit, differs := model.Respell(content, mention.LocatedString, file, to); differs {
 			if edit, ok := yamldoc.InSyntax(content, edit); ok {
 				edits = append(edits, edit)
 			}
@@ -60,7 +60,7 @@ func followInDoc(mentions *resolve.Mentions, doc string, moves resolve.Moves) (e
 	snapshot := mentions.Snapshot
 	before, after := resolve.NewSpeller(snapshot, doc, nil), resolve.NewSpeller(snapshot, doc, moves)
 	// A changelog's links should go on working, but its words tell of the past.
-	describes := snapshot.Model.Describes(doc, len(snapshot.Model.Declaring(doc)) > 0)
+	describes := snapshot.Model.Describes(doc, len(snapshot.Model.NodesOfDoc(doc)) > 0)
 	changesFolder := path.Dir(moves.Apply(doc)) != path.Dir(doc)
 	// stuck holds the entries of a tree that cannot follow, below which nothing is drawn in its true place.
 	var stuck []string

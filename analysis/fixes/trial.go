@@ -52,8 +52,8 @@ func (t *trial) sift(passed, candidates []candidate) []candidate {
 }
 
 func (t *trial) leave(c candidate, h harm) {
-	if c.mends != nil {
-		t.left = append(t.left, Left{*c.mends, h.reason})
+	if c.finding != nil {
+		t.left = append(t.left, Left{*c.finding, h.reason})
 	}
 }
 
@@ -94,20 +94,20 @@ func (t *trial) harms(candidates []candidate) []harm {
 	all := editsOf(candidates)
 	edits := text.ByFile(all)
 	after := gate.Run(t.ctx, t.before.Snapshot.Edited(all), t.options)
-	mended := map[text.Place]bool{}
+	fixed := map[text.Place]bool{}
 	// restated holds the symbols of mended snippets. A stale doc about one of them has the same cause.
 	restated := map[string]bool{}
 	for _, c := range candidates {
-		if c.mends != nil {
-			mended[c.mends.Place] = true
-			restated[c.mends.Subject] = restated[c.mends.Subject] || c.mends.Code == finding.StaleSnippet
+		if c.finding != nil {
+			fixed[c.finding.Place] = true
+			restated[c.finding.Subject] = restated[c.finding.Subject] || c.finding.Code == finding.StaleSnippet
 		}
 	}
 	isRestated := func(f finding.Finding) bool { return f.Code == finding.StaleDoc && restated[f.Details[0]] }
 	// expected holds the findings that should still be there.
 	expected := map[key][]finding.Finding{}
 	for _, f := range slices.Concat(t.before.Findings, t.before.Accepted) {
-		if !mended[f.Place] {
+		if !fixed[f.Place] {
 			expected[keyOf(f)] = append(expected[keyOf(f)], f)
 		}
 	}
@@ -123,7 +123,7 @@ func (t *trial) harms(candidates []candidate) []harm {
 		same := expected[keyOf(f)]
 		if i := slices.IndexFunc(same, func(was finding.Finding) bool { return was.Span.Touches(int(f.Span.Start)) }); i >= 0 {
 			expected[keyOf(f)] = slices.Delete(same, i, i+1)
-		} else if len(same) > 0 && (!mended[f.Place] || f.Code == finding.StaleDoc) { // it stands at a symbol's first free mention
+		} else if len(same) > 0 && (!fixed[f.Place] || f.Code == finding.StaleDoc) { // it stands at a symbol's first free mention
 			expected[keyOf(f)] = same[1:]
 		} else if !t.beforeMove && isFault(f) && !isRestated(f) {
 			harms = append(harms, harm{f.Place, "it would add a finding: " + f.Message})

@@ -32,17 +32,17 @@ type Change struct {
 	Symbol string
 	// Place is its name now; for a lost symbol, only the file it was in.
 	Place         text.Place
-	Before, After lang.Shape
+	Before, After lang.Signature
 }
 
 // placed is a symbol in a file.
 type placed struct {
 	path string
-	lang.Shape
+	lang.Signature
 }
 
 func changeOf(old, now placed) Change {
-	change := Change{Kind: Changed, Symbol: old.Symbol(), Place: text.Place{Path: now.path, Span: now.NameSpan}, Before: old.Shape, After: now.Shape}
+	change := Change{Kind: Changed, Symbol: old.Symbol(), Place: text.Place{Path: now.path, Span: now.NameSpan}, Before: old.Signature, After: now.Signature}
 	switch {
 	case old.Name == "":
 		change.Kind, change.Symbol = Gained, now.Symbol()
@@ -51,7 +51,7 @@ func changeOf(old, now placed) Change {
 	case old.Symbol() != now.Symbol():
 		change.Kind = Renamed
 	// A doc that names a private table does not answer for its every row.
-	case old.Signature == now.Signature, now.Kind == lang.Constant && !now.Public && isCut(now.Text):
+	case old.SignatureHash == now.SignatureHash, now.Kind == lang.Constant && !now.Public && isCut(now.Text):
 		change.Kind = Edited
 	}
 	return change

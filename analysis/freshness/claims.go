@@ -19,26 +19,26 @@ type claim struct {
 	truth text.Span
 }
 
-func visible(parts []lang.Part) []lang.Part {
-	return slices.DeleteFunc(slices.Clone(parts), func(p lang.Part) bool { return p.Hidden })
+func visible(parts []lang.TypedName) []lang.TypedName {
+	return slices.DeleteFunc(slices.Clone(parts), func(p lang.TypedName) bool { return p.Hidden })
 }
 
-func isWritten(part lang.Part) bool { return part.Type != "" && part.Span.Start < part.Span.End }
+func isWritten(part lang.TypedName) bool { return part.Type != "" && part.Span.Start < part.Span.End }
 
-func find(parts []lang.Part, name string) (lang.Part, bool) {
-	i := slices.IndexFunc(parts, func(p lang.Part) bool { return p.Name == name })
+func find(parts []lang.TypedName, name string) (lang.TypedName, bool) {
+	i := slices.IndexFunc(parts, func(p lang.TypedName) bool { return p.Name == name })
 	if i < 0 {
-		return lang.Part{}, false
+		return lang.TypedName{}, false
 	}
 	return parts[i], true
 }
 
-func typeClaim(key, wrong, said string, is lang.Part) claim {
+func typeClaim(key, wrong, said string, is lang.TypedName) claim {
 	return claim{key: key + "-type", wrong: wrong, holds: said == is.Type, open: is.Type == "", truth: is.Span}
 }
 
 // partClaims says that each part exists and has its type, and with complete that there are no others.
-func partClaims(noun string, said, actual []lang.Part, complete bool) []claim {
+func partClaims(noun string, said, actual []lang.TypedName, complete bool) []claim {
 	var claims []claim
 	var lacking []string
 	shown := map[string]bool{}
@@ -76,7 +76,7 @@ func partClaims(noun string, said, actual []lang.Part, complete bool) []claim {
 	return claims
 }
 
-func (s snippet) claims(actual lang.Shape) []claim {
+func (s snippet) claims(actual lang.Signature) []claim {
 	if !s.Callable {
 		return partClaims("member", s.Members, actual.Members, actual.Kind == lang.Interface && !s.Elided)
 	}
@@ -86,7 +86,7 @@ func (s snippet) claims(actual lang.Shape) []claim {
 	claims := partClaims("parameter", s.Params, actual.Params, !s.Elided)
 	var order []int
 	for _, part := range s.Params {
-		if i := slices.IndexFunc(actual.Params, func(p lang.Part) bool { return p.Name == part.Name }); i >= 0 && part.Name != "" {
+		if i := slices.IndexFunc(actual.Params, func(p lang.TypedName) bool { return p.Name == part.Name }); i >= 0 && part.Name != "" {
 			order = append(order, i)
 		}
 	}
@@ -105,7 +105,7 @@ func (s snippet) claims(actual lang.Shape) []claim {
 
 // restated lists the claims that are true of a declaration. An example that
 // merely shares its name, and gets half of the rest wrong or shows nothing, has none.
-func (s snippet) restated(actual lang.Shape) []string {
+func (s snippet) restated(actual lang.Signature) []string {
 	said, has := s.Members, actual.Members
 	if s.Callable {
 		said, has = s.Params, actual.Params

@@ -25,7 +25,7 @@ func compare(old, now []placed) []Change {
 				return false
 			}
 			match := &now[candidates[0]]
-			if change := changeOf(was, *match); change.Kind != Edited || was.Body != match.Body {
+			if change := changeOf(was, *match); change.Kind != Edited || was.BodyHash != match.BodyHash {
 				changes = append(changes, change)
 			}
 			match.Name, waiting[key(was)] = "", candidates[1:]
@@ -33,11 +33,11 @@ func compare(old, now []placed) []Change {
 		})
 		now = slices.DeleteFunc(now, func(p placed) bool { return p.Name == "" })
 	}
-	pair(func(p placed) string { return p.Symbol() + " " + string(p.Signature) + p.path }, false)
+	pair(func(p placed) string { return p.Symbol() + " " + string(p.SignatureHash) + p.path }, false)
 	pair(func(p placed) string { return p.Symbol() + " " + p.path }, false)
-	pair(func(p placed) string { return p.Symbol() + " " + string(p.Signature) }, false)
+	pair(func(p placed) string { return p.Symbol() + " " + string(p.SignatureHash) }, false)
 	pair(func(p placed) string { return p.Symbol() }, false)
-	pair(func(p placed) string { return p.Owner + " " + string(p.Signature+p.Body) + p.path }, true)
+	pair(func(p placed) string { return p.Owner + " " + string(p.SignatureHash+p.BodyHash) + p.path }, true)
 	for _, was := range old {
 		changes = append(changes, changeOf(was, placed{}))
 	}
@@ -75,9 +75,9 @@ func (c *docCheck) isVariant(change Change) bool {
 		}
 		var was bool
 		if c.reviewed != nil {
-			_, was = c.reviewed.outline(name).Shape(change.Symbol)
+			_, was = c.reviewed.outline(name).Signature(change.Symbol)
 		} else {
-			_, was = c.shapeIn(c.versionAt(c.whole.Commit, name), change.Symbol)
+			_, was = c.signatureIn(c.versionAt(c.whole.Commit, name), change.Symbol)
 		}
 		return was
 	})
@@ -91,26 +91,26 @@ func (c *docCheck) reportSurface(codeDiffers bool) {
 			reported[f.Related[0]] = true
 		}
 	}
-	var grave, edited []Change
+	var breaking, edited []Change
 	for _, change := range c.Changes {
 		if change.Kind == Edited {
 			edited = append(edited, change)
 		} else if !reported[finding.Note{Place: change.Place, Message: change.String()}] && !c.isIgnored(change) {
-			grave = append(grave, change)
+			breaking = append(breaking, change)
 		}
 	}
 	since := vouched(c.reviewed != nil)
 	switch {
-	case len(grave) > 0:
+	case len(breaking) > 0:
 		subject := c.subject()
-		if owner := c.snapshot.Model.Owner(grave[0].Place.Path, nil); slices.Contains(c.nodes, owner) {
+		if owner := c.snapshot.Model.Owner(breaking[0].Place.Path, nil); slices.Contains(c.nodes, owner) {
 			subject = owner.ID.Value
 		}
-		f := finding.New(finding.StaleDoc, c.title(), subject, "`%s` changed since this doc was %s: %s", subject, since, listed(grave))
-		if len(grave) == 1 && grave[0].Kind == Changed {
-			f.Message = fmt.Sprintf("`%s` changed since this doc was %s: %s", grave[0].Symbol, since, grave[0].Difference())
+		f := finding.New(finding.StaleDoc, c.title(), subject, "`%s` changed since this doc was %s: %s", subject, since, listed(breaking))
+		if len(breaking) == 1 && breaking[0].Kind == Changed {
+			f.Message = fmt.Sprintf("`%s` changed since this doc was %s: %s", breaking[0].Symbol, since, breaking[0].Difference())
 		}
-		c.add(c.withChanges(f, grave))
+		c.add(c.withChanges(f, breaking))
 	case len(edited) == len(c.Changes) && (codeDiffers || len(edited) > 0):
 		f := finding.New(finding.ChangedCode, c.title(), c.subject(), "only bodies or private code changed since this doc was %s", since)
 		if len(edited) > 0 {

@@ -15,8 +15,8 @@ import (
 	"github.com/archls/archls/index/source"
 )
 
-// former is a declaration as it was at a baseline. Under a review the version has no ID.
-type former struct {
+// previousDeclaration is a declaration as it was at a baseline. Under a review the version has no ID.
+type previousDeclaration struct {
 	source.Version
 	symbol string
 	// hasNamesake is set if the doc's words fitted another declaration too.
@@ -25,28 +25,28 @@ type former struct {
 
 // checkDeadSymbol reports a name that was declared at its baseline and is not now.
 func (c *docCheck) checkDeadSymbol(r *reference) {
-	lookUp := c.askFormer(r)
+	lookUp := c.askPrevious(r)
 	c.wantUnread(r.Form.Name())
 	c.later = append(c.later, func() {
 		was := lookUp()
 		if len(was) == 0 {
 			c.checkNeverResolved(r)
 		} else if !c.livesOn(r, was) && !c.mayBeUnread(r.Form.Name(), was[0].Path) && !c.snapshot.CodeAboveHas(r.Form.Name(), was[0].Path) {
-			was[0].hasNamesake = slices.ContainsFunc(was, func(other former) bool { return other != was[0] })
+			was[0].hasNamesake = slices.ContainsFunc(was, func(other previousDeclaration) bool { return other != was[0] })
 			c.deadSymbol(r, was[0])
 		}
 	})
 }
 
-// askFormer asks for as few names as can settle it: each one that is common in
+// askPrevious asks for as few names as can settle it: each one that is common in
 // the code makes history parse many old files.
-func (c *docCheck) askFormer(r *reference) func() []former {
+func (c *docCheck) askPrevious(r *reference) func() []previousDeclaration {
 	names := r.Form.Names
 	var files func() []source.Version
 	switch {
 	case r.entry != nil && r.entry.Symbol != "":
-		return func() []former {
-			return []former{{Version: source.Version{Path: r.entry.path}, symbol: r.entry.Symbol}}
+		return func() []previousDeclaration {
+			return []previousDeclaration{{Version: source.Version{Path: r.entry.path}, symbol: r.entry.Symbol}}
 		}
 	case r.commit == "":
 	case r.Form.InPath:
@@ -66,7 +66,7 @@ func (c *docCheck) askFormer(r *reference) func() []former {
 			return versions
 		}
 	}
-	return func() (was []former) {
+	return func() (was []previousDeclaration) {
 		if files == nil {
 			return nil
 		}
@@ -95,7 +95,7 @@ func (c *docCheck) worthAsking(names []string) []string {
 	return nil
 }
 
-func (c *docCheck) declaredIn(v source.Version, form resolve.Form) []former {
+func (c *docCheck) declaredIn(v source.Version, form resolve.Form) []previousDeclaration {
 	if v.ID == "" || source.LanguageOf(v.Path) == nil || c.snapshot.Ignored(v.Path) {
 		return nil
 	}
@@ -107,11 +107,11 @@ func (c *docCheck) declaredIn(v source.Version, form resolve.Form) []former {
 	if err != nil {
 		return nil
 	}
-	var was []former
+	var was []previousDeclaration
 	for _, decl := range facts.Decls {
 		bare := len(form.Names) == 1 && !form.InPath
 		if resolve.Matches(form.Names, v.Path, facts, decl) && (!bare || !c.isCoincidence(v, decl, form)) {
-			was = append(was, former{Version: v, symbol: decl.Symbol()})
+			was = append(was, previousDeclaration{Version: v, symbol: decl.Symbol()})
 		}
 	}
 	return was
@@ -147,7 +147,7 @@ func (c *docCheck) isCoincidence(v source.Version, decl lang.Decl, form resolve.
 }
 
 // livesOn reports whether a name that no declaration matches can still be used as written.
-func (c *docCheck) livesOn(r *reference, was []former) bool {
+func (c *docCheck) livesOn(r *reference, was []previousDeclaration) bool {
 	name := r.Form.Name()
 	owner, isMember := strings.CutSuffix(was[0].symbol, "."+name)
 	now := c.snapshot.Declarations(name)
@@ -157,18 +157,18 @@ func (c *docCheck) livesOn(r *reference, was []former) bool {
 		return slices.ContainsFunc(types, func(t resolve.Target) bool { return t.Decl.Inherits }) &&
 			slices.ContainsFunc(now, func(s index.Symbol) bool { return s.Owner != "" })
 	case r.Form.InPath:
-		return offers(c.snapshot.File(was[0].Path), name, true)
+		return exports(c.snapshot.File(was[0].Path), name, true)
 	case len(r.Form.Names) > 1: // it moved, and its old module may well offer it still
 		return slices.ContainsFunc(now, func(s index.Symbol) bool {
 			return s.Owner == "" && s.File.Facts.Package == "" && source.LanguageOf(s.File.Path) == source.LanguageOf(was[0].Path)
-		}) || offers(c.snapshot.File(was[0].Path), name, true)
+		}) || exports(c.snapshot.File(was[0].Path), name, true)
 	}
-	return len(now) > 0 || slices.ContainsFunc(c.snapshot.All(), func(f *index.File) bool { return offers(f, name, false) })
+	return len(now) > 0 || slices.ContainsFunc(c.snapshot.All(), func(f *index.File) bool { return exports(f, name, false) })
 }
 
-// offers reports whether a file gives something a name of its own making, or with
+// exports reports whether a file gives something a name of its own making, or with
 // passedOn, also passes on an import under that name.
-func offers(f *index.File, name string, passedOn bool) bool {
+func exports(f *index.File, name string, passedOn bool) bool {
 	return f != nil && f.Facts != nil && (slices.ContainsFunc(f.Facts.Aliases, func(a lang.Alias) bool { return a.As == name }) ||
 		slices.ContainsFunc(f.Facts.Uses, func(u lang.Use) bool { return u.As == name && (passedOn || u.Name != name) }))
 }
@@ -195,7 +195,7 @@ func (c *docCheck) checkNeverResolved(r *reference) {
 	if !c.Held || r.Kind != markdown.Code || r.entry != nil || !c.looksLikeReference(r.Form) {
 		return
 	}
-	if r.Form.Call && c.codeCalls(r.Form.Name()) || !r.Form.Call && (c.past.Spells(r.Form.Path) || c.past.Spells(path.Base(r.Form.Path))) {
+	if r.Form.Call && c.codeCalls(r.Form.Name()) || !r.Form.Call && (c.past.HasPathLiteral(r.Form.Path) || c.past.HasPathLiteral(path.Base(r.Form.Path))) {
 		return
 	}
 	if r.Form.Call && c.mayBeUnread(r.Form.Name(), "") {

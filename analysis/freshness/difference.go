@@ -102,9 +102,9 @@ func piecesOf(signature string) []string {
 	return pieces
 }
 
-func namesOf(shape lang.Shape) []string {
+func namesOf(signature lang.Signature) []string {
 	var names []string
-	for _, part := range visible(slices.Concat(shape.Params, shape.Members)) {
+	for _, part := range visible(slices.Concat(signature.Params, signature.Members)) {
 		names = append(names, part.Name)
 	}
 	return names

@@ -14,7 +14,7 @@ import (
 	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/model"
-	"github.com/archls/archls/index/review"
+	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/text"
 )
 
@@ -35,9 +35,9 @@ type docCheck struct {
 	formerPlaces []history.FormerPlace
 
 	// prepare asks for these, and leaves in later what needs the answers.
-	wantedNames map[git.ID][]string
-	wantedFates []string
-	later       []func()
+	wantedNames   map[git.ID][]string
+	wantedRenames []string
+	later         []func()
 	// gone lists the dead references, for the next review to keep.
 	gone []review.File
 	// These keep what many references ask, so that a doc does not cost the square of their number.
@@ -62,13 +62,13 @@ type reference struct {
 }
 
 func (c *docCheck) prepare(mentions *resolve.Mentions) {
-	c.nodes = c.snapshot.Model.Declaring(c.path)
+	c.nodes = c.snapshot.Model.NodesOfDoc(c.path)
 	c.Held = c.Held || len(c.nodes) > 0 || c.reviewFile != nil
 	if c.file == nil || c.file.Doc == nil {
 		c.prepareUnreadable()
 		return
 	}
-	if !c.Held && resolve.IsForeign(c.snapshot, c.path) {
+	if !c.Held && resolve.IsExempt(c.snapshot, c.path) {
 		c.Verdict = Exempt
 		return
 	}

@@ -19,13 +19,13 @@ import (
 
 // withoutStillTrue drops the claims that hold once the snippet's type parameters
 // have the code's names, packages are left out, and inherited members are counted.
-func (c *docCheck) withoutStillTrue(s *snippet, now lang.Shape, broken []claim) []claim {
+func (c *docCheck) withoutStillTrue(s *snippet, now lang.Signature, broken []claim) []claim {
 	if len(broken) == 0 {
 		return nil
 	}
 	said := typeParameters(c.snapshot.Text(c.path), s.NameSpan.End)
 	is := typeParameters(c.code(s.target.Path), now.NameSpan.End)
-	rename := func(parts ...lang.Part) []lang.Part {
+	rename := func(parts ...lang.TypedName) []lang.TypedName {
 		parts = slices.Clone(parts)
 		for i := range parts {
 			parts[i].Type = identifier.ReplaceAllStringFunc(parts[i].Type, func(name string) string {
@@ -42,12 +42,12 @@ func (c *docCheck) withoutStillTrue(s *snippet, now lang.Shape, broken []claim) 
 	now.Members = slices.Clone(now.Members)
 	for _, member := range s.Members {
 		if _, own := find(now.Members, member.Name); !own && now.Inherits && c.mayInherit(s.target, member.Name) {
-			now.Members = append(now.Members, lang.Part{Name: member.Name})
+			now.Members = append(now.Members, lang.TypedName{Name: member.Name})
 		}
 	}
 	local := now
 	local.Params, local.Members = c.unqualified(s, s.Params, now.Params), c.unqualified(s, s.Members, now.Members)
-	local.Result = c.unqualified(s, []lang.Part{s.Result}, []lang.Part{now.Result})[0]
+	local.Result = c.unqualified(s, []lang.TypedName{s.Result}, []lang.TypedName{now.Result})[0]
 	var keys []string
 	written, locally := s.claims(now), s.claims(local)
 	for i, again := range renamed.claims(now) {
@@ -61,7 +61,7 @@ func (c *docCheck) withoutStillTrue(s *snippet, now lang.Shape, broken []claim) 
 var packagePrefix = regexp.MustCompile(`\b[a-z]\w*\.([A-Z])`)
 
 // unqualified gives a part of the code the snippet's type where the snippet only leaves out its package.
-func (c *docCheck) unqualified(s *snippet, said, parts []lang.Part) []lang.Part {
+func (c *docCheck) unqualified(s *snippet, said, parts []lang.TypedName) []lang.TypedName {
 	doc, code := c.snapshot.Text(c.path), c.code(s.target.Path)
 	parts = slices.Clone(parts)
 	for i, part := range parts {
@@ -74,7 +74,7 @@ func (c *docCheck) unqualified(s *snippet, said, parts []lang.Part) []lang.Part 
 }
 
 // isAlias reports whether a type now takes all its members from another, as `type T = other.T` does.
-func (c *docCheck) isAlias(t resolve.Target, now lang.Shape) bool {
+func (c *docCheck) isAlias(t resolve.Target, now lang.Signature) bool {
 	rest := text.Span{Start: now.NameSpan.End, End: now.Span.End}.In(c.code(t.Path))
 	return len(now.Members) == 0 && !strings.Contains(now.Span.In(c.code(t.Path)), "{") && !strings.Contains(strings.ReplaceAll(rest, "::", ""), ":")
 }
@@ -143,7 +143,7 @@ func (c *docCheck) mayInherit(t resolve.Target, member string) bool {
 // caughtUp reports whether a symbol only gained parameters or members, and the doc
 // has since been told of each, in a section that names the symbol. The line that
 // merely names it, a heading say, had no need to change.
-func (c *docCheck) caughtUp(r *reference, old, now lang.Shape) bool {
+func (c *docCheck) caughtUp(r *reference, old, now lang.Signature) bool {
 	heading, _ := c.headingOf(r)
 	key := catchUp{r.Targets[0].ID(), r.commit, heading}
 	if c.caught == nil {
@@ -172,17 +172,17 @@ func (c *docCheck) headingOf(r *reference) (text.Span, bool) {
 	return headings[next-1].Span, true
 }
 
-func (c *docCheck) toldOfGains(r *reference, old, now lang.Shape) bool {
+func (c *docCheck) toldOfGains(r *reference, old, now lang.Signature) bool {
 	t := r.Targets[0]
 	before, after := slices.Concat(old.Params, old.Members), slices.Concat(now.Params, now.Members)
-	gained := slices.DeleteFunc(visible(after), func(p lang.Part) bool { _, had := find(before, p.Name); return had })
-	if len(gained) == 0 || old.Result.Type != now.Result.Type || slices.ContainsFunc(visible(before), func(p lang.Part) bool {
+	gained := slices.DeleteFunc(visible(after), func(p lang.TypedName) bool { _, had := find(before, p.Name); return had })
+	if len(gained) == 0 || old.Result.Type != now.Result.Type || slices.ContainsFunc(visible(before), func(p lang.TypedName) bool {
 		is, kept := find(after, p.Name)
 		return !kept || is.Type != p.Type
 	}) {
 		return false
 	}
-	return !slices.ContainsFunc(gained, func(p lang.Part) bool {
+	return !slices.ContainsFunc(gained, func(p lang.TypedName) bool {
 		for _, span := range c.spellings(r, p.Name) {
 			baseline := c.spellingBaseline(span)
 			if baseline.Unknown != nil || baseline.Commit == r.commit {
@@ -190,7 +190,7 @@ func (c *docCheck) toldOfGains(r *reference, old, now lang.Shape) bool {
 			}
 			then, here := now, true
 			if baseline.Commit != "" {
-				then, here = c.shapeIn(c.versionAt(baseline.Commit, t.Path), t.Decl.Symbol())
+				then, here = c.signatureIn(c.versionAt(baseline.Commit, t.Path), t.Decl.Symbol())
 			}
 			// If it was in another file then, a line of another age is sign enough.
 			if _, had := find(slices.Concat(then.Params, then.Members), p.Name); had || !here {

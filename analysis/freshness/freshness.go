@@ -28,15 +28,15 @@ type History interface {
 	Text(blob git.ID) (string, error)
 	Facts(source.Version) (*lang.Facts, error)
 	Outline(source.Version) (*lang.Outline, error)
-	Declaring(map[git.ID][]string) map[git.ID]history.Declarers
+	DeclaringFiles(map[git.ID][]string) map[git.ID]history.Declarers
 	Existed(path string) bool
-	Spells(path string) (bool, error)
+	HasPathLiteral(path string) (bool, error)
 	Before(commit git.ID) git.ID
 	Parent(commit git.ID) git.ID
 	FormerPaths(name string) []string
 	FormerFiles(folder string) []string
-	Fates(files []string) map[string]history.Fate
-	Evidence(history.Fate) history.Evidence
+	FollowRenames(files []string) map[string]history.RenameTarget
+	Evidence(history.RenameTarget) history.Evidence
 	FormerPlaces(doc string) []history.FormerPlace
 	ChangedBy(file, symbol string, signature lang.Hash) (git.Commit, source.Version)
 	Failure() error
@@ -133,12 +133,12 @@ func checkOnce(ctx context.Context, snapshot *index.Snapshot, past History, ment
 			for commit, wanted := range c.wantedNames {
 				names[commit] = append(names[commit], wanted...)
 			}
-			for _, name := range c.wantedFates {
+			for _, name := range c.wantedRenames {
 				gone[name] = true
 			}
 		}
-		maps.Copy(shared.fates, past.Fates(slices.Sorted(maps.Keys(gone))))
-		maps.Copy(shared.declarers, past.Declaring(names))
+		maps.Copy(shared.renameTargets, past.FollowRenames(slices.Sorted(maps.Keys(gone))))
+		maps.Copy(shared.declarers, past.DeclaringFiles(names))
 	}
 	parallel.Each(ctx, len(checks), func(i int) { checks[i].conclude() })
 	return checks
@@ -153,11 +153,11 @@ type evidence struct {
 	// isSparse is set if a sparse checkout leaves files out.
 	isSparse bool
 	// code returns the text of a source file, which is read from the disk.
-	code      func(file string) string
-	linesOf   func(file string) *text.Lines
-	linksIn   func(doc git.ID) []string
-	declarers map[git.ID]history.Declarers
-	fates     map[string]history.Fate
+	code          func(file string) string
+	linesOf       func(file string) *text.Lines
+	linksIn       func(doc git.ID) []string
+	declarers     map[git.ID]history.Declarers
+	renameTargets map[string]history.RenameTarget
 }
 
 const rememberedFiles = 200
@@ -165,7 +165,7 @@ const rememberedFiles = 200
 func newEvidence(snapshot *index.Snapshot, past History) *evidence {
 	e := &evidence{
 		snapshot: snapshot, code: memo.Of(rememberedFiles, snapshot.Text), isSparse: snapshot.IsSparse(),
-		declarers: map[git.ID]history.Declarers{}, fates: map[string]history.Fate{},
+		declarers: map[git.ID]history.Declarers{}, renameTargets: map[string]history.RenameTarget{},
 	}
 	if past != nil {
 		e.past = &watchedHistory{History: past}
@@ -175,26 +175,26 @@ func newEvidence(snapshot *index.Snapshot, past History) *evidence {
 	return e
 }
 
-// shapeNow returns the fingerprints of a symbol.
-func (e *evidence) shapeNow(t resolve.Target) (lang.Shape, bool) {
+// signatureNow returns the fingerprints of a symbol.
+func (e *evidence) signatureNow(t resolve.Target) (lang.Signature, bool) {
 	outline, err := e.snapshot.Outline(e.snapshot.File(t.Path))
 	if err != nil {
 		e.gaps.note(fmt.Errorf("`%s` is left out because %w", t.Path, err))
-		return lang.Shape{}, false
+		return lang.Signature{}, false
 	}
-	return outline.Shape(t.Decl.Symbol())
+	return outline.Signature(t.Decl.Symbol())
 }
 
-// shapeIn returns the fingerprints of a symbol in an old version of a file.
-func (e *evidence) shapeIn(v source.Version, symbol string) (lang.Shape, bool) {
+// signatureIn returns the fingerprints of a symbol in an old version of a file.
+func (e *evidence) signatureIn(v source.Version, symbol string) (lang.Signature, bool) {
 	if v.ID == "" {
-		return lang.Shape{}, false
+		return lang.Signature{}, false
 	}
 	outline, err := e.past.Outline(v)
 	if err != nil {
-		return lang.Shape{}, false
+		return lang.Signature{}, false
 	}
-	return outline.Shape(symbol)
+	return outline.Signature(symbol)
 }
 
 // versionAt returns a file as it was in a commit. If it was not there, the ID is empty.

@@ -39,26 +39,26 @@ func (e *evidence) wasFile(gone string) bool {
 // checkAbsentLink tells where a link's file went, or where it led before its doc moved, or else guesses.
 func (c *docCheck) checkAbsentLink(r *reference) {
 	wanted := r.Link.Wanted
-	var fate, formerFate func() whereabouts
+	var target, formerTarget func() destination
 	var former string
 	if c.past != nil {
 		if c.past.Existed(wanted) {
-			fate = c.follow(wanted)
+			target = c.follow(wanted)
 		}
 		if former = c.ledToBeforeMove(r); former != "" {
-			formerFate = c.follow(former)
+			formerTarget = c.follow(former)
 		}
 	}
 	c.later = append(c.later, func() {
 		f := finding.New(finding.BrokenLink, c.wordsOf(r), wanted, "`%s` does not exist", wanted)
 		switch {
-		case fate != nil:
-			where := fate()
+		case target != nil:
+			where := target()
 			f.Message = "`" + wanted + "` " + where.String()
-			where.certain = where.certain && (formerFate == nil || formerFate().to == where.to)
+			where.certain = where.certain && (formerTarget == nil || formerTarget().to == where.to)
 			f.Fixes = c.moveFix(r, wanted, where)
-		case formerFate != nil:
-			where := formerFate()
+		case formerTarget != nil:
+			where := formerTarget()
 			f.Message += "; before this doc moved, the link led to `" + former + "`"
 			if where.to != former {
 				f.Message += ", which " + where.String()
@@ -120,7 +120,7 @@ func (c *docCheck) guessLink(r *reference, f *finding.Finding) {
 		}
 	} else if meant := c.meant(r); meant != "" {
 		f.Message += "; did you mean `" + meant + "`?"
-		f.Fixes = c.moveFix(r, r.Link.Wanted, whereabouts{to: meant})
+		f.Fixes = c.moveFix(r, r.Link.Wanted, destination{to: meant})
 	}
 }
 

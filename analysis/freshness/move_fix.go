@@ -16,7 +16,7 @@ import (
 
 // moveFix returns the fix, if any, that points a reference at the place where its path went. It is
 // certain if the move is on record, the words meant nothing else, and all that they say holds there.
-func (c *docCheck) moveFix(r *reference, gone string, where whereabouts) []finding.Fix {
+func (c *docCheck) moveFix(r *reference, gone string, where destination) []finding.Fix {
 	if where.to == "" {
 		return nil
 	}
@@ -68,7 +68,7 @@ func (c *docCheck) labelFollows(r *reference, to string) bool {
 }
 
 // followLine returns the edits that keep a cited line on the same text in a file that moved, and whether that can be done.
-func (c *docCheck) followLine(r *reference, gone string, where whereabouts) ([]text.Edit, bool) {
+func (c *docCheck) followLine(r *reference, gone string, where destination) ([]text.Edit, bool) {
 	form := r.CitedLines()
 	if form.Line == 0 || where.to == gone {
 		return nil, true

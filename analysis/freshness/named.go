@@ -13,28 +13,28 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// askShape asks what a symbol was like in a commit. The result may be called in
+// askSignature asks what a symbol was like in a commit. The result may be called in
 // the last step; it gives false if the symbol was not there, or its file is unchanged.
-func (c *docCheck) askShape(commit git.ID, t resolve.Target) func() (lang.Shape, bool) {
+func (c *docCheck) askSignature(commit git.ID, t resolve.Target) func() (lang.Signature, bool) {
 	symbol := t.Decl.Symbol()
 	if commit == "" || c.versionAt(commit, t.Path).ID == c.snapshot.File(t.Path).ID {
-		return func() (lang.Shape, bool) { return lang.Shape{}, false }
+		return func() (lang.Signature, bool) { return lang.Signature{}, false }
 	}
-	if old, ok := c.shapeIn(c.versionAt(commit, t.Path), symbol); ok {
-		return func() (lang.Shape, bool) { return old, true }
+	if old, ok := c.signatureIn(c.versionAt(commit, t.Path), symbol); ok {
+		return func() (lang.Signature, bool) { return old, true }
 	}
 	c.wantName(commit, t.Decl.Name)
-	return func() (old lang.Shape, found bool) {
+	return func() (old lang.Signature, found bool) {
 		for _, v := range c.declaring(commit, t.Decl.Name) {
-			shape, ok := c.shapeIn(v, symbol)
+			signature, ok := c.signatureIn(v, symbol)
 			// A file that still has it holds a namesake, not its past.
 			if !ok || source.LanguageOf(v.Path) != source.LanguageOf(t.Path) || c.declares(v.Path, symbol) {
 				continue
 			}
-			if found && shape.Signature != old.Signature {
-				return lang.Shape{}, false
+			if found && signature.SignatureHash != old.SignatureHash {
+				return lang.Signature{}, false
 			}
-			old, found = shape, true
+			old, found = signature, true
 		}
 		return old, found
 	}
@@ -56,17 +56,17 @@ func (c *docCheck) checkNamedSymbol(r *reference) {
 	if t.Kind != resolve.Symbol || t.Decl.Kind == lang.Field || c.snapshot.File(t.Path).Test {
 		return
 	}
-	before := c.askShape(r.commit, t)
+	before := c.askSignature(r.commit, t)
 	if r.entry != nil {
-		before = func() (lang.Shape, bool) { return c.reviewed.shape(r.entry, t) }
+		before = func() (lang.Signature, bool) { return c.reviewed.signature(r.entry, t) }
 	}
 	c.later = append(c.later, func() {
 		old, known := before()
 		if !known {
 			return
 		}
-		now, ok := c.shapeNow(t)
-		if !ok || now.Signature == old.Signature && now.Body == old.Body || r.entry == nil && c.caughtUp(r, old, now) {
+		now, ok := c.signatureNow(t)
+		if !ok || now.SignatureHash == old.SignatureHash && now.BodyHash == old.BodyHash || r.entry == nil && c.caughtUp(r, old, now) {
 			return
 		}
 		change := changeOf(placed{t.Path, old}, placed{t.Path, now})

@@ -45,13 +45,13 @@ func CheckNodes(snapshot *index.Snapshot, past History) []finding.Finding {
 }
 
 // absent reports a path of the model that leads nowhere, and whether there is no sign that it ever did.
-func (e *evidence) absent(code finding.Code, word model.Word, node, what string) (f finding.Finding, neverWas bool) {
+func (e *evidence) absent(code finding.Code, word model.LocatedString, node, what string) (f finding.Finding, neverWas bool) {
 	f = finding.New(code, word.Place, node, "%s `%s` of `%s` does not exist", what, word.Value, node)
 	f.Details = []string{node + " " + word.Value}
-	var where whereabouts
+	var where destination
 	if e.past != nil && e.past.Existed(word.Value) {
 		files := e.formerFiles(word.Value)
-		where = e.whereIs(word.Value, files, e.past.Fates(files))
+		where = e.whereIs(word.Value, files, e.past.FollowRenames(files))
 		f.Message = fmt.Sprintf("%s `%s` of `%s` %s", what, word.Value, node, where)
 	} else if near := text.Nearest(word.Value, slices.Values(e.siblings(word.Value)), 1); len(near) > 0 {
 		where.to = near[0]
@@ -77,7 +77,7 @@ func (e *evidence) siblings(name string) []string {
 		for path.Dir(sibling) != folder {
 			sibling = path.Dir(sibling)
 		}
-		if len(e.snapshot.Model.Declaring(sibling)) == 0 && len(text.Nearest(path.Base(name), slices.Values([]string{path.Base(sibling)}), 1)) > 0 {
+		if len(e.snapshot.Model.NodesOfDoc(sibling)) == 0 && len(text.Nearest(path.Base(name), slices.Values([]string{path.Base(sibling)}), 1)) > 0 {
 			found = append(found, sibling)
 		}
 	}

@@ -14,13 +14,13 @@ import (
 
 // meansAnother reports whether words that spell a removed path are right all the
 // same: they tell of the past, or of a file in the reader's own project.
-func (c *docCheck) meansAnother(r *reference, gone string, where whereabouts) bool {
+func (c *docCheck) meansAnother(r *reference, gone string, where destination) bool {
 	switch {
 	case r.entry != nil || where.commit == "":
 		return false
-	case (strings.Contains(gone, "/") || r.Form.Slash) && c.past.Spells(gone):
+	case (strings.Contains(gone, "/") || r.Form.Slash) && c.past.HasPathLiteral(gone):
 		return true
-	case isShortName(r, gone, c.path) && !where.certain && c.past.Spells(r.Form.Path):
+	case isShortName(r, gone, c.path) && !where.certain && c.past.HasPathLiteral(r.Form.Path):
 		return true
 	case c.wasThere(r.commit, gone):
 		return false

@@ -13,7 +13,7 @@ import (
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/markdown"
-	"github.com/archls/archls/index/review"
+	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/text"
 )
 
@@ -27,8 +27,8 @@ func (c *docCheck) checkUnresolved(r *reference) {
 		gone = c.formerModule(r)
 	}
 	if gone != "" {
-		fate := c.follow(gone)
-		c.later = append(c.later, func() { c.deadPath(r, gone, fate()) })
+		target := c.follow(gone)
+		c.later = append(c.later, func() { c.deadPath(r, gone, target()) })
 		return
 	}
 	if len(r.Form.Names) > 0 && !r.Form.IsPlainWord() {
@@ -77,7 +77,7 @@ func (c *docCheck) formerModule(r *reference) string {
 	}
 	for _, name := range c.past.FormerPaths(form.Name() + ".py") {
 		if strings.HasSuffix("/"+name, "/"+strings.Join(form.Names, "/")+".py") && !lang.IsFixture(name) && c.wasThere(r.commit, name) && !c.exists(name) &&
-			!offers(c.snapshot.File(path.Join(path.Dir(name), "__init__.py")), form.Name(), true) {
+			!exports(c.snapshot.File(path.Join(path.Dir(name), "__init__.py")), form.Name(), true) {
 			return name
 		}
 	}
@@ -168,9 +168,9 @@ func (c *docCheck) checkCaptured(r *reference) {
 	if gone == "" || c.exists(gone) || lang.IsFixture(gone) {
 		return
 	}
-	fate := c.follow(gone)
+	target := c.follow(gone)
 	c.later = append(c.later, func() {
-		where := fate()
+		where := target()
 		stillFits := strings.HasSuffix("/"+where.to, "/"+r.Form.Path)
 		// A namesake that came later may be the same file, written anew.
 		isOther := strings.Contains(r.Form.Path, "/") && !slices.ContainsFunc(r.Targets, func(t resolve.Target) bool { return !c.wasThere(r.commit, t.Path) })
@@ -204,7 +204,7 @@ func (c *docCheck) folderAt(commit git.ID) string {
 }
 
 // deadPath reports a path that is gone.
-func (c *docCheck) deadPath(r *reference, gone string, where whereabouts) {
+func (c *docCheck) deadPath(r *reference, gone string, where destination) {
 	if c.meansAnother(r, gone, where) {
 		return
 	}

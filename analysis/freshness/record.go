@@ -14,8 +14,8 @@ import (
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/markdown"
-	"github.com/archls/archls/index/review"
 	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/state/review"
 )
 
 // Proposal is a review that is ready to be recorded, with what it would vouch for.
@@ -97,10 +97,10 @@ func (c *docCheck) explain(change Change, search bool) Explained {
 		if change.Kind == Renamed {
 			symbol = change.After.Symbol()
 		}
-		explained.Commit, before = c.past.ChangedBy(change.Place.Path, symbol, change.After.Signature)
+		explained.Commit, before = c.past.ChangedBy(change.Place.Path, symbol, change.After.SignatureHash)
 		explained.Uncommitted = explained.Commit.ID == "" && before.Path != ""
 		// A change from before a move is not the work of the commit that moved it.
-		if _, there := c.shapeIn(before, symbol); !there && change.Kind == Changed {
+		if _, there := c.signatureIn(before, symbol); !there && change.Kind == Changed {
 			explained.Commit, explained.Uncommitted = git.Commit{}, false
 		}
 	}
@@ -109,7 +109,7 @@ func (c *docCheck) explain(change Change, search bool) Explained {
 			before = v
 		}
 	}
-	if old, ok := c.shapeIn(before, change.Symbol); ok && old.Signature == change.Before.Signature {
+	if old, ok := c.signatureIn(before, change.Symbol); ok && old.SignatureHash == change.Before.SignatureHash {
 		content, _ := c.past.Text(before.ID) // its outline was just read from it
 		explained.Old, explained.Before = old.Span.In(content), old
 	} else if change.Kind != Gained {
@@ -133,9 +133,9 @@ func (c *docCheck) newReview() (*review.Review, error) {
 		}
 		outline = c.share(f, outline)
 		r.file(name).Code = fmt.Sprintf("%012x", sumOf(outline))
-		for _, shape := range outline.Shapes {
-			if shape.Public {
-				r.symbol(name, shape, true)
+		for _, signature := range outline.Signatures {
+			if signature.Public {
+				r.symbol(name, signature, true)
 			}
 		}
 	}
@@ -145,7 +145,7 @@ func (c *docCheck) newReview() (*review.Review, error) {
 	for _, s := range c.snippets {
 		if s.target.Path == "" { // it claims nothing, which settles the snippet of a symbol that is gone
 			r.name(".", review.Reference{Text: s.key(), Symbol: s.Symbol()})
-		} else if now, ok := c.shapeNow(s.target); ok {
+		} else if now, ok := c.signatureNow(s.target); ok {
 			r.symbol(s.target.Path, now, false)
 			r.name(s.target.Path, review.Reference{Text: s.key(), Symbol: now.Symbol(), Claims: s.restated(now)})
 		}
@@ -171,9 +171,9 @@ func (r recorder) name(file string, reference review.Reference) {
 	r.file(file).References = append(r.file(file).References, reference)
 }
 
-func (r recorder) symbol(file string, shape lang.Shape, inSurface bool) {
-	if f := r.file(file); !slices.ContainsFunc(f.Symbols, func(s review.Symbol) bool { return !inSurface && s.Name == shape.Symbol() }) {
-		f.Symbols = append(f.Symbols, review.Symbol{Name: shape.Symbol(), Surface: inSurface, Signature: shape.Signature, Body: shape.Body, Text: shape.Text})
+func (r recorder) symbol(file string, signature lang.Signature, inSurface bool) {
+	if f := r.file(file); !slices.ContainsFunc(f.Symbols, func(s review.Symbol) bool { return !inSurface && s.Name == signature.Symbol() }) {
+		f.Symbols = append(f.Symbols, review.Symbol{Name: signature.Symbol(), Surface: inSurface, Signature: signature.SignatureHash, Body: signature.BodyHash, Text: signature.Text})
 	}
 }
 
@@ -189,8 +189,8 @@ func (r recorder) reference(ref *reference) {
 			return
 		}
 		recorded.Symbol = t.Decl.Symbol()
-		if shape, ok := r.shapeNow(t); ok {
-			r.symbol(t.Path, shape, false)
+		if signature, ok := r.signatureNow(t); ok {
+			r.symbol(t.Path, signature, false)
 		}
 	} else if ref.Form.Line > 0 && f != nil && f.Facts != nil {
 		if decl, first, ok := r.citedAt(ref, f.Facts, r.snapshot.Text(t.Path)); ok {
@@ -205,7 +205,7 @@ func HeldDocs(snapshot *index.Snapshot, past History) []string {
 	reviews := locateReviews(snapshot, past)
 	var held []string
 	for _, f := range snapshot.Docs() {
-		if reviews[f.Path] != nil || len(snapshot.Model.Declaring(f.Path)) > 0 {
+		if reviews[f.Path] != nil || len(snapshot.Model.NodesOfDoc(f.Path)) > 0 {
 			held = append(held, f.Path)
 		}
 	}

@@ -9,11 +9,11 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/review"
+	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/text"
 )
 
-func (c *docCheck) deadSymbol(r *reference, was former) {
+func (c *docCheck) deadSymbol(r *reference, was previousDeclaration) {
 	c.gone = append(c.gone, review.File{Path: was.Path, References: []review.Reference{{Text: keyOf(r.Reference), Symbol: was.symbol, Gone: true}}})
 	f := finding.New(finding.DeadReference, c.wordsOf(r), was.symbol, "`%s` is no longer declared; it was in `%s`", was.symbol, was.Path)
 	elsewhere := c.resolver.Declared(strings.Split(was.symbol, "."))
@@ -30,7 +30,7 @@ func (c *docCheck) deadSymbol(r *reference, was former) {
 		f.Message = "`" + was.symbol + "` is no longer in `" + was.Path + "`; `" + elsewhere[0].Path + "` has one"
 		f.Related = []finding.Note{noteAt(elsewhere[0], "declared here")}
 		if r.Form.InPath && spellsPath(r, was.Path) {
-			f.Fixes = c.moveFix(r, was.Path, whereabouts{to: elsewhere[0].Path})
+			f.Fixes = c.moveFix(r, was.Path, destination{to: elsewhere[0].Path})
 		}
 	}
 	c.add(f)
@@ -42,17 +42,17 @@ func noteAt(t resolve.Target, message string) finding.Note {
 
 // renamed finds the one new symbol of a file that has the signature of one it
 // lost. It is certain if the body is the same too, and one commit replaced the name.
-func (c *docCheck) renamed(was former) (to resolve.Target, certain bool) {
+func (c *docCheck) renamed(was previousDeclaration) (to resolve.Target, certain bool) {
 	var before *lang.Outline
 	if was.ID == "" {
 		before = c.reviewed.outline(was.Path)
 	} else if before, _ = c.past.Outline(was.Version); before == nil {
 		return to, false
 	}
-	old, known := before.Shape(was.symbol)
+	old, known := before.Signature(was.symbol)
 	f := c.snapshot.File(was.Path)
 	if f == nil {
-		f = c.snapshot.File(c.past.Fates([]string{was.Path})[was.Path].To)
+		f = c.snapshot.File(c.past.FollowRenames([]string{was.Path})[was.Path].To)
 	}
 	if !known || f == nil {
 		return to, false
@@ -61,16 +61,16 @@ func (c *docCheck) renamed(was former) (to resolve.Target, certain bool) {
 	if err != nil {
 		return to, false
 	}
-	var alike, same []lang.Shape
-	for _, shape := range after.Shapes {
+	var alike, same []lang.Signature
+	for _, signature := range after.Signatures {
 		// A review lists only the surface in full. Beyond that, what looks new may have been
 		// there all along, and only a function's body tells a new name from a sibling.
-		if was.ID == "" && (!old.Public || !shape.Public) && (shape.Kind > lang.Method || shape.Body != old.Body) {
+		if was.ID == "" && (!old.Public || !signature.Public) && (signature.Kind > lang.Method || signature.BodyHash != old.BodyHash) {
 			continue
 		}
-		if _, existed := before.Shape(shape.Symbol()); !existed && shape.Owner == old.Owner && shape.Signature == old.Signature {
-			if alike = append(alike, shape); shape.Body == old.Body {
-				same = append(same, shape)
+		if _, existed := before.Signature(signature.Symbol()); !existed && signature.Owner == old.Owner && signature.SignatureHash == old.SignatureHash {
+			if alike = append(alike, signature); signature.BodyHash == old.BodyHash {
+				same = append(same, signature)
 			}
 		}
 	}
@@ -89,7 +89,7 @@ func (c *docCheck) renamed(was former) (to resolve.Target, certain bool) {
 }
 
 // namesOnly reports whether a reference meant nothing but a symbol, and will mean nothing else under its new name.
-func (c *docCheck) namesOnly(r *reference, was former, renamed resolve.Target) bool {
+func (c *docCheck) namesOnly(r *reference, was previousDeclaration, renamed resolve.Target) bool {
 	words := text.Apply(r.Text, []text.Edit{{Place: text.Place{Span: r.Form.NameSpan}, New: renamed.Decl.Name}})
 	targets := c.resolver.Words(words, r.Span.Start)
 	return !was.hasNamesake && len(targets) == 1 && targets[0].ID() == renamed.ID()
@@ -97,10 +97,10 @@ func (c *docCheck) namesOnly(r *reference, was former, renamed resolve.Target) b
 
 // replacedName reports whether one commit, or the uncommitted change, took a symbol away and brought
 // its twin under another name. Twins with a trivial body are common, so then a use must have followed.
-func (e *evidence) replacedName(was former, file string, now lang.Shape) bool {
+func (e *evidence) replacedName(was previousDeclaration, file string, now lang.Signature) bool {
 	by, before := e.past.ChangedBy(was.Path, was.symbol, "")
-	old, ok := e.shapeIn(before, was.symbol)
-	if _, wasBeside := e.shapeIn(before, now.Symbol()); !ok || wasBeside {
+	old, ok := e.signatureIn(before, was.symbol)
+	if _, wasBeside := e.signatureIn(before, now.Symbol()); !ok || wasBeside {
 		return false
 	}
 	// textAfter returns a file as the change left it.
@@ -119,8 +119,8 @@ func (e *evidence) replacedName(was former, file string, now lang.Shape) bool {
 	if err != nil {
 		return false
 	}
-	twin, ok := outline.Shape(now.Symbol())
-	if !ok || twin.Signature != old.Signature || twin.Body != old.Body {
+	twin, ok := outline.Signature(now.Symbol())
+	if !ok || twin.SignatureHash != old.SignatureHash || twin.BodyHash != old.BodyHash {
 		return false
 	}
 	content, _ := e.past.Text(before.ID) // its outline was just read from it
@@ -144,18 +144,18 @@ const substantialWords = 10
 
 // hasSubstance reports whether a declaration is long, or is a function that works on a parameter.
 // Only the words that its twin has too are counted, which leaves out comments that differ.
-func hasSubstance(shape lang.Shape, content, twin string) bool {
+func hasSubstance(signature lang.Signature, content, twin string) bool {
 	shared := func(span text.Span) []string {
 		words := identifier.FindAllString(span.In(content), -1)
 		slices.Sort(words)
 		theirs := identifier.FindAllString(twin, -1)
 		return slices.DeleteFunc(slices.Compact(words), func(word string) bool { return !slices.Contains(theirs, word) })
 	}
-	if shape.Kind != lang.Function && shape.Kind != lang.Method {
-		return len(shared(shape.Span)) >= substantialWords
+	if signature.Kind != lang.Function && signature.Kind != lang.Method {
+		return len(shared(signature.Span)) >= substantialWords
 	}
-	body := shared(text.Span{Start: shape.Head.End, End: shape.Span.End})
-	return len(body) >= substantialWords || slices.ContainsFunc(shape.Params, func(p lang.Part) bool { return slices.Contains(body, p.Name) })
+	body := shared(text.Span{Start: signature.Head.End, End: signature.Span.End})
+	return len(body) >= substantialWords || slices.ContainsFunc(signature.Params, func(p lang.TypedName) bool { return slices.Contains(body, p.Name) })
 }
 
 func without(content string, span text.Span) string {

@@ -11,7 +11,7 @@ import (
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/markdown"
-	"github.com/archls/archls/index/review"
+	"github.com/archls/archls/index/state/review"
 )
 
 // reviewed is a review, arranged for look-ups. Nothing here needs history, so a
@@ -84,46 +84,46 @@ func (r *reviewed) outline(file string) *lang.Outline {
 	}
 	for _, s := range r.files[file].Symbols {
 		dot := strings.LastIndexByte(s.Name, '.')
-		outline.Shapes = append(outline.Shapes, lang.Shape{
-			Decl:      lang.Decl{Name: s.Name[dot+1:], Owner: s.Name[:max(dot, 0)], Public: s.Surface},
-			Signature: s.Signature, Body: s.Body, Text: s.Text,
+		outline.Signatures = append(outline.Signatures, lang.Signature{
+			Decl:          lang.Decl{Name: s.Name[dot+1:], Owner: s.Name[:max(dot, 0)], Public: s.Surface},
+			SignatureHash: s.Signature, BodyHash: s.Body, Text: s.Text,
 		})
 	}
-	slices.SortStableFunc(outline.Shapes, func(a, b lang.Shape) int { return strings.Compare(a.Symbol(), b.Symbol()) })
+	slices.SortStableFunc(outline.Signatures, func(a, b lang.Signature) int { return strings.Compare(a.Symbol(), b.Symbol()) })
 	// A merge of two reviews can hold a symbol twice. Both states were vouched for.
-	var kept []lang.Shape
-	for _, shape := range outline.Shapes {
+	var kept []lang.Signature
+	for _, signature := range outline.Signatures {
 		last := len(kept) - 1
-		if last < 0 || kept[last].Symbol() != shape.Symbol() {
-			kept = append(kept, shape)
-		} else if r.likeness(file, shape) > r.likeness(file, kept[last]) {
-			kept[last] = shape
+		if last < 0 || kept[last].Symbol() != signature.Symbol() {
+			kept = append(kept, signature)
+		} else if r.likeness(file, signature) > r.likeness(file, kept[last]) {
+			kept[last] = signature
 		}
 	}
-	outline.Shapes = kept
+	outline.Signatures = kept
 	return outline
 }
 
 // likeness counts the fingerprints that a reviewed symbol still has, the signature first.
-func (r *reviewed) likeness(file string, old lang.Shape) int {
+func (r *reviewed) likeness(file string, old lang.Signature) int {
 	if !r.declares(file, old.Symbol()) {
 		return 0
 	}
-	switch now, _ := r.shapeNow(resolve.Target{Path: file, Decl: old.Decl}); {
-	case now.Signature != old.Signature:
+	switch now, _ := r.signatureNow(resolve.Target{Path: file, Decl: old.Decl}); {
+	case now.SignatureHash != old.SignatureHash:
 		return 0
-	case now.Body != old.Body:
+	case now.BodyHash != old.BodyHash:
 		return 1
 	}
 	return 2
 }
 
-// shape returns the reviewed state of the symbol that a reference names.
-func (r *reviewed) shape(e *entry, t resolve.Target) (lang.Shape, bool) {
+// signature returns the reviewed state of the symbol that a reference names.
+func (r *reviewed) signature(e *entry, t resolve.Target) (lang.Signature, bool) {
 	if e.Gone || e.Symbol != t.Decl.Symbol() {
-		return lang.Shape{}, false
+		return lang.Signature{}, false
 	}
-	return r.outline(e.path).Shape(e.Symbol)
+	return r.outline(e.path).Signature(e.Symbol)
 }
 
 // reviewedSurface returns the reviewed files that today's model gives to the doc's nodes.
@@ -135,7 +135,7 @@ func (c *docCheck) reviewedSurface(files map[string]*index.File) (old surface) {
 		}
 		outline := c.reviewed.outline(name)
 		if f := files[name]; f != nil && !c.owns(name) { // today's annotations decide, as today's model does
-			outline.Shapes = slices.DeleteFunc(outline.Shapes, func(s lang.Shape) bool { return c.declares(name, s.Symbol()) && !c.isAnnotated(f, s) })
+			outline.Signatures = slices.DeleteFunc(outline.Signatures, func(s lang.Signature) bool { return c.declares(name, s.Symbol()) && !c.isAnnotated(f, s) })
 		}
 		counts := files[name] != nil
 		if !counts && len(c.nodes) > 0 && !c.exists(name) {
@@ -153,11 +153,11 @@ func (c *docCheck) reviewedSurface(files map[string]*index.File) (old surface) {
 // does not know and that declares most of its symbols.
 func (c *docCheck) successor(gone string, outline *lang.Outline) string {
 	votes, best := map[string]int{}, ""
-	for _, shape := range outline.Shapes {
-		for _, s := range c.snapshot.Declarations(shape.Name) {
+	for _, signature := range outline.Signatures {
+		for _, s := range c.snapshot.Declarations(signature.Name) {
 			name := s.File.Path
-			if s.Owner == shape.Owner && !s.File.Test && c.reviewed.files[name] == nil && path.Base(name) == path.Base(gone) {
-				if votes[name]++; 2*votes[name] > len(outline.Shapes) && (best == "" || slices.Contains(c.nodes, c.snapshot.Owner(name))) {
+			if s.Owner == signature.Owner && !s.File.Test && c.reviewed.files[name] == nil && path.Base(name) == path.Base(gone) {
+				if votes[name]++; 2*votes[name] > len(outline.Signatures) && (best == "" || slices.Contains(c.nodes, c.snapshot.Owner(name))) {
 					best = name
 				}
 			}
@@ -188,7 +188,7 @@ func locateReviews(snapshot *index.Snapshot, past History) map[string]*index.Fil
 		if len(titled) == 1 {
 			moved = titled[0].Path
 		} else if past != nil {
-			moved = past.Fates([]string{old})[old].To
+			moved = past.FollowRenames([]string{old})[old].To
 		}
 		if moved != "" && located[moved] == nil {
 			located[moved] = orphans[old]
@@ -200,7 +200,7 @@ func locateReviews(snapshot *index.Snapshot, past History) map[string]*index.Fil
 // isAbout reports whether a doc is about the code of a review: its nodes own some of
 // that, or it has most of the references. A title alone is too often "Overview".
 func isAbout(snapshot *index.Snapshot, doc string, r *review.Review) bool {
-	nodes, content := snapshot.Model.Declaring(doc), snapshot.Text(doc)
+	nodes, content := snapshot.Model.NodesOfDoc(doc), snapshot.Text(doc)
 	hasSurface, all, kept := false, 0, 0
 	for _, file := range r.Files {
 		if file.Code != "" && slices.Contains(nodes, snapshot.Owner(file.Path)) {

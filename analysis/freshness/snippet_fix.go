@@ -13,7 +13,7 @@ import (
 
 // snippetFix brings a snippet in line with the code. A parameter list is taken
 // whole, which is certain only if the snippet showed it whole and loses no remark by it.
-func (c *docCheck) snippetFix(s *snippet, now lang.Shape, broken []claim, wasComplete bool) finding.Fix {
+func (c *docCheck) snippetFix(s *snippet, now lang.Signature, broken []claim, wasComplete bool) finding.Fix {
 	doc, code := c.linesOf(c.path), c.linesOf(s.target.Path)
 	fix := finding.Fix{Title: "Update the snippet of " + now.Symbol(), Certain: wasComplete}
 	replace := func(span text.Span, words string) {
@@ -56,7 +56,7 @@ func (c *docCheck) snippetFix(s *snippet, now lang.Shape, broken []claim, wasCom
 			replace(to, words)
 		}
 	default:
-		fix.Certain = mendMembers(s, now, broken, doc, quote, replace)
+		fix.Certain = fixMembers(s, now, broken, doc, quote, replace)
 	}
 	return fix
 }
@@ -64,8 +64,8 @@ func (c *docCheck) snippetFix(s *snippet, now lang.Shape, broken []claim, wasCom
 var fenceLine = regexp.MustCompile("(?m)^[ \t>]*(```|~~~)")
 
 // keepsSnippetWhole reports whether there are edits, and they neither end the fence nor take every member out of it.
-func (c *docCheck) keepsSnippetWhole(s *snippet, now lang.Shape, edits []text.Edit) bool {
-	keepsMember := s.Callable || slices.ContainsFunc(s.Members, func(part lang.Part) bool { _, kept := find(now.Members, part.Name); return kept })
+func (c *docCheck) keepsSnippetWhole(s *snippet, now lang.Signature, edits []text.Edit) bool {
+	keepsMember := s.Callable || slices.ContainsFunc(s.Members, func(part lang.TypedName) bool { _, kept := find(now.Members, part.Name); return kept })
 	addsText := slices.ContainsFunc(edits, func(edit text.Edit) bool { return edit.New != "" })
 	endsFence := slices.ContainsFunc(edits, func(edit text.Edit) bool { return fenceLine.MatchString(edit.New) })
 	return len(edits) > 0 && (keepsMember || addsText) && !endsFence
@@ -73,7 +73,7 @@ func (c *docCheck) keepsSnippetWhole(s *snippet, now lang.Shape, edits []text.Ed
 
 // standsAlone reports whether edits to a snippet need no others. They bring no type parameter that it does
 // not declare, leave no body behind, and take away no member that the fence goes on to use or the type may inherit.
-func (c *docCheck) standsAlone(s *snippet, now lang.Shape, edits []text.Edit) bool {
+func (c *docCheck) standsAlone(s *snippet, now lang.Signature, edits []text.Edit) bool {
 	content := c.snapshot.Text(c.path)
 	var added []string
 	var cuts []text.Edit
@@ -91,7 +91,7 @@ func (c *docCheck) standsAlone(s *snippet, now lang.Shape, edits []text.Edit) bo
 	if s.Callable {
 		return s.inline || !showsBody.MatchString(text.Span{Start: s.Head.End, End: s.Span.End}.In(content))
 	}
-	return !slices.ContainsFunc(s.Members, func(part lang.Part) bool {
+	return !slices.ContainsFunc(s.Members, func(part lang.TypedName) bool {
 		_, kept := find(now.Members, part.Name)
 		return !kept && (now.Inherits || slices.Contains(rest, part.Name))
 	})
@@ -101,11 +101,11 @@ func (c *docCheck) standsAlone(s *snippet, now lang.Shape, edits []text.Edit) bo
 var showsBody = regexp.MustCompile(`^[\s:{=>]*[^\s:{=>.#/"'};…]`)
 
 // typeParametersOf lists a declaration's own type parameters, which Java and Kotlin put before its name.
-func (c *docCheck) typeParametersOf(t resolve.Target, shape lang.Shape) []string {
+func (c *docCheck) typeParametersOf(t resolve.Target, signature lang.Signature) []string {
 	code := c.code(t.Path)
-	names := typeParameters(code, shape.NameSpan.End)
-	if i := strings.IndexByte(text.Span{Start: shape.Span.Start, End: shape.NameSpan.Start}.In(code), '<'); i >= 0 {
-		at := shape.Span.Start + int32(i)
+	names := typeParameters(code, signature.NameSpan.End)
+	if i := strings.IndexByte(text.Span{Start: signature.Span.Start, End: signature.NameSpan.Start}.In(code), '<'); i >= 0 {
+		at := signature.Span.Start + int32(i)
 		if i == 0 || code[at-1] == ' ' {
 			names = append(names, typeParameters(code, at)...)
 		}
@@ -147,7 +147,7 @@ var (
 )
 
 // namesLike lists a function's parameters by name, spelling those that shown has as it does.
-func namesLike(shown string, now lang.Shape, code string) string {
+func namesLike(shown string, now lang.Signature, code string) string {
 	written := arguments(strings.TrimSuffix(strings.TrimPrefix(shown, "("), ")"))
 	var names []string
 	if len(written) > 0 && (written[0] == "self" || written[0] == "cls") {
@@ -168,16 +168,16 @@ func namesLike(shown string, now lang.Shape, code string) string {
 	return "(" + strings.Join(names, ", ") + ")"
 }
 
-// mendMembers changes only the members that are wrong, so that remarks on the
+// fixMembers changes only the members that are wrong, so that remarks on the
 // others stay. It reports whether it could mend them all.
-func mendMembers(s *snippet, now lang.Shape, broken []claim, doc *text.Lines, quote func(text.Span, int32) string, replace func(text.Span, string)) bool {
+func fixMembers(s *snippet, now lang.Signature, broken []claim, doc *text.Lines, quote func(text.Span, int32) string, replace func(text.Span, string)) bool {
 	isBroken := func(prefix string) bool {
 		return slices.ContainsFunc(broken, func(c claim) bool { return c.key == prefix || strings.HasPrefix(c.key, prefix+"-") })
 	}
-	alone := func(part lang.Part) bool {
+	alone := func(part lang.TypedName) bool {
 		line := doc.Number(part.Span.Start)
 		rest := text.Span{Start: part.Span.End, End: doc.Span(doc.Number(part.Span.End)).End}.In(doc.Content)
-		return doc.Content[doc.Span(line).Start:part.Span.Start] == marginAt(doc, part.Span.Start) && !strings.HasPrefix(strings.TrimLeft(rest, " ;,"), "}") && !slices.ContainsFunc(s.Members, func(other lang.Part) bool {
+		return doc.Content[doc.Span(line).Start:part.Span.Start] == marginAt(doc, part.Span.Start) && !strings.HasPrefix(strings.TrimLeft(rest, " ;,"), "}") && !slices.ContainsFunc(s.Members, func(other lang.TypedName) bool {
 			return other.Name != part.Name && doc.Number(other.Span.Start) == line
 		})
 	}
@@ -186,7 +186,7 @@ func mendMembers(s *snippet, now lang.Shape, broken []claim, doc *text.Lines, qu
 		is, exists := find(now.Members, part.Name)
 		switch {
 		case !isBroken("member=" + part.Name):
-		case !alone(part) || slices.ContainsFunc(now.Members, func(other lang.Part) bool { return exists && other.Span == is.Span && other.Name != is.Name }):
+		case !alone(part) || slices.ContainsFunc(now.Members, func(other lang.TypedName) bool { return exists && other.Span == is.Span && other.Name != is.Name }):
 			all = false
 		case exists:
 			replace(part.Span, quote(is.Span, part.Span.Start))

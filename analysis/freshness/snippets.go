@@ -17,7 +17,7 @@ import (
 
 // snippet is a declaration that a doc seems to restate. Its spans are offsets in the doc.
 type snippet struct {
-	lang.Shape
+	lang.Signature
 	// unit is the text that has its baseline: the fence, or the code span.
 	unit      text.Span
 	extension string
@@ -28,7 +28,7 @@ type snippet struct {
 	entry  *entry
 	commit git.ID
 	// was is the declaration that it restated, once that is known to be gone.
-	was former
+	was previousDeclaration
 }
 
 // key is how a review knows the snippet again. It covers all that the snippet says,
@@ -48,14 +48,14 @@ func (c *docCheck) findSnippets() {
 		if extension == "" {
 			continue
 		}
-		for _, shape := range c.snapshot.Snippet(extension, fence.Span.In(content)) {
-			s := snippet{Shape: shape.Shift(int(fence.Span.Start)), unit: fence.Span, extension: extension}
-			if shape.Kind == lang.Type || shape.Kind == lang.Interface {
+		for _, signature := range c.snapshot.Snippet(extension, fence.Span.In(content)) {
+			s := snippet{Signature: signature.Shift(int(fence.Span.Start)), unit: fence.Span, extension: extension}
+			if signature.Kind == lang.Type || signature.Kind == lang.Interface {
 				s.Callable = false // a constructor that the fence shows is a snippet of its own
 			}
 			var resolved bool
-			if s.target, resolved = c.resolver.Symbol(shape.Decl, fence.Span.Start, extension); (s.Callable || len(s.Members) > 0) &&
-				(resolved || len(c.snapshot.Declarations(shape.Name)) == 0) {
+			if s.target, resolved = c.resolver.Symbol(signature.Decl, fence.Span.Start, extension); (s.Callable || len(s.Members) > 0) &&
+				(resolved || len(c.snapshot.Declarations(signature.Name)) == 0) {
 				c.snippets = append(c.snippets, s)
 			}
 		}
@@ -82,8 +82,8 @@ func (c *docCheck) inlineSnippet(r resolve.Reference, t resolve.Target) (snippet
 		return strings.ContainsAny(strings.TrimSpace(name), " :")
 	}); typed && t.Decl.Kind != lang.Type {
 		for _, opening := range functionKeywords {
-			if shapes := c.snapshot.Snippet(s.extension, opening+written); len(shapes) == 1 && shapes[0].Callable && shapes[0].Name == t.Decl.Name {
-				s.Shape = shapes[0].Shift(int(r.Words.Start) + from - len(opening))
+			if signatures := c.snapshot.Snippet(s.extension, opening+written); len(signatures) == 1 && signatures[0].Callable && signatures[0].Name == t.Decl.Name {
+				s.Signature = signatures[0].Shift(int(r.Words.Start) + from - len(opening))
 				s.Owner, s.NameSpan = t.Decl.Owner, r.Words
 				return s, true
 			}
@@ -100,7 +100,7 @@ func (c *docCheck) inlineSnippet(r resolve.Reference, t resolve.Target) (snippet
 			s.Elided = true
 		case "*", "/", "self", "cls", "":
 		default:
-			s.Params = append(s.Params, lang.Part{Name: name})
+			s.Params = append(s.Params, lang.TypedName{Name: name})
 		}
 	}
 	return s, true
@@ -130,12 +130,12 @@ func (c *docCheck) checkSnippet(s *snippet) {
 	var vouchedFor func() []string
 	switch {
 	case s.entry != nil:
-		s.was = former{Version: source.Version{Path: s.entry.path}, symbol: s.entry.Symbol}
+		s.was = previousDeclaration{Version: source.Version{Path: s.entry.path}, symbol: s.entry.Symbol}
 		vouchedFor = func() []string { return s.entry.Claims }
 	case s.commit == "":
 		return
 	case s.target.Path != "":
-		before := c.askShape(s.commit, s.target)
+		before := c.askSignature(s.commit, s.target)
 		vouchedFor = func() []string {
 			if old, ok := before(); ok {
 				return s.restated(old)
@@ -144,7 +144,7 @@ func (c *docCheck) checkSnippet(s *snippet) {
 		}
 	default:
 		c.wantName(s.commit, s.Name)
-		vouchedFor = func() []string { return c.restatedOfFormer(s) }
+		vouchedFor = func() []string { return c.restatedOfPrevious(s) }
 	}
 	c.later = append(c.later, func() {
 		if claims := vouchedFor(); len(claims) > 0 {
@@ -153,15 +153,15 @@ func (c *docCheck) checkSnippet(s *snippet) {
 	})
 }
 
-func (c *docCheck) restatedOfFormer(s *snippet) []string {
+func (c *docCheck) restatedOfPrevious(s *snippet) []string {
 	for _, v := range c.declaring(s.commit, s.Name) {
 		outline, err := c.past.Outline(v)
 		if err != nil || source.LanguageOf(v.Path) != source.LanguageOf(s.extension) || c.snapshot.Ignored(v.Path) {
 			continue
 		}
-		for _, old := range outline.Shapes {
+		for _, old := range outline.Signatures {
 			if claims := s.restated(old); old.Name == s.Name && (s.Owner == "" || s.Owner == old.Owner) && len(claims) > 1 {
-				s.was = former{Version: v, symbol: old.Symbol()}
+				s.was = previousDeclaration{Version: v, symbol: old.Symbol()}
 				return claims
 			}
 		}
@@ -185,7 +185,7 @@ func (c *docCheck) judgeSnippet(s *snippet, vouchedFor []string) {
 		c.add(f)
 		return
 	}
-	now, ok := c.shapeNow(s.target)
+	now, ok := c.signatureNow(s.target)
 	if !ok || now.Overloaded || (!s.Callable && c.isAlias(s.target, now)) {
 		return
 	}

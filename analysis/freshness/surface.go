@@ -47,17 +47,17 @@ func sumOf(outline *lang.Outline) uint64 {
 	if !slices.Contains(noRest(), outline.Rest) {
 		sum = value(outline.Rest)
 	}
-	for _, shape := range outline.Shapes {
-		sum += value(lang.HashOf(shape.Symbol(), string(shape.Signature), string(shape.Body)))
+	for _, signature := range outline.Signatures {
+		sum += value(lang.HashOf(signature.Symbol(), string(signature.SignatureHash), string(signature.BodyHash)))
 	}
 	return sum & sumMask
 }
 
 func (s *surface) add(file string, outline *lang.Outline, sum uint64) {
 	s.sum = (s.sum + sum) & sumMask
-	for _, shape := range outline.Shapes {
-		if shape.Public {
-			s.public = append(s.public, placed{file, shape})
+	for _, signature := range outline.Signatures {
+		if signature.Public {
+			s.public = append(s.public, placed{file, signature})
 		}
 	}
 }
@@ -78,9 +78,9 @@ func (c *docCheck) surfaceFiles() []*index.File {
 func (c *docCheck) owns(file string) bool { return slices.Contains(c.nodes, c.snapshot.Owner(file)) }
 
 // isAnnotated reports whether an annotation gives a symbol to the doc's nodes.
-func (c *docCheck) isAnnotated(f *index.File, shape lang.Shape) bool {
+func (c *docCheck) isAnnotated(f *index.File, signature lang.Signature) bool {
 	return slices.ContainsFunc(f.Facts.Annotations, func(a lang.Annotation) bool {
-		return a.Symbol != "" && (a.Symbol == shape.Symbol() || a.Symbol == shape.Owner) && slices.Contains(c.nodes, c.snapshot.Model.Node(a.Value))
+		return a.Symbol != "" && (a.Symbol == signature.Symbol() || a.Symbol == signature.Owner) && slices.Contains(c.nodes, c.snapshot.Model.Node(a.Value))
 	})
 }
 
@@ -89,7 +89,7 @@ func (c *docCheck) share(f *index.File, outline *lang.Outline) *lang.Outline {
 	if f == nil || f.Facts == nil || c.owns(f.Path) {
 		return outline
 	}
-	return &lang.Outline{Rest: lang.HashOf(), Shapes: slices.DeleteFunc(slices.Clone(outline.Shapes), func(s lang.Shape) bool { return !c.isAnnotated(f, s) })}
+	return &lang.Outline{Rest: lang.HashOf(), Signatures: slices.DeleteFunc(slices.Clone(outline.Signatures), func(s lang.Signature) bool { return !c.isAnnotated(f, s) })}
 }
 
 // sharingFiles maps the path of each file with a share in the surface to it.
@@ -188,9 +188,9 @@ func (c *docCheck) committedSurface(files map[string]*index.File) (old surface, 
 		}
 	}
 	names := slices.Sorted(maps.Keys(gone))
-	fates := c.past.Fates(names)
+	renameTargets := c.past.FollowRenames(names)
 	for _, name := range names {
-		switch to := fates[name].To; {
+		switch to := renameTargets[name].To; {
 		case to != "" && c.changedHands(name, to):
 			if c.wouldOwn(name, files) {
 				was[name] = gone[name]
@@ -223,7 +223,7 @@ func (c *docCheck) changedHands(from, to string) bool {
 	if gave := slices.Contains(c.nodes, giver); giver == nil || gave == slices.Contains(c.nodes, taker) || gave && !c.leftBehind(from) {
 		return false
 	}
-	return taker == nil || slices.ContainsFunc(taker.Sources, func(source model.Word) bool {
+	return taker == nil || slices.ContainsFunc(taker.Sources, func(source model.LocatedString) bool {
 		entry, _ := c.past.Lookup(c.whole.Commit, source.Value)
 		return text.Within(to, source.Value) && entry.ID != ""
 	})
@@ -232,7 +232,7 @@ func (c *docCheck) changedHands(from, to string) bool {
 // leftBehind reports whether a file that is gone lay in a source that is still there.
 func (c *docCheck) leftBehind(gone string) bool {
 	owner := c.snapshot.Model.Owner(gone, nil)
-	return owner != nil && slices.ContainsFunc(owner.Sources, func(source model.Word) bool {
+	return owner != nil && slices.ContainsFunc(owner.Sources, func(source model.LocatedString) bool {
 		return text.Within(gone, source.Value) && c.snapshot.IsFolder(source.Value)
 	})
 }

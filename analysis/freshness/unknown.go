@@ -67,8 +67,8 @@ func (h *watchedHistory) Outline(v source.Version) (*lang.Outline, error) {
 	return outline, err
 }
 
-func (h *watchedHistory) Spells(name string) bool {
-	spelt, err := h.History.Spells(name)
+func (h *watchedHistory) HasPathLiteral(name string) bool {
+	spelt, err := h.History.HasPathLiteral(name)
 	h.gaps.note(err)
 	return spelt
 }

@@ -8,13 +8,13 @@ import (
 	"slices"
 
 	"github.com/archls/archls/analysis/freshness"
+	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/analysis/rules"
-	"github.com/archls/archls/analysis/trace"
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/baseline"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/state/accepted"
 	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/index/yamldoc"
 )
@@ -59,7 +59,7 @@ func Run(ctx context.Context, snapshot *index.Snapshot, options Options) *Result
 		maps.Copy(verdicts, r.Docs)
 	}
 	broken := rules.Check(snapshot, rules.Options{Memory: options.Rules, Docs: verdicts, Files: options.Open})
-	for _, f := range slices.Concat(snapshot.Findings(), freshness.CheckNodes(snapshot, past), broken, trace.Check(snapshot, options.Open)) {
+	for _, f := range slices.Concat(snapshot.Findings(), freshness.CheckNodes(snapshot, past), broken, requirements.Check(snapshot, options.Open)) {
 		if f = snapshot.Model.Weigh(f); f.Severity != finding.Off {
 			r.Findings = append(r.Findings, inSyntax(snapshot, f))
 		}
@@ -68,8 +68,8 @@ func Run(ctx context.Context, snapshot *index.Snapshot, options Options) *Result
 		r.Findings = append(r.Findings, status.Findings...)
 	}
 	finding.Sort(r.Findings)
-	if f := snapshot.File(baseline.Path); f != nil && f.Baseline != nil {
-		r.Findings, r.Accepted = f.Baseline.Split(r.Findings)
+	if f := snapshot.File(accepted.Path); f != nil && f.Accepted != nil {
+		r.Findings, r.Accepted = f.Accepted.Split(r.Findings)
 	}
 	return r
 }
@@ -101,7 +101,7 @@ func inSyntax(snapshot *index.Snapshot, f finding.Finding) finding.Finding {
 // and those about the code or the declared docs there, even if these are gone.
 func (r *Result) Within(paths []string) {
 	declared := map[text.Place]string{}
-	for _, mention := range r.Snapshot.Model.Mentions {
+	for _, mention := range r.Snapshot.Model.References {
 		if !mention.IsNode {
 			declared[mention.Place] = mention.Value
 		}

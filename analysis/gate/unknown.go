@@ -8,8 +8,8 @@ import (
 
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/baseline"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/state/accepted"
 )
 
 // Unknown says, a sentence each, what the check could not see and no finding tells of.
@@ -25,21 +25,21 @@ func (r *Result) Unknown() []string {
 
 // Unjudged returns the part of the baseline file that this check could neither confirm
 // nor rule out, and that a new baseline must therefore keep. It is nil without a baseline.
-func (r *Result) Unjudged() (*baseline.Baseline, error) {
-	f := r.Snapshot.File(baseline.Path)
+func (r *Result) Unjudged() (*accepted.File, error) {
+	f := r.Snapshot.File(accepted.Path)
 	switch {
 	case f == nil:
 		return nil, nil
-	case errors.Is(r.Snapshot.Unread(baseline.Path), index.ErrSparse):
-		return nil, fmt.Errorf("%s is left as it is: %w; run `git sparse-checkout add .archls`", baseline.Path, index.ErrSparse)
-	case f.Baseline == nil:
+	case errors.Is(r.Snapshot.Unread(accepted.Path), index.ErrSparse):
+		return nil, fmt.Errorf("%s is left as it is: %w; run `git sparse-checkout add .archls`", accepted.Path, index.ErrSparse)
+	case f.Accepted == nil:
 		return nil, nil
 	}
 	// Any file may be the other end of a link, an import or a requirement's trace.
 	someUnread := slices.ContainsFunc(r.Snapshot.Paths(), func(name string) bool { return r.Snapshot.Unread(name) != nil })
 	someUnknown := slices.ContainsFunc(slices.Collect(maps.Values(r.Docs)), func(s *freshness.Status) bool { return s.Unknown != nil })
 	countsDocs := countsSoundDocs(r.Snapshot.Model)
-	return f.Baseline.Only(func(path string, code finding.Code) bool {
+	return f.Accepted.Only(func(path string, code finding.Code) bool {
 		status := r.Docs[path]
 		switch {
 		case !r.Snapshot.IsFile(path):

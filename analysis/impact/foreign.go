@@ -56,7 +56,7 @@ func (all Repositories) Across(home *index.Snapshot, node *model.Node) (dependen
 			if !model.IsForeign(e.Src.Value) && !model.IsForeign(e.Dst.Value) {
 				continue
 			}
-			add := func(list *[]Foreign, near, far model.Word) {
+			add := func(list *[]Foreign, near, far model.LocatedString) {
 				if s, n := all.Find(writer, near.Value); s != home || n == nil || n != node && !n.IsPartOf(node) {
 					return
 				}

@@ -32,7 +32,7 @@ func Users(snapshot *index.Snapshot, symbol resolve.Target) []string {
 // declaration has the name, all files that depend on it at any depth are looked at.
 func usersOf(snapshot *index.Snapshot, file int32, decl lang.Decl) []*graph.Edge {
 	top, _, _ := strings.Cut(decl.Symbol(), ".")
-	users := followOffers(snapshot, file, top)
+	users := followReexports(snapshot, file, top)
 	if decl.Owner != "" {
 		files := snapshot.FileGraph()
 		for _, e := range files.In(file) {
@@ -69,18 +69,18 @@ func addUsersOfPrototypes(snapshot *index.Snapshot, file int32, decl lang.Decl, 
 	}
 }
 
-// offer is a name under which a file lets importers reach the symbol.
-type offer struct {
+// reexport is a name under which a file lets importers reach the symbol.
+type reexport struct {
 	file int32
 	name string
 }
 
-// followOffers finds the files that take a name from a file, directly or from one that offers it again.
-func followOffers(snapshot *index.Snapshot, file int32, name string) map[int32]*graph.Edge {
-	offers := []offer{{file, name}}
+// followReexports finds the files that take a name from a file, directly or from one that offers it again.
+func followReexports(snapshot *index.Snapshot, file int32, name string) map[int32]*graph.Edge {
+	offers := []reexport{{file, name}}
 	for _, alias := range snapshot.At(file).Facts.Aliases {
 		if alias.Name == name {
-			offers = append(offers, offer{file, alias.As})
+			offers = append(offers, reexport{file, alias.As})
 		}
 	}
 	users, linker := map[int32]*graph.Edge{}, snapshot.Linker(nil)
@@ -93,7 +93,7 @@ func followOffers(snapshot *index.Snapshot, file int32, name string) map[int32]*
 					continue
 				}
 				// A namespace that holds itself would offer ever longer names.
-				if next := (offer{in.From, offeredAs(link, from.name)}); next.name != "" && strings.Count(next.name, ".") < 4 && !slices.Contains(offers, next) {
+				if next := (reexport{in.From, reexportedAs(link, from.name)}); next.name != "" && strings.Count(next.name, ".") < 4 && !slices.Contains(offers, next) {
 					offers = append(offers, next)
 				}
 				uses := link.Name == from.name || strings.HasPrefix(link.Name, from.name+".") ||
@@ -108,8 +108,8 @@ func followOffers(snapshot *index.Snapshot, file int32, name string) map[int32]*
 	return users
 }
 
-// offeredAs returns the name under which a link passes on name, if it does.
-func offeredAs(link lang.Link, name string) string {
+// reexportedAs returns the name under which a link passes on name, if it does.
+func reexportedAs(link lang.Link, name string) string {
 	switch {
 	case link.As == "":
 		return ""

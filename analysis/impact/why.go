@@ -15,9 +15,9 @@ type Why struct {
 	Upstream   []*Branch `json:"upstream"`
 	Downstream []*Branch `json:"downstream"`
 	// Impact describes the tree as cut; Reach is never cut.
-	Impact    Impact `json:"impact"`
-	Truncated bool   `json:"truncated"`
-	Reach     Reach  `json:"reach"`
+	Impact    TreeCounts `json:"impact"`
+	Truncated bool       `json:"truncated"`
+	Reach     Reach      `json:"reach"`
 	// UnresolvedImports and NoParser say why the answer may be too small.
 	UnresolvedImports int      `json:"unresolved_imports"`
 	NoParser          []string `json:"no_parser,omitempty"`
@@ -39,8 +39,8 @@ type Branch struct {
 	Children []*Branch `json:"children"`
 }
 
-// Impact sums up the dependents in the tree.
-type Impact struct {
+// TreeCounts sums up the dependents in the tree.
+type TreeCounts struct {
 	Direct      int     `json:"downstream_direct"`
 	Transitive  int     `json:"downstream_transitive"`
 	DocCoverage float64 `json:"doc_coverage"`
@@ -98,7 +98,7 @@ func (r *Radius) Why(depth, limit int, mentions *resolve.Mentions, stale func(do
 	why.Upstream, _, cutUp = r.tree(upstream, depth, limit)
 	why.Downstream, listed, cutDown = r.tree(downstream, depth, limit)
 	why.Truncated = cutUp || cutDown
-	why.Impact = Impact{Direct: len(why.Downstream), Transitive: len(listed) - len(why.Downstream)}
+	why.Impact = TreeCounts{Direct: len(why.Downstream), Transitive: len(listed) - len(why.Downstream)}
 	why.Impact.DocCoverage, why.Impact.StaleCount = Coverage(listed, mentions, stale)
 	why.Unknown = r.snapshot.UnseenCode()
 	return why
@@ -170,7 +170,7 @@ func Locate(snapshot *index.Snapshot, n Neighbour) Location {
 	case n.Cause.Trace > 0 && f.Item != nil:
 		location.Span = f.Item.Links[n.Cause.Trace-1].Span
 	case n.Cause.Trace > 0:
-		location.Span = f.Verifications()[n.Cause.Trace-1].Span
+		location.Span = f.TestLinks()[n.Cause.Trace-1].Span
 	case f.Doc != nil:
 		location.Span = f.Doc.References[n.Cause.Use].Span
 	case n.Cause.Import != lang.None:

@@ -13,40 +13,40 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// OfferKind is what a completion is.
-type OfferKind uint8
+// CompletionKind is what a completion is.
+type CompletionKind uint8
 
 // The kinds of completion.
 const (
-	OfferKey OfferKind = iota
-	OfferValue
-	OfferNode
-	OfferFile
-	OfferFolder
-	OfferSymbol
-	OfferAnchor
+	KeyCompletion CompletionKind = iota
+	ValueCompletion
+	NodeCompletion
+	FileCompletion
+	FolderCompletion
+	SymbolCompletion
+	AnchorCompletion
 )
 
-// Offer is one completion: Text replaces Span.
-type Offer struct {
-	Kind         OfferKind
+// Completion is one completion: Text replaces Span.
+type Completion struct {
+	Kind         CompletionKind
 	Text, Detail string
 	Span         text.Span
 }
 
-// MostOffers bounds a list of completions. A list that long may lack some.
-const MostOffers = 200
+// MaxCompletions bounds a list of completions. A list that long may lack some.
+const MaxCompletions = 200
 
 // completer works on the text as typed, since at the cursor it rarely parses.
 type completer struct {
-	snapshot *index.Snapshot
-	file     *index.File
-	offset   int
-	offers   []Offer
+	snapshot    *index.Snapshot
+	file        *index.File
+	offset      int
+	completions []Completion
 }
 
 // Complete lists what may be typed at an offset of a doc or a model.
-func Complete(snapshot *index.Snapshot, file string, lines *text.Lines, offset int) []Offer {
+func Complete(snapshot *index.Snapshot, file string, lines *text.Lines, offset int) []Completion {
 	c := &completer{snapshot: snapshot, file: snapshot.File(file), offset: offset}
 	line := lines.Number(int32(offset))
 	before := text.At(int(lines.Span(line).Start), offset).In(lines.Content)
@@ -59,19 +59,19 @@ func Complete(snapshot *index.Snapshot, file string, lines *text.Lines, offset i
 	default:
 		c.inRequirements(lines, line, before)
 	}
-	return c.offers
+	return c.completions
 }
 
-// offer adds a completion of the typed words before the cursor, if it starts as they do.
-func (c *completer) offer(kind OfferKind, typed, words, detail string) {
-	if len(c.offers) < MostOffers && len(words) >= len(typed) && strings.EqualFold(words[:len(typed)], typed) {
-		c.offers = append(c.offers, Offer{kind, words, detail, text.At(c.offset-len(typed), c.offset)})
+// propose adds a completion of the typed words before the cursor, if it starts as they do.
+func (c *completer) propose(kind CompletionKind, typed, words, detail string) {
+	if len(c.completions) < MaxCompletions && len(words) >= len(typed) && strings.EqualFold(words[:len(typed)], typed) {
+		c.completions = append(c.completions, Completion{kind, words, detail, text.At(c.offset-len(typed), c.offset)})
 	}
 }
 
 func (c *completer) nodes(typed string) {
 	for _, node := range c.snapshot.Model.Nodes {
-		c.offer(OfferNode, typed, node.ID.Value, text.OneLine(node.Summary))
+		c.propose(NodeCompletion, typed, node.ID.Value, text.OneLine(node.Summary))
 	}
 }
 
@@ -89,9 +89,9 @@ func (c *completer) paths(base, typed string, wanted func(file string) bool) {
 			continue
 		}
 		if last = child; isFolder {
-			c.offer(OfferFolder, name, child+"/", "")
+			c.propose(FolderCompletion, name, child+"/", "")
 		} else {
-			c.offer(OfferFile, name, child, "")
+			c.propose(FileCompletion, name, child, "")
 		}
 	}
 }
@@ -114,15 +114,15 @@ func (c *completer) inDoc(before string) {
 		written, fragment, hasFragment := strings.Cut(link[1], "#")
 		if !hasFragment {
 			c.paths(folder, written, nil)
-			for i := range c.offers {
-				c.offers[i].Text = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29").Replace(c.offers[i].Text)
+			for i := range c.completions {
+				c.completions[i].Text = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29").Replace(c.completions[i].Text)
 			}
 			return
 		}
 		target, _ := resolver.Resolve(markdown.Reference{Kind: markdown.Link, Text: written + "#"}).Target()
 		if f := c.snapshot.File(target.Path); f != nil && f.Doc != nil {
 			for _, heading := range f.Doc.Headings {
-				c.offer(OfferAnchor, fragment, heading.Slug, heading.Text)
+				c.propose(AnchorCompletion, fragment, heading.Slug, heading.Text)
 			}
 		}
 	}
@@ -162,12 +162,12 @@ func (c *completer) inSpan(resolver *resolve.Resolver, typed string) {
 
 // symbols offers each declaration of a file to which spell gives a name.
 func (c *completer) symbols(f *index.File, typed string, spell func(lang.Decl) string) {
-	if f == nil || f.Facts == nil || len(c.offers) == MostOffers {
+	if f == nil || f.Facts == nil || len(c.completions) == MaxCompletions {
 		return
 	}
 	for _, d := range f.Facts.Decls {
 		if name := spell(d); name != "" && len(name) >= len(typed) && strings.EqualFold(name[:len(typed)], typed) {
-			c.offer(OfferSymbol, typed, name, d.Kind.String()+" in "+f.Path)
+			c.propose(SymbolCompletion, typed, name, d.Kind.String()+" in "+f.Path)
 		}
 	}
 }

@@ -65,7 +65,7 @@ func (c *completer) inModel(lines *text.Lines, line int, before string) {
 	}
 	if known := model.KeysAt(keys); known != nil && !isValue {
 		for _, key := range known {
-			c.offer(OfferKey, typed, key+": ", "")
+			c.propose(KeyCompletion, typed, key+": ", "")
 		}
 		return
 	}
@@ -106,7 +106,7 @@ func (c *completer) inModel(lines *text.Lines, line int, before string) {
 	}
 	for _, value := range slices.Compact(slices.Sorted(slices.Values(values))) {
 		if value != "" && value != typed {
-			c.offer(OfferValue, typed, value, "")
+			c.propose(ValueCompletion, typed, value, "")
 		}
 	}
 }
@@ -115,7 +115,7 @@ func (c *completer) inModel(lines *text.Lines, line int, before string) {
 func (c *completer) inCatalog(keys []string, isValue bool, typed string) {
 	if known := model.CatalogKeysAt(keys); known != nil && !isValue {
 		for _, key := range known {
-			c.offer(OfferKey, typed, key+": ", "")
+			c.propose(KeyCompletion, typed, key+": ", "")
 		}
 	}
 	for _, relation := range model.Relations {
@@ -134,7 +134,7 @@ func (c *completer) inCatalog(keys []string, isValue bool, typed string) {
 			} else if strings.Contains(typed, ":") {
 				words = node.Entity.Short("")
 			}
-			c.offer(OfferNode, typed, words, text.OneLine(node.Summary))
+			c.propose(NodeCompletion, typed, words, text.OneLine(node.Summary))
 		}
 	}
 }

@@ -18,17 +18,17 @@ var plainID = regexp.MustCompile(`^[\pL\pN_][\pL\pN_./-]*$`)
 
 // NodeID returns the node whose id is written at the cursor, and where the id stands.
 func NodeID(snapshot *index.Snapshot, file string, offset int) (*model.Node, text.Span) {
-	spot, _ := At(snapshot, file, offset)
-	if len(spot.Targets) != 1 || spot.Targets[0].Kind != resolve.Node {
+	occurrence, _ := At(snapshot, file, offset)
+	if len(occurrence.Targets) != 1 || occurrence.Targets[0].Kind != resolve.Node {
 		return nil, text.Span{}
 	}
-	node, written := spot.Targets[0].Node, spot.Span.In(snapshot.Text(file))
+	node, written := occurrence.Targets[0].Node, occurrence.Span.In(snapshot.Text(file))
 	switch written {
 	case "`" + node.ID.Value + "`":
-		return node, text.Span{Start: spot.Span.Start + 1, End: spot.Span.End - 1}
+		return node, text.Span{Start: occurrence.Span.Start + 1, End: occurrence.Span.End - 1}
 	case node.ID.Value:
 		if snapshot.File(file).Doc == nil { // a heading is not renamed: links to its anchor would break
-			return node, spot.Span
+			return node, occurrence.Span
 		}
 	}
 	return nil, text.Span{}
@@ -48,7 +48,7 @@ func RenameNode(mentions *resolve.Mentions, node *model.Node, id string) ([]text
 	rename := func(file string, span text.Span) {
 		edits = append(edits, text.Edit{Place: text.Place{Path: file, Span: span}, New: id})
 	}
-	for _, mention := range snapshot.Model.Mentions {
+	for _, mention := range snapshot.Model.References {
 		if mention.IsNode && mention.Value == old {
 			edit, ok := yamldoc.InSyntax(snapshot.Text(mention.Path), text.Edit{Place: mention.Place, New: id})
 			if !ok {

@@ -14,9 +14,9 @@ import (
 var idWord = regexp.MustCompile(`[\pL\pN_](?:[\pL\pN_.-]*\d)\b`)
 
 // idAt finds a requirement's id under the cursor, in any kind of file and with no markup around it.
-func idAt(snapshot *index.Snapshot, file string, offset int) (Spot, bool) {
+func idAt(snapshot *index.Snapshot, file string, offset int) (Occurrence, bool) {
 	if len(snapshot.Requirements().Documents) == 0 {
-		return Spot{}, false
+		return Occurrence{}, false
 	}
 	const reach = 100
 	start := max(0, offset-reach)
@@ -32,24 +32,24 @@ func idAt(snapshot *index.Snapshot, file string, offset int) (Spot, bool) {
 			}
 		}
 	}
-	return Spot{}, false
+	return Occurrence{}, false
 }
 
 // inItem gives an item's own spot: the key of its header or its text, since its id is only its file's name.
-func inItem(snapshot *index.Snapshot, f *index.File) []Spot {
+func inItem(snapshot *index.Snapshot, f *index.File) []Occurrence {
 	t := resolve.OfPath(snapshot, f.Path)
 	if t.Kind != resolve.Requirement {
 		return nil
 	}
-	return []Spot{one(f.Item.Key(), t, true), one(f.Item.Key("header"), t, true), one(f.Item.Key("text"), t, true)}
+	return []Occurrence{one(f.Item.Key(), t, true), one(f.Item.Key("header"), t, true), one(f.Item.Key("text"), t, true)}
 }
 
 // ids offers the active requirements of some documents.
 func (c *completer) ids(typed string, documents []*requirement.Document) {
 	for _, d := range documents {
 		for _, file := range d.Items {
-			if t := resolve.OfPath(c.snapshot, file); len(c.offers) < MostOffers && t.Item != nil && t.Item.Active && t.Item.Normative() && file != c.file.Path {
-				c.offer(OfferNode, typed, t.ID(), t.Summary())
+			if t := resolve.OfPath(c.snapshot, file); len(c.completions) < MaxCompletions && t.Item != nil && t.Item.Active && t.Item.Normative() && file != c.file.Path {
+				c.propose(NodeCompletion, typed, t.ID(), t.Summary())
 			}
 		}
 	}
@@ -74,7 +74,7 @@ func (c *completer) inRequirements(lines *text.Lines, line int, before string) {
 	case "":
 		for _, key := range requirement.Keys {
 			if c.file.Item != nil && !isValue && typed == before {
-				c.offer(OfferKey, typed, key+": ", "")
+				c.propose(KeyCompletion, typed, key+": ", "")
 			}
 		}
 	case "links":
@@ -83,11 +83,11 @@ func (c *completer) inRequirements(lines *text.Lines, line int, before string) {
 		}
 	case "type":
 		for _, kind := range []string{requirement.Requirement, requirement.Heading, "info"} {
-			c.offer(OfferValue, typed, kind, "")
+			c.propose(ValueCompletion, typed, kind, "")
 		}
 	case "settings.parents":
 		for _, other := range slices.DeleteFunc(slices.Clone(catalog.Documents), func(other *requirement.Document) bool { return other == d }) {
-			c.offer(OfferValue, typed, other.Prefix.Value, "")
+			c.propose(ValueCompletion, typed, other.Prefix.Value, "")
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Across is the part of a node's hover about other repositories. address gives that of a far end which is found.
-func (c Card) Across(dependents, dependencies []impact.Foreign, address func(impact.Foreign) string) string {
+func (c Hover) Across(dependents, dependencies []impact.Foreign, address func(impact.Foreign) string) string {
 	line := func(title string, edges []impact.Foreign) string {
 		var names []string
 		for _, e := range edges[:min(len(edges), mostNames)] {
@@ -37,7 +37,7 @@ func (c Card) Across(dependents, dependencies []impact.Foreign, address func(imp
 }
 
 // Unfound is the hover of an id of another repository that leads nowhere.
-func (c Card) Unfound(id string, open bool) string {
+func (c Hover) Unfound(id string, open bool) string {
 	repo, node := model.SplitForeign(id)
 	if open {
 		return c.message(fmt.Sprintf("Repository `%s` has no node `%s`.", repo, node))

@@ -17,8 +17,8 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// Card renders the small texts that an editor shows about a target.
-type Card struct {
+// Hover renders the small texts that an editor shows about a target.
+type Hover struct {
 	Snapshot *index.Snapshot
 	Mentions *resolve.Mentions
 	// Docs holds the verdicts known so far.
@@ -29,27 +29,27 @@ type Card struct {
 	// Health, if set, gives a node's activity and tests.
 	Health func(*model.Node) health.Part
 	// Company, if set, gives a target's owners and co-changing files.
-	Company func(resolve.Target) change.Company
+	Company func(resolve.Target) change.OwnersAndCoChanges
 }
 
 // mostNames keeps each list to one line of a small window.
 const mostNames = 4
 
-func (c Card) words(s string) string {
+func (c Hover) words(s string) string {
 	if c.Markdown {
 		return text.EscapeMarkdown(s)
 	}
 	return Plain(text.OneLine(s))
 }
 
-func (c Card) strong(s string) string {
+func (c Hover) strong(s string) string {
 	if c.Markdown {
 		return "**" + s + "**"
 	}
 	return s
 }
 
-func (c Card) link(label string, t resolve.Target) string {
+func (c Hover) link(label string, t resolve.Target) string {
 	if !c.Markdown || c.Link == nil {
 		return c.words(label)
 	}
@@ -57,7 +57,7 @@ func (c Card) link(label string, t resolve.Target) string {
 }
 
 // message shows a finding's words, in which names stand in backticks.
-func (c Card) message(s string) string {
+func (c Hover) message(s string) string {
 	parts := strings.Split(s, "`")
 	for i, part := range parts {
 		if i%2 == 1 {
@@ -69,7 +69,7 @@ func (c Card) message(s string) string {
 	return strings.Join(parts, "")
 }
 
-func (c Card) paragraphs(blocks ...[]string) string {
+func (c Hover) paragraphs(blocks ...[]string) string {
 	lineBreak := "\n"
 	if c.Markdown {
 		lineBreak = "  \n"
@@ -101,7 +101,7 @@ func ShortName(snapshot *index.Snapshot, t resolve.Target) string {
 	return name
 }
 
-func (c Card) head(t resolve.Target) []string {
+func (c Hover) head(t resolve.Target) []string {
 	name, details := t.ID(), []string{c.words(t.KindName())}
 	switch t.Kind {
 	case resolve.Node:
@@ -128,7 +128,7 @@ func (c Card) head(t resolve.Target) []string {
 }
 
 // Indexing is the hover while the code is still being read.
-func (c Card) Indexing(targets []resolve.Target) string {
+func (c Hover) Indexing(targets []resolve.Target) string {
 	var head []string
 	if len(targets) == 1 {
 		head = c.head(targets[0])
@@ -137,7 +137,7 @@ func (c Card) Indexing(targets []resolve.Target) string {
 }
 
 // Ambiguous is the hover of words that name several things.
-func (c Card) Ambiguous(targets []resolve.Target) string {
+func (c Hover) Ambiguous(targets []resolve.Target) string {
 	const most = 8
 	lines := []string{c.strong(fmt.Sprintf("%d things have this name", len(targets)))}
 	for _, t := range targets[:min(len(targets), most)] {
@@ -150,14 +150,14 @@ func (c Card) Ambiguous(targets []resolve.Target) string {
 }
 
 // Hover sums up a blast radius.
-func (c Card) Hover(r *impact.Radius) string {
+func (c Hover) Hover(r *impact.Radius) string {
 	t, gaps := r.Target, r.Gaps()
 	switch t.Kind {
 	case resolve.Requirement:
 		return c.requirement(t)
 	case resolve.Doc:
 		return c.paragraphs(c.head(t), []string{c.strong(Count(len(r.Direct), "doc") + " linking here"),
-			c.names("Linked from", r.Direct), c.names("Refers to", r.Dependencies), "This doc" + c.verdict(t.Path, " is up to date"), c.company(t)})
+			c.names("Linked from", r.Direct), c.names("Refers to", r.Dependencies), "This doc" + c.verdict(t.Path, " is up to date"), c.people(t)})
 	}
 	counts := c.strong(Count(len(r.Direct), "direct dependent")) + c.kinds(r) + fmt.Sprintf(" · %d transitive · %s", len(r.Transitive), Count(r.Tests(), "test"))
 	var notes []string
@@ -179,11 +179,11 @@ func (c Card) Hover(r *impact.Radius) string {
 	if t.Kind == resolve.File && len(gaps.NoParser) > 0 {
 		counts, warning = c.strong("Dependents unknown")+": "+notes[0], ""
 	}
-	return c.paragraphs(c.head(t), []string{counts, c.names("Used by", r.Direct), c.names("Depends on", r.Dependencies), c.docs(r), c.health(t), c.company(t), warning})
+	return c.paragraphs(c.head(t), []string{counts, c.names("Used by", r.Direct), c.names("Depends on", r.Dependencies), c.docs(r), c.health(t), c.people(t), warning})
 }
 
 // health is a node's activity, once that is known, and its own tests.
-func (c Card) health(t resolve.Target) string {
+func (c Hover) health(t resolve.Target) string {
 	if t.Kind != resolve.Node || c.Health == nil {
 		return ""
 	}
@@ -202,8 +202,8 @@ func (c Card) health(t resolve.Target) string {
 	return strings.Join(parts, " · ")
 }
 
-// company is a target's owners, and the files that usually change with it.
-func (c Card) company(t resolve.Target) string {
+// people is a target's owners, and the files that usually change with it.
+func (c Hover) people(t resolve.Target) string {
 	if c.Company == nil {
 		return ""
 	}
@@ -220,10 +220,10 @@ func (c Card) company(t resolve.Target) string {
 			parts = append(parts, title+": "+strings.Join(names, ", "))
 		}
 	}
-	company := c.Company(t)
-	list("Owners", company.Owners, c.words)
-	list("Cannot read", company.Unread, c.words)
-	list("Changes with", company.CoChanges, func(file string) string {
+	people := c.Company(t)
+	list("Owners", people.Owners, c.words)
+	list("Cannot read", people.Unread, c.words)
+	list("Changes with", people.CoChanges, func(file string) string {
 		other := resolve.OfPath(c.Snapshot, file)
 		return c.link(ShortName(c.Snapshot, other), other)
 	})
@@ -231,7 +231,7 @@ func (c Card) company(t resolve.Target) string {
 }
 
 // kinds breaks the direct dependents down, unless they all simply import the target.
-func (c Card) kinds(r *impact.Radius) string {
+func (c Hover) kinds(r *impact.Radius) string {
 	counts := map[string]int{}
 	var order []string
 	for _, n := range r.Direct {
@@ -267,7 +267,7 @@ func (c Card) kinds(r *impact.Radius) string {
 	return " (" + strings.Join(order, ", ") + ")"
 }
 
-func (c Card) names(title string, neighbours []impact.Neighbour) string {
+func (c Hover) names(title string, neighbours []impact.Neighbour) string {
 	var names []string
 	width := 0
 	for _, n := range neighbours {
@@ -285,7 +285,7 @@ func (c Card) names(title string, neighbours []impact.Neighbour) string {
 }
 
 // verdict is the words that follow a doc's name.
-func (c Card) verdict(doc, ok string) string {
+func (c Hover) verdict(doc, ok string) string {
 	status := c.Docs[doc]
 	switch {
 	case status == nil:
@@ -298,7 +298,7 @@ func (c Card) verdict(doc, ok string) string {
 	return " is " + string(status.Verdict)
 }
 
-func (c Card) docs(r *impact.Radius) string {
+func (c Hover) docs(r *impact.Radius) string {
 	docs := c.Mentions.Docs(r.Target)
 	shown := slices.Concat(c.Docs.Stale(docs), docs)
 	var names []string
@@ -327,7 +327,7 @@ func (c Card) docs(r *impact.Radius) string {
 }
 
 // Lens is the one line above a target.
-func (c Card) Lens(r *impact.Radius) string {
+func (c Hover) Lens(r *impact.Radius) string {
 	if r.Target.Kind == resolve.Requirement {
 		return c.requirementLens(r.Target.Item)
 	}

@@ -67,8 +67,8 @@ func groupWords(g change.Group) string {
 	return strings.Join(parts, " · ")
 }
 
-// Impact lays out the answer of `archls affected`.
-func Impact(im *change.Impact) Page {
+// ChangePage lays out the answer of `archls affected`.
+func ChangePage(im *change.Analysis) Page {
 	c := im.Change
 	p := Page{Title: "Impact of " + changeTitle(c), Tone: im.Risk.Level, Notes: im.Unknown, Drawing: draw(im.Dependents)}
 	if len(c.Files) == 0 {
@@ -104,7 +104,7 @@ func Impact(im *change.Impact) Page {
 		}
 		return Row{Name: e.Name, URL: lineURL(c, e.Path, 0), Words: e.Kind}
 	}))
-	reading := func(r change.Reading) Row {
+	reading := func(r change.DocToReview) Row {
 		if r.Updated && r.Reason != "changed" {
 			r.Reason += "; edited in this change"
 		}

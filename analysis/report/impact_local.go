@@ -29,8 +29,8 @@ type Stop struct {
 var pageNames = regexp.MustCompile(`(?:<a href="([^"]*)">)?<code>([^<]*)</code>(?:</a>)?`)
 
 // Local renders an impact. Base is the ref that it was asked for since, if any; link gives a line's address.
-func Local(im *change.Impact, d *index.Diff, base string, link func(file string, line int) string) (LocalImpact, error) {
-	page, lineOf := Impact(im), change.Lines(d)
+func Local(im *change.Analysis, d *index.Diff, base string, link func(file string, line int) string) (LocalImpact, error) {
+	page, lineOf := ChangePage(im), change.Lines(d)
 	if page.Title = "Impact of my uncommitted changes"; base != "" {
 		page.Title = "Impact of my changes since `" + base + "`"
 	}
@@ -74,7 +74,7 @@ func Local(im *change.Impact, d *index.Diff, base string, link func(file string,
 }
 
 // placeOf returns the file, perhaps with a line, that a row's name stands for.
-func placeOf(im *change.Impact, row Row) string {
+func placeOf(im *change.Analysis, row Row) string {
 	for _, s := range im.Symbols {
 		if s.Name != row.Name {
 			continue
@@ -95,7 +95,7 @@ func placeOf(im *change.Impact, row Row) string {
 	return row.Name
 }
 
-func stops(im *change.Impact, lineOf func(string) int) (stops []Stop) {
+func stops(im *change.Analysis, lineOf func(string) int) (stops []Stop) {
 	for _, g := range im.Dependents.ByNode {
 		for _, file := range g.Direct {
 			stops = append(stops, Stop{file, lineOf(file), "dependent", "in " + Plain(g.Node)})

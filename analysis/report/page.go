@@ -97,7 +97,7 @@ func (p Page) Markdown(limit int) string {
 
 // commentWords also keeps a name such as @team or #12 from notifying anyone.
 func commentWords(s string) string {
-	return strings.NewReplacer("@", "@\u200b", "#", "#\u200b").Replace(Card{Markdown: true}.words(s))
+	return strings.NewReplacer("@", "@\u200b", "#", "#\u200b").Replace(Hover{Markdown: true}.words(s))
 }
 
 func (p Page) markdown(limit int) string {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/analysis/resolve"
-	"github.com/archls/archls/analysis/trace"
 	"github.com/archls/archls/index/requirement"
 	"github.com/archls/archls/index/text"
 )
@@ -15,7 +15,7 @@ import (
 // mostText keeps a requirement's text to a small window.
 const mostText = 600
 
-func (c Card) requirement(t resolve.Target) string {
+func (c Hover) requirement(t resolve.Target) string {
 	it := t.Item
 	head := []string{c.strong(c.link(it.UID, t)), c.words(it.Type)}
 	if it.Header != "" {
@@ -32,7 +32,7 @@ func (c Card) requirement(t resolve.Target) string {
 		words = append(words[:mostText], '…')
 	}
 	suspect := map[string]bool{}
-	for _, link := range trace.Suspect(c.Snapshot, it) {
+	for _, link := range requirements.Suspect(c.Snapshot, it) {
 		suspect[link.UID] = true
 	}
 	var parents, children, tests []string
@@ -43,7 +43,7 @@ func (c Card) requirement(t resolve.Target) string {
 			parents[len(parents)-1] += " (suspect)"
 		}
 	}
-	below, own := trace.Children(c.Snapshot, it), trace.TestsOf(c.Snapshot, it)
+	below, own := requirements.Children(c.Snapshot, it), requirements.TestsOf(c.Snapshot, it)
 	for _, child := range below[:min(len(below), 2*mostNames)] {
 		children = append(children, c.link(child.UID, resolve.OfPath(c.Snapshot, c.Snapshot.Requirements().Path(child.UID))))
 	}
@@ -58,7 +58,7 @@ func (c Card) requirement(t resolve.Target) string {
 	} else if len(own) == 0 && it.Normative() && it.Testable {
 		testLine = "Tests: none"
 	}
-	review := map[trace.ReviewState]string{trace.NotReviewed: "never reviewed", trace.Reviewed: "reviewed", trace.Outdated: "changed since it was reviewed"}[trace.StateOf(it)]
+	review := map[requirements.ReviewState]string{requirements.NotReviewed: "never reviewed", requirements.Reviewed: "reviewed", requirements.Outdated: "changed since it was reviewed"}[requirements.StateOf(it)]
 	return c.paragraphs([]string{strings.Join(head, " · "), c.words(string(words))},
 		[]string{listed("Parents", parents, len(parents)), listed("Children", children, len(below)), testLine, "Review: " + review})
 }
@@ -72,12 +72,12 @@ func listed(title string, names []string, all int) string {
 	return title + ": " + strings.Join(names, ", ")
 }
 
-func (c Card) testsUnder(it *requirement.Item) int {
-	return len(trace.TestsOf(c.Snapshot, append(trace.Descendants(c.Snapshot, it), it)...))
+func (c Hover) testsUnder(it *requirement.Item) int {
+	return len(requirements.TestsOf(c.Snapshot, append(requirements.Descendants(c.Snapshot, it), it)...))
 }
 
-func (c Card) requirementLens(it *requirement.Item) string {
-	children := fmt.Sprintf("%d children", len(trace.Children(c.Snapshot, it)))
+func (c Hover) requirementLens(it *requirement.Item) string {
+	children := fmt.Sprintf("%d children", len(requirements.Children(c.Snapshot, it)))
 	if children == "1 children" {
 		children = "1 child"
 	}
@@ -85,7 +85,7 @@ func (c Card) requirementLens(it *requirement.Item) string {
 }
 
 // ItemReview says, in plain lines, what a review of an item vouches for.
-func ItemReview(p trace.Proposal) string {
+func ItemReview(p requirements.Proposal) string {
 	var out strings.Builder
 	line := func(format string, args ...any) { out.WriteString(Plain(fmt.Sprintf(format, args...)) + "\n") }
 	switch {

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/analysis/freshness"
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index"
 )
 
@@ -62,7 +62,7 @@ func Review(snapshot *index.Snapshot, proposal freshness.Proposal) string {
 }
 
 // AllReviews is Review and ItemReview for several. Of many items, those with nothing to record are left out.
-func AllReviews(snapshot *index.Snapshot, docs []freshness.Proposal, items []trace.Proposal) string {
+func AllReviews(snapshot *index.Snapshot, docs []freshness.Proposal, items []requirements.Proposal) string {
 	var out strings.Builder
 	for _, doc := range docs {
 		out.WriteString(Review(snapshot, doc))
@@ -76,7 +76,7 @@ func AllReviews(snapshot *index.Snapshot, docs []freshness.Proposal, items []tra
 }
 
 // Recorded sums up what a review wrote.
-func Recorded(docs int, items []trace.Proposal, dryRun bool) (words string) {
+func Recorded(docs int, items []requirements.Proposal, dryRun bool) (words string) {
 	if dryRun {
 		return "Recorded nothing: this was a dry run.\n"
 	}
@@ -84,7 +84,7 @@ func Recorded(docs int, items []trace.Proposal, dryRun bool) (words string) {
 		words = fmt.Sprintf("Recorded %s under .archls/reviews/.\n", Count(docs, "review"))
 	}
 	if docs == 0 || len(items) > 0 {
-		changed := slices.DeleteFunc(slices.Clone(items), func(p trace.Proposal) bool { return len(p.Edits) == 0 })
+		changed := slices.DeleteFunc(slices.Clone(items), func(p requirements.Proposal) bool { return len(p.Edits) == 0 })
 		words += fmt.Sprintf("Updated %s.\n", Count(len(changed), "item"))
 	}
 	return words
@@ -92,8 +92,8 @@ func Recorded(docs int, items []trace.Proposal, dryRun bool) (words string) {
 
 // Reviews is the JSON of `archls review`, and a contract.
 type Reviews struct {
-	Reviews []DocReview      `json:"reviews"`
-	Items   []trace.Proposal `json:"items,omitempty"`
+	Reviews []DocReview             `json:"reviews"`
+	Items   []requirements.Proposal `json:"items,omitempty"`
 }
 
 // DocReview is what the review of one doc vouches for.
@@ -118,7 +118,7 @@ type ReviewChange struct {
 }
 
 // NewReviews prepares proposals for JSON.
-func NewReviews(snapshot *index.Snapshot, proposals []freshness.Proposal, items []trace.Proposal) Reviews {
+func NewReviews(snapshot *index.Snapshot, proposals []freshness.Proposal, items []requirements.Proposal) Reviews {
 	all := Reviews{Reviews: []DocReview{}, Items: items}
 	for _, p := range proposals {
 		doc := DocReview{Doc: p.Doc, Changes: []ReviewChange{}, Cleared: Locate(snapshot, p.Cleared), Remaining: Locate(snapshot, p.Remaining)}

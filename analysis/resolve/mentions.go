@@ -43,10 +43,10 @@ func keyOf(t Target) mentioned {
 	return mentioned{false, t.Path}
 }
 
-// IsForeign reports whether a doc is about something other than this workspace:
+// IsExempt reports whether a doc is about something other than this workspace:
 // a vendored doc, a template or test data. A node's claim on it overrides that.
-func IsForeign(snapshot *index.Snapshot, doc string) bool {
-	return len(snapshot.Model.Declaring(doc)) == 0 && (lang.IsFixture(doc) ||
+func IsExempt(snapshot *index.Snapshot, doc string) bool {
+	return len(snapshot.Model.NodesOfDoc(doc)) == 0 && (lang.IsFixture(doc) ||
 		IsThirdParty(doc) || lang.InFolder(doc, "templates", "template", "ISSUE_TEMPLATE", "PULL_REQUEST_TEMPLATE") ||
 		strings.HasPrefix(doc, ".") && lang.InFolder(doc, "skills") ||
 		lang.InFolder(doc, "test", "tests", "__tests__") && !strings.EqualFold(path.Base(doc), "README.md"))
@@ -60,14 +60,14 @@ func IsThirdParty(name string) bool {
 // ReadMentions resolves all docs that are not foreign. A changelog or a plan documents
 // nothing, so it is resolved only when asked for.
 func ReadMentions(ctx context.Context, snapshot *index.Snapshot) *Mentions {
-	docs := slices.DeleteFunc(snapshot.Docs(), func(f *index.File) bool { return IsForeign(snapshot, f.Path) })
+	docs := slices.DeleteFunc(snapshot.Docs(), func(f *index.File) bool { return IsExempt(snapshot, f.Path) })
 	m := &Mentions{Snapshot: snapshot, references: map[string]func() []Reference{}, byTarget: map[mentioned][]Mention{}}
 	for _, doc := range docs {
 		m.references[doc.Path] = sync.OnceValue(In(snapshot, doc).All)
 	}
 	resolved := make([][]Reference, len(docs))
 	parallel.Each(ctx, len(docs), func(i int) {
-		if name := docs[i].Path; snapshot.Model.Describes(name, len(snapshot.Model.Declaring(name)) > 0) {
+		if name := docs[i].Path; snapshot.Model.Describes(name, len(snapshot.Model.NodesOfDoc(name)) > 0) {
 			resolved[i] = m.References(name)
 		}
 	})

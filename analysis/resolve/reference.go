@@ -276,7 +276,7 @@ func (r *Resolver) nearness(at int32) []func(Target) bool {
 			return named
 		}
 	}
-	section, described := r.doc.Doc.Section(at), r.snapshot.Model.Declaring(r.doc.Path)
+	section, described := r.doc.Doc.Section(at), r.snapshot.Model.NodesOfDoc(r.doc.Path)
 	return []func(Target) bool{
 		namedIn(section, false),
 		func(t Target) bool { return len(described) > 0 && slices.Contains(described, r.snapshot.Owner(t.Path)) },

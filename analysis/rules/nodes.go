@@ -92,7 +92,7 @@ func annotated(f *index.File, keys ...string) bool {
 
 // isSource reports whether a node names the file itself.
 func isSource(node *model.Node, file string) bool {
-	return node != nil && slices.ContainsFunc(node.Sources, func(source model.Word) bool { return source.Value == file })
+	return node != nil && slices.ContainsFunc(node.Sources, func(source model.LocatedString) bool { return source.Value == file })
 }
 
 func (j *judge) ofFile(v int32) violation {
@@ -114,7 +114,7 @@ func (j *judge) moduleCoverage() {
 		}
 		if owner == nil {
 			j.add(j.ofFile(v), "`%s` belongs to no node", f.Path)
-		} else if owner.Kind == "domain" || slices.ContainsFunc(owner.Sources, func(source model.Word) bool { return text.Within(root, source.Value) }) {
+		} else if owner.Kind == "domain" || slices.ContainsFunc(owner.Sources, func(source model.LocatedString) bool { return text.Within(root, source.Value) }) {
 			j.add(j.ofFile(v), "`%s` belongs to no node more specific than `%s`", f.Path, owner.ID.Value)
 		}
 	}

@@ -86,9 +86,9 @@ func nodeGroup(node *model.Node) group {
 
 func sections(snapshot *index.Snapshot, f *index.File) []entry {
 	content, weight := snapshot.Text(f.Path), 1.0
-	if resolve.IsForeign(snapshot, f.Path) {
+	if resolve.IsExempt(snapshot, f.Path) {
 		weight = 0.5
-	} else if !snapshot.Model.Describes(f.Path, len(snapshot.Model.Declaring(f.Path)) > 0) {
+	} else if !snapshot.Model.Describes(f.Path, len(snapshot.Model.NodesOfDoc(f.Path)) > 0) {
 		weight = 0.75
 	}
 	var all []entry

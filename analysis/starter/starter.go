@@ -45,7 +45,7 @@ func New(mentions *resolve.Mentions, name string) *Draft {
 		d.add(node)
 	}
 	for _, doc := range snapshot.Docs() {
-		if !resolve.IsForeign(snapshot, doc.Path) && snapshot.Model.Describes(doc.Path, false) && !strings.HasPrefix(doc.Path, ".") {
+		if !resolve.IsExempt(snapshot, doc.Path) && snapshot.Model.Describes(doc.Path, false) && !strings.HasPrefix(doc.Path, ".") {
 			d.bind(doc, mentions.References(doc.Path), name)
 		}
 	}

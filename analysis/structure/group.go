@@ -98,7 +98,7 @@ func liesWithin(node *model.Node, within *resolve.Target) bool {
 	case within.Kind == resolve.Node:
 		return holds(within.Node, node)
 	}
-	return slices.ContainsFunc(node.Sources, func(source model.Word) bool { return text.Within(source.Value, within.Path) })
+	return slices.ContainsFunc(node.Sources, func(source model.LocatedString) bool { return text.Within(source.Value, within.Path) })
 }
 
 // merge makes one edge of pairs, with the strongest of their kinds.

@@ -58,7 +58,7 @@ func underRoot(a model.Authority, importer, target string) bool {
 	if a.Importer {
 		target = importer
 	}
-	return slices.ContainsFunc(a.Roots, func(root model.Word) bool { return text.Within(target, root.Value) })
+	return slices.ContainsFunc(a.Roots, func(root model.LocatedString) bool { return text.Within(target, root.Value) })
 }
 
 func takesAny(links []lang.Link, exports []string) bool {

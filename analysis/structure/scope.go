@@ -59,7 +59,7 @@ func targetFiles(snapshot *index.Snapshot, o Options) []int32 {
 		for _, e := range o.Mentions().Graph().Out(files[0]) {
 			files = append(files, e.To)
 		}
-		for _, node := range snapshot.Model.Declaring(o.Around.Path) {
+		for _, node := range snapshot.Model.NodesOfDoc(o.Around.Path) {
 			files = append(files, snapshot.Owned(node)...)
 		}
 		slices.Sort(files)

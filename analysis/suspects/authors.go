@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/patch"
+	"github.com/archls/archls/index/input/patch"
 )
 
 // author is a commit that had a hand in a line.
@@ -63,7 +63,7 @@ type lead struct {
 func (q *inquiry) investigate() error {
 	steps := []func() error{q.findAuthors, q.findTimeline, q.findLatest, func() (err error) {
 		if len(q.scenes) > 0 || q.codeless {
-			q.habits, err = q.past.Habits(q.base.ID)
+			q.recentCommits, err = q.past.RecentCommits(q.base.ID)
 		}
 		return err
 	}}

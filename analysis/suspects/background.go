@@ -113,7 +113,7 @@ func (q *inquiry) findTimeline() error {
 func (q *inquiry) findHotspots() {
 	for _, s := range q.scenes {
 		hot := Hotspot{Path: s.path}
-		for _, h := range q.habits {
+		for _, h := range q.recentCommits {
 			if len(h.Paths) <= wideCommit && slices.Contains(h.Paths, s.path) {
 				if hot.Commits++; change.IsFix(h.Subject) {
 					hot.Fixes++

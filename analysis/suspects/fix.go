@@ -8,7 +8,7 @@ import (
 	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/patch"
+	"github.com/archls/archls/index/input/patch"
 )
 
 // mostFiles bounds the files that are blamed.

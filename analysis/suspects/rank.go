@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/patch"
+	"github.com/archls/archls/index/input/patch"
 )
 
 // The kinds of evidence.
@@ -143,7 +143,7 @@ func (q *inquiry) chargeLatest() {
 		}
 	}
 	if q.codeless {
-		for place, h := range q.habits[:min(len(q.habits), tipCommits)] {
+		for place, h := range q.recentCommits[:min(len(q.recentCommits), tipCommits)] {
 			q.candidate(h.ID).add(atTip, math.Pow(float64(place+1), -2), nil)
 		}
 	}

@@ -23,12 +23,12 @@ func (q *inquiry) chargeSubjects() {
 	if len(q.wording.all) == 0 {
 		return
 	}
-	said := make([]wording, len(q.habits))
-	for i, h := range q.habits {
+	said := make([]wording, len(q.recentCommits))
+	for i, h := range q.recentCommits {
 		said[i].all = termsIn([]string{h.Subject})
 	}
 	rarity := rarityIn(said)
-	for i, h := range q.habits {
+	for i, h := range q.recentCommits {
 		q.candidate(h.ID).chargeShared(sameSubject, q.wording.all, said[i].all, rarity)
 	}
 }

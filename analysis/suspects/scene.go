@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/patch"
+	"github.com/archls/archls/index/input/patch"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )

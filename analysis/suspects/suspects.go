@@ -14,9 +14,9 @@ import (
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/input/patch"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/parallel"
-	"github.com/archls/archls/index/patch"
 	"github.com/archls/archls/index/source"
 )
 
@@ -70,7 +70,7 @@ type History interface {
 	Lookup(commit git.ID, name string) (git.Entry, error)
 	Text(blob git.ID) (string, error)
 	Facts(v source.Version) (*lang.Facts, error)
-	Habits(from git.ID) ([]history.Habit, error)
+	RecentCommits(from git.ID) ([]history.RecentCommit, error)
 	IgnoredCommits() []git.ID
 	Blame(commit git.ID, file string, lines []int, ignored []git.ID) (map[int]git.Blamed, error)
 	LineLog(commit git.ID, file string, lines git.Range, limit int) ([]git.ID, error)
@@ -91,13 +91,13 @@ type Options struct {
 // inquiry is the work on one bug.
 type inquiry struct {
 	*Result
-	mu      sync.Mutex
-	ctx     context.Context
-	past    History
-	base    git.Record
-	ignored []git.ID
-	habits  []history.Habit
-	scenes  []*scene
+	mu            sync.Mutex
+	ctx           context.Context
+	past          History
+	base          git.Record
+	ignored       []git.ID
+	recentCommits []history.RecentCommit
+	scenes        []*scene
 	// inCode is set if a scene is no test or doc, and codeless if a fix has no such scene.
 	inCode, codeless bool
 	// wording holds the terms that the fix adds or removes; added holds the lines that it adds, as tokens.

@@ -11,7 +11,7 @@ import (
 	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/stack"
+	"github.com/archls/archls/index/input/stack"
 )
 
 // Frame is a frame of a trace that lies in the workspace.

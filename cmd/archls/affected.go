@@ -9,7 +9,7 @@ import (
 	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/coverage"
+	"github.com/archls/archls/index/input/coverage"
 )
 
 func newAffected() *cobra.Command {
@@ -55,7 +55,7 @@ func newAffected() *cobra.Command {
 			for _, note := range impact.Unknown {
 				fmt.Fprintln(cmd.ErrOrStderr(), report.Plain(note))
 			}
-		} else if err := flags.print(cmd, func(out io.Writer) error { return writeJSON(out, impact) }, report.Impact(impact)); err != nil {
+		} else if err := flags.print(cmd, func(out io.Writer) error { return writeJSON(out, impact) }, report.ChangePage(impact)); err != nil {
 			return err
 		}
 		if len(impact.Change.Files) > 0 && impact.Risk.Reaches(failOn.value) {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/analysis/report"
-	"github.com/archls/archls/index/baseline"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/state/accepted"
 )
 
 func newCheck() *cobra.Command {
@@ -28,7 +28,7 @@ func newCheck() *cobra.Command {
 	failOn := addChoice(cmd, "fail-on", "the lowest severity that fails the check", "warning", "error", "info", "never")
 	asJSON := cmd.Flags().Bool("json", false, "the same as --format json")
 	fix := cmd.Flags().Bool("fix", false, "apply the fixes that rest on a record, such as a rename in git")
-	writeBaseline := cmd.Flags().Bool("write-baseline", false, "accept today's findings in "+baseline.Path)
+	writeBaseline := cmd.Flags().Bool("write-baseline", false, "accept today's findings in "+accepted.Path)
 	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, args []string) error {
 		if *writeBaseline && len(args) > 0 {
 			return errors.New("--write-baseline covers the whole workspace; leave the paths out")
@@ -81,22 +81,22 @@ func (p *project) check(cmd *cobra.Command, args []string) (*gate.Result, error)
 }
 
 func (p *project) writeBaseline(cmd *cobra.Command, result *gate.Result) (*gate.Result, error) {
-	if f := p.snapshot.File(baseline.Path); f != nil && errors.Is(f.Problem, baseline.ErrNewer) {
-		return nil, fmt.Errorf("%s is left as it is: %w", baseline.Path, f.Problem)
+	if f := p.snapshot.File(accepted.Path); f != nil && errors.Is(f.Problem, accepted.ErrNewer) {
+		return nil, fmt.Errorf("%s is left as it is: %w", accepted.Path, f.Problem)
 	}
 	findings := slices.DeleteFunc(slices.Concat(result.Findings, result.Accepted), func(f finding.Finding) bool { return f.Code == finding.InvalidBaseline })
 	unjudged, err := result.Unjudged()
 	if err != nil {
 		return nil, err
 	}
-	content, err := baseline.Format(findings, unjudged)
+	content, err := accepted.Format(findings, unjudged)
 	if err == nil {
-		err = p.Write(p.snapshot, baseline.Path, content)
+		err = p.Write(p.snapshot, accepted.Path, content)
 	}
 	if err != nil {
 		return nil, err
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s with %s; commit it.\n", baseline.Path, report.Count(len(findings), "finding"))
+	fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s with %s; commit it.\n", accepted.Path, report.Count(len(findings), "finding"))
 	if kept := unjudged.Beyond(findings); kept > 0 {
 		fmt.Fprintf(cmd.ErrOrStderr(), "It keeps %s that this run could not judge.\n", report.Count(kept, "earlier finding"))
 	}

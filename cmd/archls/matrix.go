@@ -11,9 +11,9 @@ import (
 
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/report/matrix"
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/results"
+	"github.com/archls/archls/index/input/results"
 )
 
 func newMatrix() *cobra.Command {
@@ -24,7 +24,7 @@ func newMatrix() *cobra.Command {
 			"Outcomes come from JUnit XML or from jamb's .jamb file. Flags override [tool.jamb].",
 		Example: "  archls matrix --results junit.xml --fail-uncovered\n  archls matrix --results junit.xml --out matrix.html --out matrix.xlsx\n  archls matrix --records --out records.csv",
 	}
-	var options trace.MatrixOptions
+	var options requirements.MatrixOptions
 	flags := cmd.Flags()
 	outs := flags.StringArray("out", nil, "write this `file`, in the format of its extension; may be repeated")
 	files := flags.StringArray("results", nil, "read outcomes from this JUnit XML or .jamb `file`; may be repeated (default: .jamb)")
@@ -57,7 +57,7 @@ func newMatrix() *cobra.Command {
 		if options.Results, err = p.matrixResults(*files, settings.Folder); err != nil {
 			return err
 		}
-		m, err := trace.NewMatrix(p.snapshot, options)
+		m, err := requirements.NewMatrix(p.snapshot, options)
 		if err != nil {
 			return err
 		}
@@ -85,7 +85,7 @@ func newMatrix() *cobra.Command {
 }
 
 // matrixResults reads the files named, or else the one that jamb leaves in the folder of its settings.
-func (p *project) matrixResults(names []string, folder string) (files []trace.ResultFile, err error) {
+func (p *project) matrixResults(names []string, folder string) (files []requirements.ResultFile, err error) {
 	usual := filepath.Join(p.Root, folder, results.JambFile)
 	if info, err := os.Stat(usual); len(names) == 0 && err == nil && info.Mode().IsRegular() {
 		if short, err := filepath.Rel(filepath.Join(p.Root, p.here), usual); err == nil {
@@ -96,7 +96,7 @@ func (p *project) matrixResults(names []string, folder string) (files []trace.Re
 		names = []string{usual}
 	}
 	for _, name := range names {
-		file := trace.ResultFile{Folder: "."}
+		file := requirements.ResultFile{Folder: "."}
 		if file.Run, err = results.Read(name); err != nil {
 			return nil, err
 		}
@@ -108,7 +108,7 @@ func (p *project) matrixResults(names []string, folder string) (files []trace.Re
 	return files, nil
 }
 
-func writeMatrix(m *trace.Matrix, out string) error {
+func writeMatrix(m *requirements.Matrix, out string) error {
 	format, err := matrix.FormatOf(out)
 	if err != nil {
 		return err

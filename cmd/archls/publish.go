@@ -8,7 +8,7 @@ import (
 
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/report/publish"
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index"
 )
 
@@ -35,7 +35,7 @@ func newPublish() *cobra.Command {
 		return nil
 	}
 	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, args []string) error {
-		publication, err := trace.Publish(p.snapshot, args, *title)
+		publication, err := requirements.Publish(p.snapshot, args, *title)
 		problems := report.Locate(p.snapshot, publication.Problems)
 		for _, problem := range problems {
 			fmt.Fprintln(cmd.ErrOrStderr(), problem.Line())
@@ -52,7 +52,7 @@ func newPublish() *cobra.Command {
 		}
 		if *asJSON {
 			return writeJSON(cmd.OutOrStdout(), struct {
-				*trace.Publication
+				*requirements.Publication
 				Files    []string         `json:"files"`
 				Findings []report.Finding `json:"findings"`
 			}{publication, append([]string{}, *files...), problems})
@@ -64,7 +64,7 @@ func newPublish() *cobra.Command {
 	return cmd
 }
 
-func writePublication(file string, format publish.Format, publication *trace.Publication) error {
+func writePublication(file string, format publish.Format, publication *requirements.Publication) error {
 	var content bytes.Buffer
 	if err := format(&content, publication); err != nil {
 		return err

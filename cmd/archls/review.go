@@ -9,7 +9,7 @@ import (
 
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/report"
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 )
 
 func newReview() *cobra.Command {
@@ -22,7 +22,7 @@ func newReview() *cobra.Command {
 			"mark it as reviewed and clear its suspect links, in its own file.",
 		Example: "  archls review docs/billing.md\n  archls review --all --dry-run\n  archls review SRS001\n  archls review SRS --clear --parent SYS002",
 	}
-	var action trace.Action
+	var action requirements.Action
 	all := cmd.Flags().Bool("all", false, "review every doc that a node declares or that has a review, and no requirement")
 	dryRun := cmd.Flags().Bool("dry-run", false, "print what changed, and record nothing")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
@@ -57,7 +57,7 @@ func newReview() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		items, refused := (&trace.Reviewer{Snapshot: p.snapshot, Past: past}).ProposeAll(files, action)
+		items, refused := (&requirements.Reviewer{Snapshot: p.snapshot, Past: past}).ProposeAll(files, action)
 		if refused != nil && len(items)+len(proposals) == 0 {
 			return refused
 		}
@@ -80,7 +80,7 @@ func newReview() *cobra.Command {
 // toReview sorts arguments into docs and the files of items.
 func (p *project) toReview(args []string) (docs, items []string, err error) {
 	for _, argument := range args {
-		files, found := trace.Select(p.snapshot, argument)
+		files, found := requirements.Select(p.snapshot, argument)
 		if !found {
 			name, err := p.path(argument)
 			if err != nil && len(p.snapshot.Requirements().Documents) > 0 {
@@ -88,7 +88,7 @@ func (p *project) toReview(args []string) (docs, items []string, err error) {
 			} else if err != nil {
 				return nil, nil, err
 			}
-			if files, found = trace.Select(p.snapshot, name); !found {
+			if files, found = requirements.Select(p.snapshot, name); !found {
 				docs = append(docs, name)
 			}
 		}
@@ -97,7 +97,7 @@ func (p *project) toReview(args []string) (docs, items []string, err error) {
 	return slices.Compact(slices.Sorted(slices.Values(docs))), slices.Compact(slices.Sorted(slices.Values(items))), nil
 }
 
-func (p *project) record(docs []freshness.Proposal, items []trace.Proposal) error {
+func (p *project) record(docs []freshness.Proposal, items []requirements.Proposal) error {
 	for _, doc := range docs {
 		if err := p.RecordReview(p.snapshot, doc.Doc, doc.Content, doc.Replaces); err != nil {
 			return err

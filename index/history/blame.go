@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/patch"
+	"github.com/archls/archls/index/input/patch"
 	"github.com/archls/archls/index/store"
 )
 

@@ -25,13 +25,13 @@ type Declared struct {
 	Unknown error `cbor:"-"`
 }
 
-// Declaring finds, for each commit, the files outside tests that declared each
+// DeclaringFiles finds, for each commit, the files outside tests that declared each
 // name as anything but a field.
 //
 // Commits share most of their files, so each version is read once for all names,
 // and parsed only if it has, as a whole word, one that its own commits ask for.
 // The answer for a name never depends on which other names are asked, since it is cached.
-func (h *History) Declaring(wanted map[git.ID][]string) map[git.ID]Declarers {
+func (h *History) DeclaringFiles(wanted map[git.ID][]string) map[git.ID]Declarers {
 	answers := map[git.ID]Declarers{}
 	search := search{History: h, names: map[string]*big.Int{}, folders: map[source.Version]*folder{}, files: map[source.Version]*file{}}
 	tops := map[git.ID]*folder{}

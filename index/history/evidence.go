@@ -34,21 +34,21 @@ const (
 const maxNamesakes = 50
 
 // Evidence judges a fate by the weakest of its renames.
-func (h *History) Evidence(fate Fate) Evidence {
-	if fate.First().ID == "" { // history does not have it
+func (h *History) Evidence(target RenameTarget) Evidence {
+	if target.First().ID == "" { // history does not have it
 		return Likeness
 	}
-	if len(fate.renames) == 0 {
-		if lines, _ := h.substance(fate.Last); lines != nil && len(lines) == 0 {
+	if len(target.renames) == 0 {
+		if lines, _ := h.substance(target.Last); lines != nil && len(lines) == 0 {
 			return Anonymous
 		}
 		return Record
 	}
 	weakest := Record
-	if fate.reused || h.wentElsewhereBefore(fate.renames[0]) {
+	if target.reused || h.wentElsewhereBefore(target.renames[0]) {
 		weakest = Likeness
 	}
-	for _, r := range fate.renames {
+	for _, r := range target.renames {
 		weakest = min(weakest, h.evidenceOf(r))
 	}
 	return weakest

@@ -29,9 +29,9 @@ type Reader struct {
 	mu      sync.Mutex
 	journal *journal
 	// aside keeps the journal out of the cache, which holds that of HEAD.
-	aside  bool
-	recent atomic.Pointer[recent]
-	habits atomic.Pointer[habits]
+	aside         bool
+	recent        atomic.Pointer[recent]
+	recentCommits atomic.Pointer[recentCommits]
 }
 
 // Aside returns a reader for looking back from another commit than HEAD.
@@ -80,7 +80,7 @@ type History struct {
 	// uncommitted maps each file of HEAD that has been moved since to its new path.
 	uncommitted      func() map[string]string
 	uncommittedTwins func() map[git.ID]bool
-	spelt            func() (map[string]bool, error)
+	pathLiterals     func() (map[string]bool, error)
 }
 
 // At looks back from head, which is empty before the first commit.
@@ -95,7 +95,7 @@ func (r *Reader) At(ctx context.Context, head git.ID, boundary []git.ID, present
 	}
 	h.uncommitted = sync.OnceValue(h.findUncommittedMoves)
 	h.uncommittedTwins = sync.OnceValue(h.findUncommittedTwins)
-	h.spelt = sync.OnceValues(h.findSpelt)
+	h.pathLiterals = sync.OnceValues(h.findPathLiterals)
 	return h
 }
 
@@ -194,21 +194,21 @@ func (h *History) ChangedBy(file, symbol string, signature lang.Hash) (by git.Co
 	}
 	commits, _ := h.repository.Touching(h.ctx, h.head, file) // none, if git fails
 	for i, commit := range commits {
-		var then lang.Shape
+		var then lang.Signature
 		entry, err := h.Lookup(commit, file)
 		before = source.Version{Path: file, ID: entry.ID}
 		if entry.Regular {
 			var outline *lang.Outline
 			if outline, err = h.Outline(before); err == nil {
-				then, _ = outline.Shape(symbol)
+				then, _ = outline.Signature(symbol)
 			}
 		}
 		switch {
 		case err != nil:
 			return git.Commit{}, source.Version{}
-		case then.Signature != signature && i == 0:
+		case then.SignatureHash != signature && i == 0:
 			return git.Commit{}, before
-		case then.Signature != signature:
+		case then.SignatureHash != signature:
 			return h.commit(commits[i-1]), before
 		case i == len(commits)-1 && len(commits) < git.MaxTouching && len(h.boundary) == 0 && signature != "":
 			return h.commit(commit), source.Version{}

@@ -103,7 +103,7 @@ func (c *codec) facts(f *Facts) {
 		c.name(&a.As)
 	})
 	list(c, &f.Members, func(key *uint32) { small(c, key) })
-	list(c, &f.Verifies, func(v *Verification) {
+	list(c, &f.Verifies, func(v *TestLink) {
 		c.name(&v.UID)
 		c.span(&v.Span)
 		c.name(&v.Test)

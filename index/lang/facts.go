@@ -21,7 +21,7 @@ type Facts struct {
 	// file. Without types it is the only sign that a method is called.
 	Members []uint32
 	// Verifies holds what the language's own markers say. Read adds what comments say.
-	Verifies []Verification
+	Verifies []TestLink
 
 	// Read sets the rest.
 	Annotations []Annotation

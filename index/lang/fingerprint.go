@@ -98,7 +98,7 @@ func (w *Writer) Children(n syntax.Node) {
 
 var tidy = strings.NewReplacer("( ", "(", ", )", ")", ",)", ")", " )", ")", "[ ", "[", ", ]", "]", " ]", "]")
 
-// Display returns the part of n that lies in span as one line without comments, for Shape.Text.
+// Display returns the part of n that lies in span as one line without comments, for Signature.Text.
 func Display(n syntax.Node, span text.Span) string {
 	source, base := n.Text(), -int(n.Span().Start)
 	var out strings.Builder

@@ -20,7 +20,7 @@ type Language interface {
 	// Snippet reads the declarations that a doc restates. Docs leave out bodies,
 	// enclosing classes and closing punctuation, and write "..." for the rest.
 	// Spans are offsets into source. Only Decl, Head and the parts need be set.
-	Snippet(extension, source string) []Shape
+	Snippet(extension, source string) []Signature
 	// IsTest reports whether a file of this language is a test or exists for tests.
 	IsTest(path string) bool
 	// NewResolver prepares to resolve imports. The resolver is kept until a path

@@ -9,14 +9,14 @@ import (
 
 // Outline holds the fingerprints of one file.
 type Outline struct {
-	// Shapes has one entry per symbol, sorted by it.
-	Shapes []Shape
+	// Signatures has one entry per symbol, sorted by it.
+	Signatures []Signature
 	// Rest fingerprints the statements that declare nothing. Imports are left out.
 	Rest Hash
 }
 
-// Shape is a declaration as docs describe it.
-type Shape struct {
+// Signature is a declaration as docs describe it.
+type Signature struct {
 	_ struct{} `cbor:",toarray"`
 	Decl
 	// Text is the signature on one line, for people to read.
@@ -24,19 +24,19 @@ type Shape struct {
 	// Head covers the signature in the source: a function up to its body, without
 	// decorators and modifiers such as `export`; a type or constant whole.
 	Head text.Span
-	// Signature is what callers rely on: for a type its public members, for a
+	// SignatureHash is what callers rely on: for a type its public members, for a
 	// constant its value. Body is all else.
-	Signature, Body Hash
+	SignatureHash, BodyHash Hash
 
 	// Callable is set if Params is a parameter list: a function's own, or a class's
 	// constructor's. The receiver, self or this, is not among them.
 	Callable bool
-	Params   []Part
+	Params   []TypedName
 	// ParamsSpan covers the parameter list with its parentheses.
 	ParamsSpan text.Span
-	Result     Part
+	Result     TypedName
 	// Members are a type's fields, and the methods that an interface asks for.
-	Members []Part
+	Members []TypedName
 	// Elided is set on a snippet that marks something as left out, with "...".
 	Elided bool
 	// Overloaded is set if the symbol has several declarations that differ. The
@@ -44,8 +44,8 @@ type Shape struct {
 	Overloaded bool
 }
 
-// Part is a parameter, a result or a member.
-type Part struct {
+// TypedName is a parameter, a result or a member.
+type TypedName struct {
 	_    struct{} `cbor:",toarray"`
 	Name string
 	// Type is in canonical form, only fit for comparing. Empty means not stated.
@@ -57,51 +57,51 @@ type Part struct {
 }
 
 // NewOutline makes one symbol of overloads and build variants, hashed as a sorted set.
-func NewOutline(shapes []Shape, rest Hash) *Outline {
-	slices.SortStableFunc(shapes, func(a, b Shape) int { return strings.Compare(a.Symbol(), b.Symbol()) })
+func NewOutline(sigs []Signature, rest Hash) *Outline {
+	slices.SortStableFunc(sigs, func(a, b Signature) int { return strings.Compare(a.Symbol(), b.Symbol()) })
 	outline := &Outline{Rest: rest}
-	for len(shapes) > 0 {
-		merged := shapes[0]
+	for len(sigs) > 0 {
+		merged := sigs[0]
 		var signatures, bodies []Hash
-		for len(shapes) > 0 && shapes[0].Name == merged.Name && shapes[0].Owner == merged.Owner {
-			signatures, bodies = append(signatures, shapes[0].Signature), append(bodies, shapes[0].Body)
-			merged.Public = merged.Public || shapes[0].Public
-			merged.Overloaded = merged.Overloaded || shapes[0].Signature != merged.Signature
-			shapes = shapes[1:]
+		for len(sigs) > 0 && sigs[0].Name == merged.Name && sigs[0].Owner == merged.Owner {
+			signatures, bodies = append(signatures, sigs[0].SignatureHash), append(bodies, sigs[0].BodyHash)
+			merged.Public = merged.Public || sigs[0].Public
+			merged.Overloaded = merged.Overloaded || sigs[0].SignatureHash != merged.SignatureHash
+			sigs = sigs[1:]
 		}
-		merged.Signature, merged.Body = HashSet(signatures), HashSet(bodies)
-		outline.Shapes = append(outline.Shapes, merged)
+		merged.SignatureHash, merged.BodyHash = HashSet(signatures), HashSet(bodies)
+		outline.Signatures = append(outline.Signatures, merged)
 	}
 	return outline
 }
 
-// Shape finds a symbol.
-func (o *Outline) Shape(symbol string) (Shape, bool) {
-	i, found := slices.BinarySearchFunc(o.Shapes, symbol, func(s Shape, symbol string) int {
+// Signature finds a symbol.
+func (o *Outline) Signature(symbol string) (Signature, bool) {
+	i, found := slices.BinarySearchFunc(o.Signatures, symbol, func(s Signature, symbol string) int {
 		return strings.Compare(s.Symbol(), symbol)
 	})
 	if !found {
-		return Shape{}, false
+		return Signature{}, false
 	}
-	return o.Shapes[i], true
+	return o.Signatures[i], true
 }
 
 // Shift returns the shape with all its spans moved by n bytes.
-func (s Shape) Shift(n int) Shape {
+func (s Signature) Shift(n int) Signature {
 	return s.moved(func(span text.Span) text.Span { return span.Shift(n) })
 }
 
 // Within returns the shape with all its spans cut to a text of size bytes.
-func (s Shape) Within(size int) Shape {
+func (s Signature) Within(size int) Signature {
 	return s.moved(func(span text.Span) text.Span { return text.At(min(int(span.Start), size), min(int(span.End), size)) })
 }
 
-func (s Shape) moved(move func(text.Span) text.Span) Shape {
+func (s Signature) moved(move func(text.Span) text.Span) Signature {
 	s.Params, s.Members = slices.Clone(s.Params), slices.Clone(s.Members)
 	for _, span := range []*text.Span{&s.Span, &s.NameSpan, &s.Head, &s.ParamsSpan, &s.Result.Span} {
 		*span = move(*span)
 	}
-	for _, parts := range [][]Part{s.Params, s.Members} {
+	for _, parts := range [][]TypedName{s.Params, s.Members} {
 		for i := range parts {
 			parts[i].Span = move(parts[i].Span)
 		}

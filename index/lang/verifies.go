@@ -9,8 +9,8 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// Verification says that a test verifies a requirement.
-type Verification struct {
+// TestLink says that a test verifies a requirement.
+type TestLink struct {
 	UID  string
 	Span text.Span
 	// Test names the test within its file, after its classes or suites, joined by "::". It may name
@@ -34,23 +34,23 @@ func mayVerify(source string) bool {
 	return strings.Contains(source, "erifies:") || strings.Contains(source, "ERIFIES:")
 }
 
-func verificationsIn(comment string, at int32, test string) []Verification {
-	var found []Verification
+func verificationsIn(comment string, at int32, test string) []TestLink {
+	var found []TestLink
 	for _, mark := range verifiesMark.FindAllStringSubmatchIndex(comment, -1) {
 		for _, uid := range uidWord.FindAllStringIndex(comment[mark[2]:mark[3]], -1) {
 			span := text.At(uid[0], uid[1]).Shift(mark[2])
-			found = append(found, Verification{UID: span.In(comment), Span: span.Shift(int(at)), Test: test, InProse: moreWords.MatchString(comment[mark[1]:])})
+			found = append(found, TestLink{UID: span.In(comment), Span: span.Shift(int(at)), Test: test, InProse: moreWords.MatchString(comment[mark[1]:])})
 		}
 	}
 	return found
 }
 
 // verifications reads `verifies: ID, ID` comments. One is for the test below it, or else the one around it.
-func verifications(tree *syntax.Tree) []Verification {
+func verifications(tree *syntax.Tree) []TestLink {
 	if !mayVerify(tree.Source) {
 		return nil
 	}
-	var found []Verification
+	var found []TestLink
 	var waiting []syntax.Node
 	var last, comment syntax.Node
 	attach := func(to syntax.Node) {
@@ -143,13 +143,13 @@ var (
 	testStart    = regexp.MustCompile(`\b(?:it|test|describe|context|specify|Scenario:?|@test)[ (]+["']?([^"'\r\n]+)|\b(?:func|def|function|void|Task|sub|fn|class) +(\w+)`)
 )
 
-// VerificationsInText reads the `verifies:` comments of a language that has no parser. One is
+// TestLinksInText reads the `verifies:` comments of a language that has no parser. One is
 // for the test that starts within the next three lines, and else for the file.
-func VerificationsInText(source string) []Verification {
+func TestLinksInText(source string) []TestLink {
 	if !mayVerify(source) {
 		return nil
 	}
-	var found []Verification
+	var found []TestLink
 	lines := strings.SplitAfter(source, "\n")
 	at := 0
 	for i, line := range lines {

@@ -40,7 +40,7 @@ class TestA(Mixin):
 def test_p(a, b): other.requirement("no1")
 `, "C1 TestA::test_a TC9|S1 TestA::test_a TC9|M1 TestA::test_a TC9|S1 TestA::test_m|M1 TestA::test_m|P1 test_p[1-x]|P2 test_p[two]|S1 test_p[a3-None]|M1 test_p"},
 	} {
-		found := lang.VerificationsInText(c[1])
+		found := lang.TestLinksInText(c[1])
 		if language := source.LanguageOf(c[0]); language != nil {
 			facts, err := lang.Read(language, path.Ext(c[0]), c[1])
 			if err != nil {

@@ -14,7 +14,7 @@ import (
 
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/model"
-	"github.com/archls/archls/index/review"
+	"github.com/archls/archls/index/state/review"
 )
 
 const maxFiles = 500_000

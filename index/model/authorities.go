@@ -6,7 +6,7 @@ import "github.com/archls/archls/index/yamldoc"
 type Authority struct {
 	Label string
 	// Roots holds files and folders. With Exports, the import must take one of those names.
-	Roots   []Word
+	Roots   []LocatedString
 	Exports []string
 	// Importer is set if a root holds the importing file, not the imported one.
 	Importer bool
@@ -25,7 +25,7 @@ func (r *reader) readAuthorities(list *yamldoc.Value) {
 			Importer: r.choice(v, "side", []string{"target", "importer"}) == "importer",
 		}
 		for _, root := range a.Roots {
-			r.Mentions = append(r.Mentions, Mention{Word: root, Base: r.base})
+			r.References = append(r.References, Reference{LocatedString: root, Base: r.base})
 		}
 		if v.Get("roots").Is(yamldoc.Null) {
 			r.report(r.invalid(v, "an authority needs `roots`"))

@@ -118,7 +118,7 @@ func (l *loader) addEntities(entities []*catalogued) {
 		}
 	}
 	for _, e := range entities {
-		id := Word{e.Name, e.place(e.v.Get("metadata").Get("name"))}
+		id := LocatedString{e.Name, e.place(e.v.Get("metadata").Get("name"))}
 		if first := l.byEntity[e.key()]; first != nil {
 			f := finding.New(finding.DuplicateNode, id.Place, e.Name, "entity `%s` is already declared in %s; rename or remove this one", e.Entity, first.ID.Path)
 			f.Severity, f.Related = finding.Warning, []finding.Note{{Place: first.ID.Place, Message: "first declared here"}}
@@ -130,7 +130,7 @@ func (l *loader) addEntities(entities []*catalogued) {
 		}
 		// A node of that id in another model is the same thing, described more fully.
 		if e.node = l.byID[id.Value]; e.node != nil {
-			l.Mentions = append(l.Mentions, Mention{Word: id, IsNode: true})
+			l.References = append(l.References, Reference{LocatedString: id, IsNode: true})
 		} else {
 			e.node = e.describe(id, components[e.path] == 1)
 			e.add(e.node)
@@ -150,7 +150,7 @@ var folderInLocation = regexp.MustCompile(`^url:.*?/(?:tree|blob|src)/[^/]+/(.+)
 
 // describe makes an entity's node. A component owns the folder that its source location
 // names, or that of its catalog if it is the only one there.
-func (e *catalogued) describe(id Word, alone bool) *Node {
+func (e *catalogued) describe(id LocatedString, alone bool) *Node {
 	meta := e.v.Get("metadata")
 	node := &Node{
 		ID: id, Kind: e.Kind, Summary: cmp.Or(meta.Get("description").String(), meta.Get("title").String()),
@@ -164,11 +164,11 @@ func (e *catalogued) describe(id Word, alone bool) *Node {
 	}
 	if at := folderInLocation.FindStringSubmatch(meta.Get("annotations").Get("backstage.io/source-location").String()); at != nil {
 		if folder, found := e.workspace.Find(path.Clean(at[1])); found {
-			node.Sources = []Word{{folder, id.Place}}
+			node.Sources = []LocatedString{{folder, id.Place}}
 		}
 	}
 	if alone && node.Sources == nil {
-		node.Sources = []Word{{path.Dir(e.path), id.Place}}
+		node.Sources = []LocatedString{{path.Dir(e.path), id.Place}}
 	}
 	return node
 }
@@ -180,7 +180,7 @@ func (e *catalogued) readRelations() {
 			if other == nil {
 				continue
 			}
-			edge := Edge{Src: e.node.ID, Dst: Word{other.ID.Value, ref.Place}, Kind: relation.edge, Lifecycle: Active}
+			edge := Edge{Src: e.node.ID, Dst: LocatedString{other.ID.Value, ref.Place}, Kind: relation.edge, Lifecycle: Active}
 			if relation.reversed {
 				edge.Src.Value, edge.Dst.Value = edge.Dst.Value, edge.Src.Value
 			}
@@ -192,7 +192,7 @@ func (e *catalogued) readRelations() {
 var entityRef = regexp.MustCompile(`^(?:([^:/\s]+):)?(?:([^:/\s]+)/)?([^:/\s]+)$`)
 
 // referTo follows a reference. An entity that no catalog here defines becomes an external node.
-func (e *catalogued) referTo(ref Word, kind string) *Node {
+func (e *catalogued) referTo(ref LocatedString, kind string) *Node {
 	parts := entityRef.FindStringSubmatch(ref.Value)
 	if parts == nil || strings.Contains(ref.Value, "{{") {
 		if !strings.Contains(ref.Value, "{{") && !strings.HasSuffix(ref.Value, ":") {
@@ -209,13 +209,13 @@ func (e *catalogued) referTo(ref Word, kind string) *Node {
 	node := e.byEntity[other.key()]
 	if node == nil {
 		if node = e.byID[other.Name]; node == nil || node.Entity.Name != "" {
-			node = &Node{ID: Word{other.Short(""), ref.Place}, Kind: other.Kind, Lifecycle: External, Index: int32(len(e.Nodes)), Implied: true}
+			node = &Node{ID: LocatedString{other.Short(""), ref.Place}, Kind: other.Kind, Lifecycle: External, Index: int32(len(e.Nodes)), Implied: true}
 			e.Nodes = append(e.Nodes, node)
 			e.byID[node.ID.Value] = node
 		}
 		e.name(node, other)
 	}
-	e.Mentions = append(e.Mentions, Mention{Word: Word{node.ID.Value, ref.Place}, IsNode: true})
+	e.References = append(e.References, Reference{LocatedString: LocatedString{node.ID.Value, ref.Place}, IsNode: true})
 	return node
 }
 

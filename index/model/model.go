@@ -28,9 +28,9 @@ type Model struct {
 	Rules       []*Rule
 	Authorities []Authority
 	Settings
-	// Mentions lists each word in a model file that names a node or a path.
-	Mentions []Mention
-	Findings []finding.Finding
+	// References lists each word in a model file that names a node or a path.
+	References []Reference
+	Findings   []finding.Finding
 
 	byID     map[string]*Node
 	bySource map[string]*Node
@@ -38,15 +38,15 @@ type Model struct {
 	byDoc    map[string][]*Node
 }
 
-// Word is a value in a model file.
-type Word struct {
+// LocatedString is a value in a model file.
+type LocatedString struct {
 	Value string
 	text.Place
 }
 
-// Mention is a word that names a node, or else a path from the root.
-type Mention struct {
-	Word
+// Reference is a word that names a node, or else a path from the root.
+type Reference struct {
+	LocatedString
 	IsNode bool
 	// Base is the folder that a path is written relative to.
 	Base string
@@ -56,10 +56,10 @@ type Mention struct {
 type Node struct {
 	// Index is the node's place in Model.Nodes.
 	Index         int32
-	ID            Word
+	ID            LocatedString
 	Kind, Summary string
 	// Sources, Docs and Tests hold paths from the root.
-	Sources, Docs, Tests []Word
+	Sources, Docs, Tests []LocatedString
 	// Checks names the CI checks that cover the node.
 	Tags, Checks []string
 	Lifecycle    string
@@ -72,7 +72,7 @@ type Node struct {
 
 // Edge says that Src depends on Dst, or is part of it.
 type Edge struct {
-	Src, Dst        Word
+	Src, Dst        LocatedString
 	Kind, Lifecycle string
 	// Contract tells parallel edges apart.
 	Contract string
@@ -108,8 +108,8 @@ func (m *Model) IDs() []string {
 	return ids
 }
 
-// Declaring lists the nodes that declare a doc.
-func (m *Model) Declaring(doc string) []*Node { return m.byDoc[doc] }
+// NodesOfDoc lists the nodes that declare a doc.
+func (m *Model) NodesOfDoc(doc string) []*Node { return m.byDoc[doc] }
 
 // Owner is the one function that decides who owns a file. The most specific
 // source wins, by whole path components. A file-wide annotation can hand the

@@ -48,10 +48,10 @@ func (r *reader) add(node *Node) {
 	}
 	node.Index = int32(len(r.Nodes))
 	r.Nodes, r.byID[id.Value] = append(r.Nodes, node), node
-	r.Mentions = append(r.Mentions, Mention{Word: id, IsNode: true})
+	r.References = append(r.References, Reference{LocatedString: id, IsNode: true})
 	for _, word := range slices.Concat(node.Sources, node.Docs, node.Tests) {
 		if word.Place != id.Place { // a catalog implies its source
-			r.Mentions = append(r.Mentions, Mention{Word: word, Base: r.base})
+			r.References = append(r.References, Reference{LocatedString: word, Base: r.base})
 		}
 	}
 	for _, source := range node.Sources {
@@ -68,13 +68,13 @@ func (r *reader) add(node *Node) {
 }
 
 // expandFolders lets a folder stand for the docs directly in it.
-func (r *reader) expandFolders(docs []Word) []Word {
-	var expanded []Word
+func (r *reader) expandFolders(docs []LocatedString) []LocatedString {
+	var expanded []LocatedString
 	for _, doc := range docs {
 		before := len(expanded)
 		for _, file := range r.workspace.Files(doc.Value) {
 			if markdown.IsDoc(file) {
-				expanded = append(expanded, Word{file, doc.Place})
+				expanded = append(expanded, LocatedString{file, doc.Place})
 			}
 		}
 		if len(expanded) == before {
@@ -101,7 +101,7 @@ func (r *reader) readEdges(list *yamldoc.Value) {
 		if r.native {
 			edge.Kind = cmp.Or(edge.Kind, DependsOn)
 		}
-		if knownSrc, knownDst := r.mention(src), hasDst && r.mention(dst); knownSrc && knownDst {
+		if knownSrc, knownDst := r.referToNode(src), hasDst && r.referToNode(dst); knownSrc && knownDst {
 			r.addEdge(edge)
 		}
 	}
@@ -118,9 +118,9 @@ func (l *loader) addEdge(edge Edge) {
 	}
 }
 
-// mention records a use of a node id, and reports whether it can be followed.
-func (r *reader) mention(id Word) bool {
-	r.Mentions = append(r.Mentions, Mention{Word: id, IsNode: true})
+// referToNode records a use of a node id, and reports whether it can be followed.
+func (r *reader) referToNode(id LocatedString) bool {
+	r.References = append(r.References, Reference{LocatedString: id, IsNode: true})
 	if r.byID[id.Value] != nil {
 		return true
 	}
@@ -145,7 +145,7 @@ func (r *reader) readTags(v *yamldoc.Value) {
 	}
 	for _, entry := range v.Pairs() {
 		for _, id := range r.words(v, entry.Key.Text) {
-			if node := r.byID[id.Value]; r.mention(id) && node != nil && !slices.Contains(node.Tags, entry.Key.Text) {
+			if node := r.byID[id.Value]; r.referToNode(id) && node != nil && !slices.Contains(node.Tags, entry.Key.Text) {
 				node.Tags = append(node.Tags, entry.Key.Text)
 			}
 		}

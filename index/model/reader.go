@@ -70,19 +70,19 @@ var synonyms = map[string]string{
 }
 
 // scalar reads a single value; absent, it is empty.
-func (r *reader) scalar(parent *yamldoc.Value, key string) Word {
+func (r *reader) scalar(parent *yamldoc.Value, key string) LocatedString {
 	v := parent.Get(key)
 	if v.Is(yamldoc.Scalar) {
-		return Word{strings.TrimSpace(v.Text), r.place(v)}
+		return LocatedString{strings.TrimSpace(v.Text), r.place(v)}
 	}
 	if !v.Is(yamldoc.Null) {
 		r.report(r.invalid(v, "`%s` takes a single value, but this is %s", key, v.Kind))
 	}
-	return Word{Place: r.place(parent)}
+	return LocatedString{Place: r.place(parent)}
 }
 
 // required reads a single value that must be there.
-func (r *reader) required(parent *yamldoc.Value, what, key string) (Word, bool) {
+func (r *reader) required(parent *yamldoc.Value, what, key string) (LocatedString, bool) {
 	word := r.scalar(parent, key)
 	// A misspelt key or a value of the wrong shape has its finding already.
 	if reported := slices.ContainsFunc(r.Findings[max(0, len(r.Findings)-len(parent.Entries)):], func(f finding.Finding) bool {
@@ -94,11 +94,11 @@ func (r *reader) required(parent *yamldoc.Value, what, key string) (Word, bool) 
 }
 
 // words reads a list of single values.
-func (r *reader) words(parent *yamldoc.Value, key string) []Word {
-	var words []Word
+func (r *reader) words(parent *yamldoc.Value, key string) []LocatedString {
+	var words []LocatedString
 	for _, v := range parent.Get(key).All() {
 		if value := strings.TrimSpace(v.Text); value != "" {
-			words = append(words, Word{value, r.place(v)})
+			words = append(words, LocatedString{value, r.place(v)})
 		} else if v.Kind > yamldoc.Scalar {
 			r.report(r.invalid(v, "`%s` takes single values, but this is %s", key, v.Kind))
 		}
@@ -106,7 +106,7 @@ func (r *reader) words(parent *yamldoc.Value, key string) []Word {
 	return words
 }
 
-func values(words []Word) []string {
+func values(words []LocatedString) []string {
 	var out []string
 	for _, word := range words {
 		out = append(out, word.Value)
@@ -128,8 +128,8 @@ func (r *reader) choice(parent *yamldoc.Value, key string, choices []string) str
 }
 
 // paths reads a list of paths as people write them, and gives them from the root.
-func (r *reader) paths(parent *yamldoc.Value, key string) []Word {
-	var paths []Word
+func (r *reader) paths(parent *yamldoc.Value, key string) []LocatedString {
+	var paths []LocatedString
 	for _, word := range r.words(parent, key) {
 		written, base := strings.ReplaceAll(word.Value, `\`, "/"), r.base
 		if strings.HasPrefix(written, "/") {

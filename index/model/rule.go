@@ -25,7 +25,7 @@ const (
 
 // Rule is a rule of the architecture. Each Type uses some of the fields.
 type Rule struct {
-	Name        Word
+	Name        LocatedString
 	Description string
 	Severity    finding.Severity
 	Type        string
@@ -39,7 +39,7 @@ type Rule struct {
 	// Layers is top first.
 	Layers                    []Layer
 	AllowSkip, AllowSameLayer bool
-	Scope                     Word
+	Scope                     LocatedString
 
 	MaxDepth     int
 	BetweenFiles bool
@@ -47,7 +47,7 @@ type Rule struct {
 	// A limit that is not set is negative.
 	MaxSymbols, MaxFiles, MinSymbols int
 	MinDocCoverage                   float64
-	SourceRoot                       Word
+	SourceRoot                       LocatedString
 	// Skip covers the files that a rule about files leaves alone.
 	Skip Patterns
 
@@ -65,7 +65,7 @@ type Exemption struct {
 	text.Place
 	From, To Patterns
 	Reason   string
-	Until    Word
+	Until    LocatedString
 	// LastDay is the date that Until starts with, if any.
 	LastDay string
 }
@@ -108,12 +108,12 @@ func (m *Matcher) String() string {
 
 // Patterns is a list of a rule's globs. As in Beadloom, `*` crosses slashes. As
 // elsewhere, `**/` may stand for nothing, and a folder covers what is in it.
-type Patterns []Word
+type Patterns []LocatedString
 
 // Match reports whether a pattern covers a name.
 func (p Patterns) Match(name string) bool {
 	flat := strings.ReplaceAll(name, "/", "\x00")
-	return slices.ContainsFunc(p, func(pattern Word) bool {
+	return slices.ContainsFunc(p, func(pattern LocatedString) bool {
 		return doublestar.MatchUnvalidated(strings.ReplaceAll(pattern.Value, "/", "\x00"), flat) || Globs{pattern.Value}.Match(name)
 	})
 }

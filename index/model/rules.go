@@ -150,9 +150,9 @@ func (r *reader) readTerms(rule *Rule, block *yamldoc.Value, what string) {
 			r.report(r.invalid(block, "`check` needs `max_symbols`, `max_files` or `min_doc_coverage`"))
 		}
 	case ModuleCoverage:
-		rule.MinSymbols, rule.SourceRoot = int(r.number(block, "min_symbols", 1)), Word{r.base, rule.Name.Place}
+		rule.MinSymbols, rule.SourceRoot = int(r.number(block, "min_symbols", 1)), LocatedString{r.base, rule.Name.Place}
 		for _, root := range r.paths(block, "source_root") {
-			rule.SourceRoot, r.Mentions = root, append(r.Mentions, Mention{Word: root, Base: r.base})
+			rule.SourceRoot, r.References = root, append(r.References, Reference{LocatedString: root, Base: r.base})
 		}
 	case FeatureCandidate:
 		rule.From, rule.MinSymbols = r.matcher(need("for"), matcherKeys), int(r.number(block, "min_symbols", 5))
@@ -177,7 +177,7 @@ func (r *reader) readLayers(rule *Rule, v *yamldoc.Value) {
 	r.choice(v, "enforce", []string{"top-down"})
 	rule.AllowSkip, rule.AllowSameLayer = r.flag(v, "allow_skip", true), r.flag(v, "allow_same_layer", true)
 	if rule.Scope = r.scalar(v, "scope"); rule.Scope.Value != "" {
-		r.mention(rule.Scope)
+		r.referToNode(rule.Scope)
 	}
 	if len(rule.EdgeKinds) == 0 {
 		if rule.EdgeKinds = []string{"uses"}; r.native {
@@ -192,21 +192,21 @@ func (r *reader) matcher(v *yamldoc.Value, keys []string) Matcher {
 		return Matcher{}
 	}
 	m := Matcher{Place: r.place(v)}
-	ids := func(words []Word) []string {
+	ids := func(words []LocatedString) []string {
 		for _, id := range words {
-			r.mention(id)
+			r.referToNode(id)
 		}
 		return values(words)
 	}
 	if all := v.All(); len(all) > 0 && !slices.ContainsFunc(all, func(item *yamldoc.Value) bool { return !item.Is(yamldoc.Scalar) }) {
 		for _, id := range all {
-			m.IDs = append(m.IDs, ids([]Word{{id.Text, r.place(id)}})...)
+			m.IDs = append(m.IDs, ids([]LocatedString{{id.Text, r.place(id)}})...)
 		}
 	} else if r.mapping(v, "a matcher", keys) {
 		m.IDs, m.Kinds, m.Lifecycles = ids(r.words(v, "ref_id")), values(r.words(v, "kind")), values(r.words(v, "lifecycle"))
 		m.Tags, m.TagPrefixes = values(r.words(v, "tag")), values(r.words(v, "tag_prefix"))
 		for _, id := range r.words(v, "exclude") { // to exclude what is not there does no harm
-			m.Exclude, r.Mentions = append(m.Exclude, id.Value), append(r.Mentions, Mention{Word: id, IsNode: true})
+			m.Exclude, r.References = append(m.Exclude, id.Value), append(r.References, Reference{LocatedString: id, IsNode: true})
 		}
 		if len(v.Entries) > 0 && !slices.ContainsFunc(matcherKeys, func(key string) bool { return !v.Get(key).Is(yamldoc.Null) }) && !r.native {
 			r.report(r.invalid(v, "a matcher takes %s", strings.Join(matcherKeys, ", ")))
@@ -224,7 +224,7 @@ func (r *reader) patterns(v *yamldoc.Value, base string) Patterns {
 		} else if !doublestar.ValidatePattern(pattern) {
 			r.report(r.invalid(item, "`%s` is not a valid glob: a bracket or brace is not closed", item.Text))
 		} else {
-			patterns = append(patterns, Word{pattern, r.place(item)})
+			patterns = append(patterns, LocatedString{pattern, r.place(item)})
 		}
 	}
 	return patterns

@@ -16,9 +16,9 @@ const DocumentFile = ".jamb.yml"
 
 // Document is a folder of items.
 type Document struct {
-	Prefix model.Word
+	Prefix model.LocatedString
 	// Written lists the parents as the file names them. Parents and Children hold the documents that exist.
-	Written           []model.Word
+	Written           []model.LocatedString
 	Parents, Children []*Document
 	// Items holds the path of each item, by file name.
 	Items []string
@@ -72,8 +72,8 @@ func (c *Catalog) invalid(place text.Place, subject, format string, args ...any)
 }
 
 func (c *Catalog) read(source Source, workspace Workspace) {
-	word := func(v *yamldoc.Value) model.Word {
-		return model.Word{Value: strings.TrimSpace(v.Text), Place: text.Place{Path: source.Path, Span: v.Span}}
+	word := func(v *yamldoc.Value) model.LocatedString {
+		return model.LocatedString{Value: strings.TrimSpace(v.Text), Place: text.Place{Path: source.Path, Span: v.Span}}
 	}
 	var settings *yamldoc.Value
 	if len(source.YAML.Documents) > 0 {

@@ -82,13 +82,13 @@ func ReadOutline(file, content string) (*lang.Outline, error) {
 type Reader struct {
 	Store *store.Store
 
-	mu       sync.Mutex
-	outlines map[string]*lang.Outline
-	shapes   int
+	mu         sync.Mutex
+	outlines   map[string]*lang.Outline
+	signatures int
 }
 
-// maxShapes bounds the outlines kept in memory, at about 600 bytes a shape.
-const maxShapes = 100_000
+// maxSignatures bounds the outlines kept in memory, at about 600 bytes a shape.
+const maxSignatures = 100_000
 
 // Facts returns a version's facts. content is called only if the cache lacks them.
 func (r *Reader) Facts(v Version, content func() (string, error)) (*lang.Facts, error) {
@@ -131,28 +131,28 @@ func (r *Reader) remember(key string, read func() (*lang.Outline, error)) (*lang
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.shapes += len(outline.Shapes) + 1; r.outlines == nil || r.shapes > maxShapes {
-		r.outlines, r.shapes = map[string]*lang.Outline{}, len(outline.Shapes)
+	if r.signatures += len(outline.Signatures) + 1; r.outlines == nil || r.signatures > maxSignatures {
+		r.outlines, r.signatures = map[string]*lang.Outline{}, len(outline.Signatures)
 	}
 	r.outlines[key] = outline
 	return outline, nil
 }
 
 // Snippet returns the declarations that a piece of a doc restates.
-func (r *Reader) Snippet(extension, content string) []lang.Shape {
+func (r *Reader) Snippet(extension, content string) []lang.Signature {
 	key := "snippet" + extension + string(git.BlobID([]byte(content)))
 	outline, err := r.remember(key, func() (*lang.Outline, error) {
 		return Guard(func() (*lang.Outline, error) {
 			start := time.Now()
-			shapes := LanguageOf(extension).Snippet(extension, content)
+			signatures := LanguageOf(extension).Snippet(extension, content)
 			if time.Since(start) >= syntax.TimeLimit { // a parse may have been cut short, so the result must not be cached
 				return nil, syntax.ErrTimeout
 			}
-			return &lang.Outline{Shapes: shapes}, nil
+			return &lang.Outline{Signatures: signatures}, nil
 		})
 	})
 	if err != nil {
 		return nil
 	}
-	return outline.Shapes
+	return outline.Signatures
 }

@@ -113,7 +113,7 @@ func Parse(content string) *File {
 		file.Problems = []Problem{{Message: "this file has more than 1,000,000 lines, commas and colons; split it"}}
 		return file
 	}
-	roots := parseMending(content, file)
+	roots := parseRecovering(content, file)
 	c := converter{file: file, offsets: newOffsets(content), content: content}
 	for _, root := range roots {
 		if len(root.Content) > 0 {

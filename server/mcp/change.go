@@ -10,7 +10,7 @@ import (
 	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/analysis/suspects"
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/coverage"
+	"github.com/archls/archls/index/input/coverage"
 )
 
 type changeArguments struct {
@@ -43,15 +43,15 @@ type affectedArguments struct {
 	Coverage []string `json:"coverage,omitempty" jsonschema:"Paths of lcov, Cobertura or Go cover files in the project, to find changed lines that no test covers."`
 }
 
-func (c *call) affected(ctx context.Context, a affectedArguments) (*change.Impact, error) {
+func (c *call) affected(ctx context.Context, a affectedArguments) (*change.Analysis, error) {
 	return c.impact(ctx, a, change.Options{})
 }
 
-func (c *call) verifyFix(ctx context.Context, a affectedArguments) (*change.Impact, error) {
+func (c *call) verifyFix(ctx context.Context, a affectedArguments) (*change.Analysis, error) {
 	return c.impact(ctx, a, change.Options{Verify: true})
 }
 
-func (c *call) impact(ctx context.Context, a affectedArguments, options change.Options) (*change.Impact, error) {
+func (c *call) impact(ctx context.Context, a affectedArguments, options change.Options) (*change.Analysis, error) {
 	if len(a.Coverage) > 0 {
 		options.Coverage = coverage.Report{}
 	}

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index/requirement"
 )
 
 // toCSV gives one table: the records, or all paths with a column for each document.
-func toCSV(m *trace.Matrix) ([]byte, error) {
+func toCSV(m *requirements.Matrix) ([]byte, error) {
 	s := recordSheet(m)
 	if !m.OnlyRecords {
 		s = traceSheet(m, joined(m.Tables))
@@ -52,7 +52,7 @@ func toCSV(m *trace.Matrix) ([]byte, error) {
 }
 
 // joined makes one table of several, with parents still to the left of their children.
-func joined(tables []trace.MatrixTable) (all trace.MatrixTable) {
+func joined(tables []requirements.MatrixTable) (all requirements.MatrixTable) {
 	for _, table := range tables {
 		at := len(all.Documents)
 		for _, prefix := range slices.Backward(table.Documents) {

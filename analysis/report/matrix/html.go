@@ -10,13 +10,13 @@ import (
 	"strings"
 
 	"github.com/archls/archls/analysis/report"
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 )
 
 //go:embed matrix.css
 var styleSheet string
 
-func toHTML(m *trace.Matrix) ([]byte, error) {
+func toHTML(m *requirements.Matrix) ([]byte, error) {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, `<!DOCTYPE html>
 <html lang="en">

@@ -3,26 +3,26 @@ package matrix
 import (
 	"encoding/json"
 
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 )
 
 // Data is the matrix as JSON. Rows name items and tests by id.
 type Data struct {
-	Version     string              `json:"software_version,omitempty"`
-	Tester      string              `json:"tester,omitempty"`
-	Date        string              `json:"date,omitempty"`
-	Environment string              `json:"environment,omitempty"`
-	Tools       string              `json:"test_tools,omitempty"`
-	Results     []trace.Reading     `json:"results"`
-	Statuses    map[string]int      `json:"statuses"`
-	Outcomes    map[string]int      `json:"outcomes"`
-	Uncovered   []string            `json:"uncovered"`
-	Unproven    []string            `json:"not_passed"`
-	Untraced    []string            `json:"untraced"`
-	Broken      []string            `json:"broken"`
-	Tables      []tableData         `json:"tables"`
-	Items       map[string]itemData `json:"items"`
-	Records     []*trace.Record     `json:"records"`
+	Version     string                 `json:"software_version,omitempty"`
+	Tester      string                 `json:"tester,omitempty"`
+	Date        string                 `json:"date,omitempty"`
+	Environment string                 `json:"environment,omitempty"`
+	Tools       string                 `json:"test_tools,omitempty"`
+	Results     []requirements.Reading `json:"results"`
+	Statuses    map[string]int         `json:"statuses"`
+	Outcomes    map[string]int         `json:"outcomes"`
+	Uncovered   []string               `json:"uncovered"`
+	Unproven    []string               `json:"not_passed"`
+	Untraced    []string               `json:"untraced"`
+	Broken      []string               `json:"broken"`
+	Tables      []tableData            `json:"tables"`
+	Items       map[string]itemData    `json:"items"`
+	Records     []*requirements.Record `json:"records"`
 }
 
 type tableData struct {
@@ -31,12 +31,12 @@ type tableData struct {
 }
 
 type rowData struct {
-	Ancestors []string          `json:"traces_to,omitempty"`
-	Items     []string          `json:"items"`
-	Review    trace.ReviewState `json:"review"`
-	Extras    map[string]string `json:"columns,omitempty"`
-	Tests     []string          `json:"tests"`
-	Status    trace.RowStatus   `json:"status"`
+	Ancestors []string                 `json:"traces_to,omitempty"`
+	Items     []string                 `json:"items"`
+	Review    requirements.ReviewState `json:"review"`
+	Extras    map[string]string        `json:"columns,omitempty"`
+	Tests     []string                 `json:"tests"`
+	Status    requirements.RowStatus   `json:"status"`
 }
 
 type itemData struct {
@@ -54,7 +54,7 @@ func byState(counts []count, _ int) map[string]int {
 }
 
 // NewData lays a matrix out for JSON.
-func NewData(m *trace.Matrix) Data {
+func NewData(m *requirements.Matrix) Data {
 	list := func(names []string) []string { return append([]string{}, names...) }
 	data := Data{m.Version, m.Tester, m.Date, m.Environment, m.Tools, m.Readings, byState(rowCounts(m)), byState(testCounts(m)),
 		list(m.Uncovered), list(m.Unproven), list(m.Untraced), list(m.Broken), []tableData{}, map[string]itemData{}, m.Records}
@@ -80,7 +80,7 @@ func NewData(m *trace.Matrix) Data {
 	return data
 }
 
-func toJSON(m *trace.Matrix) ([]byte, error) {
+func toJSON(m *requirements.Matrix) ([]byte, error) {
 	content, err := json.MarshalIndent(NewData(m), "", "  ")
 	return append(content, '\n'), err
 }

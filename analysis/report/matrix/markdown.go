@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index/text"
 )
 
@@ -18,7 +18,7 @@ func inMarkdown(s string) string {
 	return strings.Join(lines, "<br>")
 }
 
-func toMarkdown(m *trace.Matrix) ([]byte, error) {
+func toMarkdown(m *requirements.Matrix) ([]byte, error) {
 	var out bytes.Buffer
 	fmt.Fprintf(&out, "# %s\n\n", title(m))
 	for _, f := range slices.Concat(about(m), totals(m), coverage(m, namedInFile)) {

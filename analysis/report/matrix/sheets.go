@@ -9,13 +9,13 @@ import (
 	"strings"
 
 	"github.com/archls/archls/analysis/report"
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
+	"github.com/archls/archls/index/input/results"
 	"github.com/archls/archls/index/requirement"
-	"github.com/archls/archls/index/results"
 )
 
 // Format makes the content of a file.
-type Format func(*trace.Matrix) ([]byte, error)
+type Format func(*requirements.Matrix) ([]byte, error)
 
 // FormatOf picks a format by a file's extension.
 func FormatOf(file string) (Format, error) {
@@ -96,24 +96,24 @@ func words(lines ...string) (c cell) {
 // tone sorts a status, an outcome or a review state into the colours.
 func tone(state string) string {
 	switch state {
-	case string(trace.RowPassed), string(results.Passed), string(trace.Reviewed):
+	case string(requirements.RowPassed), string(results.Passed), string(requirements.Reviewed):
 		return "good"
-	case string(trace.RowFailed), string(results.Failed), string(results.Error):
+	case string(requirements.RowFailed), string(results.Failed), string(results.Error):
 		return "bad"
-	case string(trace.RowPartial), string(trace.RowNotCovered), string(trace.Outdated), string(results.NeverRun):
+	case string(requirements.RowPartial), string(requirements.RowNotCovered), string(requirements.Outdated), string(results.NeverRun):
 		return "warn"
 	}
 	return "idle"
 }
 
-func title(m *trace.Matrix) string {
+func title(m *requirements.Matrix) string {
 	if m.OnlyRecords {
 		return "Test records"
 	}
 	return "Traceability matrix"
 }
 
-func traceSheet(m *trace.Matrix, table trace.MatrixTable) sheet {
+func traceSheet(m *requirements.Matrix, table requirements.MatrixTable) sheet {
 	s := sheet{title: clean(strings.Join(table.Documents, " → "))}
 	if m.Ancestors {
 		s.columns = append(s.columns, column{"Traces To", ofWords})
@@ -151,7 +151,7 @@ func traceSheet(m *trace.Matrix, table trace.MatrixTable) sheet {
 	return s
 }
 
-func recordSheet(m *trace.Matrix) sheet {
+func recordSheet(m *requirements.Matrix) sheet {
 	s := sheet{title: "Test records", columns: []column{{"Test Case", ofCase}, {"Test Name", ofName}, {"Outcome", ofState}, {"Requirements", ofWords},
 		{"Test Actions", ofProse}, {"Expected Results", ofProse}, {"Actual Results", ofProse}, {"Notes", ofProse}, {"Timestamp", ofTime}}}
 	for _, r := range m.Records {
@@ -162,7 +162,7 @@ func recordSheet(m *trace.Matrix) sheet {
 }
 
 // sheets gives the tables and then the records, without the columns of evidence that no test recorded.
-func sheets(m *trace.Matrix) (all []sheet) {
+func sheets(m *requirements.Matrix) (all []sheet) {
 	for _, table := range m.Tables {
 		all = append(all, traceSheet(m, table))
 	}

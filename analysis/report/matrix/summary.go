@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"github.com/archls/archls/analysis/report"
-	"github.com/archls/archls/analysis/trace"
-	"github.com/archls/archls/index/results"
+	"github.com/archls/archls/analysis/requirements"
+	"github.com/archls/archls/index/input/results"
 )
 
 type count struct {
@@ -26,17 +26,17 @@ func tally[S ~string](found map[S]int, order ...S) (counts []count, total int) {
 	return counts, total
 }
 
-func rowCounts(m *trace.Matrix) ([]count, int) {
-	found := map[trace.RowStatus]int{}
+func rowCounts(m *requirements.Matrix) ([]count, int) {
+	found := map[requirements.RowStatus]int{}
 	for _, table := range m.Tables {
 		for _, row := range table.Rows {
 			found[row.Status]++
 		}
 	}
-	return tally(found, trace.RowPassed, trace.RowPartial, trace.RowFailed, trace.RowSkipped, trace.RowNotCovered, trace.RowUntestable)
+	return tally(found, requirements.RowPassed, requirements.RowPartial, requirements.RowFailed, requirements.RowSkipped, requirements.RowNotCovered, requirements.RowUntestable)
 }
 
-func testCounts(m *trace.Matrix) ([]count, int) {
+func testCounts(m *requirements.Matrix) ([]count, int) {
 	found := map[results.Outcome]int{}
 	for _, r := range m.Records {
 		found[r.Outcome]++
@@ -73,7 +73,7 @@ func stated(facts ...fact) []fact {
 }
 
 // about says what was tested, by whom and where.
-func about(m *trace.Matrix) []fact {
+func about(m *requirements.Matrix) []fact {
 	var files []string
 	for _, r := range m.Readings {
 		files = append(files, filepath.Base(r.Path))
@@ -88,7 +88,7 @@ func about(m *trace.Matrix) []fact {
 		fact{"Environment", m.Environment}, fact{"Test tools", m.Tools}, fact{"Results", some(files, 10)})
 }
 
-func totals(m *trace.Matrix) []fact {
+func totals(m *requirements.Matrix) []fact {
 	var rows string
 	if !m.OnlyRecords {
 		rows = spell(rowCounts(m))
@@ -97,7 +97,7 @@ func totals(m *trace.Matrix) []fact {
 }
 
 // coverage says what passed, and which requirements fall short, naming at most so many.
-func coverage(m *trace.Matrix, most int) []fact {
+func coverage(m *requirements.Matrix, most int) []fact {
 	var rate string
 	if counts, total := testCounts(m); len(m.Readings) > 0 && total > 0 {
 		if rate = "0.0%"; counts[0].state == string(results.Passed) {
@@ -112,7 +112,7 @@ func coverage(m *trace.Matrix, most int) []fact {
 const namedInFile = 100
 
 // Summary gives the totals, for a terminal.
-func Summary(m *trace.Matrix) string {
+func Summary(m *requirements.Matrix) string {
 	var out strings.Builder
 	for _, f := range slices.Concat(totals(m), coverage(m, 10)) {
 		fmt.Fprintf(&out, "%-17s %s\n", f.label, f.value)
@@ -131,7 +131,7 @@ func age(d time.Duration) string {
 }
 
 // Notices says which results were used, how old they are, and what could not be matched.
-func Notices(m *trace.Matrix, files []trace.ResultFile, now time.Time) string {
+func Notices(m *requirements.Matrix, files []requirements.ResultFile, now time.Time) string {
 	if len(files) == 0 {
 		return "No results, so every linked test is \"never run\". Give --results a JUnit XML or .jamb file.\n"
 	}

@@ -7,11 +7,11 @@ import (
 	"text/tabwriter"
 
 	"github.com/archls/archls/analysis/report"
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 )
 
 // Text gives the tables, or the records, for a terminal: ids, without their text.
-func Text(m *trace.Matrix) string {
+func Text(m *requirements.Matrix) string {
 	var out strings.Builder
 	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	line := func(cells []string) {

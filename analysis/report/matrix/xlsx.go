@@ -9,7 +9,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/xuri/excelize/v2"
 
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 )
 
 // workbook writes every value as a string, which a spreadsheet never evaluates.
@@ -19,7 +19,7 @@ type workbook struct {
 	styles map[string]int
 }
 
-func toXLSX(m *trace.Matrix) ([]byte, error) {
+func toXLSX(m *requirements.Matrix) ([]byte, error) {
 	book := workbook{excelize.NewFile(), map[string]int{}}
 	defer book.Close()
 	if err := errors.Join(book.addStyles(), book.SetSheetName("Sheet1", "Summary")); err != nil {

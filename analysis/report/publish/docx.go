@@ -13,7 +13,7 @@ import (
 	"github.com/gomutex/godocx"
 	"github.com/gomutex/godocx/docx"
 
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 )
 
 // wordParts defines a template for each part of the package that is ours, named by its path.
@@ -23,7 +23,7 @@ var wordParts string
 
 // writeDOCX puts our parts into godocx's package. Its paragraphs cannot hold a bookmark or an
 // internal hyperlink, and it writes a body's namespaces in random order.
-func writeDOCX(w io.Writer, p *trace.Publication) error {
+func writeDOCX(w io.Writer, p *requirements.Publication) error {
 	parts, err := template.New("").Funcs(template.FuncMap{
 		"xml": escapeXML, "run": wordRun, "bookmark": bookmark,
 		"next": func(n int) int { return n + 1 }, "previous": func(n int) int { return n - 1 }, "indent": func(n int) int { return n * 280 },

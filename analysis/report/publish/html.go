@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"github.com/archls/archls/analysis/report"
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 )
 
 //go:embed page.html
 var page string
 
-func writeHTML(w io.Writer, p *trace.Publication) error {
+func writeHTML(w io.Writer, p *requirements.Publication) error {
 	t, err := template.New("page").Parse(page)
 	if err != nil {
 		return err

@@ -6,12 +6,12 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index/text"
 )
 
 // Markdown writes CommonMark that reads the same with GitHub's extensions.
-func Markdown(w io.Writer, p *trace.Publication) error {
+func Markdown(w io.Writer, p *requirements.Publication) error {
 	l := lay(p)
 	var out strings.Builder
 	fmt.Fprintf(&out, "# %s\n\n%s\n\n## Contents\n\n", escape(l.Title), escape(l.Subtitle))

@@ -12,12 +12,12 @@ import (
 	"strings"
 
 	"github.com/archls/archls/analysis/report"
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index/requirement"
 )
 
 // Format writes a publication. The same publication gives the same bytes.
-type Format func(io.Writer, *trace.Publication) error
+type Format func(io.Writer, *requirements.Publication) error
 
 // FormatOf picks the format by a file's extension.
 func FormatOf(file string) (Format, error) {
@@ -33,7 +33,7 @@ func FormatOf(file string) (Format, error) {
 }
 
 // Size says how much a publication holds.
-func Size(p *trace.Publication) string {
+func Size(p *requirements.Publication) string {
 	items := 0
 	for _, d := range p.Documents {
 		items += len(d.Items)
@@ -78,7 +78,7 @@ func (b block) Label() string { return cmp.Or(b.Title, b.UID) }
 // Rank is the level of the block's heading in HTML and Markdown, where the title has the first.
 func (b block) Rank() int { return min(b.Depth+1, 6) }
 
-func lay(p *trace.Publication) layout {
+func lay(p *requirements.Publication) layout {
 	l := layout{Title: oneLine(p.Title), Subtitle: Size(p)}
 	if p.Version != "" {
 		l.Subtitle = "Version " + oneLine(p.Version) + " · " + l.Subtitle
@@ -113,7 +113,7 @@ func lay(p *trace.Publication) layout {
 	return l
 }
 
-func layItem(it trace.PublishedItem, targets map[string]string) block {
+func layItem(it requirements.PublishedItem, targets map[string]string) block {
 	b := block{Kind: it.Type, Depth: it.Level + 1, Anchor: targets[it.UID], UID: oneLine(it.UID), Title: oneLine(it.Header), Paragraphs: paragraphs(it.Text)}
 	switch it.Type {
 	case requirement.Heading: // a text of one line may stand for the header, or repeat it

@@ -14,13 +14,13 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 
-	"github.com/archls/archls/analysis/trace"
+	"github.com/archls/archls/analysis/requirements"
 )
 
-func render(t *testing.T, format Format, items ...trace.PublishedItem) []byte {
+func render(t *testing.T, format Format, items ...requirements.PublishedItem) []byte {
 	t.Helper()
 	var out bytes.Buffer
-	if err := format(&out, &trace.Publication{Title: "<&\x00>", Documents: []trace.PublishedDocument{{Prefix: "A", Items: items}}}); err != nil {
+	if err := format(&out, &requirements.Publication{Title: "<&\x00>", Documents: []requirements.PublishedDocument{{Prefix: "A", Items: items}}}); err != nil {
 		t.Fatal(err)
 	}
 	return out.Bytes()
@@ -29,7 +29,7 @@ func render(t *testing.T, format Format, items ...trace.PublishedItem) []byte {
 func TestMarkdownStaysText(t *testing.T) {
 	for _, line := range []string{"# a", "- a", "+ a", "1. a", "2)", "===", "---", ":-:", "> a", "```", "~~a~~", "*a* _b_", "<b>&amp;", "![a](b)", "a | b", `a\`, "https://example.com www.example.com"} {
 		var page bytes.Buffer
-		source := render(t, Markdown, trace.PublishedItem{UID: "A1", Type: "requirement", Level: 1, Text: line + "\n" + line})
+		source := render(t, Markdown, requirements.PublishedItem{UID: "A1", Type: "requirement", Level: 1, Text: line + "\n" + line})
 		if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert(source, &page); err != nil {
 			t.Fatal(err)
 		}
@@ -41,9 +41,9 @@ func TestMarkdownStaysText(t *testing.T) {
 
 func TestDOCXLinksReachBookmarks(t *testing.T) {
 	uids := []string{"A-1", "A_1", "a-1", "é 1", strings.Repeat("L", 50) + "1", strings.Repeat("L", 50) + "2"}
-	var items []trace.PublishedItem
+	var items []requirements.PublishedItem
 	for _, uid := range uids {
-		items = append(items, trace.PublishedItem{UID: uid, Type: "requirement", Level: 1, Text: "\x00\v\uffff\xff</w:t>", Parents: []string{uid, "absent"}})
+		items = append(items, requirements.PublishedItem{UID: uid, Type: "requirement", Level: 1, Text: "\x00\v\uffff\xff</w:t>", Parents: []string{uid, "absent"}})
 	}
 	packed := render(t, writeDOCX, items...)
 	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))

@@ -129,15 +129,15 @@ func (r *reader) typeForm(n, declarator syntax.Node) string {
 }
 
 // parameters reads a list of parameters, and their default values.
-func (r *reader) parameters(list syntax.Node) (parts []lang.Part, defaults tokens) {
+func (r *reader) parameters(list syntax.Node) (parts []lang.TypedName, defaults tokens) {
 	for n := range list.Children() {
 		switch name, _, _ := unwrap(n.Field("declarator")); {
 		case n.Text() == "...":
-			parts = append(parts, lang.Part{Type: "...", Span: n.Span(), Hidden: true})
+			parts = append(parts, lang.TypedName{Type: "...", Span: n.Span(), Hidden: true})
 		case n.Kind() == "identifier":
-			parts = append(parts, lang.Part{Name: strings.Clone(n.Text()), Span: n.Span()})
+			parts = append(parts, lang.TypedName{Name: strings.Clone(n.Text()), Span: n.Span()})
 		case n.IsNamed() && !n.IsComment() && n.Text() != "void":
-			parts = append(parts, lang.Part{Name: strings.Clone(name.Text()), Type: r.typeForm(n, n.Field("declarator")), Span: n.Span()})
+			parts = append(parts, lang.TypedName{Name: strings.Clone(name.Text()), Type: r.typeForm(n, n.Field("declarator")), Span: n.Span()})
 			defaults = append(defaults, r.all.in(n.Field("default_value").Span())...)
 		}
 	}

@@ -14,17 +14,17 @@ import (
 func (Language) Outline(tree *syntax.Tree) *lang.Outline {
 	r := read(tree)
 	r.markOptional(tree.Root())
-	var shapes []lang.Shape
+	var sigs []lang.Signature
 	signatures := map[*declaration]lang.Hash{}
 	for _, d := range r.declarations {
 		if r.idle = append(r.idle, d.Span); d.Kind == lang.Field {
 			continue
 		}
-		shape := r.shapeOf(d)
+		signature := r.signatureOf(d)
 		if d.Kind == lang.Constant && d.earlier != nil && !d.node.Field("value").Exists() { // an enumerator counts on from the one before
-			shape.Signature = lang.HashOf("after", d.earlier.Name, string(signatures[d.earlier]))
+			signature.SignatureHash = lang.HashOf("after", d.earlier.Name, string(signatures[d.earlier]))
 		}
-		signatures[d], shapes = shape.Signature, append(shapes, shape)
+		signatures[d], sigs = signature.SignatureHash, append(sigs, signature)
 	}
 	slices.SortFunc(r.idle, func(a, b text.Span) int { return cmp.Compare(a.Start, b.Start) })
 	var rest tokens
@@ -33,34 +33,34 @@ func (Language) Outline(tree *syntax.Tree) *lang.Outline {
 		rest, from = append(rest, r.all.in(text.Span{Start: from, End: span.Start})...), max(from, span.End)
 	}
 	rest = slices.DeleteFunc(rest, func(t *token) bool { return t.text == ";" || t.text == "}" || t.text == "," })
-	return lang.NewOutline(shapes, lang.HashOf(r.form(rest)))
+	return lang.NewOutline(sigs, lang.HashOf(r.form(rest)))
 }
 
-func (r *reader) shapeOf(d *declaration) lang.Shape {
+func (r *reader) signatureOf(d *declaration) lang.Signature {
 	all := r.all.in(d.Span)
-	shape := lang.Shape{Decl: d.Decl, Head: d.Span, Body: lang.HashOf()}
+	signature := lang.Signature{Decl: d.Decl, Head: d.Span, BodyHash: lang.HashOf()}
 	switch {
 	case d.function.Exists():
-		r.describeFunction(&shape, d)
+		r.describeFunction(&signature, d)
 	case d.members.Exists():
-		r.describeType(&shape, cmp.Or(d.earlier, d))
+		r.describeType(&signature, cmp.Or(d.earlier, d))
 	case d.declarator.Exists():
 		head, value := r.declared(d.node, d.declarator)
-		shape.Text, shape.Signature = display(head), lang.HashOf(d.Kind.String(), r.typeForm(d.node, d.declarator))
+		signature.Text, signature.SignatureHash = display(head), lang.HashOf(d.Kind.String(), r.typeForm(d.node, d.declarator))
 		switch d.Kind {
 		case lang.Variable:
-			shape.Body = lang.HashOf(r.form(value))
+			signature.BodyHash = lang.HashOf(r.form(value))
 		case lang.Type:
-			shape.Text = "typedef " + shape.Text
+			signature.Text = "typedef " + signature.Text
 		default:
-			shape.Text, shape.Signature = shape.Text+" "+display(value), lang.HashOf(string(shape.Signature), r.form(value))
+			signature.Text, signature.SignatureHash = signature.Text+" "+display(value), lang.HashOf(string(signature.SignatureHash), r.form(value))
 		}
 	default:
-		shape.Text = display(all)
-		shape.Signature = lang.HashOf(d.Kind.String(), r.form(slices.DeleteFunc(slices.Clone(all), func(t *token) bool { return t.Span == d.NameSpan })))
+		signature.Text = display(all)
+		signature.SignatureHash = lang.HashOf(d.Kind.String(), r.form(slices.DeleteFunc(slices.Clone(all), func(t *token) bool { return t.Span == d.NameSpan })))
 	}
-	shape.Text = lang.Shorten(text.OneLine(shape.Text))
-	return shape
+	signature.Text = lang.Shorten(text.OneLine(signature.Text))
+	return signature
 }
 
 // template is the form of a declaration's template parameters.
@@ -69,7 +69,7 @@ func (r *reader) template(d *declaration) string {
 }
 
 // describeFunction gives a prototype and its definition the same Signature: the names of parameters are part of the Body.
-func (r *reader) describeFunction(shape *lang.Shape, d *declaration) {
+func (r *reader) describeFunction(signature *lang.Signature, d *declaration) {
 	macro, end := !d.declarator.Exists(), d.Span.End
 	if macro {
 		end = d.function.Span().End
@@ -80,17 +80,17 @@ func (r *reader) describeFunction(shape *lang.Shape, d *declaration) {
 	if head.at(len(head)-1).text == ";" {
 		head = head[:len(head)-1]
 	}
-	shape.Head, shape.Text, shape.Callable, shape.ParamsSpan = head.span(), display(head), true, d.function.Span()
-	shape.Params, _ = r.parameters(d.function)
+	signature.Head, signature.Text, signature.Callable, signature.ParamsSpan = head.span(), display(head), true, d.function.Span()
+	signature.Params, _ = r.parameters(d.function)
 	var names []string
-	for _, part := range shape.Params {
+	for _, part := range signature.Params {
 		if d.defined || macro {
 			names = append(names, part.Name)
 		}
 	}
-	shape.Body = lang.HashOf(strings.Join(names, ","), r.form(r.all.in(text.Span{Start: end, End: d.Span.End})))
+	signature.BodyHash = lang.HashOf(strings.Join(names, ","), r.form(r.all.in(text.Span{Start: end, End: d.Span.End})))
 	if macro {
-		shape.Signature = lang.HashOf("macro", strings.Repeat(",", len(names)))
+		signature.SignatureHash = lang.HashOf("macro", strings.Repeat(",", len(names)))
 		return
 	}
 	holder := d.function.Parent()
@@ -99,7 +99,7 @@ func (r *reader) describeFunction(shape *lang.Shape, d *declaration) {
 		result = r.visible(arrow.First().Span())
 	}
 	if len(result) > 0 && d.Name != constructor {
-		shape.Result = lang.Part{Type: r.form(result), Span: result.span()}
+		signature.Result = lang.TypedName{Type: r.form(result), Span: result.span()}
 	}
 	first := cmp.Or(d.earlier, d)
 	_, defaults := r.parameters(first.function)
@@ -107,22 +107,22 @@ func (r *reader) describeFunction(shape *lang.Shape, d *declaration) {
 		end = first.declarator.Span().End
 	}
 	promises := slices.DeleteFunc(r.visible(text.Span{Start: first.function.Span().End, End: end}), func(t *token) bool { return !promised[t.text] })
-	shape.Signature = lang.HashOf("function", r.template(first), shape.Result.Type, r.parameterTypes(d.function), r.form(defaults), r.form(promises),
+	signature.SignatureHash = lang.HashOf("function", r.template(first), signature.Result.Type, r.parameterTypes(d.function), r.form(defaults), r.form(promises),
 		r.form(r.visible(text.Span{Start: holder.Span().End, End: d.declarator.Span().End})))
 }
 
 var promised = set("const volatile noexcept & && 0 delete")
 
 // describeType keeps the order of fields, on which initializers and the values of enumerators depend.
-func (r *reader) describeType(shape *lang.Shape, d *declaration) {
+func (r *reader) describeType(signature *lang.Signature, d *declaration) {
 	var public, private, shown []string
 	for _, field := range d.fields {
 		head, value := r.declared(field.node, field.declarator)
-		part := lang.Part{Name: field.Name, Type: r.form(r.all.in(field.node.Field("value").Span())), Hidden: field.hidden, Span: head.span()}
+		part := lang.TypedName{Name: field.Name, Type: r.form(r.all.in(field.node.Field("value").Span())), Hidden: field.hidden, Span: head.span()}
 		if field.declarator.Exists() {
 			part.Type = r.typeForm(field.node, field.declarator)
 		}
-		if shape.Members = append(shape.Members, part); part.Hidden {
+		if signature.Members = append(signature.Members, part); part.Hidden {
 			private = append(private, part.Name, part.Type)
 		} else {
 			public, shown = append(public, part.Name, part.Type), append(shown, display(head))
@@ -136,10 +136,10 @@ func (r *reader) describeType(shape *lang.Shape, d *declaration) {
 		separator = ", "
 	}
 	head := r.all.in(text.Span{Start: d.Span.Start, End: d.members.Span().Start})
-	if shape.Text = display(head) + " { " + strings.Join(shown, separator) + " }"; !head.has(shape.Name) {
-		shape.Text += " " + shape.Name
+	if signature.Text = display(head) + " { " + strings.Join(shown, separator) + " }"; !head.has(signature.Name) {
+		signature.Text += " " + signature.Name
 	}
 	bases := r.visible(cmp.Or(typ.Child("base_class_clause"), typ.Field("base")).Span())
-	shape.Signature = lang.HashOf("type", r.template(d), typ.Kind(), r.form(bases), strings.Join(public, ","))
-	shape.Body = lang.HashOf(append(private, r.form(masked))...)
+	signature.SignatureHash = lang.HashOf("type", r.template(d), typ.Kind(), r.form(bases), strings.Join(public, ","))
+	signature.BodyHash = lang.HashOf(append(private, r.form(masked))...)
 }

@@ -75,8 +75,8 @@ func outlineOf(t *testing.T, extension, source string) *lang.Outline {
 
 func fingerprints(outline *lang.Outline) string {
 	out := string(outline.Rest) + "\n"
-	for _, s := range outline.Shapes {
-		out += fmt.Sprintln(s.Symbol(), s.Kind, s.Public, s.Signature, s.Body, s.Text)
+	for _, s := range outline.Signatures {
+		out += fmt.Sprintln(s.Symbol(), s.Kind, s.Public, s.SignatureHash, s.BodyHash, s.Text)
 	}
 	return out
 }
@@ -132,12 +132,12 @@ func TestWhatAnEditChanges(t *testing.T) {
 		{"enum { A, f };", "enum { A, B, f };", "signature"},
 		{"#define f (1)", "#define f (2)", "signature"},
 	} {
-		old, _ := outlineOf(t, ".h", c.old).Shape("f")
-		now, found := outlineOf(t, ".h", c.now).Shape("f")
+		old, _ := outlineOf(t, ".h", c.old).Signature("f")
+		now, found := outlineOf(t, ".h", c.now).Signature("f")
 		got := ""
-		if old.Signature != now.Signature {
+		if old.SignatureHash != now.SignatureHash {
 			got = "signature"
-		} else if old.Body != now.Body {
+		} else if old.BodyHash != now.BodyHash {
 			got = "body"
 		}
 		if !found || got != c.want {

@@ -11,24 +11,24 @@ import (
 var elision = regexp.MustCompile(`\.\.\.|…`)
 
 // Snippet implements lang.Language. A "..." among parameters is always taken for an elision, which claims less.
-func (Language) Snippet(_, source string) []lang.Shape {
+func (Language) Snippet(_, source string) []lang.Signature {
 	tree, err := Language{}.Parse(".h", source+"\n;")
 	if err != nil {
 		return nil
 	}
-	var shapes []lang.Shape
+	var signatures []lang.Signature
 	r := read(tree)
 	for _, d := range r.declarations {
 		if d.Kind == lang.Field {
 			continue
 		}
-		shape := r.shapeOf(d).Within(len(source))
-		shape.Elided = elision.MatchString(shape.Head.In(source))
-		shape.Params = slices.DeleteFunc(shape.Params, func(p lang.Part) bool { return p.Hidden })
-		if shape.Result.Type == "func " { // put before a code span to make a declaration of it
-			shape.Result = lang.Part{}
+		signature := r.signatureOf(d).Within(len(source))
+		signature.Elided = elision.MatchString(signature.Head.In(source))
+		signature.Params = slices.DeleteFunc(signature.Params, func(p lang.TypedName) bool { return p.Hidden })
+		if signature.Result.Type == "func " { // put before a code span to make a declaration of it
+			signature.Result = lang.TypedName{}
 		}
-		shapes = append(shapes, shape)
+		signatures = append(signatures, signature)
 	}
-	return shapes
+	return signatures
 }

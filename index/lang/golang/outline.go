@@ -13,48 +13,48 @@ import (
 
 // Outline implements lang.Language.
 func (Language) Outline(tree *syntax.Tree) *lang.Outline {
-	var shapes []lang.Shape
+	var signatures []lang.Signature
 	for _, d := range declarations(tree.Root()) {
-		shapes = append(shapes, shapeOf(d))
+		signatures = append(signatures, signatureOf(d))
 	}
-	return lang.NewOutline(shapes, lang.HashOf())
+	return lang.NewOutline(signatures, lang.HashOf())
 }
 
-func shapeOf(d declaration) lang.Shape {
-	shape := lang.Shape{Decl: d.Decl, Head: d.Span}
+func signatureOf(d declaration) lang.Signature {
+	signature := lang.Signature{Decl: d.Decl, Head: d.Span}
 	switch d.Kind {
 	case lang.Function, lang.Method:
-		describeFunction(&shape, d.node)
+		describeFunction(&signature, d.node)
 	case lang.Constant, lang.Variable:
-		describeValue(&shape, d)
+		describeValue(&signature, d)
 	default:
-		describeType(&shape, d)
+		describeType(&signature, d)
 	}
-	return shape
+	return signature
 }
 
-func describeFunction(shape *lang.Shape, n syntax.Node) {
+func describeFunction(signature *lang.Signature, n syntax.Node) {
 	list, result := n.Field("parameters"), n.Field("result")
-	shape.Head.End = max(list.Span().End, result.Span().End)
-	shape.Text = lang.Display(n, shape.Head)
-	shape.Callable, shape.Params, shape.ParamsSpan = true, parameters(list), list.Span()
-	shape.Result = lang.Part{Type: results(result), Span: result.Span()}
+	signature.Head.End = max(list.Span().End, result.Span().End)
+	signature.Text = lang.Display(n, signature.Head)
+	signature.Callable, signature.Params, signature.ParamsSpan = true, parameters(list), list.Span()
+	signature.Result = lang.TypedName{Type: results(result), Span: result.Span()}
 	receiver := n.Field("receiver").First()
-	shape.Signature = lang.HashOf("func", form(receiver.Field("type"), n.Field("type_parameters"), list), shape.Result.Type)
+	signature.SignatureHash = lang.HashOf("func", form(receiver.Field("type"), n.Field("type_parameters"), list), signature.Result.Type)
 	body := []string{form(receiver.Field("name"), n.Field("body"))}
 	for _, part := range parameters(result) {
 		if result.Kind() == "parameter_list" && part.Name != "" {
 			body = append(body, part.Name)
 		}
 	}
-	shape.Body = lang.HashOf(body...)
+	signature.BodyHash = lang.HashOf(body...)
 }
 
 // parameters spells out `a, b int` as two parameters.
-func parameters(list syntax.Node) []lang.Part {
-	var parts []lang.Part
+func parameters(list syntax.Node) []lang.TypedName {
+	var parts []lang.TypedName
 	for parameter := range list.Named() {
-		part := lang.Part{Type: form(parameter.Child("..."), parameter.Field("type")), Span: parameter.Span()}
+		part := lang.TypedName{Type: form(parameter.Child("..."), parameter.Field("type")), Span: parameter.Span()}
 		for name := range parameter.Fields("name") {
 			part.Name = name.Text()
 			parts = append(parts, part)
@@ -83,7 +83,7 @@ func types(list syntax.Node) string {
 	return out.String()
 }
 
-func describeValue(shape *lang.Shape, d declaration) {
+func describeValue(signature *lang.Signature, d declaration) {
 	values := slices.Collect(d.valued.Field("value").Named())
 	var value syntax.Node
 	if len(values) > 0 {
@@ -94,25 +94,25 @@ func describeValue(shape *lang.Shape, d declaration) {
 		if !declared.Exists() && value.Kind() == "composite_literal" {
 			declared = value.Field("type")
 		}
-		shape.Text = strings.TrimSpace("var " + d.Name + " " + lang.Display(declared, declared.Span()))
-		shape.Signature, shape.Body = lang.HashOf("var", form(declared)), lang.HashOf(form(value))
+		signature.Text = strings.TrimSpace("var " + d.Name + " " + lang.Display(declared, declared.Span()))
+		signature.SignatureHash, signature.BodyHash = lang.HashOf("var", form(declared)), lang.HashOf(form(value))
 		return
 	}
-	shape.Text = text.OneLine("const " + d.Name + " " + declared.Text() + " = " + lang.Display(value, value.Span()))
+	signature.Text = text.OneLine("const " + d.Name + " " + declared.Text() + " = " + lang.Display(value, value.Span()))
 	ordinal := ""
 	if value.Find("iota").Exists() {
 		ordinal = strconv.Itoa(d.iota)
-		shape.Text += " (iota is " + ordinal + ")"
+		signature.Text += " (iota is " + ordinal + ")"
 	}
-	shape.Signature, shape.Body = lang.HashOf("const", form(declared, value), ordinal), lang.HashOf()
+	signature.SignatureHash, signature.BodyHash = lang.HashOf("const", form(declared, value), ordinal), lang.HashOf()
 }
 
-func describeType(shape *lang.Shape, d declaration) {
+func describeType(signature *lang.Signature, d declaration) {
 	t := d.node.Field("type")
 	head := form(d.node.Field("type_parameters"), d.node.Child("="))
 	if t.Kind() != "struct_type" && t.Kind() != "interface_type" {
-		shape.Text = "type " + lang.Display(d.node, d.Span)
-		shape.Signature, shape.Body = lang.HashOf("type", head, form(t)), lang.HashOf()
+		signature.Text = "type " + lang.Display(d.node, d.Span)
+		signature.SignatureHash, signature.BodyHash = lang.HashOf("type", head, form(t)), lang.HashOf()
 		return
 	}
 	var public, private []lang.Hash
@@ -121,14 +121,14 @@ func describeType(shape *lang.Shape, d declaration) {
 		public, shown = append(public, hash), append(shown, lang.Display(n, n.Span()))
 	}
 	for _, m := range members(d) {
-		part := lang.Part{Name: m.name.Text(), Span: m.node.Span(), Type: form(m.node.Child("*"), m.node.Field("type"))}
+		part := lang.TypedName{Name: m.name.Text(), Span: m.node.Span(), Type: form(m.node.Child("*"), m.node.Field("type"))}
 		if m.node.Kind() == "method_elem" {
 			part.Type = types(m.node.Field("parameters")) + "\x00" + results(m.node.Field("result"))
 		}
 		embedded := strconv.FormatBool(!m.node.Field("name").Exists())
 		// All of a private type is private, so there the distinction says nothing.
 		part.Hidden = d.Public && !token.IsExported(part.Name)
-		shape.Members = append(shape.Members, part)
+		signature.Members = append(signature.Members, part)
 		if hash := lang.HashOf(part.Name, part.Type, embedded); part.Hidden {
 			private = append(private, hash)
 		} else {
@@ -145,8 +145,8 @@ func describeType(shape *lang.Shape, d declaration) {
 	}
 	keyword := strings.TrimSuffix(t.Kind(), "_type")
 	name := lang.Display(d.node, text.Span{Start: d.Span.Start, End: t.Span().Start})
-	shape.Text = lang.Shorten(text.OneLine("type " + name + " " + keyword + " { " + strings.Join(slices.Compact(shown), "; ") + " }"))
-	shape.Signature, shape.Body = lang.HashOf(keyword, head, string(lang.HashSet(public))), lang.HashSet(private)
+	signature.Text = lang.Shorten(text.OneLine("type " + name + " " + keyword + " { " + strings.Join(slices.Compact(shown), "; ") + " }"))
+	signature.SignatureHash, signature.BodyHash = lang.HashOf(keyword, head, string(lang.HashSet(public))), lang.HashSet(private)
 }
 
 func form(nodes ...syntax.Node) string { return lang.Canon(canon).Form(nodes...) }

@@ -24,8 +24,8 @@ func expect(t *testing.T, want string, pairs [][2]string) {
 	for _, pair := range pairs {
 		var signatures, bodies [2]string
 		for i, source := range pair {
-			for _, shape := range outline(t, source).Shapes {
-				signatures[i], bodies[i] = signatures[i]+shape.Symbol()+string(shape.Signature), bodies[i]+string(shape.Body)
+			for _, signature := range outline(t, source).Signatures {
+				signatures[i], bodies[i] = signatures[i]+signature.Symbol()+string(signature.SignatureHash), bodies[i]+string(signature.BodyHash)
 			}
 		}
 		got := "nothing"
@@ -179,8 +179,8 @@ a28d5915b269 7707b580e536 type Options struct { io.Reader; Size, Depth float64 "
 
 func TestFingerprintsArePinned(t *testing.T) {
 	var got strings.Builder
-	for _, shape := range outline(t, pinnedSource).Shapes {
-		fmt.Fprintf(&got, "\n%s %s %s", shape.Signature, shape.Body, shape.Text)
+	for _, signature := range outline(t, pinnedSource).Signatures {
+		fmt.Fprintf(&got, "\n%s %s %s", signature.SignatureHash, signature.BodyHash, signature.Text)
 	}
 	if got.WriteString("\n"); got.String() != pinned {
 		t.Errorf("got:%swant:%s", &got, pinned)

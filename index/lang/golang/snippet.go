@@ -20,20 +20,20 @@ func blank(match string) string {
 }
 
 // Snippet implements lang.Language.
-func (Language) Snippet(_, source string) []lang.Shape {
+func (Language) Snippet(_, source string) []lang.Signature {
 	masked := ellipsis.ReplaceAllStringFunc(source, blank)
 	tree, err := grammar.ParseMasked(source, masked)
 	if err != nil {
 		return nil
 	}
-	var shapes []lang.Shape
+	var signatures []lang.Signature
 	for _, d := range declarations(tree.Root()) {
-		shape := shapeOf(d)
-		head := shape.Head.In(source)
-		shape.Elided = head != shape.Head.In(masked) || elision.MatchString(head)
-		if broken := d.node.Find("ERROR"); !broken.Exists() || broken.Span().Start >= shape.Head.End {
-			shapes = append(shapes, shape.Within(len(source))) // an open bracket takes in the line end that the parser adds
+		signature := signatureOf(d)
+		head := signature.Head.In(source)
+		signature.Elided = head != signature.Head.In(masked) || elision.MatchString(head)
+		if broken := d.node.Find("ERROR"); !broken.Exists() || broken.Span().Start >= signature.Head.End {
+			signatures = append(signatures, signature.Within(len(source))) // an open bracket takes in the line end that the parser adds
 		}
 	}
-	return shapes
+	return signatures
 }

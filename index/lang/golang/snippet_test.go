@@ -9,22 +9,22 @@ import (
 )
 
 // sketch shows a shape through its spans, so that these are checked too.
-func sketch(shape lang.Shape, source string) string {
-	list := func(parts []lang.Part) string {
+func sketch(signature lang.Signature, source string) string {
+	list := func(parts []lang.TypedName) string {
 		var written []string
 		for _, part := range parts {
 			written = append(written, part.Span.In(source))
 		}
 		return strings.Join(written, ", ")
 	}
-	out := strings.TrimPrefix(shape.Owner+"."+shape.NameSpan.In(source), ".")
-	if shape.Callable {
-		out += strings.TrimSpace("(" + list(shape.Params) + ") " + shape.Result.Span.In(source))
+	out := strings.TrimPrefix(signature.Owner+"."+signature.NameSpan.In(source), ".")
+	if signature.Callable {
+		out += strings.TrimSpace("(" + list(signature.Params) + ") " + signature.Result.Span.In(source))
 	}
-	if shape.Members != nil {
-		out += "{" + list(shape.Members) + "}"
+	if signature.Members != nil {
+		out += "{" + list(signature.Members) + "}"
 	}
-	if shape.Elided {
+	if signature.Elided {
 		out += " elided"
 	}
 	return out
@@ -51,8 +51,8 @@ func TestSnippets(t *testing.T) {
 		"go func(a int) { F(a) }(1)":                       "",
 	} {
 		var got []string
-		for _, shape := range (golang.Language{}).Snippet(".go", source) {
-			got = append(got, sketch(shape, source))
+		for _, signature := range (golang.Language{}).Snippet(".go", source) {
+			got = append(got, sketch(signature, source))
 		}
 		if got := strings.Join(got, "; "); got != want {
 			t.Errorf("%q: got %q, want %q", source, got, want)

@@ -156,7 +156,7 @@ func (l *linking) qualified(name string, link lang.Link) bool {
 
 // importable lists what a name means in a package. Of several extensions, those of `this`
 // win if no call has a receiver, and else those of types that the file mentions.
-func (l *linking) importable(p *jvmPackage, name string) []*offer {
+func (l *linking) importable(p *jvmPackage, name string) []*export {
 	head, _, _ := strings.Cut(name, ".")
 	offers := p.offers[head]
 	if len(offers) < 2 {
@@ -167,7 +167,7 @@ func (l *linking) importable(p *jvmPackage, name string) []*offer {
 		tiers = tiers[1:]
 	}
 	for _, receivers := range tiers {
-		if likely := slices.DeleteFunc(slices.Clone(offers), func(o *offer) bool { return o.receiver != "" && !receivers[o.receiver] }); len(likely) > 0 {
+		if likely := slices.DeleteFunc(slices.Clone(offers), func(o *export) bool { return o.receiver != "" && !receivers[o.receiver] }); len(likely) > 0 {
 			return likely
 		}
 	}
@@ -190,7 +190,7 @@ func (l *linking) unqualified(name string, received, own bool, link lang.Link) b
 		}
 		head, _, _ := strings.Cut(name, ".")
 		rivalled := own || among(head, standardNames...) || slices.ContainsFunc(l.near, func(p *jvmPackage) bool { return p.members[head] })
-		offers = slices.DeleteFunc(slices.Clone(offers), func(o *offer) bool {
+		offers = slices.DeleteFunc(slices.Clone(offers), func(o *export) bool {
 			if o.receiver == "" {
 				return received
 			}
@@ -204,7 +204,7 @@ func (l *linking) unqualified(name string, received, own bool, link lang.Link) b
 }
 
 // take links to the nearest files behind each offer, and reports whether there were any.
-func (l *linking) take(offers []*offer, name string, link lang.Link) (found bool) {
+func (l *linking) take(offers []*export, name string, link lang.Link) (found bool) {
 	for _, o := range offers {
 		if l.from.kotlin && o.facade || !l.from.kotlin && !o.isType {
 			continue

@@ -13,25 +13,25 @@ import (
 // Outline implements lang.Language.
 func (Language) Outline(tree *syntax.Tree) *lang.Outline {
 	f := fileOf(tree)
-	var all, shapes []lang.Shape
+	var all, signatures []lang.Signature
 	public, hidden := map[string]bool{}, map[string][]string{}
 	f.top.walk(func(d *declaration) {
 		if d.Kind != lang.Field {
-			all, public[d.Symbol()] = append(all, f.shapeOf(d)), public[d.Symbol()] || d.Public
+			all, public[d.Symbol()] = append(all, f.signatureOf(d)), public[d.Symbol()] || d.Public
 		}
 	})
 	// A private overload of a public method is no part of its signature.
-	for _, shape := range all {
-		if symbol := shape.Symbol(); !shape.Public && public[symbol] {
-			hidden[symbol] = append(hidden[symbol], string(shape.Signature+shape.Body))
+	for _, signature := range all {
+		if symbol := signature.Symbol(); !signature.Public && public[symbol] {
+			hidden[symbol] = append(hidden[symbol], string(signature.SignatureHash+signature.BodyHash))
 		} else {
-			shapes = append(shapes, shape)
+			signatures = append(signatures, signature)
 		}
 	}
-	outline := lang.NewOutline(shapes, lang.HashOf(f.form(f.top.rest...)))
-	for i := range outline.Shapes {
-		if shape := &outline.Shapes[i]; hidden[shape.Symbol()] != nil {
-			shape.Body = lang.HashOf(string(shape.Body), sorted(hidden[shape.Symbol()]))
+	outline := lang.NewOutline(signatures, lang.HashOf(f.form(f.top.rest...)))
+	for i := range outline.Signatures {
+		if signature := &outline.Signatures[i]; hidden[signature.Symbol()] != nil {
+			signature.BodyHash = lang.HashOf(string(signature.BodyHash), sorted(hidden[signature.Symbol()]))
 		}
 	}
 	return outline
@@ -85,30 +85,30 @@ func (f *file) typeForm(d *declaration) string {
 	return form
 }
 
-func (f *file) shapeOf(d *declaration) lang.Shape {
-	shape := lang.Shape{Decl: d.Decl, Head: d.head()}
+func (f *file) signatureOf(d *declaration) lang.Signature {
+	sig := lang.Signature{Decl: d.Decl, Head: d.head()}
 	signature, body := f.forms(d, false)
 	if d.params != nil {
-		shape.Callable, shape.ParamsSpan = true, d.params.span()
+		sig.Callable, sig.ParamsSpan = true, d.params.span()
 		for _, p := range f.parameters(d.params) {
-			shape.Params = append(shape.Params, lang.Part{Name: p.Name, Type: f.typeForm(p), Span: p.Span})
+			sig.Params = append(sig.Params, lang.TypedName{Name: p.Name, Type: f.typeForm(p), Span: p.Span})
 		}
-		shape.Result = lang.Part{Type: f.typeForm(d), Span: d.result.span()}
+		sig.Result = lang.TypedName{Type: f.typeForm(d), Span: d.result.span()}
 	}
 	if d.Kind == lang.Constant {
-		shape.Head = d.Span
+		sig.Head = d.Span
 	}
-	shape.Text = f.display(d, shape.Head)
+	sig.Text = f.display(d, sig.Head)
 	if d.isType() {
-		promised, other := f.describeMembers(&shape, d)
-		shape.Head, signature, body = d.Span, signature+promised, body+other
+		promised, other := f.describeMembers(&sig, d)
+		sig.Head, signature, body = d.Span, signature+promised, body+other
 	}
-	shape.Signature, shape.Body = lang.HashOf(signature), lang.HashOf(body)
-	return shape
+	sig.SignatureHash, sig.BodyHash = lang.HashOf(signature), lang.HashOf(body)
+	return sig
 }
 
 // describeMembers lists a type's fields, and returns the forms of those and its constructors.
-func (f *file) describeMembers(shape *lang.Shape, d *declaration) (signature, body string) {
+func (f *file) describeMembers(sig *lang.Signature, d *declaration) (signature, body string) {
 	var promised, other, entries []string
 	at := map[string]int{}
 	for _, m := range slices.Concat(d.constructors, d.members) {
@@ -123,14 +123,14 @@ func (f *file) describeMembers(shape *lang.Shape, d *declaration) (signature, bo
 		if m.keyword == "entry" { // their order gives the ordinals
 			entries = append(entries, m.Name)
 		}
-		part := lang.Part{Name: m.Name, Type: f.typeForm(m), Hidden: d.Public && !m.Public, Span: text.Span{Start: m.Span.Start, End: cmp.Or(m.headEnd, m.Span.End)}}
+		part := lang.TypedName{Name: m.Name, Type: f.typeForm(m), Hidden: d.Public && !m.Public, Span: text.Span{Start: m.Span.Start, End: cmp.Or(m.headEnd, m.Span.End)}}
 		for _, p := range f.parameters(m.params) {
 			part.Type += "\x00" + f.typeForm(p)
 		}
 		if i, overloaded := at[m.Name]; overloaded {
-			shape.Members[i].Type = ""
+			sig.Members[i].Type = ""
 		} else if m.Name != "" {
-			at[m.Name], shape.Members = len(shape.Members), append(shape.Members, part)
+			at[m.Name], sig.Members = len(sig.Members), append(sig.Members, part)
 		}
 	}
 	return sorted(promised), sorted(other) + strings.Join(entries, " ") + f.form(d.rest...)

@@ -68,8 +68,8 @@ func TestWhatAnEditChanges(t *testing.T) {
 	} {
 		var signatures, bodies [2]string
 		for i, source := range c[2:] {
-			for _, shape := range outline(t, c[0], source).Shapes {
-				signatures[i], bodies[i] = signatures[i]+shape.Symbol()+string(shape.Signature), bodies[i]+string(shape.Body)
+			for _, signature := range outline(t, c[0], source).Signatures {
+				signatures[i], bodies[i] = signatures[i]+signature.Symbol()+string(signature.SignatureHash), bodies[i]+string(signature.BodyHash)
 			}
 		}
 		got := "nothing"
@@ -139,8 +139,8 @@ f607c691d8a6 6e340b9cffb3 type Stores true | typealias Stores = List<Store<*>>
 func TestFingerprintsArePinned(t *testing.T) {
 	got := "\n"
 	for _, source := range sources {
-		for _, s := range outline(t, source[0], source[1]).Shapes {
-			got += fmt.Sprintln(s.Signature, s.Body, s.Kind, s.Symbol(), s.Public, "|", s.Text)
+		for _, s := range outline(t, source[0], source[1]).Signatures {
+			got += fmt.Sprintln(s.SignatureHash, s.BodyHash, s.Kind, s.Symbol(), s.Public, "|", s.Text)
 		}
 	}
 	if got != pinned {
@@ -155,7 +155,7 @@ func TestHalfTypedCodeStaysWithinItsText(t *testing.T) {
 				if _, err := lang.Read(jvm.Language{}, source[0], half); err != nil {
 					t.Fatal(err)
 				}
-				for _, s := range append(outline(t, source[0], half).Shapes, jvm.Language{}.Snippet(source[0], half)...) {
+				for _, s := range append(outline(t, source[0], half).Signatures, jvm.Language{}.Snippet(source[0], half)...) {
 					if !s.Span.Covers(s.Head) || !s.Head.Covers(s.NameSpan) || int(s.Span.End) > len(half) {
 						t.Fatalf("%q has %+v", half, s)
 					}

@@ -43,12 +43,12 @@ type jvmPackage struct {
 	once  sync.Once
 	files []*place
 	// offers lists what each name at the top may mean; members holds the names inside types.
-	offers  map[string][]*offer
+	offers  map[string][]*export
 	members map[string]bool
 }
 
-// offer is the files, sorted, that declare one name for one receiver.
-type offer struct {
+// export is the files, sorted, that declare one name for one receiver.
+type export struct {
 	receiver string
 	// isType is set on what Java can name; facade on the class that holds a Kotlin file's functions.
 	isType, facade bool
@@ -56,7 +56,7 @@ type offer struct {
 }
 
 func (p *jvmPackage) read(factsOf func(string) *lang.Facts) {
-	p.offers, p.members = map[string][]*offer{}, map[string]bool{}
+	p.offers, p.members = map[string][]*export{}, map[string]bool{}
 	for _, file := range p.files {
 		facts, types := factsOf(file.path), map[string]bool{}
 		for _, d := range facts.Decls {
@@ -64,7 +64,7 @@ func (p *jvmPackage) read(factsOf func(string) *lang.Facts) {
 				p.members[d.Name] = true
 			} else if d.Kind == lang.Type || d.Kind == lang.Interface {
 				if types[d.Name] = true; !file.kotlin {
-					p.add(d.Name, offer{isType: true}, file)
+					p.add(d.Name, export{isType: true}, file)
 				}
 			}
 		}
@@ -77,14 +77,14 @@ func (p *jvmPackage) read(factsOf func(string) *lang.Facts) {
 			if receiver, _, _ := strings.Cut(alias.As, "."); alias.Name == "" {
 				facade = alias.As
 			} else {
-				p.add(alias.Name, offer{receiver: receiver, isType: types[alias.Name]}, file)
+				p.add(alias.Name, export{receiver: receiver, isType: types[alias.Name]}, file)
 			}
 		}
-		p.add(facade, offer{isType: true, facade: true}, file)
+		p.add(facade, export{isType: true, facade: true}, file)
 	}
 }
 
-func (p *jvmPackage) add(name string, like offer, file *place) {
+func (p *jvmPackage) add(name string, like export, file *place) {
 	for _, o := range p.offers[name] {
 		if o.receiver == like.receiver && o.isType == like.isType && o.facade == like.facade {
 			if o.files[len(o.files)-1] != file {

@@ -16,7 +16,7 @@ var elision = regexp.MustCompile(`/[/*] ?(?:\.\.\.|…)`)
 var blank = strings.NewReplacer("...", "   ", "…", "   ")
 
 // Snippet implements lang.Language. An override is the reader's own code, and restates nothing.
-func (l Language) Snippet(extension, source string) []lang.Shape {
+func (l Language) Snippet(extension, source string) []lang.Signature {
 	masked := ellipsis.ReplaceAllStringFunc(source, blank.Replace)
 	// This is how the name and parameters in a code span arrive. Java reads it as the result.
 	rest, inline := strings.CutPrefix(masked, "func ")
@@ -28,7 +28,7 @@ func (l Language) Snippet(extension, source string) []lang.Shape {
 		return nil
 	}
 	f := fileOf(tree)
-	var shapes []lang.Shape
+	var signatures []lang.Signature
 	f.top.walk(func(d *declaration) {
 		if d.Kind > lang.Interface || d.has("override") || d.annotated("Override") {
 			return
@@ -36,10 +36,10 @@ func (l Language) Snippet(extension, source string) []lang.Shape {
 		if inline && !f.kotlin {
 			d.result = nil
 		}
-		shape := f.shapeOf(d).Within(len(source))
-		head := shape.Head.In(source)
-		shape.Elided = strings.Count(head, "...")+strings.Count(head, "…") > strings.Count(shape.Head.In(masked), "...") || elision.MatchString(head)
-		shapes = append(shapes, shape)
+		signature := f.signatureOf(d).Within(len(source))
+		head := signature.Head.In(source)
+		signature.Elided = strings.Count(head, "...")+strings.Count(head, "…") > strings.Count(signature.Head.In(masked), "...") || elision.MatchString(head)
+		signatures = append(signatures, signature)
 	})
-	return shapes
+	return signatures
 }

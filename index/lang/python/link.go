@@ -84,7 +84,7 @@ func (l *linker) take(m module, index int32) bool {
 	}
 	switch {
 	case link.Name != "":
-	case link.As != "" && l.offers(link.As):
+	case link.As != "" && l.exports(link.As):
 		link.Name = lang.All
 	default:
 		link.As = ""
@@ -93,8 +93,8 @@ func (l *linker) take(m module, index int32) bool {
 	return true
 }
 
-// offers reports whether the file means to pass on a module that it imports under a name.
-func (l *linker) offers(name string) bool {
+// exports reports whether the file means to pass on a module that it imports under a name.
+func (l *linker) exports(name string) bool {
 	return strings.HasPrefix(path.Base(l.file), "__init__.") && !isPrivate(name)
 }
 

@@ -15,13 +15,13 @@ type markers struct {
 	// values holds what the module's names are assigned, and classes its classes.
 	values, classes map[string]syntax.Node
 	source          string
-	found           []lang.Verification
+	found           []lang.TestLink
 }
 
 // maxHops bounds following names, which may be assigned in a circle.
 const maxHops = 8
 
-func readMarkers(tree *syntax.Tree) []lang.Verification {
+func readMarkers(tree *syntax.Tree) []lang.TestLink {
 	if !strings.Contains(tree.Source, "requirement") || !strings.Contains(tree.Source, "test") {
 		return nil
 	}
@@ -47,7 +47,7 @@ func definitionOf(n syntax.Node) syntax.Node {
 	return n
 }
 
-func (m *markers) scope(body syntax.Node, prefix string, inherited []lang.Verification, hops int) {
+func (m *markers) scope(body syntax.Node, prefix string, inherited []lang.TestLink, hops int) {
 	for statement := range statements(body) {
 		definition := definitionOf(statement)
 		name := definition.Field("name").Text()
@@ -60,13 +60,13 @@ func (m *markers) scope(body syntax.Node, prefix string, inherited []lang.Verifi
 				continue
 			}
 			all := slices.Concat(own, inherited)
-			id := slices.IndexFunc(all, func(v lang.Verification) bool { return v.ID != "" })
+			id := slices.IndexFunc(all, func(v lang.TestLink) bool { return v.ID != "" })
 			first := len(m.found)
 			for _, v := range all {
 				if v.Test = prefix + name; id >= 0 {
 					v.ID = all[id].ID
 				}
-				if v.UID != "" && !slices.ContainsFunc(m.found[first:], func(o lang.Verification) bool { return o.UID == v.UID && o.Case == v.Case }) {
+				if v.UID != "" && !slices.ContainsFunc(m.found[first:], func(o lang.TestLink) bool { return o.UID == v.UID && o.Case == v.Case }) {
 					m.found = append(m.found, v)
 				}
 			}
@@ -75,7 +75,7 @@ func (m *markers) scope(body syntax.Node, prefix string, inherited []lang.Verifi
 }
 
 // class reads a class's tests, with the marks and the tests of its bases in the same module.
-func (m *markers) class(statement syntax.Node, prefix string, inherited []lang.Verification, hops int) {
+func (m *markers) class(statement syntax.Node, prefix string, inherited []lang.TestLink, hops int) {
 	line := []syntax.Node{statement}
 	for i := 0; i < len(line) && len(line) < maxHops; i++ {
 		definition := definitionOf(line[i])
@@ -110,8 +110,8 @@ func (m *markers) isBase(class syntax.Node) bool {
 	return false
 }
 
-func (m *markers) decorators(statement syntax.Node) []lang.Verification {
-	var marks []lang.Verification
+func (m *markers) decorators(statement syntax.Node) []lang.TestLink {
+	var marks []lang.TestLink
 	for decorator := range statement.Named() {
 		if decorator.Kind() == "decorator" {
 			marks = append(marks, m.marks(decorator.First(), 0)...)
@@ -132,7 +132,7 @@ func (m *markers) follow(n syntax.Node) syntax.Node {
 }
 
 // marks reads a mark or a list of them. A tc_id gives an entry with only an ID.
-func (m *markers) marks(n syntax.Node, hops int) (marks []lang.Verification) {
+func (m *markers) marks(n syntax.Node, hops int) (marks []lang.TestLink) {
 	if n = m.follow(n); hops > maxHops {
 		return nil
 	}
@@ -155,7 +155,7 @@ func (m *markers) marks(n syntax.Node, hops int) (marks []lang.Verification) {
 		}
 	case "tc_id":
 		if id, ok := stringValue(m.follow(n.Field("arguments").First())); ok {
-			marks = []lang.Verification{{ID: strings.TrimSpace(id)}}
+			marks = []lang.TestLink{{ID: strings.TrimSpace(id)}}
 		}
 	case "parametrize":
 		marks = m.cases(arguments, hops)
@@ -163,7 +163,7 @@ func (m *markers) marks(n syntax.Node, hops int) (marks []lang.Verification) {
 	return marks
 }
 
-func (m *markers) uids(n syntax.Node, hops int) (found []lang.Verification) {
+func (m *markers) uids(n syntax.Node, hops int) (found []lang.TestLink) {
 	switch n = m.follow(n); {
 	case hops > maxHops:
 	case n.Kind() == "keyword_argument":
@@ -174,7 +174,7 @@ func (m *markers) uids(n syntax.Node, hops int) (found []lang.Verification) {
 		}
 	default:
 		if uid, ok := stringValue(n); ok && strings.TrimSpace(uid) != "" {
-			v := lang.Verification{UID: strings.TrimSpace(uid), Span: n.Span()}
+			v := lang.TestLink{UID: strings.TrimSpace(uid), Span: n.Span()}
 			if at := strings.Index(n.Text(), v.UID); at >= 0 {
 				v.Span = text.At(at, at+len(v.UID)).Shift(int(n.Span().Start))
 			}
@@ -197,7 +197,7 @@ func argument(arguments []syntax.Node, place int, name string) syntax.Node {
 }
 
 // cases reads the marks of each pytest.param, with the id that pytest gives the case.
-func (m *markers) cases(arguments []syntax.Node, hops int) (marks []lang.Verification) {
+func (m *markers) cases(arguments []syntax.Node, hops int) (marks []lang.TestLink) {
 	names := strings.FieldsFunc(m.follow(argument(arguments, 0, "argnames")).Text(), func(r rune) bool { return strings.ContainsRune(`"'[](), `, r) })
 	ids := operands(m.follow(argument(arguments, -1, "ids")))
 	for i, param := range operands(m.follow(argument(arguments, 1, "argvalues"))) {

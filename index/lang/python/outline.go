@@ -12,14 +12,14 @@ import (
 // Outline implements lang.Language.
 func (Language) Outline(tree *syntax.Tree) *lang.Outline {
 	declared := declarations(tree.Root())
-	var shapes []lang.Shape
+	var signatures []lang.Signature
 	for _, d := range flatten(declared) {
 		if d.Kind != lang.Field {
-			shapes = append(shapes, shapeOf(d))
+			signatures = append(signatures, signatureOf(d))
 		}
 	}
 	actions, conditions := undeclared(tree.Root(), declared)
-	return lang.NewOutline(shapes, lang.HashOf(append(actions, string(lang.HashSet(conditions)))...))
+	return lang.NewOutline(signatures, lang.HashOf(append(actions, string(lang.HashSet(conditions)))...))
 }
 
 // undeclared gives the forms of a scope's statements without its declarations,
@@ -48,17 +48,17 @@ func undeclared(scope syntax.Node, declared []declaration) (actions []string, co
 	return actions, conditions
 }
 
-func shapeOf(d declaration) lang.Shape {
-	shape := lang.Shape{Decl: d.Decl, Head: d.definition.Span()}
+func signatureOf(d declaration) lang.Signature {
+	signature := lang.Signature{Decl: d.Decl, Head: d.definition.Span()}
 	switch d.definition.Kind() {
 	case "function_definition":
-		describeFunction(&shape, d)
+		describeFunction(&signature, d)
 	case "class_definition":
-		describeClass(&shape, d)
+		describeClass(&signature, d)
 	default:
-		describeValue(&shape, d)
+		describeValue(&signature, d)
 	}
-	return shape
+	return signature
 }
 
 // conventions maps the decorators that change how a function is called to the way it is called then.
@@ -70,35 +70,35 @@ var conventions = map[string]string{
 	"contextmanager": "contextmanager", "asynccontextmanager": "asynccontextmanager",
 }
 
-func describeFunction(shape *lang.Shape, d declaration) {
+func describeFunction(signature *lang.Signature, d declaration) {
 	n := d.definition
 	list, result := n.Field("parameters"), n.Field("return_type")
-	shape.Head.End = max(list.Span().End, result.Span().End)
-	shape.Callable, shape.Params, shape.ParamsSpan = true, parts(d.passed()), list.Span()
-	shape.Result = lang.Part{Type: statedType(result), Span: result.Span()}
+	signature.Head.End = max(list.Span().End, result.Span().End)
+	signature.Callable, signature.Params, signature.ParamsSpan = true, parts(d.passed()), list.Span()
+	signature.Result = lang.TypedName{Type: statedType(result), Span: result.Span()}
 	var called []string
 	for _, decorator := range d.decorators() {
 		if convention := conventions[lastName(decorator)]; convention != "" {
-			called, shape.Text = append(called, convention), shape.Text+"@"+lang.Display(decorator, decorator.Span())+" "
+			called, signature.Text = append(called, convention), signature.Text+"@"+lang.Display(decorator, decorator.Span())+" "
 		}
 	}
-	shape.Text += lang.Display(n, shape.Head)
-	shape.Signature = lang.HashOf("def", strings.Join(called, " "), n.Child("async").Text(),
+	signature.Text += lang.Display(n, signature.Head)
+	signature.SignatureHash = lang.HashOf("def", strings.Join(called, " "), n.Child("async").Text(),
 		form(n.Field("type_parameters")), parametersForm(d.passed()), form(result))
-	shape.Body = lang.HashOf(form(d.decorators()...), form(d.receiver().node), form(n.Field("body")))
+	signature.BodyHash = lang.HashOf(form(d.decorators()...), form(d.receiver().node), form(n.Field("body")))
 }
 
-func describeValue(shape *lang.Shape, d declaration) {
-	shape.Text = lang.Display(d.statement, d.Span)
+func describeValue(signature *lang.Signature, d declaration) {
+	signature.Text = lang.Display(d.statement, d.Span)
 	switch d.Kind {
 	case lang.Type:
 		generic := bare(d.target).Child("type_parameter")
-		shape.Signature, shape.Body = lang.HashOf("type", form(generic), typeForm(d.value)), lang.HashOf()
+		signature.SignatureHash, signature.BodyHash = lang.HashOf("type", form(generic), typeForm(d.value)), lang.HashOf()
 	case lang.Constant:
-		shape.Signature, shape.Body = lang.HashOf("const", d.valueForm()), lang.HashOf(form(d.annotation))
+		signature.SignatureHash, signature.BodyHash = lang.HashOf("const", d.valueForm()), lang.HashOf(form(d.annotation))
 	default:
-		shape.Text = d.annotated()
-		shape.Signature, shape.Body = lang.HashOf("var", form(d.annotation)), lang.HashOf(d.valueForm())
+		signature.Text = d.annotated()
+		signature.SignatureHash, signature.BodyHash = lang.HashOf("var", form(d.annotation)), lang.HashOf(d.valueForm())
 	}
 }
 
@@ -112,7 +112,7 @@ func (d declaration) annotated() string {
 	return d.Name + ": " + lang.Display(d.annotation, d.annotation.Span())
 }
 
-func describeClass(shape *lang.Shape, d declaration) {
+func describeClass(signature *lang.Signature, d declaration) {
 	n := d.definition
 	actions, private := undeclared(n.Field("body"), d.members)
 	for _, action := range actions {
@@ -125,13 +125,13 @@ func describeClass(shape *lang.Shape, d declaration) {
 		switch {
 		case m.isConstructor():
 			list := m.definition.Field("parameters")
-			if shape.Overloaded = shape.Callable; !shape.Callable {
-				shape.Callable, shape.Params, shape.ParamsSpan = true, parts(m.passed()), list.Span()
+			if signature.Overloaded = signature.Callable; !signature.Callable {
+				signature.Callable, signature.Params, signature.ParamsSpan = true, parts(m.passed()), list.Span()
 			}
 			public = append(public, lang.HashOf(m.Name, parametersForm(m.passed())))
 			shown = append(shown, m.Name+lang.Display(list, list.Span()))
 		case m.Kind == lang.Field:
-			shape.Members = append(shape.Members, m.part())
+			signature.Members = append(signature.Members, m.part())
 			if m.setIn == "" {
 				private = append(private, lang.HashOf(m.Name, form(m.annotation), m.valueForm()))
 			}
@@ -144,20 +144,20 @@ func describeClass(shape *lang.Shape, d declaration) {
 	for _, decorator := range d.decorators() {
 		if generatesConstructor(decorator) {
 			generators = append(generators, form(operands(bare(decorator).Field("arguments"))...))
-			shape.Text += "@" + lang.Display(decorator, decorator.Span()) + " "
+			signature.Text += "@" + lang.Display(decorator, decorator.Span()) + " "
 		}
 	}
-	shape.Text += lang.Display(n, text.Span{Start: n.Span().Start, End: n.Child(":").Span().Start})
+	signature.Text += lang.Display(n, text.Span{Start: n.Span().Start, End: n.Child(":").Span().Start})
 	if len(shown) > 0 {
-		shape.Text = lang.Shorten(shape.Text + ": " + strings.Join(shown, "; "))
+		signature.Text = lang.Shorten(signature.Text + ": " + strings.Join(shown, "; "))
 	}
 	head := []string{"class", form(n.Field("type_parameters")), form(bases(n)...), string(lang.HashSet(public))}
-	shape.Signature = lang.HashOf(append(head, generators...)...)
-	shape.Body = lang.HashOf(form(d.decorators()...), string(lang.HashSet(private)))
+	signature.SignatureHash = lang.HashOf(append(head, generators...)...)
+	signature.BodyHash = lang.HashOf(form(d.decorators()...), string(lang.HashSet(private)))
 }
 
-func (d declaration) part() lang.Part {
-	return lang.Part{Name: d.Name, Type: statedType(d.annotation), Hidden: isPrivate(d.Name), Span: d.Span}
+func (d declaration) part() lang.TypedName {
+	return lang.TypedName{Name: d.Name, Type: statedType(d.annotation), Hidden: isPrivate(d.Name), Span: d.Span}
 }
 
 // promise is what a field adds to its class's signature, if anything. Its value

@@ -31,9 +31,9 @@ func change(t *testing.T, before, after string) string {
 	var signatures, bodies [2]string
 	outlines := [2]*lang.Outline{outline(t, before), outline(t, after)}
 	for i, o := range outlines {
-		for _, shape := range o.Shapes {
-			if bodies[i] += string(shape.Body); shape.Name != "__init__" {
-				signatures[i] += shape.Symbol() + string(shape.Signature)
+		for _, signature := range o.Signatures {
+			if bodies[i] += string(signature.BodyHash); signature.Name != "__init__" {
+				signatures[i] += signature.Symbol() + string(signature.SignatureHash)
 			}
 		}
 	}
@@ -153,9 +153,9 @@ func TestBodyChanges(t *testing.T) {
 		{"class A: pass", "class A: __slots__ = ()"},
 		{"class A:\n  def f(self): pass", "class A:\n  def f(self): self.b = 1"},
 	})
-	before, _ := outline(t, "class A: pass").Shape("A")
-	after, _ := outline(t, "class A:\n  def f(self): pass").Shape("A")
-	if before.Signature != after.Signature || before.Body != after.Body {
+	before, _ := outline(t, "class A: pass").Signature("A")
+	after, _ := outline(t, "class A:\n  def f(self): pass").Signature("A")
+	if before.SignatureHash != after.SignatureHash || before.BodyHash != after.BodyHash {
 		t.Error("a method counts towards its class")
 	}
 }
@@ -220,8 +220,8 @@ bce1e09d654b
 func TestFingerprintsArePinned(t *testing.T) {
 	o := outline(t, pinnedSource)
 	var got strings.Builder
-	for _, shape := range o.Shapes {
-		fmt.Fprintf(&got, "\n%s %s %s", shape.Signature, shape.Body, shape.Text)
+	for _, signature := range o.Signatures {
+		fmt.Fprintf(&got, "\n%s %s %s", signature.SignatureHash, signature.BodyHash, signature.Text)
 	}
 	if fmt.Fprintf(&got, "\n%s\n", o.Rest); got.String() != pinned {
 		t.Errorf("got:%swant:%s", &got, pinned)

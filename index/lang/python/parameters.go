@@ -55,11 +55,11 @@ func parametersForm(list []parameter) string {
 
 // parts leaves out a leading self or cls even of a function, since a doc that
 // shows one without its class gives no way to tell it from a method.
-func parts(list []parameter) []lang.Part {
-	var found []lang.Part
+func parts(list []parameter) []lang.TypedName {
+	var found []lang.TypedName
 	for i, p := range list {
 		if p.name != "*" && p.name != "/" && (i > 0 || p.name != "self" && p.name != "cls") {
-			found = append(found, lang.Part{Name: p.name, Type: statedType(p.node.Field("type")), Span: p.node.Span()})
+			found = append(found, lang.TypedName{Name: p.name, Type: statedType(p.node.Field("type")), Span: p.node.Span()})
 		}
 	}
 	return found

@@ -45,47 +45,47 @@ func logicalLines(source string) []line {
 
 // Snippet implements lang.Language. Each logical line is completed and parsed
 // by itself, as a fence of signatures is not Python.
-func (Language) Snippet(_, source string) []lang.Shape {
-	type block struct{ indent, shape int }
-	var shapes []lang.Shape
+func (Language) Snippet(_, source string) []lang.Signature {
+	type block struct{ indent, signature int }
+	var signatures []lang.Signature
 	var open []block
 	for _, l := range logicalLines(source) {
 		comment := strings.TrimSpace(l.code) == ""
 		for !comment && len(open) > 0 && open[len(open)-1].indent >= l.indent {
 			open = open[:len(open)-1]
 		}
-		var class *lang.Shape
+		var class *lang.Signature
 		if len(open) > 0 {
 			inner := open[len(open)-1]
-			if class = &shapes[inner.shape]; class.Kind != lang.Type || l.indent <= inner.indent {
+			if class = &signatures[inner.signature]; class.Kind != lang.Type || l.indent <= inner.indent {
 				continue // a function's body declares nothing
 			}
 		}
 		for _, b := range open {
-			shapes[b.shape].Span.End = int32(l.start + len(l.source))
-			shapes[b.shape].Head.End = shapes[b.shape].Span.End
+			signatures[b.signature].Span.End = int32(l.start + len(l.source))
+			signatures[b.signature].Head.End = signatures[b.signature].Span.End
 		}
-		shape, ok := l.header()
+		signature, ok := l.header()
 		switch {
 		case ok:
 			if class != nil {
-				adopt(class, &shape)
+				adopt(class, &signature)
 			}
-			open, shapes = append(open, block{l.indent, len(shapes)}), append(shapes, shape)
+			open, signatures = append(open, block{l.indent, len(signatures)}), append(signatures, signature)
 		case class == nil:
-			shapes = append(shapes, l.values()...)
+			signatures = append(signatures, l.values()...)
 		case isEllipsis(strings.TrimLeft(l.source, "# ")):
 			class.Elided = true
 		default:
 			class.Members = append(class.Members, l.fields()...)
 		}
 	}
-	return shapes
+	return signatures
 }
 
 func isEllipsis(s string) bool { return strings.HasPrefix(s, "...") || strings.HasPrefix(s, "…") }
 
-func adopt(class, member *lang.Shape) {
+func adopt(class, member *lang.Signature) {
 	member.Owner = class.Symbol()
 	if member.Kind == lang.Function {
 		member.Kind = lang.Method
@@ -100,33 +100,33 @@ func adopt(class, member *lang.Shape) {
 var headerStart = regexp.MustCompile(`^(?:async +)?(?:(def|class) +)?((?:[\pL_][\pL\d_]*\.)*)([\pL_][\pL\d_]*)`)
 
 // header reads a def, a class, or a signature with no keyword that cannot be a call.
-func (l line) header() (shape lang.Shape, ok bool) {
+func (l line) header() (signature lang.Signature, ok bool) {
 	at := headerStart.FindStringSubmatchIndex(l.code)
 	if at == nil {
-		return shape, false
+		return signature, false
 	}
 	keyword, qualifier := l.code[max(at[2], 0):max(at[3], 0)], l.code[at[4]:at[5]]
 	rest := l.from(at[6])
 	head := rest.upToBody()
-	shape, ok = head.signature()
+	signature, ok = head.signature()
 	switch keyword {
 	case "class":
 		if plain, valid := head.declared("class ", ": pass"); valid {
-			shape, ok = head.shift(shapeOf(plain[0]), "class "), true
+			signature, ok = head.shift(signatureOf(plain[0]), "class "), true
 		}
 		// Otherwise it is `class Name(a: int)`, which shows the constructor.
-		shape.Kind = lang.Type
-		shape.Elided = shape.Elided || isEllipsis(strings.TrimLeft(rest.source[len(head.source):], ": "))
+		signature.Kind = lang.Type
+		signature.Elided = signature.Elided || isEllipsis(strings.TrimLeft(rest.source[len(head.source):], ": "))
 	case "":
 		ok = ok && l.source[at[7]] != ' ' && signatureMark.MatchString(head.code)
 	}
 	owner := strings.TrimSuffix(qualifier, ".")
 	if owner = owner[strings.LastIndexByte(owner, '.')+1:]; owner != "" && unicode.IsUpper([]rune(owner)[0]) {
-		adopt(&lang.Shape{Decl: lang.Decl{Name: owner}}, &shape)
+		adopt(&lang.Signature{Decl: lang.Decl{Name: owner}}, &signature)
 	}
-	shape.Head = text.At(l.start, head.start+len(head.source))
-	shape.Span = shape.Head
-	return shape, ok
+	signature.Head = text.At(l.start, head.start+len(head.source))
+	signature.Span = signature.Head
+	return signature, ok
 }
 
 func (l line) from(offset int) line {
@@ -150,7 +150,7 @@ var signatureMark = regexp.MustCompile(`[(,]\s*(?:\**[\pL\d_]+\s*:|[*/]\s*[,)])|
 var elision = regexp.MustCompile(`^\s*(?:\.\.\.|…)\s*(?:,|\)$|\n)`)
 
 // signature reads `name(parameters) -> result`.
-func (l line) signature() (lang.Shape, bool) {
+func (l line) signature() (lang.Signature, bool) {
 	masked, elided := []byte(l.source), false
 	if open := strings.IndexByte(l.code, '('); open >= 0 {
 		end := closing(l.code, open)
@@ -168,28 +168,28 @@ func (l line) signature() (lang.Shape, bool) {
 	l.source = strings.ReplaceAll(string(masked), "…", "...")
 	declared, ok := l.declared("def ", ": pass")
 	if !ok {
-		return lang.Shape{}, false
+		return lang.Signature{}, false
 	}
-	shape := shapeOf(declared[0])
-	shape.Elided = elided
-	return l.shift(shape, "def "), true
+	signature := signatureOf(declared[0])
+	signature.Elided = elided
+	return l.shift(signature, "def "), true
 }
 
 // values reads constants and annotated names. Any other assignment is an example.
-func (l line) values() []lang.Shape {
+func (l line) values() []lang.Signature {
 	declared, _ := l.declared("", "")
-	var shapes []lang.Shape
+	var signatures []lang.Signature
 	for _, d := range declared {
 		if d.Kind != lang.Variable || d.annotation.Exists() {
-			shapes = append(shapes, l.shift(shapeOf(d), ""))
+			signatures = append(signatures, l.shift(signatureOf(d), ""))
 		}
 	}
-	return shapes
+	return signatures
 }
 
-func (l line) fields() []lang.Part {
+func (l line) fields() []lang.TypedName {
 	declared, _ := l.declared("", "")
-	var fields []lang.Part
+	var fields []lang.TypedName
 	for _, d := range declared {
 		d.Span = d.Span.Shift(l.start)
 		fields = append(fields, d.part())
@@ -211,15 +211,15 @@ func (l line) declared(prefix, suffix string) ([]declaration, bool) {
 }
 
 // shift moves the spans of a shape that was parsed after prefix to the line's place in the snippet.
-func (l line) shift(shape lang.Shape, prefix string) lang.Shape {
-	spans := []*text.Span{&shape.Span, &shape.NameSpan, &shape.Head, &shape.ParamsSpan, &shape.Result.Span}
-	for i := range shape.Params {
-		spans = append(spans, &shape.Params[i].Span)
+func (l line) shift(signature lang.Signature, prefix string) lang.Signature {
+	spans := []*text.Span{&signature.Span, &signature.NameSpan, &signature.Head, &signature.ParamsSpan, &signature.Result.Span}
+	for i := range signature.Params {
+		spans = append(spans, &signature.Params[i].Span)
 	}
 	for _, span := range spans {
 		if *span != (text.Span{}) {
 			*span = span.Shift(l.start - len(prefix))
 		}
 	}
-	return shape
+	return signature
 }

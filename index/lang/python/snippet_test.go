@@ -9,25 +9,25 @@ import (
 )
 
 // sketch shows a shape through its spans, so that these are checked too.
-func sketch(shape lang.Shape, source string) string {
-	list := func(parts []lang.Part) string {
+func sketch(signature lang.Signature, source string) string {
+	list := func(parts []lang.TypedName) string {
 		var written []string
 		for _, part := range parts {
 			written = append(written, part.Span.In(source))
 		}
 		return strings.Join(written, ", ")
 	}
-	out := strings.TrimPrefix(shape.Owner+"."+shape.NameSpan.In(source), ".")
-	if shape.Callable {
-		out += "(" + list(shape.Params) + ")"
+	out := strings.TrimPrefix(signature.Owner+"."+signature.NameSpan.In(source), ".")
+	if signature.Callable {
+		out += "(" + list(signature.Params) + ")"
 	}
-	if shape.Result.Type != "" {
-		out += " " + shape.Result.Span.In(source)
+	if signature.Result.Type != "" {
+		out += " " + signature.Result.Span.In(source)
 	}
-	if shape.Members != nil {
-		out += "{" + list(shape.Members) + "}"
+	if signature.Members != nil {
+		out += "{" + list(signature.Members) + "}"
 	}
-	if shape.Elided {
+	if signature.Elided {
 		out += " elided"
 	}
 	return out
@@ -56,8 +56,8 @@ func TestSnippets(t *testing.T) {
 		"class A\n  def __init__(self, a)\n  def f(self) -> B\ndef g()":           "A(a); A.__init__(a); A.f() B; g()",
 	} {
 		var got []string
-		for _, shape := range (python.Language{}).Snippet(".py", source) {
-			got = append(got, sketch(shape, source))
+		for _, signature := range (python.Language{}).Snippet(".py", source) {
+			got = append(got, sketch(signature, source))
 		}
 		if got := strings.Join(got, "; "); got != want {
 			t.Errorf("%q: got %q, want %q", source, got, want)
@@ -66,11 +66,11 @@ func TestSnippets(t *testing.T) {
 }
 
 func TestSnippetPartsMatchTheCode(t *testing.T) {
-	code, _ := outline(t, "class A:\n  def f(self, a: 'list[B]' = [], /, *c, **d) -> (\n    B | None): pass").Shape("A.f")
+	code, _ := outline(t, "class A:\n  def f(self, a: 'list[B]' = [], /, *c, **d) -> (\n    B | None): pass").Signature("A.f")
 	doc := python.Language{}.Snippet(".py", "def f(self, a: list[B], *c, **d) -> B|None")[0]
-	for _, shape := range []lang.Shape{code, doc} {
+	for _, signature := range []lang.Signature{code, doc} {
 		var got []string
-		for _, part := range append(shape.Params, shape.Result) {
+		for _, part := range append(signature.Params, signature.Result) {
 			got = append(got, part.Name+":"+part.Type)
 		}
 		sameLines(t, got, "a:list [ B ]\n*c:\n**d:\n:B | None")

@@ -103,7 +103,7 @@ func (r *reader) item(it item, scope string) {
 		name := it.Field("name")
 		b := binding{form: formCrate, shared: it.has("macro_use"), scope: scope, name: nameOf(cmp.Or(it.Field("alias"), name))}
 		r.bind(b, nameOf(name), name, it.Node)
-		r.offer(it, nameOf(name), b.name)
+		r.reexport(it, nameOf(name), b.name)
 		return
 	case "macro_definition":
 		r.bind(binding{form: formMacro, shared: it.has("macro_export"), scope: scope, name: nameOf(it.Field("name"))}, "", syntax.Node{}, it.Node)
@@ -189,11 +189,11 @@ func (r *reader) useTree(statement item, n syntax.Node, prefix, scope string) {
 	r.globs = r.globs || last == lang.All
 	r.Members = append(r.Members, lang.MemberKey(last))
 	r.bind(b, spec, named, statement.Node)
-	r.offer(statement, last, dotted(scope, b.name))
+	r.reexport(statement, last, dotted(scope, b.name))
 }
 
-// offer notes that the last import is passed on, if it is.
-func (r *reader) offer(statement item, name, as string) {
+// reexport notes that the last import is passed on, if it is.
+func (r *reader) reexport(statement item, name, as string) {
 	if statement.Child("visibility_modifier").Exists() {
 		r.Uses = append(r.Uses, lang.Use{Name: name, As: as, Import: int32(len(r.Imports) - 1), Line: statement.Line()})
 	}

@@ -12,46 +12,46 @@ import (
 // Outline implements lang.Language.
 func (Language) Outline(tree *syntax.Tree) *lang.Outline {
 	c := contentsOf(tree.Root())
-	var shapes []lang.Shape
+	var signatures []lang.Signature
 	for _, d := range c.declarations {
-		shapes = append(shapes, shapeOf(d))
+		signatures = append(signatures, signatureOf(d))
 	}
 	var rest []lang.Hash
 	for _, it := range c.rest {
 		rest = append(rest, lang.HashOf(canonical(it.Node)))
 	}
-	return lang.NewOutline(shapes, lang.HashSet(rest))
+	return lang.NewOutline(signatures, lang.HashSet(rest))
 }
 
-func shapeOf(d declaration) lang.Shape {
-	it, shape := d.item, lang.Shape{Decl: d.Decl, Head: d.Span}
+func signatureOf(d declaration) lang.Signature {
+	it, sig := d.item, lang.Signature{Decl: d.Decl, Head: d.Span}
 	for n := range it.Children() {
 		if n.Kind() != "visibility_modifier" && n.Kind() != "function_modifiers" && !n.IsComment() {
-			shape.Head.Start = n.Span().Start
+			sig.Head.Start = n.Span().Start
 			break
 		}
 	}
 	var signature, body string
 	switch it.Kind() {
 	case "function_item", "function_signature_item":
-		signature, body = describeFunction(&shape, it)
+		signature, body = describeFunction(&sig, it)
 	case "macro_definition":
-		shape.Text = "macro_rules! " + d.Name
+		sig.Text = "macro_rules! " + d.Name
 		for rule := range it.Named() {
 			signature, body = signature+canonical(rule.Field("left")), body+canonical(rule.Field("right"))
 		}
 	case "static_item":
-		shape.Text = lang.Display(it.Node, text.Span{Start: d.Span.Start, End: max(d.NameSpan.End, it.Field("type").Span().End)})
+		sig.Text = lang.Display(it.Node, text.Span{Start: d.Span.Start, End: max(d.NameSpan.End, it.Field("type").Span().End)})
 		signature, body = header(it.Node, "value"), canonical(it.Field("value"))
 	case "const_item", "type_item":
-		shape.Text, signature = strings.TrimSuffix(lang.Display(it.Node, d.Span), ";"), header(it.Node)
+		sig.Text, signature = strings.TrimSuffix(lang.Display(it.Node, d.Span), ";"), header(it.Node)
 	default:
-		signature, body = describeType(&shape, d)
+		signature, body = describeType(&sig, d)
 	}
 	promised, others := attributeHashes(it)
-	shape.Signature = lang.HashOf(signature, header(d.impl, "body"), promised)
-	shape.Body = lang.HashOf(body, others, canonical(it.Child("visibility_modifier")))
-	return shape
+	sig.SignatureHash = lang.HashOf(signature, header(d.impl, "body"), promised)
+	sig.BodyHash = lang.HashOf(body, others, canonical(it.Child("visibility_modifier")))
+	return sig
 }
 
 // header is the form of an item without its name, its visibility and the fields given.
@@ -80,16 +80,16 @@ func attributeHashes(it item) (promised, others string) {
 }
 
 // describeFunction counts the `mut` of a parameter as body, since callers do not see it.
-func describeFunction(shape *lang.Shape, it item) (signature, body string) {
+func describeFunction(sig *lang.Signature, it item) (signature, body string) {
 	list, result := it.Field("parameters"), it.Field("return_type")
-	shape.Head.End = max(list.Span().End, result.Span().End, shape.NameSpan.End)
-	shape.Text = lang.Display(it.Node, text.Span{Start: it.Span().Start, End: shape.Head.End})
-	shape.Callable, shape.ParamsSpan = true, list.Span()
-	shape.Result = lang.Part{Type: canonical(result), Span: result.Span()}
+	sig.Head.End = max(list.Span().End, result.Span().End, sig.NameSpan.End)
+	sig.Text = lang.Display(it.Node, text.Span{Start: it.Span().Start, End: sig.Head.End})
+	sig.Callable, sig.ParamsSpan = true, list.Span()
+	sig.Result = lang.TypedName{Type: canonical(result), Span: result.Span()}
 	if result.Kind() == "unit_type" || !result.Exists() {
-		shape.Result.Type = "()"
+		sig.Result.Type = "()"
 	}
-	signature = canonical(it.Child("function_modifiers"), it.Field("type_parameters"), it.Child("where_clause")) + shape.Result.Type
+	signature = canonical(it.Child("function_modifiers"), it.Field("type_parameters"), it.Child("where_clause")) + sig.Result.Type
 	for p := range items(list) {
 		pattern, t := p.Field("pattern"), canonical(p.Field("type"))
 		switch {
@@ -99,13 +99,13 @@ func describeFunction(shape *lang.Shape, it item) (signature, body string) {
 		case p.Kind() == "self_parameter" || pattern.Kind() == "self":
 			signature += "\x00self" + t
 		default:
-			part := lang.Part{Type: t, Span: p.Span()}
+			part := lang.TypedName{Type: t, Span: p.Span()}
 			if p.Kind() == "type_identifier" { // a doc that leaves out the type
 				part.Name = nameOf(p.Node)
 			} else if pattern.Kind() == "identifier" {
 				part.Name = strings.TrimPrefix(nameOf(pattern), "_")
 			}
-			shape.Params = append(shape.Params, part)
+			sig.Params = append(sig.Params, part)
 			signature += "\x00" + part.Name + " " + t
 		}
 		body += canonical(p.Child("mutable_specifier"), pattern)
@@ -113,10 +113,10 @@ func describeFunction(shape *lang.Shape, it item) (signature, body string) {
 	return "fn" + signature, body + canonical(it.Field("body"))
 }
 
-func describeType(shape *lang.Shape, d declaration) (signature, body string) {
+func describeType(sig *lang.Signature, d declaration) (signature, body string) {
 	it, list := d.item, d.item.Field("body")
 	if !list.Exists() || list.Kind() == "ordered_field_declaration_list" {
-		shape.Text, signature = strings.TrimSuffix(lang.Display(it.Node, d.Span), ";"), header(it.Node, "body")
+		sig.Text, signature = strings.TrimSuffix(lang.Display(it.Node, d.Span), ";"), header(it.Node, "body")
 		shown := false
 		for field := range items(list) {
 			if field.Kind() == "visibility_modifier" {
@@ -133,8 +133,8 @@ func describeType(shape *lang.Shape, d declaration) (signature, body string) {
 	var shown []string
 	for _, m := range d.members() {
 		// All of a private type is private, so there the distinction says nothing.
-		part := lang.Part{Name: nameOf(m.Field("name")), Type: header(m.Node), Span: m.Span(), Hidden: d.Public && !d.shows(m)}
-		shape.Members = append(shape.Members, part)
+		part := lang.TypedName{Name: nameOf(m.Field("name")), Type: header(m.Node), Span: m.Span(), Hidden: d.Public && !d.shows(m)}
+		sig.Members = append(sig.Members, part)
 		promised, others := attributeHashes(m)
 		private = append(private, lang.HashOf(part.Name, others))
 		if hash := lang.HashOf(part.Name, part.Type, promised); part.Hidden {
@@ -144,6 +144,6 @@ func describeType(shape *lang.Shape, d declaration) (signature, body string) {
 		}
 	}
 	head := lang.Display(it.Node, text.Span{Start: d.Span.Start, End: list.Span().Start})
-	shape.Text = lang.Shorten(text.OneLine(head + " { " + strings.Join(shown, ", ") + " }"))
+	sig.Text = lang.Shorten(text.OneLine(head + " { " + strings.Join(shown, ", ") + " }"))
 	return header(it.Node, "body") + string(lang.HashSet(public)), string(lang.HashSet(private))
 }

@@ -26,8 +26,8 @@ func expect(t *testing.T, want string, pairs [][2]string) {
 		for i, source := range pair {
 			o := outline(t, source)
 			bodies[i] = string(o.Rest)
-			for _, shape := range o.Shapes {
-				signatures[i], bodies[i] = signatures[i]+shape.Symbol()+string(shape.Signature), bodies[i]+string(shape.Body)
+			for _, signature := range o.Signatures {
+				signatures[i], bodies[i] = signatures[i]+signature.Symbol()+string(signature.SignatureHash), bodies[i]+string(signature.BodyHash)
 			}
 		}
 		got := "nothing"
@@ -103,8 +103,8 @@ macro_rules! find { ($key:expr) => { None } }
 // Reviews store these. A change here needs a new lang.FingerprintVersion.
 func TestFingerprintsArePinned(t *testing.T) {
 	var got strings.Builder
-	for _, s := range outline(t, sample).Shapes {
-		fmt.Fprintln(&got, s.Symbol(), s.Public, s.Signature, s.Body, s.Text)
+	for _, s := range outline(t, sample).Signatures {
+		fmt.Fprintln(&got, s.Symbol(), s.Public, s.SignatureHash, s.BodyHash, s.Text)
 	}
 	const want = `Db true 4f42dd93f15a 41c3b4531d08 pub struct Db<T> { pub path: String }
 Db.get true 6ea4c042eeed a1ea09fb71ad pub async fn get(&self, key: &str) -> Option<u8>
@@ -129,7 +129,7 @@ func TestHalfTypedCodeStaysInBounds(t *testing.T) {
 			t.Fatal(err)
 		}
 		rust.Language{}.Facts(tree)
-		for _, s := range append(rust.Language{}.Outline(tree).Shapes, rust.Language{}.Snippet(".rs", source[:size])...) {
+		for _, s := range append(rust.Language{}.Outline(tree).Signatures, rust.Language{}.Snippet(".rs", source[:size])...) {
 			if s.Head.Start > s.Head.End || int(s.Head.End) > size+1 {
 				t.Errorf("%q: the head of %s is at %v", source[:size], s.Name, s.Head)
 			}

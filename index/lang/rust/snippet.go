@@ -20,7 +20,7 @@ var (
 )
 
 // Snippet implements lang.Language.
-func (Language) Snippet(_, source string) []lang.Shape {
+func (Language) Snippet(_, source string) []lang.Signature {
 	padded := source + "\n" + strings.Repeat("}", max(0, strings.Count(source, "{")-strings.Count(source, "}")))
 	masked := []byte(padded)
 	for _, match := range slices.Concat(ellipsis.FindAllSubmatchIndex(masked, -1), hiddenLine.FindAllSubmatchIndex(masked, -1)) {
@@ -40,15 +40,15 @@ func (Language) Snippet(_, source string) []lang.Shape {
 	if err != nil {
 		return nil
 	}
-	var shapes []lang.Shape
+	var signatures []lang.Signature
 	for _, d := range contentsOf(tree.Root()).declarations {
-		shape := shapeOf(d)
-		head := shape.Head.In(tree.Source)
-		shape.Elided = ellipsis.MatchString(head) || elision.MatchString(head)
+		signature := signatureOf(d)
+		head := signature.Head.In(tree.Source)
+		signature.Elided = ellipsis.MatchString(head) || elision.MatchString(head)
 		// Every example has a main of its own.
-		if broken := d.item.Find("ERROR"); d.Symbol() != "main" && (!broken.Exists() || broken.Span().Start >= shape.Head.End) {
-			shapes = append(shapes, shape.Within(len(source)))
+		if broken := d.item.Find("ERROR"); d.Symbol() != "main" && (!broken.Exists() || broken.Span().Start >= signature.Head.End) {
+			signatures = append(signatures, signature.Within(len(source)))
 		}
 	}
-	return shapes
+	return signatures
 }

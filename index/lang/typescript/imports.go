@@ -50,7 +50,7 @@ func readImports(tree *syntax.Tree, exports []export, facts *lang.Facts) {
 	for name := range members {
 		facts.Members = append(facts.Members, lang.MemberKey(name))
 	}
-	r.readMentions()
+	r.readUses()
 }
 
 func (r *importReader) add(spec string, span text.Span, kind lang.EdgeKind, statement syntax.Node) int32 {

@@ -13,16 +13,16 @@ import (
 // Outline implements lang.Language.
 func (Language) Outline(tree *syntax.Tree) *lang.Outline {
 	m := readModule(tree.Root())
-	shapes := make([]lang.Shape, len(m.declarations))
+	signatures := make([]lang.Signature, len(m.declarations))
 	for i, d := range m.declarations {
-		shapes[i] = shapeOf(d)
+		signatures[i] = signatureOf(d)
 	}
-	return lang.NewOutline(shapes, lang.HashOf(form(m.rest...), string(m.offers())))
+	return lang.NewOutline(signatures, lang.HashOf(form(m.rest...), string(m.exportsHash())))
 }
 
-// offers fingerprints the names that the file exports and no shape accounts for.
+// exportsHash fingerprints the names that the file exports and no shape accounts for.
 // Where they come from is left out, as imports are.
-func (m *module) offers() lang.Hash {
+func (m *module) exportsHash() lang.Hash {
 	declared := map[string]bool{}
 	for _, d := range m.declarations {
 		declared[d.Symbol()] = true
@@ -47,22 +47,22 @@ func (m *module) offers() lang.Hash {
 	return lang.HashSet(set)
 }
 
-func shapeOf(d *declaration) lang.Shape {
-	shape := lang.Shape{Decl: d.Decl, Head: headOf(d.node)}
+func signatureOf(d *declaration) lang.Signature {
+	signature := lang.Signature{Decl: d.Decl, Head: headOf(d.node)}
 	switch kind := d.node.Kind(); {
 	case d.Kind == lang.Function || d.Kind == lang.Method:
-		describeFunction(&shape, d)
+		describeFunction(&signature, d)
 	case d.Kind == lang.Constant || d.Kind == lang.Variable:
-		describeValue(&shape, d)
+		describeValue(&signature, d)
 	case kind == "internal_module" || kind == "module":
-		shape.Text = "namespace " + d.Name
-		shape.Signature, shape.Body = lang.HashOf("namespace"), lang.HashOf()
+		signature.Text = "namespace " + d.Name
+		signature.SignatureHash, signature.BodyHash = lang.HashOf("namespace"), lang.HashOf()
 	case isClass(unwrap(d.value)):
-		describeClass(&shape, d)
+		describeClass(&signature, d)
 	default:
-		describeType(&shape, d)
+		describeType(&signature, d)
 	}
-	return shape
+	return signature
 }
 
 // headOf covers a declaration without the decorators and modifiers that docs leave out.
@@ -113,13 +113,13 @@ func casts(value syntax.Node) string {
 }
 
 // describeFunction gives a function the same signature whether or not it is written as an arrow.
-func describeFunction(shape *lang.Shape, d *declaration) {
+func describeFunction(signature *lang.Signature, d *declaration) {
 	function := unwrap(d.value)
 	list, result := parameterList(function), function.Field("return_type")
-	shape.Head.End = max(list.Span().End, result.Span().End)
-	shape.Text = display(d.node, shape.Head)
-	shape.Callable, shape.Params, shape.ParamsSpan = true, parameters(list), list.Span()
-	shape.Result = lang.Part{Type: form(result.First()), Span: result.First().Span()}
+	signature.Head.End = max(list.Span().End, result.Span().End)
+	signature.Text = display(d.node, signature.Head)
+	signature.Callable, signature.Params, signature.ParamsSpan = true, parameters(list), list.Span()
+	signature.Result = lang.TypedName{Type: form(result.First()), Span: result.First().Span()}
 
 	marks := strings.Fields(modifiers(function))
 	if d.node != function {
@@ -127,23 +127,23 @@ func describeFunction(shape *lang.Shape, d *declaration) {
 	}
 	slices.Sort(marks)
 	c := canon{splitting: true}
-	shape.Signature = lang.HashOf("function", strings.Join(marks, " "), form(d.node.Field("type")), casts(d.value),
-		form(function.Field("type_parameters")), c.parameters(list), shape.Result.Type)
+	signature.SignatureHash = lang.HashOf("function", strings.Join(marks, " "), form(d.node.Field("type")), casts(d.value),
+		form(function.Field("type_parameters")), c.parameters(list), signature.Result.Type)
 	arrow := strconv.FormatBool(function.Kind() == "arrow_function") // it decides what `this` is
-	shape.Body = lang.HashOf(form(d.decorators...), form(parameterDecorators(list)...), strings.Join(c.bodies, " "), arrow, form(function.Field("body")))
+	signature.BodyHash = lang.HashOf(form(d.decorators...), form(parameterDecorators(list)...), strings.Join(c.bodies, " "), arrow, form(function.Field("body")))
 }
 
-func describeValue(shape *lang.Shape, d *declaration) {
+func describeValue(signature *lang.Signature, d *declaration) {
 	declared, route := d.node.Field("type"), ""
 	if d.isDestructured() {
 		route = routeTo(d.node.Field("name"), d.NameSpan)
 	}
 	if d.Kind == lang.Variable {
-		shape.Text = display(d.node, text.Span{End: max(d.node.Field("name").Span().End, declared.Span().End)})
-		shape.Signature, shape.Body = lang.HashOf("variable", form(declared)), lang.HashOf(route, form(d.value))
+		signature.Text = display(d.node, text.Span{End: max(d.node.Field("name").Span().End, declared.Span().End)})
+		signature.SignatureHash, signature.BodyHash = lang.HashOf("variable", form(declared)), lang.HashOf(route, form(d.value))
 		return
 	}
-	shape.Text = display(d.node, shape.Head)
+	signature.Text = display(d.node, signature.Head)
 	var value, bodies lang.Hash
 	if object := objectLiteral(d.value); !object.Exists() {
 		value, bodies = split(d.value)
@@ -154,7 +154,7 @@ func describeValue(shape *lang.Shape, d *declaration) {
 			value = lang.HashOf(string(value), "frozen", casts(call.Field("arguments").First()))
 		}
 	}
-	shape.Signature, shape.Body = lang.HashOf("constant", form(declared), route, string(value)), bodies
+	signature.SignatureHash, signature.BodyHash = lang.HashOf("constant", form(declared), route, string(value)), bodies
 }
 
 // split fingerprints code apart from the bodies of the functions in it.

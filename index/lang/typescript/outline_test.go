@@ -20,9 +20,9 @@ func outlineOf(t *testing.T, source string) *lang.Outline {
 // difference says which fingerprints differ: "signature", else "body", else "rest", else "".
 func difference(a, b *lang.Outline) string {
 	list := func(o *lang.Outline) (signatures, bodies string) {
-		for _, shape := range o.Shapes {
-			signatures += shape.Symbol() + string(shape.Signature)
-			bodies += string(shape.Body)
+		for _, signature := range o.Signatures {
+			signatures += signature.Symbol() + string(signature.SignatureHash)
+			bodies += string(signature.BodyHash)
 		}
 		return signatures, bodies
 	}
@@ -136,9 +136,9 @@ func TestFingerprints(t *testing.T) {
 }
 
 func TestMethodsAreNotPartOfTheirClass(t *testing.T) {
-	a, _ := outlineOf(t, `class A { m(a: A) {} }`).Shape("A")
-	b, _ := outlineOf(t, `class A { n = () => 1 }`).Shape("A")
-	if a.Signature != b.Signature || a.Body != b.Body {
+	a, _ := outlineOf(t, `class A { m(a: A) {} }`).Signature("A")
+	b, _ := outlineOf(t, `class A { n = () => 1 }`).Signature("A")
+	if a.SignatureHash != b.SignatureHash || a.BodyHash != b.BodyHash {
 		t.Errorf("got %+v and %+v", a, b)
 	}
 }
@@ -160,8 +160,8 @@ namespace inner { export const a = css`+"`top: 0`"+` }
 export * from './more'
 start()`)
 	var got strings.Builder
-	for _, shape := range outline.Shapes {
-		fmt.Fprintln(&got, shape.Signature, shape.Body, shape.Text)
+	for _, signature := range outline.Signatures {
+		fmt.Fprintln(&got, signature.SignatureHash, signature.BodyHash, signature.Text)
 	}
 	fmt.Fprintln(&got, outline.Rest)
 	const want = "" +

@@ -16,17 +16,17 @@ func parameterList(function syntax.Node) syntax.Node {
 	return function.Field("parameters")
 }
 
-func parameters(list syntax.Node) []lang.Part {
+func parameters(list syntax.Node) []lang.TypedName {
 	if list.Kind() == "identifier" {
-		return []lang.Part{{Name: list.Text(), Span: list.Span()}}
+		return []lang.TypedName{{Name: list.Text(), Span: list.Span()}}
 	}
-	var parts []lang.Part
+	var parts []lang.TypedName
 	internal := false
 	for n := range list.Children() {
 		if n.IsComment() {
 			internal = internal || isInternal(n)
 		} else if pattern := n.Field("pattern"); pattern.Exists() && pattern.Kind() != "this" {
-			parts = append(parts, lang.Part{Name: patternName(pattern), Type: statedType(n), Hidden: internal, Span: n.Span()})
+			parts = append(parts, lang.TypedName{Name: patternName(pattern), Type: statedType(n), Hidden: internal, Span: n.Span()})
 			internal = false
 		}
 	}

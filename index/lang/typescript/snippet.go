@@ -10,32 +10,32 @@ import (
 )
 
 // Snippet implements lang.Language.
-func (Language) Snippet(extension, source string) []lang.Shape {
+func (Language) Snippet(extension, source string) []lang.Signature {
 	s := readSketch(source)
-	var shapes []lang.Shape
+	var signatures []lang.Signature
 	for _, span := range s.signatures() {
-		if shape, ok := s.bareSignature(span); ok {
-			shapes = append(shapes, shape)
+		if signature, ok := s.bareSignature(span); ok {
+			signatures = append(signatures, signature)
 			fill(s.masked[span.Start:span.End], ' ')
 		}
 	}
 	closers := "\n" + s.closers
 	if tree, err := parse(extension, source+closers, string(s.masked)+closers); err == nil {
 		for _, d := range readModule(tree.Root()).declarations {
-			shape := shapeOf(d)
-			if broken := d.node.Find("ERROR"); !broken.Exists() || broken.Span().Start >= shape.Head.End {
-				shapes = append(shapes, shape)
+			signature := signatureOf(d)
+			if broken := d.node.Find("ERROR"); !broken.Exists() || broken.Span().Start >= signature.Head.End {
+				signatures = append(signatures, signature)
 			}
 		}
 	}
-	for i := range shapes {
-		s.markElided(&shapes[i])
-		moveSpans(&shapes[i], func(span text.Span) text.Span {
+	for i := range signatures {
+		s.markElided(&signatures[i])
+		moveSpans(&signatures[i], func(span text.Span) text.Span {
 			return text.At(min(int(span.Start), len(source)), min(int(span.End), len(source)))
 		})
 	}
-	slices.SortStableFunc(shapes, func(a, b lang.Shape) int { return int(a.Span.Start - b.Span.Start) })
-	return shapes
+	slices.SortStableFunc(signatures, func(a, b lang.Signature) int { return int(a.Span.Start - b.Span.Start) })
+	return signatures
 }
 
 // signatureStart matches up to the name in `static async Client.open(`. Its groups are `new`, the owner and the name.
@@ -45,12 +45,12 @@ var signatureStart = regexp.MustCompile(`^(?:(?:public|private|protected|static|
 var statementKeywords = []string{"if", "for", "while", "switch", "catch", "with", "function", "async"}
 
 // bareSignature reads a method that is shown without its class, by putting it in one.
-func (s *sketch) bareSignature(span text.Span) (lang.Shape, bool) {
+func (s *sketch) bareSignature(span text.Span) (lang.Signature, bool) {
 	const opening = "class _{"
 	masked := slices.Clone(s.masked[span.Start:span.End])
 	match := signatureStart.FindSubmatchIndex(masked)
 	if match == nil || slices.Contains(statementKeywords, string(masked[match[6]:match[7]])) {
-		return lang.Shape{}, false
+		return lang.Signature{}, false
 	}
 	constructs, qualifier := match[2] >= 0, strings.TrimSuffix(string(masked[match[4]:match[5]]), ".")
 	if constructs {
@@ -63,22 +63,22 @@ func (s *sketch) bareSignature(span text.Span) (lang.Shape, bool) {
 	}
 	tree, err := parse(".ts", opening+span.In(s.source)+closing, opening+string(masked)+closing)
 	if err != nil || tree.Errors > 0 {
-		return lang.Shape{}, false
+		return lang.Signature{}, false
 	}
 	declarations := readModule(tree.Root()).declarations
 	if len(declarations) < 2 || !showsDeclaration(declarations[1]) {
-		return lang.Shape{}, false
+		return lang.Signature{}, false
 	}
-	shape := shapeOf(declarations[1])
-	shape.Owner, shape.Public = qualifier[strings.LastIndexByte(qualifier, '.')+1:], false
-	if shape.Owner == "" || shape.Owner[0] < 'A' || shape.Owner[0] > 'Z' { // a variable, not a class
-		shape.Owner = ""
+	signature := signatureOf(declarations[1])
+	signature.Owner, signature.Public = qualifier[strings.LastIndexByte(qualifier, '.')+1:], false
+	if signature.Owner == "" || signature.Owner[0] < 'A' || signature.Owner[0] > 'Z' { // a variable, not a class
+		signature.Owner = ""
 	}
 	if constructs {
-		shape.Kind = lang.Type
+		signature.Kind = lang.Type
 	}
-	moveSpans(&shape, func(inner text.Span) text.Span { return inner.Shift(int(span.Start) - len(opening)) })
-	return shape, true
+	moveSpans(&signature, func(inner text.Span) text.Span { return inner.Shift(int(span.Start) - len(opening)) })
+	return signature, true
 }
 
 // showsDeclaration reports whether a method has something that a call could not.
@@ -92,19 +92,19 @@ func showsDeclaration(method *declaration) bool {
 }
 
 // markElided flags a shape with something left out. A type with a gap in it counts as not stated.
-func (s *sketch) markElided(shape *lang.Shape) {
+func (s *sketch) markElided(signature *lang.Signature) {
 	elided := func(span text.Span) bool { return slices.ContainsFunc(s.elisions, span.Covers) }
-	shape.Elided = elided(shape.Head)
-	for _, part := range partsOf(shape) {
+	signature.Elided = elided(signature.Head)
+	for _, part := range partsOf(signature) {
 		if elided(part.Span) {
 			part.Type = ""
 		}
 	}
 }
 
-func partsOf(shape *lang.Shape) []*lang.Part {
-	parts := []*lang.Part{&shape.Result}
-	for _, list := range [][]lang.Part{shape.Params, shape.Members} {
+func partsOf(signature *lang.Signature) []*lang.TypedName {
+	parts := []*lang.TypedName{&signature.Result}
+	for _, list := range [][]lang.TypedName{signature.Params, signature.Members} {
 		for i := range list {
 			parts = append(parts, &list[i])
 		}
@@ -112,9 +112,9 @@ func partsOf(shape *lang.Shape) []*lang.Part {
 	return parts
 }
 
-func moveSpans(shape *lang.Shape, move func(text.Span) text.Span) {
-	spans := []*text.Span{&shape.Span, &shape.NameSpan, &shape.Head, &shape.ParamsSpan}
-	for _, part := range partsOf(shape) {
+func moveSpans(signature *lang.Signature, move func(text.Span) text.Span) {
+	spans := []*text.Span{&signature.Span, &signature.NameSpan, &signature.Head, &signature.ParamsSpan}
+	for _, part := range partsOf(signature) {
 		spans = append(spans, &part.Span)
 	}
 	for _, span := range spans {

@@ -24,19 +24,19 @@ func TestSnippet(t *testing.T) {
 		{"open(path)\nopen({a: 1}, b ? c : d)\nawait open('a:b')\nif (a) { b() }\ntest('a', (b: B) => {})", ""},
 	} {
 		var got []string
-		for _, shape := range (Language{}).Snippet(".ts", c[0]) {
-			list := func(parts []lang.Part) string {
+		for _, signature := range (Language{}).Snippet(".ts", c[0]) {
+			list := func(parts []lang.TypedName) string {
 				var texts []string
 				for _, part := range parts {
 					texts = append(texts, part.Span.In(c[0]))
 				}
 				return strings.Join(texts, ", ")
 			}
-			line := shape.Symbol() + "{" + list(shape.Members) + "}"
-			if shape.Callable {
-				line = strings.TrimSpace(shape.Symbol() + "(" + list(shape.Params) + ") " + shape.Result.Span.In(c[0]))
+			line := signature.Symbol() + "{" + list(signature.Members) + "}"
+			if signature.Callable {
+				line = strings.TrimSpace(signature.Symbol() + "(" + list(signature.Params) + ") " + signature.Result.Span.In(c[0]))
 			}
-			if shape.Elided {
+			if signature.Elided {
 				line += " …"
 			}
 			got = append(got, line)
@@ -48,9 +48,9 @@ func TestSnippet(t *testing.T) {
 }
 
 func TestPartsCompareWithSnippets(t *testing.T) {
-	code, _ := outlineOf(t, `function f(this: X, {b, a: c}: O, x: 'p' | 'q' = 'p', y: {a: A}, /** @internal */ ...z: Z[]) {}`).Shape("f")
+	code, _ := outlineOf(t, `function f(this: X, {b, a: c}: O, x: 'p' | 'q' = 'p', y: {a: A}, /** @internal */ ...z: Z[]) {}`).Signature("f")
 	doc := Language{}.Snippet(".ts", `f({a, b}: O, x?: "q" | "p", y: { ... }): void`)[0]
-	same := func(a, b lang.Part) bool { return a.Name == b.Name && a.Type == b.Type }
+	same := func(a, b lang.TypedName) bool { return a.Name == b.Name && a.Type == b.Type }
 	if !slices.EqualFunc(code.Params[:2], doc.Params[:2], same) || doc.Params[2].Type != "" {
 		t.Errorf("code has %+v\ndoc has %+v", code.Params, doc.Params)
 	}

@@ -10,16 +10,16 @@ import (
 )
 
 // describeType describes an interface, an enum or a type alias.
-func describeType(shape *lang.Shape, d *declaration) {
+func describeType(signature *lang.Signature, d *declaration) {
 	n := d.node
-	shape.Text, shape.Members, shape.Body = typeText(d, shape.Head), memberParts(d), lang.HashOf()
+	signature.Text, signature.Members, signature.BodyHash = typeText(d, signature.Head), memberParts(d), lang.HashOf()
 	switch n.Kind() {
 	case "enum_declaration":
-		shape.Signature = lang.HashOf("enum", form(n.Child("const")), string(enumValues(d.members)))
+		signature.SignatureHash = lang.HashOf("enum", form(n.Child("const")), string(enumValues(d.members)))
 	case "interface_declaration":
-		shape.Signature = lang.HashOf("type", form(n.Field("type_parameters"), n.Child("extends_type_clause"), n.Field("body")))
+		signature.SignatureHash = lang.HashOf("type", form(n.Field("type_parameters"), n.Child("extends_type_clause"), n.Field("body")))
 	default:
-		shape.Signature = lang.HashOf("type", form(n.Field("type_parameters"), d.value))
+		signature.SignatureHash = lang.HashOf("type", form(n.Field("type_parameters"), d.value))
 	}
 }
 
@@ -59,12 +59,12 @@ func enumValues(members []member) lang.Hash {
 	return lang.HashSet(set)
 }
 
-func memberParts(d *declaration) []lang.Part {
+func memberParts(d *declaration) []lang.TypedName {
 	internal := internalMembers(d.members)
-	var parts []lang.Part
+	var parts []lang.TypedName
 	for _, m := range d.members {
 		if m.isField() {
-			parts = append(parts, lang.Part{Name: m.name, Type: memberType(m.node), Hidden: m.private || internal[m.node], Span: m.node.Span()})
+			parts = append(parts, lang.TypedName{Name: m.name, Type: memberType(m.node), Hidden: m.private || internal[m.node], Span: m.node.Span()})
 		}
 	}
 	return parts
@@ -109,11 +109,11 @@ func memberType(n syntax.Node) string {
 	return statedType(n)
 }
 
-func describeClass(shape *lang.Shape, d *declaration) {
+func describeClass(sig *lang.Signature, d *declaration) {
 	class := unwrap(d.value)
 	var public, private []lang.Hash
 	var shown, blocks []string
-	shape.Members = memberParts(d)
+	sig.Members = memberParts(d)
 	for _, m := range d.members {
 		n := m.node
 		switch {
@@ -128,8 +128,8 @@ func describeClass(shape *lang.Shape, d *declaration) {
 				public = append(public, lang.HashOf("constructor", modifiers(n), taken))
 				shown = append(shown, "constructor"+display(list, list.Span()))
 			}
-			if shape.Overloaded = shape.Callable; !shape.Callable {
-				shape.Callable, shape.Params, shape.ParamsSpan = true, parameters(list), list.Span()
+			if sig.Overloaded = sig.Callable; !sig.Callable {
+				sig.Callable, sig.Params, sig.ParamsSpan = true, parameters(list), list.Span()
 			}
 		case m.function.Exists():
 		case n.Kind() == "class_static_block":
@@ -148,11 +148,11 @@ func describeClass(shape *lang.Shape, d *declaration) {
 			}
 		}
 	}
-	header := display(d.node, text.Span{Start: shape.Head.Start, End: class.Field("body").Span().Start})
-	shape.Text = lang.Shorten(text.OneLine(header + " { " + strings.Join(shown, "; ") + " }"))
+	header := display(d.node, text.Span{Start: sig.Head.Start, End: class.Field("body").Span().Start})
+	sig.Text = lang.Shorten(text.OneLine(header + " { " + strings.Join(shown, "; ") + " }"))
 	heritage, bodies := split(class.Child("abstract"), class.Field("type_parameters"), class.Child("class_heritage"))
-	shape.Signature = lang.HashOf("class", string(heritage), string(lang.HashSet(public)))
-	shape.Body = lang.HashOf(form(d.decorators...), string(bodies), string(lang.HashSet(private)), strings.Join(blocks, ""))
+	sig.SignatureHash = lang.HashOf("class", string(heritage), string(lang.HashSet(public)))
+	sig.BodyHash = lang.HashOf(form(d.decorators...), string(bodies), string(lang.HashSet(private)), strings.Join(blocks, ""))
 }
 
 // hashField treats a static readonly field like a constant, and any other like a

@@ -164,8 +164,8 @@ func patternProperty(n syntax.Node) (key, target syntax.Node) {
 	return n, n
 }
 
-// readMentions follows every mention of an imported name that no local name hides.
-func (r *importReader) readMentions() {
+// readUses follows every mention of an imported name that no local name hides.
+func (r *importReader) readUses() {
 	if len(r.bindings) == 0 {
 		return
 	}
@@ -184,7 +184,7 @@ func (r *importReader) readMentions() {
 		case local.Covers(n.Span()) && b.scope.Covers(local):
 		case bindsName(n):
 			hidden[n.Text()] = scopeOf(n)
-		case isMention(n):
+		case isUse(n):
 			r.follow(n, b.origin)
 		}
 	}
@@ -221,8 +221,8 @@ func bindsName(n syntax.Node) bool {
 	return false
 }
 
-// isMention tells a reference to a local name from a name in another module, or an HTML tag.
-func isMention(n syntax.Node) bool {
+// isUse tells a reference to a local name from a name in another module, or an HTML tag.
+func isUse(n syntax.Node) bool {
 	switch parent := n.Parent(); parent.Kind() {
 	case "export_specifier":
 		return n.Role() == "name" && !parent.Parent().Parent().Field("source").Exists()

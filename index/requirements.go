@@ -17,9 +17,9 @@ func (s *Snapshot) Requirements() *requirement.Catalog { return s.modules.requir
 
 func (s *Snapshot) loadRequirements(m *modules) func() *requirement.Catalog {
 	var sources []requirement.Source
-	for _, f := range s.withRole(asDocument) {
-		if f.Document != nil {
-			sources = append(sources, requirement.Source{Path: f.Path, YAML: f.Document})
+	for _, f := range s.withRole(asJambSettings) {
+		if f.JambSettings != nil {
+			sources = append(sources, requirement.Source{Path: f.Path, YAML: f.JambSettings})
 		}
 	}
 	return func() *requirement.Catalog { return requirement.Load(sources, m) }
@@ -33,8 +33,8 @@ func (s *Snapshot) Item(uid string) *requirement.Item {
 	return nil
 }
 
-// Verifications lists what the tests in a file say they verify.
-func (f *File) Verifications() []lang.Verification {
+// TestLinks lists what the tests in a file say they verify.
+func (f *File) TestLinks() []lang.TestLink {
 	if f.Facts != nil {
 		return f.Facts.Verifies
 	}
@@ -49,7 +49,7 @@ func (f *File) traced() []string {
 			uids = append(uids, link.UID)
 		}
 	}
-	for _, v := range f.Verifications() {
+	for _, v := range f.TestLinks() {
 		uids = append(uids, v.UID)
 	}
 	return uids

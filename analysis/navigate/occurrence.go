@@ -15,8 +15,8 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// Spot is words in a file that name something.
-type Spot struct {
+// Occurrence is words in a file that name something.
+type Occurrence struct {
 	Span text.Span
 	// Targets has several entries if the words are ambiguous, and none for an unresolved import.
 	Targets []resolve.Target
@@ -29,83 +29,83 @@ type Spot struct {
 	Foreign string
 }
 
-func one(span text.Span, t resolve.Target, declares bool) Spot {
-	return Spot{Span: span, Targets: []resolve.Target{t}, Declares: declares}
+func one(span text.Span, t resolve.Target, declares bool) Occurrence {
+	return Occurrence{Span: span, Targets: []resolve.Target{t}, Declares: declares}
 }
 
 // At returns what the cursor is on.
-func At(snapshot *index.Snapshot, file string, offset int) (Spot, bool) {
-	var spots []Spot
+func At(snapshot *index.Snapshot, file string, offset int) (Occurrence, bool) {
+	var occurrences []Occurrence
 	switch f := snapshot.File(file); {
 	case f == nil:
 	case f.Doc != nil:
-		spots = inDoc(snapshot, f, offset)
+		occurrences = inDoc(snapshot, f, offset)
 	case f.YAML != nil:
-		spots = inModel(snapshot, file)
+		occurrences = inModel(snapshot, file)
 	case f.Item != nil:
-		spots = inItem(snapshot, f)
-	case f.Document == nil:
-		spots = inSource(snapshot, f, offset)
+		occurrences = inItem(snapshot, f)
+	case f.JambSettings == nil:
+		occurrences = inSource(snapshot, f, offset)
 	}
 	// An id wins over a whole line or heading, but a link leads where it says.
-	if spot, found := idAt(snapshot, file, offset); found && !slices.ContainsFunc(spots, func(s Spot) bool {
+	if occurrence, found := idAt(snapshot, file, offset); found && !slices.ContainsFunc(occurrences, func(s Occurrence) bool {
 		return s.Span.Touches(offset) && !s.Declares && strings.HasPrefix(s.Span.In(snapshot.Text(file)), "[")
 	}) {
-		return spot, true
+		return occurrence, true
 	}
-	i := slices.IndexFunc(spots, func(s Spot) bool { return s.Span.Touches(offset) })
+	i := slices.IndexFunc(occurrences, func(s Occurrence) bool { return s.Span.Touches(offset) })
 	if i < 0 {
-		return Spot{}, false
+		return Occurrence{}, false
 	}
-	return spots[i], true
+	return occurrences[i], true
 }
 
-func spotOf(r resolve.Reference) Spot {
-	return Spot{Span: r.Span, Targets: r.Targets, Line: r.Form.Line, Anchor: r.Link.Fragment}
+func occurrenceOf(r resolve.Reference) Occurrence {
+	return Occurrence{Span: r.Span, Targets: r.Targets, Line: r.Form.Line, Anchor: r.Link.Fragment}
 }
 
 // inDoc lists a code span before the link around it, and both before their heading.
-func inDoc(snapshot *index.Snapshot, f *index.File, offset int) []Spot {
+func inDoc(snapshot *index.Snapshot, f *index.File, offset int) []Occurrence {
 	resolver := resolve.In(snapshot, f)
-	var spots []Spot
+	var occurrences []Occurrence
 	for _, written := range slices.Backward(f.Doc.References) {
 		if written.Words.Touches(offset) && !written.Span.Touches(offset) {
 			written.Span = written.Words
 		}
 		if written.Span.Touches(offset) {
 			if r := resolver.Resolve(written); len(r.Targets) == 1 {
-				return []Spot{spotOf(r)}
+				return []Occurrence{occurrenceOf(r)}
 			} else if len(r.Targets) > 1 {
-				spots = append(spots, spotOf(r))
+				occurrences = append(occurrences, occurrenceOf(r))
 			}
 		}
 	}
 	for i, heading := range f.Doc.Headings {
 		if heading.Span.Touches(offset) {
-			spots = append(spots, headingSpots(snapshot, resolver, f, i)...)
+			occurrences = append(occurrences, inHeading(snapshot, resolver, f, i)...)
 		}
 	}
-	return spots
+	return occurrences
 }
 
-// headingSpots returns what a heading names. A declared doc's title names its nodes.
-func headingSpots(snapshot *index.Snapshot, resolver *resolve.Resolver, f *index.File, i int) []Spot {
+// inHeading returns what a heading names. A declared doc's title names its nodes.
+func inHeading(snapshot *index.Snapshot, resolver *resolve.Resolver, f *index.File, i int) []Occurrence {
 	heading := f.Doc.Headings[i]
-	var spots []Spot
+	var occurrences []Occurrence
 	if i == 0 {
-		if spots = titleSpots(snapshot, f); len(spots) > 0 {
-			return spots
+		if occurrences = inTitle(snapshot, f); len(occurrences) > 0 {
+			return occurrences
 		}
 	}
 	for _, written := range f.Doc.References {
 		if heading.Span.Covers(written.Span) && written.Kind == markdown.Code {
 			if t, ok := resolver.Resolve(written).Target(); ok && t.Kind != resolve.Doc {
-				return []Spot{one(heading.Span, t, false)}
+				return []Occurrence{one(heading.Span, t, false)}
 			}
 		}
 	}
 	if node := snapshot.Model.Node(strings.ReplaceAll(strings.ToLower(heading.Text), " ", "-")); node != nil {
-		return []Spot{one(heading.Span, resolve.OfNode(node), false)}
+		return []Occurrence{one(heading.Span, resolve.OfNode(node), false)}
 	}
 	// "Usage" and "Options" are English, whatever the code declares.
 	if heading.Text == "" || !strings.ContainsAny(heading.Text, "./_(") && snapshot.Model.Node(heading.Text) == nil && snapshot.Item(heading.Text) == nil &&
@@ -113,61 +113,61 @@ func headingSpots(snapshot *index.Snapshot, resolver *resolve.Resolver, f *index
 		return nil
 	}
 	if targets := resolver.Words(heading.Text, heading.Span.Start); len(targets) == 1 && targets[0].Kind != resolve.Doc {
-		return []Spot{one(heading.Span, targets[0], false)}
+		return []Occurrence{one(heading.Span, targets[0], false)}
 	}
 	return nil
 }
 
-func titleSpots(snapshot *index.Snapshot, f *index.File) []Spot {
-	var spots []Spot
-	for _, node := range snapshot.Model.Declaring(f.Path) {
-		spots = append(spots, one(f.Doc.Title().Span, resolve.OfNode(node), false))
+func inTitle(snapshot *index.Snapshot, f *index.File) []Occurrence {
+	var occurrences []Occurrence
+	for _, node := range snapshot.Model.NodesOfDoc(f.Path) {
+		occurrences = append(occurrences, one(f.Doc.Title().Span, resolve.OfNode(node), false))
 	}
-	return spots
+	return occurrences
 }
 
-func inModel(snapshot *index.Snapshot, file string) []Spot {
-	var spots []Spot
-	for _, mention := range snapshot.Model.Mentions {
+func inModel(snapshot *index.Snapshot, file string) []Occurrence {
+	var occurrences []Occurrence
+	for _, mention := range snapshot.Model.References {
 		if mention.Path != file {
 			continue
 		}
 		if node := snapshot.Model.Node(mention.Value); mention.IsNode && node != nil {
-			spots = append(spots, one(mention.Span, resolve.OfNode(node), node.ID.Place == mention.Place && !node.Implied))
+			occurrences = append(occurrences, one(mention.Span, resolve.OfNode(node), node.ID.Place == mention.Place && !node.Implied))
 		} else if mention.IsNode && model.IsForeign(mention.Value) {
-			spots = append(spots, Spot{Span: mention.Span, Foreign: mention.Value})
+			occurrences = append(occurrences, Occurrence{Span: mention.Span, Foreign: mention.Value})
 		} else if _, found := snapshot.Spelling(mention.Value); !mention.IsNode && found {
-			spots = append(spots, one(mention.Span, resolve.OfPath(snapshot, mention.Value), false))
+			occurrences = append(occurrences, one(mention.Span, resolve.OfPath(snapshot, mention.Value), false))
 		}
 	}
-	return spots
+	return occurrences
 }
 
 // inSource finds an import, a declaration's name, or the first line.
-func inSource(snapshot *index.Snapshot, f *index.File, offset int) []Spot {
+func inSource(snapshot *index.Snapshot, f *index.File, offset int) []Occurrence {
 	content := snapshot.Text(f.Path)
 	firstLine := text.At(0, strings.IndexAny(content+"\n", "\r\n"))
 	whole := one(firstLine, resolve.OfPath(snapshot, f.Path), true)
 	if f.Facts == nil {
-		return []Spot{whole}
+		return []Occurrence{whole}
 	}
 	for i, imported := range f.Facts.Imports {
 		if imported.Span.Touches(offset) {
-			if spot, ok := importSpot(snapshot, f, int32(i)); ok {
-				return []Spot{spot}
+			if occurrence, ok := atImport(snapshot, f, int32(i)); ok {
+				return []Occurrence{occurrence}
 			}
 		}
 	}
 	for _, decl := range f.Facts.Decls {
 		if decl.NameSpan.Touches(offset) {
-			return []Spot{one(decl.NameSpan, resolve.OfSymbol(index.Symbol{File: f, Decl: decl}), true)}
+			return []Occurrence{one(decl.NameSpan, resolve.OfSymbol(index.Symbol{File: f, Decl: decl}), true)}
 		}
 	}
-	return []Spot{whole}
+	return []Occurrence{whole}
 }
 
-func importSpot(snapshot *index.Snapshot, f *index.File, i int32) (Spot, bool) {
-	spot, links := Spot{Span: f.Facts.Imports[i].Span}, snapshot.Linker(nil)(f.Path)
+func atImport(snapshot *index.Snapshot, f *index.File, i int32) (Occurrence, bool) {
+	occurrence, links := Occurrence{Span: f.Facts.Imports[i].Span}, snapshot.Linker(nil)(f.Path)
 	var files []string
 	for _, link := range links.Links {
 		if link.Import == i && !slices.Contains(files, link.To) {
@@ -176,36 +176,36 @@ func importSpot(snapshot *index.Snapshot, f *index.File, i int32) (Spot, bool) {
 	}
 	switch {
 	case len(files) == 0:
-		return spot, slices.Contains(links.Unresolved, i)
+		return occurrence, slices.Contains(links.Unresolved, i)
 	case len(files) > 1 || links.Scope == path.Dir(f.Path): // the import names a package
-		spot.Targets = []resolve.Target{resolve.OfPath(snapshot, path.Dir(files[len(files)-1]))}
+		occurrence.Targets = []resolve.Target{resolve.OfPath(snapshot, path.Dir(files[len(files)-1]))}
 	default:
-		spot.Targets = []resolve.Target{resolve.OfPath(snapshot, files[0])}
+		occurrence.Targets = []resolve.Target{resolve.OfPath(snapshot, files[0])}
 	}
-	return spot, true
+	return occurrence, true
 }
 
 // Lenses lists the places in a file that carry a count of dependents.
-func Lenses(snapshot *index.Snapshot, file string) []Spot {
+func Lenses(snapshot *index.Snapshot, file string) []Occurrence {
 	switch f := snapshot.File(file); {
 	case f == nil || f.Test:
 		return nil
 	case f.Item != nil:
-		spots := inItem(snapshot, f)
-		return spots[:min(len(spots), 1)]
+		occurrences := inItem(snapshot, f)
+		return occurrences[:min(len(occurrences), 1)]
 	case f.YAML != nil:
-		return slices.DeleteFunc(inModel(snapshot, file), func(s Spot) bool { return !s.Declares })
+		return slices.DeleteFunc(inModel(snapshot, file), func(s Occurrence) bool { return !s.Declares })
 	case f.Doc != nil && len(f.Doc.Headings) == 0:
-		return titleSpots(snapshot, f)
+		return inTitle(snapshot, f)
 	case f.Doc != nil:
-		var spots []Spot
+		var occurrences []Occurrence
 		resolver := resolve.In(snapshot, f)
 		for i := range f.Doc.Headings {
-			spots = append(spots, headingSpots(snapshot, resolver, f, i)...)
+			occurrences = append(occurrences, inHeading(snapshot, resolver, f, i)...)
 		}
-		return spots
+		return occurrences
 	case f.Facts != nil:
-		return []Spot{one(text.Span{}, resolve.OfPath(snapshot, file), true)}
+		return []Occurrence{one(text.Span{}, resolve.OfPath(snapshot, file), true)}
 	}
 	return nil
 }
@@ -242,19 +242,19 @@ func entryOf(snapshot *index.Snapshot, folder string) string {
 }
 
 // Destinations returns where a jump from a spot lands. From a node's own id it goes into the node's code.
-func Destinations(snapshot *index.Snapshot, spot Spot) []text.Place {
+func Destinations(snapshot *index.Snapshot, occurrence Occurrence) []text.Place {
 	var places []text.Place
-	for _, t := range spot.Targets {
+	for _, t := range occurrence.Targets {
 		place := Home(snapshot, t)
 		switch f := snapshot.File(t.Path); {
-		case t.Kind == resolve.Node && spot.Declares:
+		case t.Kind == resolve.Node && occurrence.Declares:
 			places = append(places, sourcesOf(snapshot, t.Node)...)
 			continue
-		case spot.Line > 0:
-			start := text.NewLines(snapshot.Text(t.Path)).Span(spot.Line - 1).Start
+		case occurrence.Line > 0:
+			start := text.NewLines(snapshot.Text(t.Path)).Span(occurrence.Line - 1).Start
 			place.Span = text.Span{Start: start, End: start}
-		case spot.Anchor != "" && f != nil && f.Doc != nil:
-			heading, _ := f.Doc.HeadingAt(spot.Anchor)
+		case occurrence.Anchor != "" && f != nil && f.Doc != nil:
+			heading, _ := f.Doc.HeadingAt(occurrence.Anchor)
 			place.Span = heading.Span
 		}
 		places = append(places, place)

@@ -14,7 +14,7 @@ import (
 
 	"golang.org/x/tools/cover"
 
-	"github.com/archls/archls/index/xmltext"
+	"github.com/archls/archls/index/input/xmltext"
 )
 
 // Report holds a run for each file read. They stay apart, since each may have another root.

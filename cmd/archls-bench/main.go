@@ -31,7 +31,7 @@ var (
 func main() {
 	log.SetFlags(0)
 	flag.Usage = func() {
-		log.Print("usage: go run ./server/bench [flags] [FOLDER]\nThe default folder is the Go toolchain's source.")
+		log.Print("usage: go run ./cmd/archls-bench [flags] [FOLDER]\nThe default folder is the Go toolchain's source.")
 		flag.PrintDefaults()
 	}
 	flag.Parse()

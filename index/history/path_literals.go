@@ -12,33 +12,33 @@ import (
 	"github.com/archls/archls/index/store"
 )
 
-const speltKey = "spelt"
+const pathLiteralsKey = "spelt"
 
-// speltPaths is the paths that the code of one commit holds in string literals.
-type speltPaths struct {
+// commitLiterals is the paths that the code of one commit holds in string literals.
+type commitLiterals struct {
 	Head  git.ID
 	Paths map[string]bool
 }
 
-// Spells reports whether committed code, outside tests and settings, has a path or a
+// HasPathLiteral reports whether committed code, outside tests and settings, has a path or a
 // file's name in a string literal. Code that makes or reads a file in its users' projects does.
 // A no comes with an error if some of the code could not be read.
-func (h *History) Spells(name string) (bool, error) {
-	spelt, err := h.spelt()
-	if spelt[name] {
+func (h *History) HasPathLiteral(name string) (bool, error) {
+	pathLiterals, err := h.pathLiterals()
+	if pathLiterals[name] {
 		return true, nil
 	}
 	return false, err
 }
 
-func (h *History) findSpelt() (map[string]bool, error) {
+func (h *History) findPathLiterals() (map[string]bool, error) {
 	if h.head == "" { // nothing is committed, as far as can be known
 		return nil, nil
 	}
-	if known, ok := store.Load[speltPaths](h.store, speltKey); ok && known.Head == h.head {
+	if known, ok := store.Load[commitLiterals](h.store, pathLiteralsKey); ok && known.Head == h.head {
 		return known.Paths, nil
 	}
-	found := speltPaths{Head: h.head, Paths: map[string]bool{}}
+	found := commitLiterals{Head: h.head, Paths: map[string]bool{}}
 	files, err := h.Files(h.head, ".")
 	for _, v := range files {
 		if language := source.LanguageOf(v.Path); language == nil || language.IsTest(v.Path) || strings.Contains(path.Base(v.Path), ".config.") {
@@ -49,7 +49,7 @@ func (h *History) findSpelt() (map[string]bool, error) {
 			err = cmp.Or(err, failure)
 		}
 		for line := range strings.Lines(content) {
-			for _, name := range pathLiterals(line) {
+			for _, name := range pathLiteralsIn(line) {
 				if base := path.Base(name); path.Ext(base) != "" {
 					found.Paths[base] = true
 				}
@@ -60,7 +60,7 @@ func (h *History) findSpelt() (map[string]bool, error) {
 		}
 	}
 	if err == nil && h.ctx.Err() == nil {
-		h.store.Put(speltKey, store.Encode(found))
+		h.store.Put(pathLiteralsKey, store.Encode(found))
 	}
 	return found.Paths, err
 }
@@ -73,7 +73,7 @@ var (
 	joinedParts  = strings.NewReplacer(`", "`, "/", `', '`, "/")
 )
 
-func pathLiterals(line string) []string {
+func pathLiteralsIn(line string) []string {
 	line = strings.TrimSpace(line)
 	if len(line) > 400 || !strings.ContainsAny(line, `"'`) || strings.ContainsAny(line[:1], "#/*") {
 		return nil

@@ -10,8 +10,8 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// mendBudget bounds the bytes parsed again while looking for bad lines.
-const mendBudget = 8 << 20
+// recoveryBudget bounds the bytes parsed again while looking for bad lines.
+const recoveryBudget = 8 << 20
 
 var (
 	errorPrefix   = regexp.MustCompile(`^yaml: (line \d+: )?`)
@@ -19,13 +19,13 @@ var (
 	colonInScalar = regexp.MustCompile(`^[^:'"]+: [^'"\[{]*: `)
 )
 
-// parseMending parses content, blanking each line that keeps it from parsing.
+// parseRecovering parses content, blanking each line that keeps it from parsing.
 // yaml.v3 gives no partial tree, and often names the enclosing block's line.
-func parseMending(content string, file *File) []*yaml.Node {
+func parseRecovering(content string, file *File) []*yaml.Node {
 	if strings.HasPrefix(content, "%YAML 1.2") { // yaml.v3 reads 1.2, but refuses to be told so
 		content = "%YAML 1.1" + content[len("%YAML 1.2"):]
 	}
-	m := mender{budget: mendBudget}
+	m := recoverer{budget: recoveryBudget}
 	for blanked := -2; ; {
 		roots, err := decode(content)
 		if err == nil {
@@ -54,9 +54,9 @@ func parseMending(content string, file *File) []*yaml.Node {
 
 func indent(line string) int { return len(line) - len(strings.TrimLeft(line, " \t")) }
 
-type mender struct{ budget int }
+type recoverer struct{ budget int }
 
-func (m *mender) failure(lines *text.Lines, last int) string {
+func (m *recoverer) failure(lines *text.Lines, last int) string {
 	prefix := lines.Content[:lines.Span(last+1).Start]
 	m.budget -= len(prefix) + 1024
 	if _, err := decode(prefix); err != nil {
@@ -66,7 +66,7 @@ func (m *mender) failure(lines *text.Lines, last int) string {
 }
 
 // badLine returns the line after the longest run of first lines that parses.
-func (m *mender) badLine(lines *text.Lines, err error) int {
+func (m *recoverer) badLine(lines *text.Lines, err error) int {
 	want := errorPrefix.ReplaceAllString(err.Error(), "")
 	bad := sort.Search(lines.Count()-1, func(last int) bool { return m.failure(lines, last) == want })
 	for bad > 0 && m.budget > 0 && m.failure(lines, bad-1) != "" {

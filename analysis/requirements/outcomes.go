@@ -1,4 +1,4 @@
-package trace
+package requirements
 
 import (
 	"cmp"
@@ -10,13 +10,13 @@ import (
 	"golang.org/x/mod/modfile"
 
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/results"
+	"github.com/archls/archls/index/input/results"
 )
 
 // testPlace is where the test of a result is written.
 type testPlace struct {
 	file string
-	// scopes holds its classes or suites and then its name, as a Verification spells them.
+	// scopes holds its classes or suites and then its name, as a TestLink spells them.
 	scopes     []string
 	parameters string
 	// summed is set if the enclosing test has a result of its own that includes this one.
@@ -235,7 +235,7 @@ func (f *testFinder) goPackage(folder string) map[string]testPlace {
 			}
 			tests[name] = place
 		}
-		for _, v := range f.snapshot.File(file).Verifications() {
+		for _, v := range f.snapshot.File(file).TestLinks() {
 			if scopes := strings.Split(v.Test, "::"); len(scopes) > 1 {
 				tests[strings.ReplaceAll(unescapeTitle(strings.Join(scopes, "/")), " ", "_")] = testPlace{file: file, scopes: scopes, summed: true}
 			}

@@ -10,8 +10,8 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// Company is who owns a file, a folder or a node, and the other files that usually change with it.
-type Company struct {
+// OwnersAndCoChanges is who owns a file, a folder or a node, and the other files that usually change with it.
+type OwnersAndCoChanges struct {
 	// Owners has those of the most files first, and CoChanges the surest first.
 	Owners, CoChanges []string
 	// Unread has the places in CODEOWNERS that cannot be read, and may have been meant for it.
@@ -21,25 +21,25 @@ type Company struct {
 // mostOwned bounds the files whose owners are looked up, as each may be tried against every rule.
 const mostOwned = 32
 
-// Prepare reads from git what CompanyOf needs. While HEAD stays, it costs next to nothing.
+// Prepare reads from git what OwnersAndCoChangesOf needs. While HEAD stays, it costs next to nothing.
 func Prepare(ctx context.Context, snapshot *index.Snapshot) {
-	_, _ = snapshot.History(ctx).Habits("") // a hover leaves out what is unknown
+	_, _ = snapshot.History(ctx).RecentCommits("") // a hover leaves out what is unknown
 }
 
-// CompanyOf never waits for git: it knows no co-changes until Prepare has run.
-func CompanyOf(ctx context.Context, snapshot *index.Snapshot, t resolve.Target) Company {
+// OwnersAndCoChangesOf never waits for git: it knows no co-changes until Prepare has run.
+func OwnersAndCoChangesOf(ctx context.Context, snapshot *index.Snapshot, t resolve.Target) OwnersAndCoChanges {
 	files := filesOf(snapshot, t)
 	if len(files) == 0 {
-		return Company{}
+		return OwnersAndCoChanges{}
 	}
 	sample := make([]string, min(len(files), mostOwned))
 	for i := range sample {
 		sample[i] = files[i*len(files)/len(sample)]
 	}
 	o := ownershipOf(snapshot, sample)
-	company := Company{Owners: o.owners}
+	people := OwnersAndCoChanges{Owners: o.owners}
 	for _, d := range o.doubts {
-		company.Unread = append(company.Unread, d.place)
+		people.Unread = append(people.Unread, d.place)
 	}
 
 	// The first file stands for them all, so that a share is of the commits to any of them.
@@ -47,17 +47,17 @@ func CompanyOf(ctx context.Context, snapshot *index.Snapshot, t resolve.Target) 
 		_, found := slices.BinarySearch(files, name)
 		return found
 	}
-	var habits []history.Habit
-	all := snapshot.History(ctx).LastHabits()
+	var recentCommits []history.RecentCommit
+	all := snapshot.History(ctx).LastRecentCommits()
 	for _, commit := range all {
 		if len(commit.Paths) <= sweep && slices.ContainsFunc(commit.Paths, inside) {
-			habits = append(habits, history.Habit{Paths: append(slices.DeleteFunc(slices.Clone(commit.Paths), inside), files[0])})
+			recentCommits = append(recentCommits, history.RecentCommit{Paths: append(slices.DeleteFunc(slices.Clone(commit.Paths), inside), files[0])})
 		}
 	}
-	for _, co := range coChanges(snapshot, habits, files[:1], inside, all) {
-		company.CoChanges = append(company.CoChanges, co.Path)
+	for _, co := range coChanges(snapshot, recentCommits, files[:1], inside, all) {
+		people.CoChanges = append(people.CoChanges, co.Path)
 	}
-	return company
+	return people
 }
 
 // filesOf lists a target's files in order. A node's are those it owns and all within its sources.

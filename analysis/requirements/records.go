@@ -1,4 +1,4 @@
-package trace
+package requirements
 
 import (
 	"cmp"
@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/input/results"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/results"
 )
 
 // Record is a test, or one set of its parameters, with what it verifies and how it ended.
@@ -64,7 +64,7 @@ func gatherRecords(snapshot *index.Snapshot, files []ResultFile) ([]*Record, []R
 			continue
 		}
 		r.links[f.Path] = map[string][]Test{}
-		for _, v := range f.Verifications() {
+		for _, v := range f.TestLinks() {
 			links, r.links[f.Path][v.Test] = append(links, Test{f.Path, v}), append(r.links[f.Path][v.Test], Test{f.Path, v})
 		}
 	}

@@ -1,4 +1,4 @@
-package trace
+package requirements
 
 import (
 	"cmp"
@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/input/results"
 	"github.com/archls/archls/index/requirement"
-	"github.com/archls/archls/index/results"
 )
 
 // MatrixOptions says what a matrix is made from, and what it shows.

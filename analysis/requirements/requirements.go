@@ -1,6 +1,6 @@
-// Package trace answers for requirements: whether their links and reviews hold, and
+// Package requirements answers for requirements: whether their links and reviews hold, and
 // which tests verify them. Its checks and statuses are jamb's.
-package trace
+package requirements
 
 import (
 	"slices"
@@ -72,7 +72,7 @@ func Descendants(snapshot *index.Snapshot, it *requirement.Item) []*requirement.
 // Test is a test in a file, with one item that it verifies.
 type Test struct {
 	Path string
-	lang.Verification
+	lang.TestLink
 }
 
 // Name is the test's name as pytest would write it.
@@ -94,7 +94,7 @@ func TestsOf(snapshot *index.Snapshot, items ...*requirement.Item) []Test {
 	for _, it := range items {
 		for _, e := range into(snapshot, it) {
 			f := snapshot.At(e.From)
-			for _, v := range f.Verifications() {
+			for _, v := range f.TestLinks() {
 				if t := (Test{f.Path, v}); v.UID == it.UID && !seen[t.Name()] {
 					seen[t.Name()], tests = true, append(tests, t)
 				}

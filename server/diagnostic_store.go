@@ -20,8 +20,8 @@ import (
 	"github.com/archls/archls/index/markdown"
 )
 
-// board holds the latest findings of a folder, and what the editor has been told of them.
-type board struct {
+// diagnosticStore holds the latest findings of a folder, and what the editor has been told of them.
+type diagnosticStore struct {
 	mu      sync.Mutex
 	entries map[string]*entry
 	// sent holds a hash of the diagnostics that each file has in the editor, if it has any.
@@ -39,7 +39,7 @@ type board struct {
 
 // entry is the findings of one file, at one edition.
 type entry struct {
-	edition     int
+	generation  int
 	quick       bool
 	whole       bool // a check of some docs lacks what the others add to the model's findings
 	status      *freshness.Status
@@ -55,7 +55,7 @@ type sent struct {
 
 // post takes the result of a check and publishes what it changes. A check of some
 // docs also covers the other open files.
-func (b *board) post(v *view, entries map[string]*entry, whole bool) {
+func (b *diagnosticStore) post(v *view, entries map[string]*entry, whole bool) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if b.entries == nil {
@@ -63,14 +63,14 @@ func (b *board) post(v *view, entries map[string]*entry, whole bool) {
 	}
 	for name, old := range b.entries {
 		if entries[name] == nil && (whole || v.pinned.open[name] != nil && !markdown.IsDoc(name) && old.status == nil) {
-			entries[name] = &entry{edition: v.pinned.edition}
+			entries[name] = &entry{generation: v.pinned.generation}
 		}
 	}
 	touched := slices.Collect(maps.Keys(v.pinned.pin().open))
 	docs, verdictsDiffer := b.statuses(), b.docs.Load() == nil
 	for name, e := range entries {
 		old := b.entries[name]
-		if old != nil && (old.edition > e.edition || old.edition == e.edition && old.whole && !whole || e.quick && old.status != nil) {
+		if old != nil && (old.generation > e.generation || old.generation == e.generation && old.whole && !whole || e.quick && old.status != nil) {
 			continue
 		}
 		e.whole = whole
@@ -95,7 +95,7 @@ func (b *board) post(v *view, entries map[string]*entry, whole bool) {
 	b.publish(v.pinned.pin(), slices.Compact(touched))
 }
 
-func (b *board) publish(now pinned, names []string) {
+func (b *diagnosticStore) publish(now pinned, names []string) {
 	s := now.session
 	settings := s.settings.Load()
 	notes := map[string][]protocol.Diagnostic{}
@@ -140,7 +140,7 @@ func sortedNotes(notes []protocol.Diagnostic) []protocol.Diagnostic {
 }
 
 // clear takes the folder's diagnostics out of the editor.
-func (b *board) clear(s *session) {
+func (b *diagnosticStore) clear(s *session) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, was := range b.sent {
@@ -150,29 +150,29 @@ func (b *board) clear(s *session) {
 }
 
 // statuses returns the latest verdicts. Only Verdict, Reason and Held are kept current.
-func (b *board) statuses() freshness.Statuses {
+func (b *diagnosticStore) statuses() freshness.Statuses {
 	if docs := b.docs.Load(); docs != nil {
 		return *docs
 	}
 	return nil
 }
 
-func (b *board) entry(name string) *entry {
+func (b *diagnosticStore) entry(name string) *entry {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.entries[name]
 }
 
-func (b *board) settle(edition int) {
+func (b *diagnosticStore) settle(generation int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, waiter := range b.waiting {
 		close(waiter)
 	}
-	b.settled, b.waiting = edition, nil
+	b.settled, b.waiting = generation, nil
 }
 
-func (b *board) awaited() bool {
+func (b *diagnosticStore) awaited() bool {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return len(b.waiting) > 0
@@ -183,9 +183,9 @@ func (v *view) awaitCheck() {
 	ctx, cancel := context.WithCancel(v.ctx)
 	defer cancel()
 	defer context.AfterFunc(v.pinned.ctx, cancel)()
-	for b := &v.pinned.board; ctx.Err() == nil; {
+	for b := &v.pinned.diagnostics; ctx.Err() == nil; {
 		b.mu.Lock()
-		if b.settled >= v.pinned.edition {
+		if b.settled >= v.pinned.generation {
 			b.mu.Unlock()
 			return
 		}
@@ -198,7 +198,7 @@ func (v *view) awaitCheck() {
 }
 
 // mentionsOf returns the mentions of exactly a view's snapshot.
-func (b *board) mentionsOf(v *view) *resolve.Mentions {
+func (b *diagnosticStore) mentionsOf(v *view) *resolve.Mentions {
 	b.resolving.Lock()
 	defer b.resolving.Unlock()
 	if m := b.mentions.Load(); m != nil && m.Snapshot == v.Snapshot {
@@ -211,7 +211,7 @@ func (b *board) mentionsOf(v *view) *resolve.Mentions {
 	return m
 }
 
-func (b *board) latestMentions(v *view) *resolve.Mentions {
+func (b *diagnosticStore) latestMentions(v *view) *resolve.Mentions {
 	if m := b.mentions.Load(); m != nil {
 		return m
 	}

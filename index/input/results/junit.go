@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/archls/archls/index/xmltext"
+	"github.com/archls/archls/index/input/xmltext"
 )
 
 type junitSuite struct {

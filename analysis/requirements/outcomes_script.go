@@ -1,4 +1,4 @@
-package trace
+package requirements
 
 import (
 	"cmp"
@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/results"
+	"github.com/archls/archls/index/input/results"
 )
 
 // scriptTitles holds the titles of the JavaScript tests. A runner joins a test's titles
@@ -99,7 +99,7 @@ func isScript(file string) bool {
 func readScriptTitles(snapshot *index.Snapshot) *scriptTitles {
 	s := &scriptTitles{written: map[string]map[string]string{}, templates: map[string][]titleTemplate{}, files: map[string][]string{}}
 	for _, f := range snapshot.All() {
-		if !isScript(f.Path) || !scriptTest.MatchString(f.Path) && len(f.Verifications()) == 0 {
+		if !isScript(f.Path) || !scriptTest.MatchString(f.Path) && len(f.TestLinks()) == 0 {
 			continue
 		}
 		titles := map[string]string{}

@@ -20,8 +20,8 @@ const (
 	strayShare = 5
 )
 
-// whereabouts is where a path that is gone went.
-type whereabouts struct {
+// destination is where a path that is gone went.
+type destination struct {
 	to string
 	// certain is set if history has a record of the move; otherwise hint says why to is a guess.
 	certain bool
@@ -33,7 +33,7 @@ type whereabouts struct {
 	unknown error
 }
 
-func (w whereabouts) String() string {
+func (w destination) String() string {
 	when := ""
 	if w.commit != "" {
 		when = " in " + w.commit.Short()
@@ -50,13 +50,13 @@ func (w whereabouts) String() string {
 }
 
 // follow asks what became of a path. The result may be called in the last step.
-func (c *docCheck) follow(gone string) func() whereabouts {
+func (c *docCheck) follow(gone string) func() destination {
 	if c.exists(gone) { // it is the doc that moved
-		return func() whereabouts { return whereabouts{to: gone, certain: true} }
+		return func() destination { return destination{to: gone, certain: true} }
 	}
 	files := c.formerFiles(gone)
-	c.wantedFates = append(c.wantedFates, files...)
-	return func() whereabouts { return c.unwatched().whereIs(gone, files, c.fates) }
+	c.wantedRenames = append(c.wantedRenames, files...)
+	return func() destination { return c.unwatched().whereIs(gone, files, c.renameTargets) }
 }
 
 // formerFiles returns a sample of what a folder held, or the path itself if it was a file.
@@ -73,46 +73,46 @@ func (e *evidence) formerFiles(gone string) []string {
 }
 
 // whereIs tells where a file or a folder went: by git's renames, else by what it re-exported, else by its name.
-func (e *evidence) whereIs(gone string, files []string, fates map[string]history.Fate) whereabouts {
-	var where whereabouts
+func (e *evidence) whereIs(gone string, files []string, renameTargets map[string]history.RenameTarget) destination {
+	var where destination
 	if files[0] == gone {
-		where = e.whereIsFile(gone, fates[gone])
+		where = e.whereIsFile(gone, renameTargets[gone])
 	} else {
-		where = e.whereIsFolder(gone, files, fates)
+		where = e.whereIsFolder(gone, files, renameTargets)
 	}
-	where.unknown = fates[files[0]].Unknown
+	where.unknown = renameTargets[files[0]].Unknown
 	if named := e.snapshot.Named(path.Base(gone)); where.to == "" && len(named) == 1 && !lang.IsFixture(named[0]) {
 		where.to, where.hint = named[0], "the one left with its name is"
 	}
 	return where
 }
 
-func (e *evidence) whereIsFile(gone string, fate history.Fate) whereabouts {
-	where := whereabouts{commit: fate.Commit, last: fate.First()}
-	evidence := e.past.Evidence(fate)
+func (e *evidence) whereIsFile(gone string, target history.RenameTarget) destination {
+	where := destination{commit: target.Commit, last: target.First()}
+	evidence := e.past.Evidence(target)
 	switch {
 	case evidence == history.Anonymous:
-		where.to = e.withItsFolder(gone, fate.Commit)
+		where.to = e.withItsFolder(gone, target.Commit)
 		where.certain = where.to != ""
-	case fate.To != "":
-		where.to, where.certain, where.hint = fate.To, evidence == history.Record, "it may have become"
-		if where.certain && e.wasSplit(fate) {
+	case target.To != "":
+		where.to, where.certain, where.hint = target.To, evidence == history.Record, "it may have become"
+		if where.certain && e.wasSplit(target) {
 			where.certain, where.hint = false, "much of it is in"
 		}
 	}
 	if where.to == "" {
-		where.to, where.hint = e.reexported(fate.Last), "it only re-exported"
+		where.to, where.hint = e.reexported(target.Last), "it only re-exported"
 	}
 	return where
 }
 
 // wasSplit reports whether many of the public names of a renamed source file have gone to other files.
-func (e *evidence) wasSplit(fate history.Fate) bool {
-	now := e.snapshot.File(fate.To)
-	if source.LanguageOf(fate.First().Path) == nil || now == nil || now.Facts == nil {
+func (e *evidence) wasSplit(target history.RenameTarget) bool {
+	now := e.snapshot.File(target.To)
+	if source.LanguageOf(target.First().Path) == nil || now == nil || now.Facts == nil {
 		return false
 	}
-	facts, err := e.past.Facts(fate.First())
+	facts, err := e.past.Facts(target.First())
 	if err != nil {
 		return false
 	}
@@ -135,7 +135,7 @@ func (e *evidence) wasSplit(fate history.Fate) bool {
 func (e *evidence) withItsFolder(gone string, commit git.ID) string {
 	for folder := path.Dir(gone); folder != "." && !e.exists(folder); folder = path.Dir(folder) {
 		files := e.formerFiles(folder)
-		where := e.whereIsFolder(folder, files, e.past.Fates(files))
+		where := e.whereIsFolder(folder, files, e.past.FollowRenames(files))
 		to := where.to + gone[len(folder):]
 		stayed := e.snapshot.IsFile(to) && !slices.Contains(e.past.FormerPaths(path.Base(to)), to)
 		if where.certain && where.commit == commit && stayed {
@@ -147,22 +147,22 @@ func (e *evidence) withItsFolder(gone string, commit git.ID) string {
 
 // whereIsFolder lets the files with substance vote. A folder moved if most of them went to one
 // new folder, and few elsewhere. Into a folder that was there already, it was merged.
-func (e *evidence) whereIsFolder(gone string, files []string, fates map[string]history.Fate) whereabouts {
-	where := whereabouts{commit: fates[files[0]].Commit}
+func (e *evidence) whereIsFolder(gone string, files []string, renameTargets map[string]history.RenameTarget) destination {
+	where := destination{commit: renameTargets[files[0]].Commit}
 	votes := map[string]int{}
 	var arrivals []string
 	voters := 0
 	for _, file := range files {
-		evidence := e.past.Evidence(fates[file])
+		evidence := e.past.Evidence(renameTargets[file])
 		if evidence == history.Anonymous {
 			continue
 		}
 		voters++
-		if fates[file].To == "" || evidence != history.Record {
+		if renameTargets[file].To == "" || evidence != history.Record {
 			continue
 		}
-		arrivals = append(arrivals, fates[file].To)
-		if to, kept := strings.CutSuffix(fates[file].To, file[len(gone):]); kept {
+		arrivals = append(arrivals, renameTargets[file].To)
+		if to, kept := strings.CutSuffix(renameTargets[file].To, file[len(gone):]); kept {
 			votes[to]++
 			if votes[to] > votes[where.to] {
 				where.to = to
@@ -171,7 +171,7 @@ func (e *evidence) whereIsFolder(gone string, files []string, fates map[string]h
 	}
 	strays := len(slices.DeleteFunc(slices.Clone(arrivals), func(name string) bool { return text.Within(name, where.to) }))
 	if where.to == "" || 2*(len(arrivals)-strays) <= voters {
-		return whereabouts{commit: where.commit}
+		return destination{commit: where.commit}
 	}
 	where.certain = strays*strayShare <= len(arrivals) && !e.wasThere(e.past.Parent(where.commit), where.to)
 	where.hint = "most of its files are in"
@@ -187,14 +187,14 @@ func (e *evidence) reexported(last source.Version) string {
 	if err != nil || len(facts.Decls) > 0 {
 		return ""
 	}
-	var offered []string
+	var reexports []string
 	for _, link := range e.snapshot.Linker(&index.File{Path: last.Path, Facts: facts})(last.Path).Links {
-		if link.As != "" && !slices.Contains(offered, link.To) {
-			offered = append(offered, link.To)
+		if link.As != "" && !slices.Contains(reexports, link.To) {
+			reexports = append(reexports, link.To)
 		}
 	}
-	if len(offered) != 1 {
+	if len(reexports) != 1 {
 		return ""
 	}
-	return offered[0]
+	return reexports[0]
 }

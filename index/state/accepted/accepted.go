@@ -1,6 +1,6 @@
-// Package baseline reads and writes the findings that a project has accepted for
+// Package accepted reads and writes the findings that a project has accepted for
 // now. It holds no positions, so edits around a finding do not bring it back.
-package baseline
+package accepted
 
 import (
 	"cmp"
@@ -20,8 +20,8 @@ const version = 1
 // ErrNewer marks a file that a later archls wrote. It must not be overwritten.
 var ErrNewer = errors.New("a newer archls wrote it; upgrade archls")
 
-// Baseline is the accepted findings.
-type Baseline struct {
+// File is the accepted findings.
+type File struct {
 	Version  int     `json:"version"`
 	Findings []entry `json:"findings"`
 }
@@ -50,8 +50,8 @@ func keysOf(f finding.Finding) []key {
 }
 
 // Parse reads a baseline file.
-func Parse(content string) (*Baseline, error) {
-	b := &Baseline{}
+func Parse(content string) (*File, error) {
+	b := &File{}
 	err := json.Unmarshal([]byte(content), b)
 	switch {
 	case b.Version > version:
@@ -66,12 +66,12 @@ func Parse(content string) (*Baseline, error) {
 }
 
 // Only returns the entries for which keep is true.
-func (b *Baseline) Only(keep func(path string, code finding.Code) bool) *Baseline {
-	return &Baseline{b.Version, slices.DeleteFunc(slices.Clone(b.Findings), func(e entry) bool { return !keep(e.Path, e.Code) })}
+func (b *File) Only(keep func(path string, code finding.Code) bool) *File {
+	return &File{b.Version, slices.DeleteFunc(slices.Clone(b.Findings), func(e entry) bool { return !keep(e.Path, e.Code) })}
 }
 
 // Beyond counts what the baseline accepts and findings do not say. A nil baseline accepts nothing.
-func (b *Baseline) Beyond(findings []finding.Finding) int {
+func (b *File) Beyond(findings []finding.Finding) int {
 	beyond := 0
 	left := b.counts()
 	for _, f := range findings {
@@ -85,7 +85,7 @@ func (b *Baseline) Beyond(findings []finding.Finding) int {
 	return beyond
 }
 
-func (b *Baseline) counts() map[key]int {
+func (b *File) counts() map[key]int {
 	counts := map[key]int{}
 	if b != nil {
 		for _, e := range b.Findings {
@@ -96,7 +96,7 @@ func (b *Baseline) counts() map[key]int {
 }
 
 // Format returns the file that accepts findings, and all that kept does, which may be nil.
-func Format(findings []finding.Finding, kept *Baseline) (string, error) {
+func Format(findings []finding.Finding, kept *File) (string, error) {
 	counts := map[key]int{}
 	for _, f := range findings {
 		for _, k := range keysOf(f) {
@@ -106,7 +106,7 @@ func Format(findings []finding.Finding, kept *Baseline) (string, error) {
 	for k, count := range kept.counts() {
 		counts[k] = max(counts[k], count)
 	}
-	b := Baseline{Version: version, Findings: []entry{}}
+	b := File{Version: version, Findings: []entry{}}
 	for k, count := range counts {
 		b.Findings = append(b.Findings, entry{k, count})
 	}
@@ -118,7 +118,7 @@ func Format(findings []finding.Finding, kept *Baseline) (string, error) {
 }
 
 // Split parts findings into those that say something new and those that are accepted.
-func (b *Baseline) Split(findings []finding.Finding) (fresh, accepted []finding.Finding) {
+func (b *File) Split(findings []finding.Finding) (fresh, accepted []finding.Finding) {
 	left := b.counts()
 	for _, f := range findings {
 		keys := keysOf(f)

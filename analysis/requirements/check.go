@@ -1,4 +1,4 @@
-package trace
+package requirements
 
 import (
 	"slices"
@@ -35,7 +35,7 @@ func Check(snapshot *index.Snapshot, files []string) []finding.Finding {
 	c.checkDocuments()
 	verifiers := snapshot.Verifiers()
 	anyTest := slices.ContainsFunc(verifiers, func(f *index.File) bool {
-		return slices.ContainsFunc(f.Verifications(), func(v lang.Verification) bool { return !v.InProse || c.hasPrefixOf(v.UID) })
+		return slices.ContainsFunc(f.TestLinks(), func(v lang.TestLink) bool { return !v.InProse || c.hasPrefixOf(v.UID) })
 	})
 	if files == nil {
 		files = snapshot.Paths()
@@ -242,7 +242,7 @@ func (c *checker) checkCycle(f *index.File) {
 
 func (c *checker) checkTests(f *index.File) {
 	seen := map[text.Span]bool{} // a class's marker is each of its tests'
-	for _, v := range f.Verifications() {
+	for _, v := range f.TestLinks() {
 		place := text.Place{Path: f.Path, Span: v.Span}
 		if it := c.Item(v.UID); seen[v.Span] || v.InProse && it == nil && !c.hasPrefixOf(v.UID) {
 			continue

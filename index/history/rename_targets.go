@@ -11,8 +11,8 @@ import (
 // maxRenames bounds how many renames of one file are followed.
 const maxRenames = 20
 
-// Fate is what became of a file, as git's renames tell it. Evidence says how far to trust that.
-type Fate struct {
+// RenameTarget is what became of a file, as git's renames tell it. Evidence says how far to trust that.
+type RenameTarget struct {
 	// To is where it is now. It is empty if the file was removed.
 	To string
 	// Commit took it from its place; empty if that is not committed yet.
@@ -34,26 +34,26 @@ type rename struct {
 	to     string
 }
 
-// Fates follows files that are gone through their renames. Each round of renames is one git call.
-func (h *History) Fates(files []string) map[string]Fate {
-	fates := map[string]Fate{}
+// FollowRenames follows files that are gone through their renames. Each round of renames is one git call.
+func (h *History) FollowRenames(files []string) map[string]RenameTarget {
+	renameTargets := map[string]RenameTarget{}
 	j, err := h.journal()
 	if err != nil {
-		return fates
+		return renameTargets
 	}
 	// leaving holds, for each file still followed, the event that took it from its latest path.
 	leaving := map[string]event{}
 	for _, file := range files {
-		fate := Fate{Last: source.Version{Path: file}}
+		target := RenameTarget{Last: source.Version{Path: file}}
 		_, uncommitted := h.uncommitted()[file]
 		removal, removed := j.maker(file, "", 0)
 		if removed && !uncommitted && !h.present.IsFile(file) {
-			fate.Commit, leaving[file] = removal.Commit, removal
+			target.Commit, leaving[file] = removal.Commit, removal
 		} else {
-			fate.reused = removed
-			h.arrive(&fate, file)
+			target.reused = removed
+			h.arrive(&target, file)
 		}
-		fates[file] = fate
+		renameTargets[file] = target
 	}
 	for round := 0; len(leaving) > 0 && round < maxRenames; round++ {
 		commits := map[git.ID]bool{}
@@ -62,51 +62,51 @@ func (h *History) Fates(files []string) map[string]Fate {
 		}
 		renames, unknown := h.renames(slices.Sorted(maps.Keys(commits)))
 		for file, removal := range leaving {
-			fate := fates[file]
+			target := renameTargets[file]
 			var more bool
-			if leaving[file], more = h.leave(j, &fate, removal, renames[removal.Commit]); !more {
+			if leaving[file], more = h.leave(j, &target, removal, renames[removal.Commit]); !more {
 				delete(leaving, file)
 			}
-			if fate.To == "" && !more {
-				fate.Unknown = unknown[removal.Commit]
+			if target.To == "" && !more {
+				target.Unknown = unknown[removal.Commit]
 			}
-			fates[file] = fate
+			renameTargets[file] = target
 		}
 	}
-	return fates
+	return renameTargets
 }
 
 // leave takes a fate through the commit that removed its latest path, and returns the next such event, if any.
-func (h *History) leave(j *journal, fate *Fate, removal event, renames map[string]string) (event, bool) {
-	name := fate.Last.Path
+func (h *History) leave(j *journal, target *RenameTarget, removal event, renames map[string]string) (event, bool) {
+	name := target.Last.Path
 	if len(removal.Before) > 0 {
-		fate.Last.ID = removal.Before[0]
+		target.Last.ID = removal.Before[0]
 	}
 	to := renames[name]
 	if to == "" {
-		if len(fate.renames) > 0 && h.present.IsFile(name) { // it may have been restored
-			fate.To, fate.reused = name, true
+		if len(target.renames) > 0 && h.present.IsFile(name) { // it may have been restored
+			target.To, target.reused = name, true
 		}
 		return event{}, false
 	}
-	fate.renames = append(fate.renames, rename{removal.Commit, fate.Last, to})
-	fate.Last = source.Version{Path: to}
+	target.renames = append(target.renames, rename{removal.Commit, target.Last, to})
+	target.Last = source.Version{Path: to}
 	next, removed := j.removalAfter(to, removal.Age)
 	if !removed {
-		h.arrive(fate, to)
+		h.arrive(target, to)
 	}
 	return next, removed
 }
 
 // arrive ends a fate at a path that no later commit removes.
-func (h *History) arrive(fate *Fate, name string) {
+func (h *History) arrive(target *RenameTarget, name string) {
 	if h.present.IsFile(name) {
-		fate.To = name
+		target.To = name
 	} else if to, gone := h.uncommitted()[name]; gone {
 		entry, _ := h.Lookup(h.head, name)
-		fate.To, fate.Last = to, source.Version{Path: name, ID: entry.ID}
+		target.To, target.Last = to, source.Version{Path: name, ID: entry.ID}
 		if to != "" {
-			fate.renames = append(fate.renames, rename{from: fate.Last, to: to})
+			target.renames = append(target.renames, rename{from: target.Last, to: to})
 		}
 	}
 }
@@ -172,7 +172,7 @@ func renamedTo(renames map[string]string, name string) (found string) {
 }
 
 // First is the file as it was when it left its path.
-func (f Fate) First() source.Version {
+func (f RenameTarget) First() source.Version {
 	if len(f.renames) == 0 {
 		return f.Last
 	}

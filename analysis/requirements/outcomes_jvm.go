@@ -1,11 +1,11 @@
-package trace
+package requirements
 
 import (
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/index/results"
+	"github.com/archls/archls/index/input/results"
 )
 
 // jvmMethod is a test method, with what its annotations say of the name that a runner prints.
