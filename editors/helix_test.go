@@ -11,7 +11,9 @@ import (
 
 // TestHelix runs Helix in a terminal, with the settings exactly as the manual gives them.
 func TestHelix(t *testing.T) {
-	helix, tmux, s := need(t, "hx"), need(t, "tmux"), newSandbox(t)
+	helix := need(t, "hx")
+	tmux := need(t, "tmux")
+	s := newSandbox(t)
 	manual, err := os.ReadFile("../docs/editors.md")
 	if err != nil {
 		t.Fatal(err)

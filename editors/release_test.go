@@ -11,7 +11,9 @@ import (
 
 // TestRelease builds a release, and uses both of its parts away from this checkout.
 func TestRelease(t *testing.T) {
-	codeServer, browser, node := need(t, "code-server"), need(t, "chromium"), need(t, "node")
+	codeServer := need(t, "code-server")
+	browser := need(t, "chromium")
+	node := need(t, "node")
 	release := t.TempDir()
 	if out, err := exec.Command("../.ci/release", release).CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)

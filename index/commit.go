@@ -58,8 +58,10 @@ func (s *Snapshot) atCommit(ctx context.Context, ref string, textsOnly bool) (*S
 		}
 	}
 	slices.Sort(paths)
-	d.tree, d.files = newTree(paths, filter), make([]*File, len(paths))
-	d.stamps, d.tracked = make([]stamp, len(paths)), slices.Repeat([]bool{true}, len(paths))
+	d.tree = newTree(paths, filter)
+	d.files = make([]*File, len(paths))
+	d.stamps = make([]stamp, len(paths))
+	d.tracked = slices.Repeat([]bool{true}, len(paths))
 	l := &loader{Workspace: w, disk: d, old: &disk{tree: newTree(nil, filter)}, cached: map[string]stamp{}}
 	var differing []int32
 	for v, name := range paths {
@@ -72,11 +74,13 @@ func (s *Snapshot) atCommit(ctx context.Context, ref string, textsOnly bool) (*S
 			d.files[v] = newFile(name)
 			continue
 		}
-		if differing = append(differing, int32(v)); roleOf(name) == asSource {
+		differing = append(differing, int32(v))
+		if roleOf(name) == asSource {
 			l.cached[name] = stamp{Settled: true, ID: id} // so that cached facts need no blob
 		}
 	}
-	if l.load(ctx, differing, nil); ctx.Err() != nil {
+	l.load(ctx, differing, nil)
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	return w.build(d, nil), nil
@@ -161,10 +165,12 @@ func (c *committed) follow(name string) (string, bool) {
 		}
 		if f.Link {
 			target, err := c.blob(f.ID)
-			if links++; err != nil || links > mostLinks || path.IsAbs(string(target)) {
+			links++
+			if err != nil || links > mostLinks || path.IsAbs(string(target)) {
 				return name, false
 			}
-			at, rest = path.Dir(at), append(strings.Split(string(target), "/"), rest...)
+			at = path.Dir(at)
+			rest = append(strings.Split(string(target), "/"), rest...)
 		}
 	}
 	return at, true

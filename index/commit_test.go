@@ -41,7 +41,7 @@ func TestAtCommitReadsOnlyTheCommit(t *testing.T) {
 	for name, want := range map[string]string{
 		"alias/pay.go": "pay/pay.go", "alias": "pay", "vendor/v.go": "vendor/v.go", "later.go": "", "loop": "loop", "../outside.go": "",
 	} {
-		if got, found := s.Find(name); found != (want != "") || found && got != want {
+		if got, found := s.Find(name); found != (want != "") || (found && got != want) {
 			t.Errorf("Find(%q) = %q, %v; want %q", name, got, found, want)
 		}
 	}

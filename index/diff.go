@@ -65,7 +65,7 @@ type FileDiff struct {
 func (f *FileDiff) Name() string { return cmp.Or(f.Path, f.OldPath) }
 
 func (f *FileDiff) lies(within string) bool {
-	return text.Within(f.Name(), within) || f.OldPath != "" && text.Within(f.OldPath, within)
+	return text.Within(f.Name(), within) || (f.OldPath != "" && text.Within(f.OldPath, within))
 }
 
 // mostCommits bounds the messages that are read of a long branch.
@@ -75,7 +75,8 @@ const mostCommits = 500
 func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error) {
 	d := &Diff{After: s, Before: func() (*Snapshot, error) { return s, nil }}
 	if base, head, isRange := strings.Cut(request.Base, ".."); isRange && request.Head == "" {
-		request.Base, request.Head = base, cmp.Or(strings.TrimPrefix(head, "."), "HEAD")
+		request.Base = base
+		request.Head = cmp.Or(strings.TrimPrefix(head, "."), "HEAD")
 	}
 	var err error
 	switch {
@@ -131,7 +132,8 @@ func (s *Snapshot) diffFromGit(ctx context.Context, d *Diff, request DiffRequest
 	if err != nil {
 		return err
 	}
-	if d.Base = base; base.ID != head.ID {
+	d.Base = base
+	if base.ID != head.ID {
 		parted := r.MergeBase(ctx, base.ID, head.ID)
 		if parted == "" && len(s.disk.boundary) > 0 {
 			return fmt.Errorf("this shallow clone does not reach back to where %s parted from %s; run `git fetch --unshallow`", cmp.Or(request.Head, "HEAD"), request.Base)
@@ -142,7 +144,8 @@ func (s *Snapshot) diffFromGit(ctx context.Context, d *Diff, request DiffRequest
 			d.Commits, err = r.Latest(ctx, head.ID, parted, mostCommits)
 		}
 	}
-	if d.Source = FromWorkingTree; err == nil && request.Head != "" {
+	d.Source = FromWorkingTree
+	if err == nil && request.Head != "" {
 		d.Source, d.Head = FromCommits, head
 		d.After, err = s.atCommit(ctx, string(head.ID), request.TextsOnly)
 	}
@@ -175,7 +178,8 @@ func (s *Snapshot) diffFromGit(ctx context.Context, d *Diff, request DiffRequest
 		}
 		// git has not seen an untracked file or an unsaved buffer.
 		if now := s.File(f.Path); request.Head == "" && now != nil && (now != s.disk.file(f.Path) || !(present{s}).Tracked(f.Path)) {
-			if f.Hunks = patch.Between(changed.OldText(), s.Text(f.Path)); f.Hunks == nil && f.OldPath == f.Path {
+			f.Hunks = patch.Between(changed.OldText(), s.Text(f.Path))
+			if f.Hunks == nil && f.OldPath == f.Path {
 				continue
 			}
 		}

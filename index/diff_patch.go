@@ -35,7 +35,8 @@ func (s *Snapshot) diffOfPatch(ctx context.Context, d *Diff, request DiffRequest
 	other, misfit := s.replay(files, applied)
 	if misfit != "" {
 		var again string
-		if other, again = s.replay(files, !applied); again != "" {
+		other, again = s.replay(files, !applied)
+		if again != "" {
 			return fmt.Errorf("the diff fits %s neither as applied nor as yet to apply; give the commit that it applies to as the base", misfit)
 		}
 		applied = !applied
@@ -45,7 +46,8 @@ func (s *Snapshot) diffOfPatch(ctx context.Context, d *Diff, request DiffRequest
 		before, after = after, before
 	}
 	d.Files = netChanges(files, before, after)
-	d.After, d.Before = after.snapshot(), sync.OnceValues(func() (*Snapshot, error) { return before.snapshot(), nil })
+	d.After = after.snapshot()
+	d.Before = sync.OnceValues(func() (*Snapshot, error) { return before.snapshot(), nil })
 	return nil
 }
 
@@ -100,7 +102,8 @@ func (o *overlay) snapshot() *Snapshot {
 
 // replay applies a series of changes, or undoes it. misfit is the first file that it does not fit.
 func (s *Snapshot) replay(files []*patch.File, undo bool) (o *overlay, misfit string) {
-	o, files = &overlay{s, map[string]*string{}}, slices.Clone(files)
+	o = &overlay{s, map[string]*string{}}
+	files = slices.Clone(files)
 	if undo {
 		slices.Reverse(files)
 	}
@@ -115,10 +118,11 @@ func (s *Snapshot) replay(files []*patch.File, undo bool) (o *overlay, misfit st
 		content, exists := o.text(from)
 		_, taken := o.text(to)
 		content, fits := f.Apply(content, undo)
-		if !fits || from != "" && !exists || from != to && taken {
+		if !fits || (from != "" && !exists) || (from != to && taken) {
 			return nil, cmp.Or(f.Path, f.OldPath)
 		}
-		if o.texts[from] = nil; to != "" {
+		o.texts[from] = nil
+		if to != "" {
 			o.texts[to] = &content
 		}
 	}

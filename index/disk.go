@@ -68,7 +68,8 @@ func (d *disk) with(buffers map[string]*buffer, last *Snapshot) (*tree, []*File)
 	var t *tree
 	if last != nil && last.disk.tree == d.tree && len(last.paths) == len(d.paths)+len(unsaved) &&
 		!slices.ContainsFunc(unsaved, func(name string) bool { return !last.IsFile(name) }) {
-		if t = last.tree; last.disk == d {
+		t = last.tree
+		if last.disk == d {
 			return t, last.files.saved
 		}
 	} else {

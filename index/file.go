@@ -126,12 +126,14 @@ func (f *File) restore(encoded []byte) {
 func (f *File) parse(content string) (encoded []byte) {
 	switch roleOf(f.Path) {
 	case asSource:
-		if encoded, f.Problem = source.EncodedFacts(f.Path, content); f.Problem == nil {
+		encoded, f.Problem = source.EncodedFacts(f.Path, content)
+		if f.Problem == nil {
 			f.restore(encoded)
 		}
 	case asDoc:
 		mdx := strings.EqualFold(path.Ext(f.Path), ".mdx")
-		if f.Doc, f.Problem = source.Guard(func() (*markdown.Doc, error) { return markdown.Parse(content, mdx) }); f.Problem == nil {
+		f.Doc, f.Problem = source.Guard(func() (*markdown.Doc, error) { return markdown.Parse(content, mdx) })
+		if f.Problem == nil {
 			encoded = store.Encode(f.Doc)
 		}
 	case asModel:
@@ -147,7 +149,8 @@ func (f *File) parse(content string) (encoded []byte) {
 		f.Accepted, f.Problem = accepted.Parse(content)
 	case asReview:
 		var problem *review.Error
-		if f.Review, problem = review.Parse(content); problem != nil {
+		f.Review, problem = review.Parse(content)
+		if problem != nil {
 			f.Problem = problem
 		}
 	}

@@ -97,12 +97,14 @@ func (s *Snapshot) link() *linking {
 	var stale, redeclared []int32
 	last := s.workspace.lastLinking.Load()
 	if last != nil && last.modules == s.modules {
-		if stale, redeclared = last.changes(s.files); len(stale) == 0 {
+		stale, redeclared = last.changes(s.files)
+		if len(stale) == 0 {
 			l.links, l.graph, l.folders, l.unresolved, l.verifiers = last.links, last.graph, last.folders, last.unresolved, last.verifiers
 			s.workspace.lastLinking.Store(l)
 			return l
 		}
-		l.links, out = slices.Clone(last.links), make([][]graph.Edge, len(s.paths))
+		l.links = slices.Clone(last.links)
+		out = make([][]graph.Edge, len(s.paths))
 		for v := range out {
 			out[v] = last.graph.Out(int32(v))
 		}
@@ -115,7 +117,8 @@ func (s *Snapshot) link() *linking {
 		parallel.Each(context.Background(), len(vertices), func(i int) {
 			v := vertices[i]
 			links := linker(s.paths[v])
-			if out[v] = s.edgesOf(v, links.Links); links.Release != nil {
+			out[v] = s.edgesOf(v, links.Links)
+			if links.Release != nil {
 				links.Release()
 			}
 			links.Links, links.Release = nil, nil
@@ -127,7 +130,8 @@ func (s *Snapshot) link() *linking {
 	for _, v := range redeclared {
 		scopes[last.links[v].Scope], scopes[l.links[v].Scope] = true, true
 	}
-	if delete(scopes, ""); len(scopes) > 0 {
+	delete(scopes, "")
+	if len(scopes) > 0 {
 		relink(slices.DeleteFunc(slices.Clone(s.byRole[asSource]), func(v int32) bool {
 			return !slices.ContainsFunc(l.links[v].Reads, func(scope string) bool { return scopes[scope] })
 		}))

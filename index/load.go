@@ -25,7 +25,7 @@ type loader struct {
 func (l *loader) reuse(v int32) bool {
 	was, ok := l.old.number[l.disk.paths[v]]
 	if !ok || !l.old.complete || !l.old.stamps[was].Settled || !l.old.stamps[was].equal(l.disk.stamps[v]) ||
-		l.old.tree != l.disk.tree && l.old.role(l.disk.paths[v]) != l.disk.role(l.disk.paths[v]) {
+		(l.old.tree != l.disk.tree && l.old.role(l.disk.paths[v]) != l.disk.role(l.disk.paths[v])) {
 		return false
 	}
 	if l.old.files[was].isDue() {
@@ -84,7 +84,8 @@ func (l *loader) loadBatch(ctx context.Context, batch []int32) {
 	for _, v := range batch {
 		if l.identify(v) {
 			f := l.disk.files[v]
-			pending, wanted[f.cacheKey()] = append(pending, v), append(wanted[f.cacheKey()], f)
+			pending = append(pending, v)
+			wanted[f.cacheKey()] = append(wanted[f.cacheKey()], f)
 		}
 	}
 	delete(wanted, "")
@@ -126,7 +127,8 @@ func (l *loader) identify(v int32) bool {
 		}
 		return false
 	}
-	if f.ID = l.knownID(v); f.ID == "" && !l.fetch(f) {
+	f.ID = l.knownID(v)
+	if f.ID == "" && !l.fetch(f) {
 		return false
 	}
 	if existed && l.old.files[was].ID == f.ID && !l.old.files[was].mayPass() {
@@ -147,7 +149,8 @@ func (l *loader) fetch(f *File) bool {
 	if err == nil {
 		f.content, err = source.Decode(raw)
 	}
-	if f.Problem, f.ID = err, ""; err == nil {
+	f.Problem, f.ID = err, ""
+	if err == nil {
 		f.ID, f.kept = git.BlobID(raw), true
 	}
 	return err == nil

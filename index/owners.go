@@ -28,12 +28,14 @@ func (s *Snapshot) ownership() *owners {
 		o.of = make([]int32, len(s.paths))
 		o.owned, o.annotated = make([][]int32, len(s.Model.Nodes)), make([][]int32, len(s.Model.Nodes))
 		for v, f := range s.All() {
-			if o.of[v] = lang.None; len(s.Model.Nodes) == 0 {
+			o.of[v] = lang.None
+			if len(s.Model.Nodes) == 0 {
 				continue
 			}
 			owner := s.Model.Owner(f.Path, f.Facts)
 			if owner != nil {
-				o.of[v], o.owned[owner.Index] = owner.Index, append(o.owned[owner.Index], int32(v))
+				o.of[v] = owner.Index
+				o.owned[owner.Index] = append(o.owned[owner.Index], int32(v))
 			}
 			for _, annotation := range annotationsOf(f) {
 				if node := s.Model.Node(annotation.Value); node != nil && node != owner && annotation.Symbol != "" {

@@ -63,7 +63,8 @@ func (s *Snapshot) traceEdges(v int32) []graph.Edge {
 		return nil
 	}
 	if f.Item != nil {
-		if kind = TracesTo; s.Requirements().DocumentOf(f.Path) == nil {
+		kind = TracesTo
+		if s.Requirements().DocumentOf(f.Path) == nil {
 			return nil
 		}
 	}

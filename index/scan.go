@@ -68,7 +68,8 @@ func (w *Workspace) Scan(ctx context.Context, progress Progress) (changed bool, 
 		w.advance(func() { w.disk = &early })
 		progress(0, len(sources))
 	}
-	if l.load(ctx, sources, progress); ctx.Err() != nil {
+	l.load(ctx, sources, progress)
+	if ctx.Err() != nil {
 		return false, ctx.Err()
 	}
 	if !old.complete {
@@ -98,7 +99,8 @@ func (w *Workspace) Refresh(ctx context.Context, names []string) (changed bool, 
 	w.scanning.Lock()
 	old := w.currentDisk()
 	d := *old
-	d.files, d.stamps = slices.Clone(old.files), slices.Clone(old.stamps)
+	d.files = slices.Clone(old.files)
+	d.stamps = slices.Clone(old.stamps)
 	var stale []int32
 	for _, name := range names {
 		v, known := old.number[name]
@@ -107,11 +109,13 @@ func (w *Workspace) Refresh(ctx context.Context, names []string) (changed bool, 
 			w.scanning.Unlock()
 			return w.Scan(ctx, nil)
 		}
-		d.stamps[v], stale = stampOf(info, time.Now()), append(stale, v)
+		d.stamps[v] = stampOf(info, time.Now())
+		stale = append(stale, v)
 	}
 	defer w.scanning.Unlock()
 	slices.Sort(stale)
-	if (&loader{Workspace: w, disk: &d, old: old}).load(ctx, slices.Compact(stale), nil); ctx.Err() != nil {
+	(&loader{Workspace: w, disk: &d, old: old}).load(ctx, slices.Compact(stale), nil)
+	if ctx.Err() != nil {
 		return false, ctx.Err()
 	}
 	return w.adopt(old, &d), nil
@@ -168,7 +172,8 @@ func (w *Workspace) list(ctx context.Context, old *disk) (*disk, error) {
 				d.ignores += fmt.Sprint(entry.Path, info.Size(), info.ModTime())
 			}
 		}
-		paths, d.tracked = append(paths, entry.Path), append(d.tracked, entry.Tracked)
+		paths = append(paths, entry.Path)
+		d.tracked = append(d.tracked, entry.Tracked)
 	}
 	d.tree, d.files, d.head = old.tree, make([]*File, len(paths)), <-head
 	if !slices.Equal(paths, old.paths) || d.ignores != old.ignores || !maps.Equal(d.links, old.links) || !maps.Equal(d.opaque, old.opaque) {

@@ -231,7 +231,8 @@ func (w *Workspace) build(d *disk, buffers map[string]*buffer) *Snapshot {
 		s.modules = newModules(s.tree, w)
 		s.modules.requirements = sync.OnceValue(s.loadRequirements(s.modules))
 	}
-	s.linked, s.symbols = sync.OnceValue(s.link), sync.OnceValue(s.tabulateSymbols)
+	s.linked = sync.OnceValue(s.link)
+	s.symbols = sync.OnceValue(s.tabulateSymbols)
 	w.built = s
 	return s
 }

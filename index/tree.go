@@ -77,7 +77,7 @@ func newTree(paths []string, filter *listing.Filter) *tree {
 // role is roleOf, less what is worth reading only beside requirements.
 func (t *tree) role(file string) role {
 	r := roleOf(file)
-	if r == asItem && !t.IsFile(path.Join(path.Dir(file), requirement.DocumentFile)) || r == asOtherCode && len(t.byRole[asJambSettings]) == 0 {
+	if (r == asItem && !t.IsFile(path.Join(path.Dir(file), requirement.DocumentFile))) || (r == asOtherCode && len(t.byRole[asJambSettings]) == 0) {
 		return unread
 	}
 	return r

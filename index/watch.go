@@ -142,7 +142,8 @@ func (w *Workspace) watchEvents(ctx context.Context, add addWatch, refresh func(
 			if err != nil {
 				return err
 			}
-			pending, rewatch = append(pending[:len(pending):len(pending)], name), rewatch || signaturesListing(name)
+			pending = append(pending[:len(pending):len(pending)], name)
+			rewatch = rewatch || signaturesListing(name)
 			if len(pending) > 1000 {
 				pending = everything
 			}
@@ -170,7 +171,7 @@ func (w *Workspace) watchEvents(ctx context.Context, add addWatch, refresh func(
 
 // interpret returns the path to refresh for an event.
 func (w *Workspace) interpret(event fsnotify.Event) (name string, matters bool) {
-	if r := w.repository.Load().git; within(event.Name, w.dotGit()) || r != nil && (within(event.Name, r.Folder) || within(event.Name, r.Common)) {
+	if r := w.repository.Load().git; within(event.Name, w.dotGit()) || (r != nil && (within(event.Name, r.Folder) || within(event.Name, r.Common))) {
 		return ".", !strings.HasSuffix(event.Name, ".lock") && event.Op != fsnotify.Chmod
 	}
 	relative, err := filepath.Rel(w.real, event.Name)
@@ -200,7 +201,7 @@ func (w *Workspace) watchBelow(watcher watches, folder string) error {
 		return err
 	}
 	return listing.Walk(w.real, folder, func(name string, isFolder bool) bool {
-		return !isFolder || !d.IsFolder(name) && !strings.HasPrefix(name, ".archls") && (d.opaque[name] || d.filter.Ignored(name, true))
+		return !isFolder || (!d.IsFolder(name) && !strings.HasPrefix(name, ".archls") && (d.opaque[name] || d.filter.Ignored(name, true)))
 	}, func(name string, _ fs.DirEntry) error { return add(name) })
 }
 

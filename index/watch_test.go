@@ -83,7 +83,8 @@ func TestPollRests(t *testing.T) {
 					t.Errorf("with scans of %v it rested for %v", scan, rested)
 				}
 				took := scan
-				if scans++; scans == 2 {
+				scans++
+				if scans == 2 {
 					took = 30 * time.Second
 				}
 				time.Sleep(took)
@@ -99,8 +100,11 @@ func TestPollRests(t *testing.T) {
 
 func TestDropSwappedFolders(t *testing.T) {
 	root := t.TempDir()
-	a, b, aside := filepath.Join(root, "a"), filepath.Join(root, "b"), filepath.Join(root, "aside")
-	innerA, innerB := filepath.Join(a, "inner"), filepath.Join(b, "inner")
+	a := filepath.Join(root, "a")
+	b := filepath.Join(root, "b")
+	aside := filepath.Join(root, "aside")
+	innerA := filepath.Join(a, "inner")
+	innerB := filepath.Join(b, "inner")
 	system, err := fsnotify.NewBufferedWatcher(100)
 	if err != nil {
 		t.Fatal(err)
@@ -113,7 +117,8 @@ func TestDropSwappedFolders(t *testing.T) {
 	); err != nil {
 		t.Fatal(err)
 	}
-	if ws.drop(root); len(ws.WatchList()) > 0 {
+	ws.drop(root)
+	if len(ws.WatchList()) > 0 {
 		t.Errorf("still watched: %v", ws.WatchList())
 	}
 }

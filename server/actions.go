@@ -15,7 +15,7 @@ import (
 func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionParams) (any, error) {
 	actions := []protocol.CodeAction{}
 	v := s.guestView(call, params.TextDocument.URI)
-	if v == nil || !v.settings.Diagnostics || v.inSource() || len(params.Context.Only) > 0 && !slices.Contains(params.Context.Only, protocol.CodeActionKindQuickFix) {
+	if v == nil || !v.settings.Diagnostics || v.inSource() || (len(params.Context.Only) > 0 && !slices.Contains(params.Context.Only, protocol.CodeActionKindQuickFix)) {
 		return actions, nil
 	}
 	m, isDoc := v.mapper(v.path), v.File(v.path).Doc != nil
@@ -26,8 +26,8 @@ func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionPara
 		// A cursor anywhere on the line will do, if the editor names no diagnostic.
 		d, span := v.diagnostic(f), m.spanOf(params.Range)
 		if f.Path != v.path || d.Range.End.Line < params.Range.Start.Line || d.Range.Start.Line > params.Range.End.Line ||
-			len(params.Context.Diagnostics) > 0 && (f.Span.End < span.Start || f.Span.Start > span.End) &&
-				!slices.ContainsFunc(params.Context.Diagnostics, func(named protocol.Diagnostic) bool { return named.Range == d.Range }) {
+			(len(params.Context.Diagnostics) > 0 && (f.Span.End < span.Start || f.Span.Start > span.End) &&
+				!slices.ContainsFunc(params.Context.Diagnostics, func(named protocol.Diagnostic) bool { return named.Range == d.Range })) {
 			continue
 		}
 		here = append(here, f)

@@ -62,7 +62,7 @@ func (b *diagnosticStore) post(v *view, entries map[string]*entry, whole bool) {
 		b.entries, b.sent = map[string]*entry{}, map[string]sent{}
 	}
 	for name, old := range b.entries {
-		if entries[name] == nil && (whole || v.pinned.open[name] != nil && !markdown.IsDoc(name) && old.status == nil) {
+		if entries[name] == nil && (whole || (v.pinned.open[name] != nil && !markdown.IsDoc(name) && old.status == nil)) {
 			entries[name] = &entry{generation: v.pinned.generation}
 		}
 	}
@@ -70,12 +70,12 @@ func (b *diagnosticStore) post(v *view, entries map[string]*entry, whole bool) {
 	docs, verdictsDiffer := b.statuses(), b.docs.Load() == nil
 	for name, e := range entries {
 		old := b.entries[name]
-		if old != nil && (old.generation > e.generation || old.generation == e.generation && old.whole && !whole || e.quick && old.status != nil) {
+		if old != nil && (old.generation > e.generation || (old.generation == e.generation && old.whole && !whole) || (e.quick && old.status != nil)) {
 			continue
 		}
 		e.whole = whole
 		b.entries[name], touched = e, append(touched, name)
-		if was := docs[name]; (was == nil) != (e.status == nil) || was != nil && (was.Verdict != e.status.Verdict || was.Reason != e.status.Reason || was.Held != e.status.Held) {
+		if was := docs[name]; (was == nil) != (e.status == nil) || (was != nil && (was.Verdict != e.status.Verdict || was.Reason != e.status.Reason || was.Held != e.status.Held)) {
 			verdictsDiffer = true
 		}
 	}
@@ -126,7 +126,8 @@ func (b *diagnosticStore) publish(now pinned, names []string) {
 		if is != b.sent[name] {
 			s.notify(protocol.ServerTextDocumentPublishDiagnostics, params)
 		}
-		if b.sent[name] = is; is == (sent{}) {
+		b.sent[name] = is
+		if is == (sent{}) {
 			delete(b.sent, name)
 		}
 	}

@@ -68,7 +68,8 @@ func (f *folder) diagnoseAll() {
 		})
 		f.diagnostics.settle(p.generation)
 		pause := min(max(minPause, 2*time.Since(start)), maxPause)
-		if f.Flush(); first {
+		f.Flush()
+		if first {
 			bar.end()
 			index.ReleaseMemory()
 			pause = minPause
@@ -135,7 +136,8 @@ func (v *view) diagnose(options gate.Options) {
 			continue
 		}
 		e := at(f.Path)
-		e.findings, e.diagnostics = append(e.findings, f), append(e.diagnostics, v.diagnostic(f))
+		e.findings = append(e.findings, f)
+		e.diagnostics = append(e.diagnostics, v.diagnostic(f))
 		e.notes = append(e.notes, v.notes(f)...)
 	}
 	v.pinned.diagnostics.post(v, entries, options.Docs == nil)

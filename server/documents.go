@@ -82,7 +82,8 @@ func (s *session) setDocument(uri protocol.DocumentUri, d *document) {
 	}
 	next := &state{folders: old.folders, documents: map[string]*document{}}
 	maps.Copy(next.documents, old.documents)
-	if next.documents[file] = d; d == nil {
+	next.documents[file] = d
+	if d == nil {
 		delete(next.documents, file)
 	}
 	s.state.Store(next)

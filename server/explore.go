@@ -126,7 +126,8 @@ func (v *view) blastRadius(a argument) (picture, error) {
 	for _, c := range drawn.Columns {
 		boxes := make([]item, len(c.Targets))
 		for i, t := range c.Targets {
-			if boxes[i] = v.item(t); len(v.pinned.diagnostics.statuses().Stale(v.mentions().Docs(t))) > 0 {
+			boxes[i] = v.item(t)
+			if len(v.pinned.diagnostics.statuses().Stale(v.mentions().Docs(t))) > 0 {
 				boxes[i].Verdict = freshness.Stale
 			}
 		}

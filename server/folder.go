@@ -160,7 +160,8 @@ func (f *folder) setDocument(file string, d *document) {
 	}
 	f.advance(func() {
 		f.open = maps.Clone(f.open)
-		if f.open[name] = d; d != nil {
+		f.open[name] = d
+		if d != nil {
 			f.SetBuffer(name, d.content, d.edited)
 		} else {
 			delete(f.open, name)

@@ -14,7 +14,7 @@ const hoverTimeout = 700 * time.Millisecond
 
 func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
 	v := s.view(call, params.TextDocument.URI, hoverTimeout)
-	if v == nil || !v.settings.Hover || v.inSource() && !v.settings.Source.Hover {
+	if v == nil || !v.settings.Hover || (v.inSource() && !v.settings.Source.Hover) {
 		return nil, nil
 	}
 	occurrence, found := v.occurrence(params.Position)

@@ -32,7 +32,7 @@ func (s *session) guestView(call *glsp.Context, uri protocol.DocumentUri) *view 
 // language's own server gives the code.
 func (s *session) references(call *glsp.Context, params *protocol.ReferenceParams) ([]protocol.Location, error) {
 	v := s.guestView(call, params.TextDocument.URI)
-	if v == nil || !v.settings.References || v.inSource() && !v.settings.Source.References {
+	if v == nil || !v.settings.References || (v.inSource() && !v.settings.Source.References) {
 		return nil, nil
 	}
 	occurrence, _ := v.occurrence(params.Position)
@@ -57,7 +57,8 @@ func (s *session) definition(call *glsp.Context, params *protocol.DefinitionPara
 		return nil, nil
 	}
 	occurrence, _ := v.occurrence(params.Position)
-	if v, occurrence = v.follow(occurrence); v == nil || occurrence.Foreign == "" && v.isGuest(occurrence) {
+	v, occurrence = v.follow(occurrence)
+	if v == nil || (occurrence.Foreign == "" && v.isGuest(occurrence)) {
 		return nil, nil
 	}
 	var locations []protocol.Location

@@ -15,15 +15,17 @@ const showDependents = "archls.showDependents"
 func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
 	lenses := []protocol.CodeLens{}
 	v := s.view(call, params.TextDocument.URI, forever)
-	if v == nil || !v.settings.CodeLens || v.inSource() && !v.settings.Source.CodeLens {
+	if v == nil || !v.settings.CodeLens || (v.inSource() && !v.settings.Source.CodeLens) {
 		return lenses, nil
 	}
-	hover, occurrences := v.hover(), navigate.Lenses(v.Snapshot, v.path)
+	hover := v.hover()
+	occurrences := navigate.Lenses(v.Snapshot, v.path)
 	for _, occurrence := range occurrences {
 		if err := v.ctx.Err(); err != nil {
 			return nil, err
 		}
-		radius, at := v.radius(occurrence.Targets[0]), v.mapper(v.path).rangeOf(occurrence.Span)
+		radius := v.radius(occurrence.Targets[0])
+		at := v.mapper(v.path).rangeOf(occurrence.Span)
 		foreignDependents, elsewhere := v.foreignDependents(radius.Target)
 		title := hover.Lens(radius) + report.LensAcross(foreignDependents)
 		if len(occurrences) > 1 && occurrences[0].Span == occurrence.Span && occurrences[1].Span == occurrence.Span { // a doc of several nodes

@@ -21,7 +21,8 @@ func newMapper(content string) mapper { return mapper{text.NewLines(content)} }
 func (m mapper) offset(p protocol.Position) int {
 	line, units := m.Span(int(p.Line)), 0
 	for i, r := range line.In(m.Content) {
-		if units += utf16.RuneLen(r); units > int(p.Character) {
+		units += utf16.RuneLen(r)
+		if units > int(p.Character) {
 			return int(line.Start) + i
 		}
 	}

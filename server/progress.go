@@ -64,7 +64,8 @@ type status struct {
 }
 
 func (s *session) sendStatus(f *folder, now status) {
-	if now.Folder = uriOf(f.Root); s.client.wantsStatus {
+	now.Folder = uriOf(f.Root)
+	if s.client.wantsStatus {
 		s.notify("archls/status", now)
 	}
 }

@@ -33,8 +33,10 @@ func (v *view) previewReview(argument) (preview, error) {
 		return preview{}, err
 	}
 	p := preview{Path: v.path, proposal: proposals[0], Changes: len(proposals[0].Changes)}
-	p.Text, p.Token = report.Review(v.Snapshot, p.proposal), string(git.BlobID([]byte(p.proposal.Content)))
-	if p.Before, p.After = report.ReviewSides(p.proposal); p.Changes > 0 {
+	p.Text = report.Review(v.Snapshot, p.proposal)
+	p.Token = string(git.BlobID([]byte(p.proposal.Content)))
+	p.Before, p.After = report.ReviewSides(p.proposal)
+	if p.Changes > 0 {
 		p.Source = p.proposal.Changes[0].Place.Path
 	}
 	return p, nil

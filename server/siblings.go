@@ -25,7 +25,8 @@ func (v *view) siblings() siblings {
 			}
 			other = f.pin().view(v.ctx)
 		}
-		all.Repositories, all.views[other.Snapshot] = append(all.Repositories, other.Snapshot), other
+		all.Repositories = append(all.Repositories, other.Snapshot)
+		all.views[other.Snapshot] = other
 	}
 	return all
 }

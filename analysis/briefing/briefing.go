@@ -121,7 +121,8 @@ func (b *Briefing) judge(ctx context.Context, mentions *resolve.Mentions, t reso
 	docs = append(docs, mentions.Docs(t)...)
 	for _, mention := range mentions.Of(t) {
 		if _, seen := first[mention.Path]; !seen {
-			if first[mention.Path] = mention.Place; !slices.Contains(docs, mention.Path) {
+			first[mention.Path] = mention.Place
+			if !slices.Contains(docs, mention.Path) {
 				docs = append(docs, mention.Path)
 			}
 		}

@@ -182,7 +182,8 @@ func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Ana
 		func() { a.readEdits(ctx) },
 		func() { a.FileGraph() },
 	}
-	if parallel.Each(ctx, len(steps), func(i int) { steps[i]() }); ctx.Err() != nil {
+	parallel.Each(ctx, len(steps), func(i int) { steps[i]() })
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
 	if noRecentCommits != nil {

@@ -36,7 +36,8 @@ func IsFix(subject string) bool {
 func (a *analyzer) classify() {
 	c, sum := Classification{Kind: "unknown", Evidence: []Factor{}}, 0
 	add := func(name string, points int, format string, args ...any) {
-		c.Evidence, sum = append(c.Evidence, Factor{name, points, fmt.Sprintf(format, args...)}), sum+points
+		c.Evidence = append(c.Evidence, Factor{name, points, fmt.Sprintf(format, args...)})
+		sum = sum + points
 	}
 	if branch := a.diff.Branch; fixBranch.MatchString(branch) {
 		add("branch", 2, "the branch is `%s`", branch)
@@ -46,7 +47,8 @@ func (a *analyzer) classify() {
 	var fixes, features []string
 	blames := false
 	for _, commit := range a.diff.Commits {
-		if blames = blames || fixTrailer.MatchString(commit.Body); IsFix(commit.Subject) {
+		blames = blames || fixTrailer.MatchString(commit.Body)
+		if IsFix(commit.Subject) {
 			fixes = append(fixes, commit.Subject)
 		} else if kind := conventional.FindStringSubmatch(commit.Subject); featureSubject.MatchString(commit.Subject) && (kind == nil || kind[1] == "feat") {
 			features = append(features, commit.Subject)

@@ -55,7 +55,7 @@ const mostSymbols = 2000
 func (a *analyzer) findDependents(ctx context.Context) (err error) {
 	before := a.Snapshot
 	if slices.ContainsFunc(a.edits, func(e *edit) bool {
-		return e.OldPath != "" && e.OldPath != e.Path || slices.ContainsFunc(e.symbols, func(s Symbol) bool { return s.Change == Removed })
+		return (e.OldPath != "" && e.OldPath != e.Path) || slices.ContainsFunc(e.symbols, func(s Symbol) bool { return s.Change == Removed })
 	}) {
 		if before, err = a.diff.Before(); err != nil {
 			return err
@@ -80,7 +80,8 @@ func (a *analyzer) findDependents(ctx context.Context) (err error) {
 		if v, ok := before.Vertex(e.OldPath); ok && before != a.Snapshot && (e.OldPath != e.Path || len(e.symbols) > 0) {
 			for _, edge := range before.FileGraph().In(v) {
 				importer := before.Paths()[edge.From]
-				if a.former = append(a.former, importer); e.file.Status == "renamed" && edge.Cause.Trace == 0 && a.IsFile(importer) && !a.changed(importer) && !a.imports(importer, e.Path) {
+				a.former = append(a.former, importer)
+				if e.file.Status == "renamed" && edge.Cause.Trace == 0 && a.IsFile(importer) && !a.changed(importer) && !a.imports(importer, e.Path) {
 					a.stranded = append(a.stranded, importer)
 				}
 			}
@@ -114,7 +115,8 @@ func (a *analyzer) findUsers(ctx context.Context, before *index.Snapshot) {
 	a.Symbols = []Symbol{}
 	oldPaths := map[string]string{}
 	for _, e := range a.edits {
-		a.Symbols, oldPaths[e.Name()] = append(a.Symbols, e.symbols...), e.OldPath
+		a.Symbols = append(a.Symbols, e.symbols...)
+		oldPaths[e.Name()] = e.OldPath
 	}
 	if len(a.Symbols) > mostSymbols {
 		a.Unknown = append(a.Unknown, fmt.Sprintf("Users were looked up for only the first %d of %d changed symbols", mostSymbols, len(a.Symbols)))
@@ -153,7 +155,7 @@ func (a *analyzer) group(reached []int32) {
 		return groups[id]
 	}
 	for _, e := range a.edits {
-		if v, ok := a.Vertex(e.Path); e.isCode() || !e.file.Cosmetic && !e.file.Test && (a.Model.Owner(e.Name(), nil) != nil || ok && len(a.FileGraph().In(v)) > 0 && a.At(v).Item == nil) {
+		if v, ok := a.Vertex(e.Path); e.isCode() || (!e.file.Cosmetic && !e.file.Test && (a.Model.Owner(e.Name(), nil) != nil || (ok && len(a.FileGraph().In(v)) > 0 && a.At(v).Item == nil))) {
 			g := at(e.Name(), 0)
 			g.Changed = append(g.Changed, e.Name())
 		}
@@ -165,9 +167,11 @@ func (a *analyzer) group(reached []int32) {
 		}
 		g := at(name, distance)
 		if distance == 1 {
-			g.Direct, a.Dependents.Direct = append(g.Direct, name), a.Dependents.Direct+1
+			g.Direct = append(g.Direct, name)
+			a.Dependents.Direct = a.Dependents.Direct + 1
 		} else {
-			g.Transitive, a.Dependents.Transitive = append(g.Transitive, name), a.Dependents.Transitive+1
+			g.Transitive = append(g.Transitive, name)
+			a.Dependents.Transitive = a.Dependents.Transitive + 1
 		}
 		for _, e := range a.FileGraph().Out(v) {
 			if nearer, ok := a.distance[e.To]; ok && nearer < distance {

@@ -31,7 +31,8 @@ func (a *analyzer) findEntryPoints() {
 	add := func(kind, name, file string) {
 		if v, ok := a.Vertex(file); ok && a.At(v).IsSource() {
 			if _, reached := a.distance[v]; reached {
-				named[file], a.EntryPoints = true, append(a.EntryPoints, EntryPoint{kind, name, file})
+				named[file] = true
+				a.EntryPoints = append(a.EntryPoints, EntryPoint{kind, name, file})
 			}
 		}
 	}
@@ -57,7 +58,7 @@ func (a *analyzer) isMain(f *index.File) bool {
 		return path.Base(f.Path) == "__main__.py" || runAsScript.MatchString(a.Text(f.Path))
 	}
 	return slices.ContainsFunc(f.Facts.Decls, func(d lang.Decl) bool {
-		return d.Name == "main" && (d.Kind == lang.Function && (path.Ext(f.Path) != ".go" || f.Facts.Package == "main") || d.Kind == lang.Method && path.Ext(f.Path) == ".java")
+		return d.Name == "main" && ((d.Kind == lang.Function && (path.Ext(f.Path) != ".go" || f.Facts.Package == "main")) || (d.Kind == lang.Method && path.Ext(f.Path) == ".java"))
 	})
 }
 
@@ -123,7 +124,8 @@ func (a *analyzer) sourcesOf(folder, file string, follow bool) []string {
 	} else if follow {
 		launcher := strings.NewReplacer("', '", "/", `", "`, "/").Replace(a.Text(found[0]))
 		for _, word := range scriptFile.FindAllString(launcher, -1) {
-			if word = strings.TrimLeft(word, "./"); buildPath.MatchString(word) {
+			word = strings.TrimLeft(word, "./")
+			if buildPath.MatchString(word) {
 				found = append(append(found, a.sourcesOf(folder, word, false)...), a.sourcesOf(folder, "dist/"+path.Base(word), false)...)
 			}
 		}

@@ -124,7 +124,9 @@ func (a *analyzer) authors() []Reviewer {
 	for i, commit := range a.recentCommits {
 		touched := slices.DeleteFunc(slices.Clone(commit.Paths), func(name string) bool { return !wanted[name] })
 		if who := commit.Author; len(touched) > 0 && len(commit.Paths) <= sweep && !strings.HasSuffix(who, "[bot]") {
-			weight[who], commits[who], files[who] = weight[who]+2*len(a.recentCommits)-i, commits[who]+1, append(files[who], touched...)
+			weight[who] = weight[who] + 2*len(a.recentCommits) - i
+			commits[who] = commits[who] + 1
+			files[who] = append(files[who], touched...)
 		}
 	}
 	for _, commit := range a.diff.Commits {

@@ -31,15 +31,19 @@ const hotspotFixes = 3
 func (a *analyzer) score() {
 	r := Risk{Factors: []Factor{}}
 	add := func(name string, points, most int, format string, args ...any) {
-		if points = min(points, most, 100-r.Score); points > 0 {
-			r.Factors, r.Score = append(r.Factors, Factor{name, points, fmt.Sprintf(format, args...)}), r.Score+points
+		points = min(points, most, 100-r.Score)
+		if points > 0 {
+			r.Factors = append(r.Factors, Factor{name, points, fmt.Sprintf(format, args...)})
+			r.Score = r.Score + points
 		}
 	}
 	var code, untested []string
 	lines, testChanged := 0, false
 	for _, e := range a.edits {
-		if testChanged = testChanged || e.file.Test && !e.file.Cosmetic; e.isCode() {
-			code, lines = append(code, e.Name()), lines+e.file.Added+e.file.Removed
+		testChanged = testChanged || (e.file.Test && !e.file.Cosmetic)
+		if e.isCode() {
+			code = append(code, e.Name())
+			lines = lines + e.file.Added + e.file.Removed
 			// Four reach the factor's cap, and each costs a walk of the graph.
 			if f := a.File(e.Path); f != nil && f.Facts != nil && len(untested) < 4 && len(code) < 200 && wantsTest(e.Path) && a.isUnmeasured(e.Path) && !a.isTested(e.Path) {
 				untested = append(untested, e.Path)

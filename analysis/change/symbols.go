@@ -93,7 +93,8 @@ func (a *analyzer) compare(e *edit) {
 	add := func(signature lang.Signature, lines *text.Lines, how string) {
 		e.symbols = append(e.symbols, Symbol{e.Name(), signature.Symbol(), signature.Kind.String(), lines.Number(signature.NameSpan.Start) + 1, how, signature.Public, []string{}, signature.Decl, false})
 	}
-	now, then := text.NewLines(content), text.NewLines(e.OldText())
+	now := text.NewLines(content)
+	then := text.NewLines(e.OldText())
 	for _, signature := range after.Signatures {
 		switch old, existed := before.Signature(signature.Symbol()); {
 		case !existed:

@@ -142,7 +142,7 @@ func (s *selector) addPrototypes(f *index.File) {
 	for _, e := range s.FileGraph().Out(v) {
 		if header := s.At(e.To); !s.seen[e.To] && (source.IsHeader(header.Path) || path.Ext(f.Path) == ".rs") && header.Facts != nil && slices.ContainsFunc(f.Facts.Decls, func(d lang.Decl) bool {
 			return d.Kind <= lang.Method && slices.ContainsFunc(header.Facts.Decls, func(h lang.Decl) bool {
-				return h.Name == d.Owner || h.Name == d.Name && h.Owner == d.Owner && source.IsHeader(header.Path)
+				return h.Name == d.Owner || (h.Name == d.Name && h.Owner == d.Owner && source.IsHeader(header.Path))
 			})
 		}) {
 			s.add(header.Path)
@@ -153,12 +153,12 @@ func (s *selector) addPrototypes(f *index.File) {
 // holdsTests reports whether a test runner would be given a file. What only helps tests is not.
 func (s *selector) holdsTests(f *index.File) bool {
 	switch extension := path.Ext(f.Path); {
-	case lang.IsFixture(f.Path) || !f.IsSource() && !IsTest(f.Path):
+	case lang.IsFixture(f.Path) || (!f.IsSource() && !IsTest(f.Path)):
 		return false
 	case extension == ".go":
 		return strings.HasSuffix(f.Path, "_test.go")
 	case extension == ".rs":
-		return f.Test && path.Base(path.Dir(f.Path)) == "tests" || rustTest.MatchString(s.Text(f.Path))
+		return (f.Test && path.Base(path.Dir(f.Path)) == "tests") || rustTest.MatchString(s.Text(f.Path))
 	case !f.IsSource():
 		return source.LacksParser(f.Path) || extension == ".sh"
 	}
@@ -203,5 +203,5 @@ func (a *analyzer) isTested(name string) bool {
 	s.add(name)
 	s.spread()
 	node := a.Owner(name)
-	return node != nil && len(node.Tests) > 0 || slices.ContainsFunc(s.queue, func(v int32) bool { return s.holdsTests(a.At(v)) })
+	return (node != nil && len(node.Tests) > 0) || slices.ContainsFunc(s.queue, func(v int32) bool { return s.holdsTests(a.At(v)) })
 }

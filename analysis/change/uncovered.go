@@ -47,7 +47,8 @@ func FileMeant(written string, files []string) (string, bool) {
 
 // sharedComponents counts the components that two paths end in.
 func sharedComponents(a, b string) int {
-	first, second := strings.Split(a, "/"), strings.Split(b, "/")
+	first := strings.Split(a, "/")
+	second := strings.Split(b, "/")
 	shared := 0
 	for shared < min(len(first), len(second)) && first[len(first)-1-shared] == second[len(second)-1-shared] {
 		shared++

@@ -34,7 +34,8 @@ type Untouched struct {
 func (a *analyzer) verify() {
 	v := &Verification{Verdict: "complete", Reasons: []string{}, UntouchedUsers: []Untouched{}, Reverts: a.reverts()}
 	doubt := func(verdict, format string, args ...any) {
-		if v.Reasons = append(v.Reasons, fmt.Sprintf(format, args...)); v.Verdict != "risky" {
+		v.Reasons = append(v.Reasons, fmt.Sprintf(format, args...))
+		if v.Verdict != "risky" {
 			v.Verdict = verdict
 		}
 	}
@@ -55,7 +56,7 @@ func (a *analyzer) verify() {
 	}
 	code := slices.ContainsFunc(a.edits, (*edit).isCode)
 	v.TestAdded = slices.ContainsFunc(a.edits, func(e *edit) bool {
-		return e.file.Test && !e.file.Cosmetic && e.file.Added > 0 || strings.HasSuffix(e.Path, ".rs") && e.addsText("#[test]")
+		return (e.file.Test && !e.file.Cosmetic && e.file.Added > 0) || (strings.HasSuffix(e.Path, ".rs") && e.addsText("#[test]"))
 	})
 	if len(removed) > 0 {
 		doubt("risky", "removed, but still used in files that were not touched: %s", few(removed))
@@ -110,7 +111,8 @@ func (a *analyzer) findReverts() []string {
 		tries := 0
 		for _, commit := range a.recentCommits {
 			if tries < 3 && slices.Contains(commit.Paths, e.Path) {
-				if tries++; a.past.WasBefore(commit.ID, e.Path, a.Text(e.Path)) {
+				tries++
+				if a.past.WasBefore(commit.ID, e.Path, a.Text(e.Path)) {
 					commits = append(commits, string(commit.ID))
 					break
 				}

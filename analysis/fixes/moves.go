@@ -41,7 +41,8 @@ func FollowMoves(ctx context.Context, mentions *resolve.Mentions, moves resolve.
 func followInModels(snapshot *index.Snapshot, moves resolve.Moves) []text.Edit {
 	var edits []text.Edit
 	for _, mention := range snapshot.Model.References {
-		file, to := moves.Apply(mention.Path), moves.Apply(mention.Value)
+		file := moves.Apply(mention.Path)
+		to := moves.Apply(mention.Value)
 		if mention.IsNode || (file == mention.Path && to == mention.Value) {
 			continue
 		}
@@ -58,7 +59,8 @@ func followInModels(snapshot *index.Snapshot, moves resolve.Moves) []text.Edit {
 // followInDoc returns the edits of each reference that needs some.
 func followInDoc(mentions *resolve.Mentions, doc string, moves resolve.Moves) (each [][]text.Edit) {
 	snapshot := mentions.Snapshot
-	before, after := resolve.NewSpeller(snapshot, doc, nil), resolve.NewSpeller(snapshot, doc, moves)
+	before := resolve.NewSpeller(snapshot, doc, nil)
+	after := resolve.NewSpeller(snapshot, doc, moves)
 	// A changelog's links should go on working, but its words tell of the past.
 	describes := snapshot.Model.Describes(doc, len(snapshot.Model.NodesOfDoc(doc)) > 0)
 	changesFolder := path.Dir(moves.Apply(doc)) != path.Dir(doc)

@@ -51,13 +51,15 @@ func partClaims(noun string, said, actual []lang.TypedName, complete bool) []cla
 	for i, part := range said {
 		is, exists := find(actual, part.Name)
 		if part.Name == "" || part.Name == "_" { // a type alone, known by its place
-			if part.Name, exists = strconv.Itoa(i+1), i < len(actual); exists {
+			part.Name, exists = strconv.Itoa(i+1), i < len(actual)
+			if exists {
 				is = actual[i]
 			}
 		} else {
 			claims = append(claims, claim{key: noun + "=" + part.Name, wrong: "it has no " + noun + " `" + part.Name + "`", holds: exists})
 		}
-		if shown[is.Name] = true; part.Type != "" {
+		shown[is.Name] = true
+		if part.Type != "" {
 			c := typeClaim(noun+"="+part.Name, "a "+noun+" is now", part.Type, is)
 			if !exists && said[i].Name != part.Name {
 				c.wrong, c.open = "it has no "+noun+" "+part.Name, false
@@ -112,12 +114,12 @@ func (s snippet) restated(actual lang.Signature) []string {
 	}
 	matching := 0
 	for i, part := range said {
-		if _, exists := find(has, part.Name); exists && part.Name != "" || part.Name == "" && i < len(has) && has[i].Type == part.Type {
+		if _, exists := find(has, part.Name); (exists && part.Name != "") || (part.Name == "" && i < len(has) && has[i].Type == part.Type) {
 			matching++
 		}
 	}
 	sameResult := isWritten(s.Result) && s.Result.Type == actual.Result.Type
-	if actual.Overloaded || len(said) > 0 && 2*matching <= len(said) || len(said) == 0 && !sameResult && s.Head.End < s.Span.End-1 {
+	if actual.Overloaded || (len(said) > 0 && 2*matching <= len(said)) || (len(said) == 0 && !sameResult && s.Head.End < s.Span.End-1) {
 		return nil
 	}
 	var keys []string

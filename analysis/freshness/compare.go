@@ -21,7 +21,7 @@ func compare(old, now []placed) []Change {
 		}
 		old = slices.DeleteFunc(old, func(was placed) bool {
 			candidates := waiting[key(was)]
-			if len(candidates) == 0 || onlyUnique && len(candidates) > 1 {
+			if len(candidates) == 0 || (onlyUnique && len(candidates) > 1) {
 				return false
 			}
 			match := &now[candidates[0]]

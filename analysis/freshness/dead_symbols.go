@@ -141,7 +141,7 @@ func (c *docCheck) isCoincidence(v source.Version, decl lang.Decl, form resolve.
 		return strings.Contains(in, `"`+decl.Name+`"`) || strings.Contains(in, `'`+decl.Name+`'`)
 	}
 	if decl.Kind == lang.Constant || decl.Kind == lang.Variable {
-		return quoted(decl.Span.In(content)) || strings.Contains(decl.Span.In(content), "."+decl.Name) || !decl.Public && quoted(content)
+		return quoted(decl.Span.In(content)) || strings.Contains(decl.Span.In(content), "."+decl.Name) || (!decl.Public && quoted(content))
 	}
 	return !decl.Public && quoted(content)
 }
@@ -185,9 +185,9 @@ func (c *docCheck) looksLikeReference(form resolve.Form) bool {
 			(qualifier == "" || len(c.resolver.Words(qualifier, 0)) > 0)
 	}
 	folder := path.Dir(form.Path)
-	return form.InPath && form.Call || folder != "." && folder != "/" && (folder[0] != '/' || path.Ext(form.Path) != "") && !strings.Contains(form.Path, " ") &&
+	return (form.InPath && form.Call) || (folder != "." && folder != "/" && (folder[0] != '/' || path.Ext(form.Path) != "") && !strings.Contains(form.Path, " ") &&
 		slices.ContainsFunc(c.resolver.Bases(form.Path), func(base string) bool { return c.snapshot.IsFolder(path.Join(base, folder)) }) &&
-		!slices.ContainsFunc(c.resolver.Bases(form.Path), func(base string) bool { return c.exists(path.Join(base, form.Path)) })
+		!slices.ContainsFunc(c.resolver.Bases(form.Path), func(base string) bool { return c.exists(path.Join(base, form.Path)) }))
 }
 
 // checkNeverResolved tells of a held doc's references that there is no sign of.
@@ -195,7 +195,7 @@ func (c *docCheck) checkNeverResolved(r *reference) {
 	if !c.Held || r.Kind != markdown.Code || r.entry != nil || !c.looksLikeReference(r.Form) {
 		return
 	}
-	if r.Form.Call && c.codeCalls(r.Form.Name()) || !r.Form.Call && (c.past.HasPathLiteral(r.Form.Path) || c.past.HasPathLiteral(path.Base(r.Form.Path))) {
+	if (r.Form.Call && c.codeCalls(r.Form.Name())) || (!r.Form.Call && (c.past.HasPathLiteral(r.Form.Path) || c.past.HasPathLiteral(path.Base(r.Form.Path)))) {
 		return
 	}
 	if r.Form.Call && c.mayBeUnread(r.Form.Name(), "") {

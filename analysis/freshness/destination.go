@@ -101,7 +101,8 @@ func (e *evidence) whereIsFile(gone string, target history.RenameTarget) destina
 		}
 	}
 	if where.to == "" {
-		where.to, where.hint = e.reexported(target.Last), "it only re-exported"
+		where.to = e.reexported(target.Last)
+		where.hint = "it only re-exported"
 	}
 	return where
 }

@@ -23,12 +23,14 @@ func (c Change) Difference() string {
 	if !c.IsLong() {
 		return inQuotes(c.Before.Text) + " is now " + inQuotes(c.After.Text)
 	}
-	before, after := piecesOf(c.Before.Text), piecesOf(c.After.Text)
+	before := piecesOf(c.Before.Text)
+	after := piecesOf(c.After.Text)
 	cut := isCut(c.Before.Text) || isCut(c.After.Text)
 	lost, gained := differing(c.Before.Text, c.After.Text)
 	if cut && len(c.Before.Members)+len(c.Before.Params) > 0 && len(lost)+len(gained) == 0 {
 		before, after = namesOf(c.Before), namesOf(c.After)
-		lost, gained = lacking(before, after, false), lacking(after, before, false)
+		lost = lacking(before, after, false)
+		gained = lacking(after, before, false)
 	}
 	switch {
 	case len(lost) > 0 && len(gained) > 0:
@@ -49,7 +51,8 @@ func (c Change) Difference() string {
 // piece became another, such as a parameter of an object type, it looks inside them.
 func differing(before, after string) (lost, gained []string) {
 	old, now := piecesOf(before), piecesOf(after)
-	lost, gained = lacking(old, now, isCut(after)), lacking(now, old, isCut(before))
+	lost = lacking(old, now, isCut(after))
+	gained = lacking(now, old, isCut(before))
 	if len(lost) == 1 && len(gained) == 1 && len(lost[0]) > room && len(lost[0]) < len(before) {
 		if inLost, inGained := differing(lost[0], gained[0]); len(inLost)+len(inGained) > 0 {
 			return inLost, inGained
@@ -74,14 +77,14 @@ func piecesOf(signature string) []string {
 	}
 	for i := range len(signature) {
 		switch r := signature[i]; {
-		case depth == 0 && !opened && !inMembers && (r == '(' || r == '{' || r == '[' && i > 0 && signature[i-1] == ' '):
+		case depth == 0 && !opened && !inMembers && (r == '(' || r == '{' || (r == '[' && i > 0 && signature[i-1] == ' ')):
 			split(i)
 			opened = true
 		case depth == 0 && opened && r == '{' && i == start: // frozenset({…})
 			split(i)
-		case r == '(' || r == '[' || r == '{' || r == '<' && i > 0 && signature[i-1] != ' ' && !strings.HasPrefix(signature[i:], "<-"):
+		case r == '(' || r == '[' || r == '{' || (r == '<' && i > 0 && signature[i-1] != ' ' && !strings.HasPrefix(signature[i:], "<-")):
 			depth++
-		case depth > 0 && (r == ')' || r == ']' || r == '}' || r == '>' && signature[i-1] != '=' && signature[i-1] != '-'):
+		case depth > 0 && (r == ')' || r == ']' || r == '}' || (r == '>' && signature[i-1] != '=' && signature[i-1] != '-')):
 			depth--
 		case depth > 0:
 		case r == ')' || r == ']' || r == '}':

@@ -89,7 +89,7 @@ func (c *docCheck) prepare(mentions *resolve.Mentions) {
 		c.references = append(c.references, reference{Reference: r})
 		if len(r.Targets) > 0 {
 			c.References++
-		} else if r.Link.State == resolve.Unresolved || r.Kind == markdown.Code && c.looksLikeReference(r.Form) {
+		} else if r.Link.State == resolve.Unresolved || (r.Kind == markdown.Code && c.looksLikeReference(r.Form)) {
 			c.Unresolved++
 		}
 	}
@@ -166,14 +166,18 @@ func (c *docCheck) assignBaselines() {
 			matters = len(r.Targets) == 0 && (r.Form.Path != "" || len(r.Form.Names) > 0)
 		}
 		matters = matters || r.CitedLines().Line > 0 || c.mayBeCaptured(r)
-		if r.entry = c.reviewed.find(keyOf(r.Reference), t); r.entry == nil && matters {
-			spans, commits = append(spans, r.Words), append(commits, &r.commit)
+		r.entry = c.reviewed.find(keyOf(r.Reference), t)
+		if r.entry == nil && matters {
+			spans = append(spans, r.Words)
+			commits = append(commits, &r.commit)
 		}
 	}
 	for i := range c.snippets {
 		s := &c.snippets[i]
-		if s.entry = c.reviewed.find(s.key(), s.target); s.entry == nil {
-			spans, commits = append(spans, s.unit), append(commits, &s.commit)
+		s.entry = c.reviewed.find(s.key(), s.target)
+		if s.entry == nil {
+			spans = append(spans, s.unit)
+			commits = append(commits, &s.commit)
 		}
 	}
 	if c.reviewed != nil && len(spans) == 0 {
@@ -235,7 +239,8 @@ func (c *docCheck) judge() {
 		c.Verdict = OK
 		return
 	}
-	if c.Reason = c.unknown.Error(); c.Held {
+	c.Reason = c.unknown.Error()
+	if c.Held {
 		c.add(finding.New(finding.UnverifiedDoc, c.title(), c.subject(), "this doc cannot be checked against the code: %v", c.unknown))
 	}
 }
@@ -255,7 +260,7 @@ func (c *docCheck) subject() string {
 // add keeps a finding, unless a comment or the model switches it off.
 func (c *docCheck) add(f finding.Finding) bool {
 	f = c.snapshot.Model.Weigh(f)
-	if f.Severity == finding.Off || f.Path == c.path && c.file.Doc.Ignored(string(f.Code), f.Span) {
+	if f.Severity == finding.Off || (f.Path == c.path && c.file.Doc.Ignored(string(f.Code), f.Span)) {
 		return false
 	}
 	c.Findings = append(c.Findings, f)

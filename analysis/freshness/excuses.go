@@ -38,7 +38,9 @@ func (c *docCheck) withoutStillTrue(s *snippet, now lang.Signature, broken []cla
 		return parts
 	}
 	renamed := *s
-	renamed.Params, renamed.Members, renamed.Result = rename(s.Params...), rename(s.Members...), rename(s.Result)[0]
+	renamed.Params = rename(s.Params...)
+	renamed.Members = rename(s.Members...)
+	renamed.Result = rename(s.Result)[0]
 	now.Members = slices.Clone(now.Members)
 	for _, member := range s.Members {
 		if _, own := find(now.Members, member.Name); !own && now.Inherits && c.mayInherit(s.target, member.Name) {
@@ -46,7 +48,8 @@ func (c *docCheck) withoutStillTrue(s *snippet, now lang.Signature, broken []cla
 		}
 	}
 	local := now
-	local.Params, local.Members = c.unqualified(s, s.Params, now.Params), c.unqualified(s, s.Members, now.Members)
+	local.Params = c.unqualified(s, s.Params, now.Params)
+	local.Members = c.unqualified(s, s.Members, now.Members)
 	local.Result = c.unqualified(s, []lang.TypedName{s.Result}, []lang.TypedName{now.Result})[0]
 	var keys []string
 	written, locally := s.claims(now), s.claims(local)
@@ -90,7 +93,7 @@ var bodyStart = regexp.MustCompile(`^[ :{]*\r?\n[ \t]+[^\s.#/"]`)
 // typeParameters reads the names in the brackets that open at an offset, if any do.
 func typeParameters(content string, at int32) []string {
 	rest := content[min(int(at), len(content)):]
-	if rest == "" || rest[0] != '<' && rest[0] != '[' {
+	if rest == "" || (rest[0] != '<' && rest[0] != '[') {
 		return nil
 	}
 	var names []string
@@ -100,11 +103,12 @@ func typeParameters(content string, at int32) []string {
 		case strings.ContainsRune("<[({", r):
 			depth++
 		case strings.ContainsRune(">])}", r) && rest[i-1] != '=':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return names
 			}
 		}
-		if i == 0 || r == ',' && depth == 1 {
+		if i == 0 || (r == ',' && depth == 1) {
 			if next := strings.TrimPrefix(strings.TrimSpace(rest[i+1:]), "const "); next != "" && !strings.ContainsAny(next[:1], ">]") {
 				names = append(names, identifier.FindString(next))
 			}
@@ -127,7 +131,8 @@ func (c *docCheck) mayInherit(t resolve.Target, member string) bool {
 			if seen[name] {
 				continue
 			}
-			if seen[name] = true; slices.ContainsFunc(owners, func(s index.Symbol) bool { return s.Owner == name }) {
+			seen[name] = true
+			if slices.ContainsFunc(owners, func(s index.Symbol) bool { return s.Owner == name }) {
 				return true
 			}
 			for _, s := range c.snapshot.Declarations(name) {
@@ -174,7 +179,8 @@ func (c *docCheck) headingOf(r *reference) (text.Span, bool) {
 
 func (c *docCheck) toldOfGains(r *reference, old, now lang.Signature) bool {
 	t := r.Targets[0]
-	before, after := slices.Concat(old.Params, old.Members), slices.Concat(now.Params, now.Members)
+	before := slices.Concat(old.Params, old.Members)
+	after := slices.Concat(now.Params, now.Members)
 	gained := slices.DeleteFunc(visible(after), func(p lang.TypedName) bool { _, had := find(before, p.Name); return had })
 	if len(gained) == 0 || old.Result.Type != now.Result.Type || slices.ContainsFunc(visible(before), func(p lang.TypedName) bool {
 		is, kept := find(after, p.Name)

@@ -77,7 +77,7 @@ type Statuses map[string]*Status
 // Stale picks the docs that are stale or missing.
 func (s Statuses) Stale(docs []string) []string {
 	return slices.DeleteFunc(slices.Clone(docs), func(doc string) bool {
-		return s[doc] == nil || s[doc].Verdict != Stale && s[doc].Verdict != Missing
+		return s[doc] == nil || (s[doc].Verdict != Stale && s[doc].Verdict != Missing)
 	})
 }
 

@@ -45,7 +45,8 @@ func (c *docCheck) checkAbsentLink(r *reference) {
 		if c.past.Existed(wanted) {
 			target = c.follow(wanted)
 		}
-		if former = c.ledToBeforeMove(r); former != "" {
+		former = c.ledToBeforeMove(r)
+		if former != "" {
 			formerTarget = c.follow(former)
 		}
 	}
@@ -163,7 +164,8 @@ func (c *docCheck) brokenAnchor(r *reference) finding.Finding {
 	}
 	place, spelt := c.part(r, r.Link.FragmentSpan)
 	near := text.Nearest(r.Link.Fragment, slices.Values(slugs), 3)
-	if f = f.Suggest(place, near); !spelt {
+	f = f.Suggest(place, near)
+	if !spelt {
 		f.Fixes = nil
 	}
 	return f

@@ -66,11 +66,12 @@ func (c *docCheck) checkNamedSymbol(r *reference) {
 			return
 		}
 		now, ok := c.signatureNow(t)
-		if !ok || now.SignatureHash == old.SignatureHash && now.BodyHash == old.BodyHash || r.entry == nil && c.caughtUp(r, old, now) {
+		if !ok || (now.SignatureHash == old.SignatureHash && now.BodyHash == old.BodyHash) || (r.entry == nil && c.caughtUp(r, old, now)) {
 			return
 		}
 		change := changeOf(placed{t.Path, old}, placed{t.Path, now})
-		if c.record(change); change.Kind == Changed {
+		c.record(change)
+		if change.Kind == Changed {
 			c.reportNamed(r, t, change)
 		}
 	})
@@ -112,10 +113,13 @@ func vouched(reviewed bool) string {
 // citedAt returns the innermost declaration that holds a cited line and that the
 // doc names on the line of the citation, with the lines (from 1) of its name and end.
 func (c *docCheck) citedAt(r *reference, facts *lang.Facts, content string) (decl lang.Decl, first int, found bool) {
-	words, lines := c.identifiersBeside(r), text.NewLines(content)
+	words := c.identifiersBeside(r)
+	lines := text.NewLines(content)
 	for _, d := range facts.Decls {
 		if words[d.Name] && lines.Number(d.Span.Start) < r.Form.Line && r.Form.Line <= lines.Number(d.Span.End)+1 {
-			decl, first, found = d, lines.Number(d.NameSpan.Start)+1, true
+			decl = d
+			first = lines.Number(d.NameSpan.Start) + 1
+			found = true
 		}
 	}
 	return decl, first, found
@@ -164,8 +168,9 @@ func (c *docCheck) checkCitedLine(r *reference) {
 		return
 	}
 	decl, lines := f.Facts.Decls[i], c.linesOf(f.Path)
-	now, atName := lines.Number(decl.NameSpan.Start)+1, r.Form.Line == first
-	if now == first || !atName && now <= r.Form.Line && r.Form.Line <= lines.Number(decl.Span.End)+1 {
+	now := lines.Number(decl.NameSpan.Start) + 1
+	atName := r.Form.Line == first
+	if now == first || (!atName && now <= r.Form.Line && r.Form.Line <= lines.Number(decl.Span.End)+1) {
 		return
 	}
 	found := finding.New(finding.ChangedCode, c.wordsOf(r), symbol, "`%s` is no longer at line %d; it starts at line %d", symbol, r.Form.Line, now)

@@ -19,7 +19,7 @@ import (
 
 // checkUnresolved looks for evidence that words which name nothing once did.
 func (c *docCheck) checkUnresolved(r *reference) {
-	if r.Label && !r.Form.InPath && (r.Form.Slash || len(r.Form.Names) != 1 && !r.Form.Call) {
+	if r.Label && !r.Form.InPath && (r.Form.Slash || (len(r.Form.Names) != 1 && !r.Form.Call)) {
 		return // the link around it speaks for a path
 	}
 	gone := c.formerPath(r)

@@ -73,7 +73,7 @@ func Propose(ctx context.Context, snapshot *index.Snapshot, past History, docs [
 		for _, f := range c.Findings {
 			if f.Code == finding.DeadReference || f.Code == finding.BrokenLink {
 				p.Remaining = append(p.Remaining, f)
-			} else if f.Code == finding.StaleSnippet || f.Code == finding.ChangedCode && len(c.Changes) == 0 {
+			} else if f.Code == finding.StaleSnippet || (f.Code == finding.ChangedCode && len(c.Changes) == 0) {
 				p.Cleared = append(p.Cleared, f)
 			}
 		}
@@ -180,7 +180,7 @@ func (r recorder) symbol(file string, signature lang.Signature, inSurface bool) 
 func (r recorder) reference(ref *reference) {
 	t, ok := ref.Target()
 	// A plain link needs no baseline: it is broken or it is not. A plain word is never dead.
-	if !ok || t.Kind == resolve.Node || t.Kind != resolve.Symbol && (ref.Kind == markdown.Link && ref.Form.Line == 0 || ref.Form.IsPlainWord()) {
+	if !ok || t.Kind == resolve.Node || (t.Kind != resolve.Symbol && ((ref.Kind == markdown.Link && ref.Form.Line == 0) || ref.Form.IsPlainWord())) {
 		return
 	}
 	recorded := review.Reference{Text: keyOf(ref.Reference)}
@@ -194,7 +194,8 @@ func (r recorder) reference(ref *reference) {
 		}
 	} else if ref.Form.Line > 0 && f != nil && f.Facts != nil {
 		if decl, first, ok := r.citedAt(ref, f.Facts, r.snapshot.Text(t.Path)); ok {
-			recorded.Symbol, recorded.Claims = decl.Symbol(), []string{lineClaim + strconv.Itoa(first)}
+			recorded.Symbol = decl.Symbol()
+			recorded.Claims = []string{lineClaim + strconv.Itoa(first)}
 		}
 	}
 	r.name(t.Path, recorded)

@@ -69,7 +69,8 @@ func (c *docCheck) renamed(was previousDeclaration) (to resolve.Target, certain 
 			continue
 		}
 		if _, existed := before.Signature(signature.Symbol()); !existed && signature.Owner == old.Owner && signature.SignatureHash == old.SignatureHash {
-			if alike = append(alike, signature); signature.BodyHash == old.BodyHash {
+			alike = append(alike, signature)
+			if signature.BodyHash == old.BodyHash {
 				same = append(same, signature)
 			}
 		}
@@ -81,7 +82,7 @@ func (c *docCheck) renamed(was previousDeclaration) (to resolve.Target, certain 
 		return to, false
 	}
 	// Any two flags are alike, and so are any two functions that take nothing.
-	telling := len(same) == 1 && alike[0].Kind != lang.Variable || len(alike[0].Params)+len(alike[0].Members) > 1
+	telling := (len(same) == 1 && alike[0].Kind != lang.Variable) || len(alike[0].Params)+len(alike[0].Members) > 1
 	if !telling && !shareWord(old.Name, alike[0].Name) {
 		return to, false
 	}

@@ -157,7 +157,8 @@ func (c *docCheck) successor(gone string, outline *lang.Outline) string {
 		for _, s := range c.snapshot.Declarations(signature.Name) {
 			name := s.File.Path
 			if s.Owner == signature.Owner && !s.File.Test && c.reviewed.files[name] == nil && path.Base(name) == path.Base(gone) {
-				if votes[name]++; 2*votes[name] > len(outline.Signatures) && (best == "" || slices.Contains(c.nodes, c.snapshot.Owner(name))) {
+				votes[name]++
+				if 2*votes[name] > len(outline.Signatures) && (best == "" || slices.Contains(c.nodes, c.snapshot.Owner(name))) {
 					best = name
 				}
 			}
@@ -200,7 +201,8 @@ func locateReviews(snapshot *index.Snapshot, past History) map[string]*index.Fil
 // isAbout reports whether a doc is about the code of a review: its nodes own some of
 // that, or it has most of the references. A title alone is too often "Overview".
 func isAbout(snapshot *index.Snapshot, doc string, r *review.Review) bool {
-	nodes, content := snapshot.Model.NodesOfDoc(doc), snapshot.Text(doc)
+	nodes := snapshot.Model.NodesOfDoc(doc)
+	content := snapshot.Text(doc)
 	hasSurface, all, kept := false, 0, 0
 	for _, file := range r.Files {
 		if file.Code != "" && slices.Contains(nodes, snapshot.Owner(file.Path)) {
@@ -220,10 +222,11 @@ func isAbout(snapshot *index.Snapshot, doc string, r *review.Review) bool {
 			if reference.Symbol != "" {
 				name = reference.Symbol[strings.LastIndexByte(reference.Symbol, '.')+1:]
 			}
-			if all++; strings.Contains(content, name) {
+			all++
+			if strings.Contains(content, name) {
 				kept++
 			}
 		}
 	}
-	return 2*kept > all && (!hasSurface || len(nodes) == 0) || len(r.Files) == 0
+	return (2*kept > all && (!hasSurface || len(nodes) == 0)) || len(r.Files) == 0
 }

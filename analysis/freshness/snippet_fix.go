@@ -52,7 +52,7 @@ func (c *docCheck) snippetFix(s *snippet, now lang.Signature, broken []claim, wa
 		}
 		// These would end the span or its table cell.
 		inTable := strings.HasPrefix(strings.TrimSpace(doc.Text(doc.Number(to.Start))), "|")
-		if !s.inline || !strings.Contains(words, "`") && !remark.MatchString(words) && (!inTable || !strings.Contains(words, "|")) {
+		if !s.inline || (!strings.Contains(words, "`") && !remark.MatchString(words) && (!inTable || !strings.Contains(words, "|"))) {
 			replace(to, words)
 		}
 	default:

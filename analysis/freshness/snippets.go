@@ -54,7 +54,8 @@ func (c *docCheck) findSnippets() {
 				s.Callable = false // a constructor that the fence shows is a snippet of its own
 			}
 			var resolved bool
-			if s.target, resolved = c.resolver.Symbol(signature.Decl, fence.Span.Start, extension); (s.Callable || len(s.Members) > 0) &&
+			s.target, resolved = c.resolver.Symbol(signature.Decl, fence.Span.Start, extension)
+			if (s.Callable || len(s.Members) > 0) &&
 				(resolved || len(c.snapshot.Declarations(signature.Name)) == 0) {
 				c.snippets = append(c.snippets, s)
 			}
@@ -190,7 +191,8 @@ func (c *docCheck) judgeSnippet(s *snippet, vouchedFor []string) {
 		return
 	}
 	broken := slices.DeleteFunc(s.claims(now), func(said claim) bool { return said.holds || said.open || !slices.Contains(vouchedFor, said.key) })
-	if broken = c.withoutStillTrue(s, now, broken); len(broken) == 0 {
+	broken = c.withoutStillTrue(s, now, broken)
+	if len(broken) == 0 {
 		return
 	}
 	var wrongs []string

@@ -165,7 +165,8 @@ func (c *docCheck) committedSurface(files map[string]*index.File) (old surface, 
 	appeared := false
 	for name := range files {
 		v := c.versionAt(c.whole.Commit, name)
-		if was[name] = v; v.ID == "" {
+		was[name] = v
+		if v.ID == "" {
 			delete(was, name)
 			appeared = true
 		}
@@ -197,7 +198,7 @@ func (c *docCheck) committedSurface(files map[string]*index.File) (old surface, 
 			}
 		case files[to] != nil && was[to].ID == "":
 			was[to] = gone[name]
-		case files[to] != nil || to == "" && c.wouldOwn(name, files):
+		case files[to] != nil || (to == "" && c.wouldOwn(name, files)):
 			was[name] = gone[name]
 		}
 	}
@@ -219,8 +220,9 @@ func (c *docCheck) committedSurface(files map[string]*index.File) (old surface, 
 // changedHands reports whether a file moved into or out of the doc's nodes. It did
 // not if the source that held it moved too, which shows in a source that is new.
 func (c *docCheck) changedHands(from, to string) bool {
-	giver, taker := c.snapshot.Model.Owner(from, nil), c.snapshot.Model.Owner(to, nil)
-	if gave := slices.Contains(c.nodes, giver); giver == nil || gave == slices.Contains(c.nodes, taker) || gave && !c.leftBehind(from) {
+	giver := c.snapshot.Model.Owner(from, nil)
+	taker := c.snapshot.Model.Owner(to, nil)
+	if gave := slices.Contains(c.nodes, giver); giver == nil || gave == slices.Contains(c.nodes, taker) || (gave && !c.leftBehind(from)) {
 		return false
 	}
 	return taker == nil || slices.ContainsFunc(taker.Sources, func(source model.LocatedString) bool {
@@ -241,7 +243,7 @@ func (c *docCheck) leftBehind(gone string) bool {
 // one of the doc's sources, as when a module grows into a package, it is.
 func (c *docCheck) wouldOwn(gone string, files map[string]*index.File) bool {
 	return slices.Contains(c.nodes, c.snapshot.Model.Owner(gone, nil)) ||
-		len(files) > 0 && slices.Contains(sourcesOf(c.nodes), strings.TrimSuffix(gone, path.Ext(gone)))
+		(len(files) > 0 && slices.Contains(sourcesOf(c.nodes), strings.TrimSuffix(gone, path.Ext(gone))))
 }
 
 func sourcesOf(nodes []*model.Node) []string {

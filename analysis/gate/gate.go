@@ -60,7 +60,8 @@ func Run(ctx context.Context, snapshot *index.Snapshot, options Options) *Result
 	}
 	broken := rules.Check(snapshot, rules.Options{Memory: options.Rules, Docs: verdicts, Files: options.Open})
 	for _, f := range slices.Concat(snapshot.Findings(), freshness.CheckNodes(snapshot, past), broken, requirements.Check(snapshot, options.Open)) {
-		if f = snapshot.Model.Weigh(f); f.Severity != finding.Off {
+		f = snapshot.Model.Weigh(f)
+		if f.Severity != finding.Off {
 			r.Findings = append(r.Findings, inSyntax(snapshot, f))
 		}
 	}
@@ -123,7 +124,8 @@ func (r *Result) Within(paths []string) {
 			return slices.ContainsFunc(concerned, func(name string) bool { return text.Within(name, folder) })
 		})
 	}
-	r.Findings, r.Accepted = slices.DeleteFunc(r.Findings, outside), slices.DeleteFunc(r.Accepted, outside)
+	r.Findings = slices.DeleteFunc(r.Findings, outside)
+	r.Accepted = slices.DeleteFunc(r.Accepted, outside)
 }
 
 // Fails reports whether a finding is at or above a severity.

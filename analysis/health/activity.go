@@ -40,7 +40,8 @@ type Contributor struct {
 // activity sums commits up by part. A commit counts once for a part, however many files it changed.
 func (d *division) activity(commits []history.Commit, known bool, now time.Time) []Activity {
 	all, authors := make([]Activity, len(d.parts)), make([]map[string]int, len(d.parts))
-	counted, month := make([]int, len(d.parts)), now.AddDate(0, 0, -30)
+	counted := make([]int, len(d.parts))
+	month := now.AddDate(0, 0, -30)
 	for i, commit := range commits {
 		day := commit.Time.Format(time.DateOnly)
 		for _, name := range commit.Paths {
@@ -48,12 +49,14 @@ func (d *division) activity(commits []history.Commit, known bool, now time.Time)
 				if counted[part] == i+1 {
 					continue
 				}
-				if counted[part] = i + 1; authors[part] == nil {
+				counted[part] = i + 1
+				if authors[part] == nil {
 					authors[part] = map[string]int{}
 				}
 				authors[part][commit.Author]++
 				a := &all[part]
-				if a.Commits90, a.LastCommit = a.Commits90+1, max(a.LastCommit, day); commit.Time.After(month) {
+				a.Commits90, a.LastCommit = a.Commits90+1, max(a.LastCommit, day)
+				if commit.Time.After(month) {
 					a.Commits30++
 				}
 			}

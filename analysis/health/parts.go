@@ -42,7 +42,8 @@ func divide(snapshot *index.Snapshot, level string) *division {
 			for _, whole := range node.Ancestors() {
 				wholes = append(wholes, whole.Index)
 			}
-			d.parts, d.wholes = append(d.parts, resolve.OfNode(node)), append(d.wholes, wholes)
+			d.parts = append(d.parts, resolve.OfNode(node))
+			d.wholes = append(d.wholes, wholes)
 		}
 		return d
 	}
@@ -55,7 +56,8 @@ func divide(snapshot *index.Snapshot, level string) *division {
 	slices.Sort(folders)
 	for i, folder := range slices.Compact(folders) {
 		d.folders[folder] = int32(i)
-		d.parts, d.wholes = append(d.parts, resolve.Target{Kind: resolve.Folder, Path: folder}), append(d.wholes, []int32{int32(i)})
+		d.parts = append(d.parts, resolve.Target{Kind: resolve.Folder, Path: folder})
+		d.wholes = append(d.wholes, []int32{int32(i)})
 	}
 	return d
 }
@@ -109,7 +111,8 @@ func (d *division) edges() map[Edge]bool {
 		for _, e := range all.Out(int32(v)) {
 			edge := Edge{Src: name, Dst: all.Names[e.To], Kind: e.Kind}
 			if d.level == Folders {
-				if edge.Kind = model.DependsOn; d.owner(edge.Src) == lang.None || d.owner(edge.Dst) == lang.None {
+				edge.Kind = model.DependsOn
+				if d.owner(edge.Src) == lang.None || d.owner(edge.Dst) == lang.None {
 					continue
 				}
 			} else if e.Cause.Declared != lang.None {
@@ -126,10 +129,10 @@ func (d *division) edges() map[Edge]bool {
 // documented reports whether a part has a doc that exists. For a folder, a
 // README in it counts, and so does a doc that refers to code directly in it.
 func (d *division) documented(t resolve.Target, mentions *resolve.Mentions) bool {
-	return slices.ContainsFunc(mentions.Docs(t), d.snapshot.IsFile) || t.Kind == resolve.Folder && slices.ContainsFunc(d.snapshot.Files(t.Path), func(name string) bool {
+	return slices.ContainsFunc(mentions.Docs(t), d.snapshot.IsFile) || (t.Kind == resolve.Folder && slices.ContainsFunc(d.snapshot.Files(t.Path), func(name string) bool {
 		f := d.snapshot.File(name)
-		return f.Doc != nil && strings.EqualFold(stem(name), "readme") || isCode(f) && d.documented(resolve.OfPath(d.snapshot, name), mentions)
-	})
+		return (f.Doc != nil && strings.EqualFold(stem(name), "readme")) || (isCode(f) && d.documented(resolve.OfPath(d.snapshot, name), mentions))
+	}))
 }
 
 // stem is a file's name without its folder and extension.

@@ -74,7 +74,10 @@ func Of(ctx context.Context, snapshot *index.Snapshot, since string, now time.Ti
 		s.Level = Folders
 	}
 	present := measure(ctx, snapshot, s.Level)
-	s.Counts, s.Isolated, s.Undocumented, s.UndocumentedFiles = present.Counts, present.isolated, most(present.undocumented), most(present.undocumentedFiles)
+	s.Counts = present.Counts
+	s.Isolated = present.isolated
+	s.Undocumented = most(present.undocumented)
+	s.UndocumentedFiles = most(present.undocumentedFiles)
 	var err error
 	if s.Trend, err = present.trend(ctx, since, now); err != nil && since != "" {
 		return nil, err
@@ -133,7 +136,9 @@ type state struct {
 func measure(ctx context.Context, snapshot *index.Snapshot, level string) *state {
 	s := &state{division: divide(snapshot, level), isolated: []string{}}
 	s.links = s.edges()
-	s.Nodes, s.Edges, s.UnresolvedImports = len(s.parts), len(s.links), snapshot.UnresolvedCount()
+	s.Nodes = len(s.parts)
+	s.Edges = len(s.links)
+	s.UnresolvedImports = snapshot.UnresolvedCount()
 	mentions := resolve.ReadMentions(ctx, snapshot)
 	s.measureParts(mentions, s.measureFiles(mentions))
 	s.Docs = map[freshness.Verdict]int{freshness.OK: 0, freshness.Stale: 0, freshness.Missing: 0, freshness.Unverified: 0, freshness.Exempt: 0}
@@ -156,7 +161,8 @@ func (s *state) measureFiles(mentions *resolve.Mentions) (unread map[int32]bool)
 		if !code[v] {
 			continue
 		}
-		if s.Files++; f.Facts == nil {
+		s.Files++
+		if f.Facts == nil {
 			s.UnparsedFiles++
 			unread[s.owner(f.Path)] = true
 		}
@@ -166,7 +172,8 @@ func (s *state) measureFiles(mentions *resolve.Mentions) (unread map[int32]bool)
 				dependents++
 			}
 		}
-		if s.FileEdges += dependents; s.documented(resolve.OfPath(s.snapshot, f.Path), mentions) {
+		s.FileEdges += dependents
+		if s.documented(resolve.OfPath(s.snapshot, f.Path), mentions) {
 			s.DocumentedFiles++
 		} else if dependents > 0 {
 			s.undocumentedFiles = append(s.undocumentedFiles, Ranked{f.Path, dependents})
@@ -178,7 +185,8 @@ func (s *state) measureFiles(mentions *resolve.Mentions) (unread map[int32]bool)
 func (s *state) measureParts(mentions *resolve.Mentions, unread map[int32]bool) {
 	linked, pairs, dependents := map[string]bool{}, map[[2]string]bool{}, map[string]int{}
 	for e := range s.links {
-		if linked[e.Src], linked[e.Dst] = true, true; !pairs[[2]string{e.Src, e.Dst}] {
+		linked[e.Src], linked[e.Dst] = true, true
+		if !pairs[[2]string{e.Src, e.Dst}] {
 			pairs[[2]string{e.Src, e.Dst}] = true
 			dependents[e.Dst]++
 		}
@@ -199,7 +207,8 @@ func (s *state) measureParts(mentions *resolve.Mentions, unread map[int32]bool) 
 		}
 	}
 	slices.Sort(s.isolated)
-	s.IsolatedNodes, s.DocCoverage = len(s.isolated), math.Round(1000*float64(s.DocumentedNodes)/float64(max(s.Nodes, 1)))/10
+	s.IsolatedNodes = len(s.isolated)
+	s.DocCoverage = math.Round(1000*float64(s.DocumentedNodes)/float64(max(s.Nodes, 1))) / 10
 }
 
 func most(all []Ranked) []Ranked {

@@ -50,7 +50,7 @@ func (d *division) tests() (all []Tests, unplaced int) {
 		}
 	}
 	for _, f := range d.snapshot.All() {
-		if !f.Test && len(declared) == 0 || !holdsTests(f) {
+		if (!f.Test && len(declared) == 0) || !holdsTests(f) {
 			continue
 		}
 		claimants := declared[f.Path]
@@ -70,7 +70,8 @@ func (d *division) tests() (all []Tests, unplaced int) {
 			continue
 		}
 		for _, part := range d.wholes[owner] {
-			if all[part].Files++; mirrored {
+			all[part].Files++
+			if mirrored {
 				all[part].Mirrored++
 			} else {
 				all[part].Beside++
@@ -108,7 +109,8 @@ func (d *division) place(test string, code map[string][]string) (part int32, mir
 	if part != lang.None {
 		return part, true
 	}
-	if part = d.owner(test); part == lang.None && home != "." {
+	part = d.owner(test)
+	if part == lang.None && home != "." {
 		part = d.owner(home)
 	}
 	return part, false

@@ -57,11 +57,12 @@ func (all Repositories) Across(home *index.Snapshot, node *model.Node) (dependen
 				continue
 			}
 			add := func(list *[]Foreign, near, far model.LocatedString) {
-				if s, n := all.Find(writer, near.Value); s != home || n == nil || n != node && !n.IsPartOf(node) {
+				if s, n := all.Find(writer, near.Value); s != home || n == nil || (n != node && !n.IsPartOf(node)) {
 					return
 				}
 				edge := Foreign{ID: far.Value, Kind: e.Kind, Contract: e.Contract, Writer: writer, Place: e.Dst.Place}
-				if edge.Home, edge.Node = all.Find(writer, far.Value); edge.Node != nil {
+				edge.Home, edge.Node = all.Find(writer, far.Value)
+				if edge.Node != nil {
 					edge.ID = "@" + RepositoryName(edge.Home) + ":" + edge.Node.ID.Value
 				}
 				if edge.Home != home && !slices.ContainsFunc(*list, func(f Foreign) bool { return f.ID == edge.ID && f.Kind == edge.Kind && f.Contract == edge.Contract }) {

@@ -49,12 +49,14 @@ func (r *Radius) Picture(height int) Picture {
 		seen[n.vertex] = true
 	}
 	// Each far dependent stands beside the one it came through, so that arrows do not cross.
-	far, direct := Column{Title: "Transitive"}, column("Direct dependents", r.Direct)
+	far := Column{Title: "Transitive"}
+	direct := column("Direct dependents", r.Direct)
 	for _, n := range direct {
 		p.Arrows = append(p.Arrows, Arrow{n.ID(), r.Target.ID(), n.Kind})
 		behind := r.neighbours([]int32{n.vertex}, downstream, seen)
 		for _, next := range behind[:min(len(behind), max(2, height/len(direct)), height-len(far.Targets))] {
-			far.Targets, p.Arrows = append(far.Targets, next.Target), append(p.Arrows, Arrow{next.ID(), n.ID(), next.Kind})
+			far.Targets = append(far.Targets, next.Target)
+			p.Arrows = append(p.Arrows, Arrow{next.ID(), n.ID(), next.Kind})
 		}
 	}
 	far.More = len(r.Transitive) - len(far.Targets)

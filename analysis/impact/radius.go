@@ -53,17 +53,19 @@ func Of(snapshot *index.Snapshot, mentions func() *resolve.Mentions, t resolve.T
 	r := &Radius{Target: t, snapshot: snapshot, filter: filter}
 	switch t.Kind {
 	case resolve.Node:
-		r.graph, r.start = snapshot.NodeGraph(), []int32{t.Node.Index}
+		r.graph = snapshot.NodeGraph()
+		r.start = []int32{t.Node.Index}
 	case resolve.Folder:
 		r.graph = snapshot.FolderGraph(false)
 		whole := !resolve.IsPackage(snapshot, t.Path)
 		for v, name := range r.graph.Names {
-			if name == t.Path || text.Within(name, t.Path) && whole {
+			if name == t.Path || (text.Within(name, t.Path) && whole) {
 				r.start = append(r.start, int32(v))
 			}
 		}
 	default:
-		if r.graph = snapshot.FileGraph(); t.Kind == resolve.Doc {
+		r.graph = snapshot.FileGraph()
+		if t.Kind == resolve.Doc {
 			r.graph = mentions().Graph()
 		}
 		if v, ok := snapshot.Vertex(t.Path); ok {
@@ -186,7 +188,8 @@ func (r *Radius) Tests() int {
 	if r.Target.Kind == resolve.Symbol {
 		start = nil
 		for _, e := range r.users {
-			if start = append(start, e.From); isTest(e.From) {
+			start = append(start, e.From)
+			if isTest(e.From) {
 				count++
 			}
 		}

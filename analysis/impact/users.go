@@ -83,7 +83,8 @@ func followReexports(snapshot *index.Snapshot, file int32, name string) map[int3
 			offers = append(offers, reexport{file, alias.As})
 		}
 	}
-	users, linker := map[int32]*graph.Edge{}, snapshot.Linker(nil)
+	users := map[int32]*graph.Edge{}
+	linker := snapshot.Linker(nil)
 	for i := 0; i < len(offers); i++ {
 		from := offers[i]
 		for _, in := range snapshot.FileGraph().In(from.file) {
@@ -97,7 +98,7 @@ func followReexports(snapshot *index.Snapshot, file int32, name string) map[int3
 					offers = append(offers, next)
 				}
 				uses := link.Name == from.name || strings.HasPrefix(link.Name, from.name+".") ||
-					link.Name == lang.All && link.As == lang.All && mentions(snapshot.Text(importer), from.name)
+					(link.Name == lang.All && link.As == lang.All && mentions(snapshot.Text(importer), from.name))
 				if known := users[in.From]; uses && (known == nil || graph.Strength(link.Kind.String()) < graph.Strength(known.Kind)) {
 					users[in.From] = &graph.Edge{From: in.From, To: file, Kind: link.Kind.String(),
 						Cause: graph.Cause{File: in.From, Import: link.Import, Use: link.Use, Declared: lang.None}}

@@ -121,7 +121,8 @@ func (r *Radius) tree(d direction, depth, limit int) (top []*Branch, listed []re
 				return root.Children, listed, true
 			}
 			branch := &Branch{Subject: subjectOf(n.Target), EdgeKind: n.Kind, Children: []*Branch{}}
-			at.branch.Children, listed = append(at.branch.Children, branch), append(listed, n.Target)
+			at.branch.Children = append(at.branch.Children, branch)
+			listed = append(listed, n.Target)
 			queue = append(queue, step{branch, []int32{n.vertex}, at.depth + 1})
 		}
 	}
@@ -142,7 +143,8 @@ func Coverage(targets []resolve.Target, mentions *resolve.Mentions, stale func(d
 			documented++
 		}
 		for _, doc := range own {
-			if pairs[doc]++; pairs[doc] == 1 {
+			pairs[doc]++
+			if pairs[doc] == 1 {
 				docs = append(docs, doc)
 			}
 		}

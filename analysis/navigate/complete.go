@@ -85,10 +85,11 @@ func (c *completer) paths(base, typed string, wanted func(file string) bool) {
 	for v, end := c.snapshot.Below(folder); v < end; v++ {
 		file := c.snapshot.Paths()[v]
 		child, _, isFolder := strings.Cut(strings.TrimPrefix(file, folder+"/"), "/")
-		if child == last || child[0] == '.' && name == "" || wanted != nil && !wanted(file) {
+		if child == last || (child[0] == '.' && name == "") || (wanted != nil && !wanted(file)) {
 			continue
 		}
-		if last = child; isFolder {
+		last = child
+		if isFolder {
 			c.propose(FolderCompletion, name, child+"/", "")
 		} else {
 			c.propose(FileCompletion, name, child, "")
@@ -105,7 +106,8 @@ func (c *completer) inDoc(before string) {
 	if slices.ContainsFunc(c.file.Doc.Fences, func(f markdown.Fence) bool { return f.Span.Touches(c.offset) }) || strings.Contains(before, "``") {
 		return
 	}
-	folder, resolver := path.Dir(c.file.Path), resolve.In(c.snapshot, c.file)
+	folder := path.Dir(c.file.Path)
+	resolver := resolve.In(c.snapshot, c.file)
 	if strings.Count(before, "`")%2 == 1 {
 		if typed := before[strings.LastIndexByte(before, '`')+1:]; spanWord.MatchString(typed) {
 			c.inSpan(resolver, typed)
@@ -138,7 +140,8 @@ func (c *completer) inSpan(resolver *resolve.Resolver, typed string) {
 	if strings.HasPrefix(typed, ".") {
 		c.paths(path.Dir(c.file.Path), typed, nil)
 	}
-	if c.paths(".", typed, nil); strings.Contains(typed, "/") {
+	c.paths(".", typed, nil)
+	if strings.Contains(typed, "/") {
 		return
 	}
 	c.nodes(typed)
@@ -151,8 +154,8 @@ func (c *completer) inSpan(resolver *resolve.Resolver, typed string) {
 	}
 	for _, f := range c.snapshot.All() {
 		c.symbols(f, typed[dot+1:], func(d lang.Decl) string {
-			if f.Test || !d.Public || dot < 0 && d.Owner != "" ||
-				dot >= 0 && !resolve.Matches(append(strings.Split(typed[:dot], "."), d.Name), f.Path, f.Facts, d) {
+			if f.Test || !d.Public || (dot < 0 && d.Owner != "") ||
+				(dot >= 0 && !resolve.Matches(append(strings.Split(typed[:dot], "."), d.Name), f.Path, f.Facts, d)) {
 				return ""
 			}
 			return d.Name

@@ -36,10 +36,12 @@ func keysAbove(lines *text.Lines, line int, before string) (keys []string, isVal
 	for _, token := range flowToken.FindAllString(before, -1) {
 		switch {
 		case token == "{" || token == "[":
-			open, isValue = append(open, bracket{len(keys), token == "["}), token == "["
+			open = append(open, bracket{len(keys), token == "["})
+			isValue = token == "["
 		case token[0] == '"' || token[0] == '\'':
 		case len(token) > 1:
-			keys, isValue = append(keys, strings.TrimRight(token, ": ")), true
+			keys = append(keys, strings.TrimRight(token, ": "))
+			isValue = true
 		case len(open) == 0:
 		case token == ",":
 			keys, isValue = keys[:open[len(open)-1].keys], open[len(open)-1].isList
@@ -55,7 +57,8 @@ func (c *completer) inModel(lines *text.Lines, line int, before string) {
 		return
 	}
 	keys, isValue := keysAbove(lines, line, before)
-	typed, at := lastWord.FindString(before), strings.Join(keys, ".")
+	typed := lastWord.FindString(before)
+	at := strings.Join(keys, ".")
 	if model.IsCatalog(c.file.Path) {
 		c.inCatalog(keys, isValue, typed)
 		return
@@ -76,9 +79,9 @@ func (c *completer) inModel(lines *text.Lines, line int, before string) {
 	var values []string
 	inRule := func(key string) bool { return strings.HasPrefix(at, "rules.") && strings.HasSuffix(at, "."+key) }
 	switch {
-	case at == "edges.src" || at == "edges.dst" || strings.HasPrefix(at, "tags.") || inRule("ref_id") || inRule("scope") || inRule("exclude") && len(keys) > 3:
+	case at == "edges.src" || at == "edges.dst" || strings.HasPrefix(at, "tags.") || inRule("ref_id") || inRule("scope") || (inRule("exclude") && len(keys) > 3):
 		c.nodes(typed)
-	case strings.HasPrefix(at, "rules.forbid_import.") && !inRule("imports") || inRule("source_root") || at == "authorities.roots":
+	case (strings.HasPrefix(at, "rules.forbid_import.") && !inRule("imports")) || inRule("source_root") || at == "authorities.roots":
 		c.paths(base, typed, nil)
 	case inRule("imports"):
 		values = model.ImportKinds
@@ -125,7 +128,7 @@ func (c *completer) inCatalog(keys []string, isValue bool, typed string) {
 		}
 		for _, node := range c.snapshot.Model.Nodes {
 			kind := node.Entity.Kind
-			if node.Implied && node.ID.Span.Touches(c.offset) || kind == "" || kind != relation.Kind && (relation.Kind != "" || kind == "system" || kind == "domain") {
+			if (node.Implied && node.ID.Span.Touches(c.offset)) || kind == "" || (kind != relation.Kind && (relation.Kind != "" || kind == "system" || kind == "domain")) {
 				continue
 			}
 			words := node.Entity.Short(relation.Kind)

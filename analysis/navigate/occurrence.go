@@ -93,7 +93,8 @@ func inHeading(snapshot *index.Snapshot, resolver *resolve.Resolver, f *index.Fi
 	heading := f.Doc.Headings[i]
 	var occurrences []Occurrence
 	if i == 0 {
-		if occurrences = inTitle(snapshot, f); len(occurrences) > 0 {
+		occurrences = inTitle(snapshot, f)
+		if len(occurrences) > 0 {
 			return occurrences
 		}
 	}
@@ -108,8 +109,8 @@ func inHeading(snapshot *index.Snapshot, resolver *resolve.Resolver, f *index.Fi
 		return []Occurrence{one(heading.Span, resolve.OfNode(node), false)}
 	}
 	// "Usage" and "Options" are English, whatever the code declares.
-	if heading.Text == "" || !strings.ContainsAny(heading.Text, "./_(") && snapshot.Model.Node(heading.Text) == nil && snapshot.Item(heading.Text) == nil &&
-		(!strings.ContainsFunc(heading.Text[1:], unicode.IsUpper) || !strings.ContainsFunc(heading.Text, unicode.IsLower)) {
+	if heading.Text == "" || (!strings.ContainsAny(heading.Text, "./_(") && snapshot.Model.Node(heading.Text) == nil && snapshot.Item(heading.Text) == nil &&
+		(!strings.ContainsFunc(heading.Text[1:], unicode.IsUpper) || !strings.ContainsFunc(heading.Text, unicode.IsLower))) {
 		return nil
 	}
 	if targets := resolver.Words(heading.Text, heading.Span.Start); len(targets) == 1 && targets[0].Kind != resolve.Doc {
@@ -167,7 +168,8 @@ func inSource(snapshot *index.Snapshot, f *index.File, offset int) []Occurrence 
 }
 
 func atImport(snapshot *index.Snapshot, f *index.File, i int32) (Occurrence, bool) {
-	occurrence, links := Occurrence{Span: f.Facts.Imports[i].Span}, snapshot.Linker(nil)(f.Path)
+	occurrence := Occurrence{Span: f.Facts.Imports[i].Span}
+	links := snapshot.Linker(nil)(f.Path)
 	var files []string
 	for _, link := range links.Links {
 		if link.Import == i && !slices.Contains(files, link.To) {

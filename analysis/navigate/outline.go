@@ -49,7 +49,8 @@ func Search(snapshot *index.Snapshot, query string) []DocumentSymbol {
 		rest := strings.ToLower(entry.Name)
 		for _, letter := range strings.ToLower(query) {
 			var found bool
-			if _, rest, found = strings.Cut(rest, string(letter)); !found {
+			_, rest, found = strings.Cut(rest, string(letter))
+			if !found {
 				return
 			}
 		}

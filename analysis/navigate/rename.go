@@ -22,7 +22,8 @@ func NodeID(snapshot *index.Snapshot, file string, offset int) (*model.Node, tex
 	if len(occurrence.Targets) != 1 || occurrence.Targets[0].Kind != resolve.Node {
 		return nil, text.Span{}
 	}
-	node, written := occurrence.Targets[0].Node, occurrence.Span.In(snapshot.Text(file))
+	node := occurrence.Targets[0].Node
+	written := occurrence.Span.In(snapshot.Text(file))
 	switch written {
 	case "`" + node.ID.Value + "`":
 		return node, text.Span{Start: occurrence.Span.Start + 1, End: occurrence.Span.End - 1}

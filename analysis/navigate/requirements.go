@@ -62,7 +62,8 @@ var (
 
 // inRequirements completes in an item, in a document's settings, and where a test names an id.
 func (c *completer) inRequirements(lines *text.Lines, line int, before string) {
-	catalog, typed := c.snapshot.Requirements(), typedID.FindString(before)
+	catalog := c.snapshot.Requirements()
+	typed := typedID.FindString(before)
 	d := catalog.DocumentOf(c.file.Path)
 	if d == nil {
 		if wantsTestID.MatchString(before) {
@@ -78,7 +79,8 @@ func (c *completer) inRequirements(lines *text.Lines, line int, before string) {
 			}
 		}
 	case "links":
-		if c.ids(strings.TrimPrefix(typed, "-"), d.Parents); len(d.Parents) == 0 {
+		c.ids(strings.TrimPrefix(typed, "-"), d.Parents)
+		if len(d.Parents) == 0 {
 			c.ids(strings.TrimPrefix(typed, "-"), catalog.Documents)
 		}
 	case "type":

@@ -44,7 +44,8 @@ func draw(dependents change.Dependents) *Drawing {
 			}
 			d.Captions = append(d.Captions, Box{X: 2 + column*(width+gap), Y: 14, Label: caption})
 		}
-		if filled[column]++; filled[column] > rows {
+		filled[column]++
+		if filled[column] > rows {
 			continue
 		}
 		box := Box{2 + column*(width+gap), top + (filled[column]-1)*step, g.Node, g.Node, groupWords(g), g.Distance == 0}

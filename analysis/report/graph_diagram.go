@@ -58,7 +58,8 @@ func diagramOf(s *structure.Structure) diagram {
 			label = strings.TrimPrefix(label, zone.ID)
 		}
 		if _, ok := groups[title]; !ok {
-			groups[title], d.groups = len(d.groups), append(d.groups, boxGroup{title: title})
+			groups[title] = len(d.groups)
+			d.groups = append(d.groups, boxGroup{title: title})
 		}
 		keys[v.ID] = "n" + strconv.Itoa(i)
 		g := &d.groups[groups[title]]

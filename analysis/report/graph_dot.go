@@ -43,7 +43,8 @@ func GraphDOT(s *structure.Structure) string {
 		if c.colour != "" {
 			attributes = append(attributes, "color="+dotText(c.colour))
 		}
-		if fmt.Fprintf(&out, "  %s -> %s", c.from, c.to); len(attributes) > 0 {
+		fmt.Fprintf(&out, "  %s -> %s", c.from, c.to)
+		if len(attributes) > 0 {
 			fmt.Fprintf(&out, " [%s]", strings.Join(attributes, ", "))
 		}
 		out.WriteString("\n")

@@ -82,7 +82,7 @@ func mermaidLabel(s string) string {
 		case '-':
 			harmless = i > 0
 		case '.', ')': // after a number they start a list, and after www a link
-			harmless = i == 0 || strings.Trim(s[:i], "0123456789") != "" && !strings.HasSuffix(strings.ToLower(s[:i]), "www")
+			harmless = i == 0 || (strings.Trim(s[:i], "0123456789") != "" && !strings.HasSuffix(strings.ToLower(s[:i]), "www"))
 		case ' ':
 			harmless = i > 0 && !strings.HasSuffix(s[:i], "direction")
 		}

@@ -76,7 +76,8 @@ func (c Hover) paragraphs(blocks ...[]string) string {
 	}
 	var out []string
 	for _, block := range blocks {
-		if block = slices.DeleteFunc(block, func(line string) bool { return line == "" }); len(block) > 0 {
+		block = slices.DeleteFunc(block, func(line string) bool { return line == "" })
+		if len(block) > 0 {
 			out = append(out, strings.Join(block, lineBreak))
 		}
 	}
@@ -116,7 +117,8 @@ func (c Hover) head(t resolve.Target) []string {
 			details = append(details, c.link(word.Value, source))
 		}
 	case resolve.Symbol:
-		name, details = t.Decl.Symbol(), append(details, c.link(t.Path, resolve.OfPath(c.Snapshot, t.Path)))
+		name = t.Decl.Symbol()
+		details = append(details, c.link(t.Path, resolve.OfPath(c.Snapshot, t.Path)))
 	case resolve.Folder:
 		name += "/"
 	}
@@ -177,7 +179,8 @@ func (c Hover) Hover(r *impact.Radius) string {
 		warning = "May be incomplete: " + strings.Join(notes, ", ")
 	}
 	if t.Kind == resolve.File && len(gaps.NoParser) > 0 {
-		counts, warning = c.strong("Dependents unknown")+": "+notes[0], ""
+		counts = c.strong("Dependents unknown") + ": " + notes[0]
+		warning = ""
 	}
 	return c.paragraphs(c.head(t), []string{counts, c.names("Used by", r.Direct), c.names("Depends on", r.Dependencies), c.docs(r), c.health(t), c.people(t), warning})
 }
@@ -239,11 +242,12 @@ func (c Hover) kinds(r *impact.Radius) string {
 		if r.Target.Kind == resolve.Node && n.Cause.Declared == lang.None && kind != model.PartOf {
 			kind = "value"
 		}
-		if counts[kind]++; counts[kind] == 1 {
+		counts[kind]++
+		if counts[kind] == 1 {
 			order = append(order, kind)
 		}
 	}
-	if len(order) == 0 || len(order) == 1 && order[0] == "value" {
+	if len(order) == 0 || (len(order) == 1 && order[0] == "value") {
 		return ""
 	}
 	slices.SortStableFunc(order, func(a, b string) int { return counts[b] - counts[a] })
@@ -272,7 +276,8 @@ func (c Hover) names(title string, neighbours []impact.Neighbour) string {
 	width := 0
 	for _, n := range neighbours {
 		name := ShortName(c.Snapshot, n.Target)
-		if width += len(name); len(names) == mostNames || len(names) > 1 && width > 64 {
+		width += len(name)
+		if len(names) == mostNames || (len(names) > 1 && width > 64) {
 			names = append(names, fmt.Sprintf("+%d", len(neighbours)-len(names)))
 			break
 		}
@@ -319,7 +324,8 @@ func (c Hover) docs(r *impact.Radius) string {
 	}
 	if len(r.Direct) > 0 {
 		percent, stale := impact.Coverage(r.Dependents(), c.Mentions, c.Docs.Stale)
-		if line += fmt.Sprintf(" · %.0f%% of dependents documented", percent); stale > 0 {
+		line += fmt.Sprintf(" · %.0f%% of dependents documented", percent)
+		if stale > 0 {
 			line += fmt.Sprintf(", %d stale", stale)
 		}
 	}

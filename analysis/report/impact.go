@@ -92,7 +92,8 @@ func ChangePage(im *change.Analysis) Page {
 		} else if s.Change != change.Added {
 			row.Words += " changed"
 		}
-		if row.Words += fmt.Sprintf(" in `%s:%d`", s.Path, s.Line); len(s.Dependents) > 0 {
+		row.Words += fmt.Sprintf(" in `%s:%d`", s.Path, s.Line)
+		if len(s.Dependents) > 0 {
 			row.Words += ", used by " + Count(len(s.Dependents), "file")
 		}
 		return row
@@ -183,7 +184,8 @@ func coverageRows(c change.Summary, cover *change.Coverage) []Row {
 			for i+1 < len(u.Lines) && u.Lines[i+1] == u.Lines[i]+1 {
 				i++
 			}
-			if runs = append(runs, fmt.Sprint(u.Lines[first])); i > first {
+			runs = append(runs, fmt.Sprint(u.Lines[first]))
+			if i > first {
 				runs[len(runs)-1] += fmt.Sprint("-", u.Lines[i])
 			}
 		}

@@ -31,7 +31,8 @@ var pageNames = regexp.MustCompile(`(?:<a href="([^"]*)">)?<code>([^<]*)</code>(
 // Local renders an impact. Base is the ref that it was asked for since, if any; link gives a line's address.
 func Local(im *change.Analysis, d *index.Diff, base string, link func(file string, line int) string) (LocalImpact, error) {
 	page, lineOf := ChangePage(im), change.Lines(d)
-	if page.Title = "Impact of my uncommitted changes"; base != "" {
+	page.Title = "Impact of my uncommitted changes"
+	if base != "" {
 		page.Title = "Impact of my changes since `" + base + "`"
 	}
 	// A window opens at its top, so the sum goes first.

@@ -43,7 +43,8 @@ func (c Hover) requirement(t resolve.Target) string {
 			parents[len(parents)-1] += " (suspect)"
 		}
 	}
-	below, own := requirements.Children(c.Snapshot, it), requirements.TestsOf(c.Snapshot, it)
+	below := requirements.Children(c.Snapshot, it)
+	own := requirements.TestsOf(c.Snapshot, it)
 	for _, child := range below[:min(len(below), 2*mostNames)] {
 		children = append(children, c.link(child.UID, resolve.OfPath(c.Snapshot, c.Snapshot.Requirements().Path(child.UID))))
 	}

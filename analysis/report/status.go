@@ -116,10 +116,12 @@ func (out *statusText) parts(s *health.Status) {
 	levels, untested := map[health.Level]int{}, []string{}
 	for _, p := range parts {
 		row := []string{p.RefID, string(p.Activity.Level), Count(p.Tests.Files, "test file")}
-		if levels[p.Activity.Level]++; p.Activity.Commits90 > 0 {
+		levels[p.Activity.Level]++
+		if p.Activity.Commits90 > 0 {
 			row = append(row, commits(p.Activity), "last "+p.Activity.LastCommit, contributors(p.Activity))
 		}
-		if rows = append(rows, row); p.Tests.Files == 0 {
+		rows = append(rows, row)
+		if p.Tests.Files == 0 {
 			untested = append(untested, p.RefID)
 		}
 	}

@@ -14,7 +14,8 @@ func Suspects(r *suspects.Result) Page {
 	base := git.ID(r.Base)
 	p := Page{Title: "Suspects for a trace at `" + base.Short() + "`", Notes: r.Unknown, Lead: "No suspect: no committed line points at one."}
 	if r.Change != nil {
-		if p.Title = "Suspects for " + changeTitle(*r.Change); len(r.Change.Files) == 0 {
+		p.Title = "Suspects for " + changeTitle(*r.Change)
+		if len(r.Change.Files) == 0 {
 			p.Lead = "Nothing has changed. Give a fix or a stack trace."
 		}
 	}
@@ -22,7 +23,8 @@ func Suspects(r *suspects.Result) Page {
 	if len(r.Suspects) > 0 {
 		first, how := r.Suspects[0], "Most likely"
 		if r.Bisect != nil && r.Bisect.FirstBad != "" {
-			how, p.Tone = "Confirmed in "+Count(len(r.Bisect.Runs), "run")+":", "low"
+			how = "Confirmed in " + Count(len(r.Bisect.Runs), "run") + ":"
+			p.Tone = "low"
 		}
 		short := git.ID(first.Commit.Commit).Short()
 		p.Lead = fmt.Sprintf("%s `%s` · %s", how, short, first.Subject)
@@ -47,7 +49,8 @@ func Suspects(r *suspects.Result) Page {
 		return Row{Name: fmt.Sprintf("%s:%d", f.Path, f.Line), URL: r.Origin.LineURL(base, f.Path, f.Line), Words: f.Function}
 	}))
 	for _, t := range r.Timeline {
-		title, rows := fmt.Sprintf("Timeline of %s:%d", Plain(t.Path), t.First), rowsOf(t.Commits, commitRow)
+		title := fmt.Sprintf("Timeline of %s:%d", Plain(t.Path), t.First)
+		rows := rowsOf(t.Commits, commitRow)
 		if t.Last > t.First {
 			title += fmt.Sprint("-", t.Last)
 		}

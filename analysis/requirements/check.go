@@ -80,7 +80,8 @@ func (c *checker) checkDocuments() {
 			}
 		}
 	}
-	g, all := graph.New(prefixes, out), func(*graph.Edge) bool { return true }
+	g := graph.New(prefixes, out)
+	all := func(*graph.Edge) bool { return true }
 	for _, members := range g.Components(all) {
 		d, round := documents[members[0]], []string{prefixes[members[0]], prefixes[members[0]]}
 		if len(members) > 1 {
@@ -159,7 +160,8 @@ func (c *checker) checkLinks(d *requirement.Document, f *index.File) {
 	it := f.Item
 	add := func(code finding.Code, link requirement.Link, format string, args ...any) *finding.Finding {
 		found := c.add(code, text.Place{Path: f.Path, Span: link.Span}, it.UID, format, args...)
-		if found.Details = []string{link.UID}; link.UID != it.UID && c.Item(link.UID) != nil {
+		found.Details = []string{link.UID}
+		if link.UID != it.UID && c.Item(link.UID) != nil {
 			found.Related = []finding.Note{{Place: c.placeOf(link.UID), Message: "`" + link.UID + "`"}}
 		}
 		return found
@@ -226,7 +228,7 @@ func (c *checker) findCycles() map[int32][]int32 {
 func (c *checker) checkCycle(f *index.File) {
 	v, _ := c.Vertex(f.Path)
 	// For one file, a walk up its links costs less than finding every cycle.
-	if c.some && len(c.FileGraph().Loops(v, c.betweenActive)) == 0 || c.cycles()[v] == nil {
+	if (c.some && len(c.FileGraph().Loops(v, c.betweenActive)) == 0) || c.cycles()[v] == nil {
 		return
 	}
 	loop := c.FileGraph().Loops(v, c.betweenActive)[0]
@@ -244,7 +246,7 @@ func (c *checker) checkTests(f *index.File) {
 	seen := map[text.Span]bool{} // a class's marker is each of its tests'
 	for _, v := range f.TestLinks() {
 		place := text.Place{Path: f.Path, Span: v.Span}
-		if it := c.Item(v.UID); seen[v.Span] || v.InProse && it == nil && !c.hasPrefixOf(v.UID) {
+		if it := c.Item(v.UID); seen[v.Span] || (v.InProse && it == nil && !c.hasPrefixOf(v.UID)) {
 			continue
 		} else if c.catalog.Path(v.UID) == "" {
 			c.suggest(c.add(finding.UnknownRequirement, place, v.UID, "no item has the id `%s`", v.UID), v.UID)

@@ -87,8 +87,11 @@ func NewMatrix(snapshot *index.Snapshot, options MatrixOptions) (*Matrix, error)
 	}
 	m := &Matrix{Version: options.Version, Tester: options.Tester, Ancestors: options.Ancestors, OnlyRecords: options.OnlyRecords}
 	for _, run := range options.Results {
-		m.Version, m.Tester, m.Date = cmp.Or(m.Version, run.Version), cmp.Or(m.Tester, run.Tester), cmp.Or(m.Date, run.Date)
-		m.Environment, m.Tools = cmp.Or(m.Environment, run.Environment), cmp.Or(m.Tools, run.Tools)
+		m.Version = cmp.Or(m.Version, run.Version)
+		m.Tester = cmp.Or(m.Tester, run.Tester)
+		m.Date = cmp.Or(m.Date, run.Date)
+		m.Environment = cmp.Or(m.Environment, run.Environment)
+		m.Tools = cmp.Or(m.Tools, run.Tools)
 	}
 	m.Version = cmp.Or(m.Version, catalog.Settings.SoftwareVersion)
 	m.Records, m.Readings = gatherRecords(snapshot, options.Results)
@@ -103,13 +106,15 @@ func NewMatrix(snapshot *index.Snapshot, options MatrixOptions) (*Matrix, error)
 		if !NeedsTest(snapshot, it.Item) {
 			continue
 		}
-		if m.Needed++; len(it.tests) == 0 {
+		m.Needed++
+		if len(it.tests) == 0 {
 			m.Uncovered = append(m.Uncovered, it.UID)
 		} else if slices.ContainsFunc(it.tests, func(r *Record) bool { return r.Outcome != results.Passed }) {
 			m.Unproven = append(m.Unproven, it.UID)
 		}
 	}
-	if m.Broken = slices.Compact(m.Broken); options.OnlyRecords {
+	m.Broken = slices.Compact(m.Broken)
+	if options.OnlyRecords {
 		return m, nil
 	}
 	start, err := firstDocument(catalog, options.From)
@@ -129,7 +134,7 @@ func firstDocument(catalog *requirement.Catalog, prefix string) (*requirement.Do
 	for _, d := range catalog.Documents {
 		if catalog.Settings.Excludes(d.Prefix.Value) {
 			continue
-		} else if d.Prefix.Value == prefix || prefix == "" && len(d.Parents) == 0 {
+		} else if d.Prefix.Value == prefix || (prefix == "" && len(d.Parents) == 0) {
 			return d, nil
 		}
 		prefixes = append(prefixes, d.Prefix.Value)

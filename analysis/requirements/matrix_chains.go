@@ -38,7 +38,8 @@ func newChains(snapshot *index.Snapshot, m *Matrix) *chains {
 	b := &chains{matrix: m, settings: &catalog.Settings}
 	for _, column := range b.settings.Columns {
 		if column.Key != "" && column.Key != "review_status" && cmp.Or(column.Source, "custom_attribute") == "custom_attribute" {
-			b.columns, m.Extras = append(b.columns, column), append(m.Extras, cmp.Or(column.Header, column.Key))
+			b.columns = append(b.columns, column)
+			m.Extras = append(m.Extras, cmp.Or(column.Header, column.Key))
 		}
 	}
 	byUID := map[string]*chainItem{}
@@ -125,7 +126,8 @@ func (b *chains) reach(it *chainItem, next func(*chainItem) []*chainItem) []*cha
 	all, seen := []*chainItem{it}, map[*chainItem]bool{it: true}
 	for i := 0; i < len(all); i++ {
 		for _, other := range next(all[i]) {
-			if b.steps++; !seen[other] {
+			b.steps++
+			if !seen[other] {
 				seen[other], all = true, append(all, other)
 			}
 		}
@@ -143,12 +145,15 @@ func (b *chains) follow(table *MatrixTable, path []*requirement.Document, chain 
 	}
 	if len(children) == 0 || len(it.tests) > 0 {
 		row := b.row(path, chain)
-		if row.Ancestors = ancestors; len(children) == 0 {
+		row.Ancestors = ancestors
+		if len(children) == 0 {
 			row.Tests, row.Status = b.rollUp(it)
 		} else {
 			row.Tests, row.Status = it.tests, statusOf(it.tests, true)
 		}
-		table.Rows, b.rows, b.steps = append(table.Rows, row), b.rows+1, b.steps+len(row.Tests)+len(ancestors)
+		table.Rows = append(table.Rows, row)
+		b.rows = b.rows + 1
+		b.steps = b.steps + len(row.Tests) + len(ancestors)
 	}
 	if b.rows > mostRows {
 		return tooLarge(mostRows, "rows")
@@ -195,7 +200,8 @@ func (b *chains) rollUp(it *chainItem) ([]*Record, RowStatus) {
 		for _, below := range b.reach(it, func(it *chainItem) []*chainItem { return it.children }) {
 			testable = testable || below.Testable
 			for _, record := range below.tests {
-				if b.steps++; !seen[record] {
+				b.steps++
+				if !seen[record] {
 					seen[record], it.below = true, append(it.below, record)
 				}
 			}

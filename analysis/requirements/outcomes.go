@@ -100,7 +100,8 @@ func (f *testFinder) module(name string) []string {
 			break
 		}
 	}
-	if f.modules[name] = below; len(below) == 0 && len(above) > 0 {
+	f.modules[name] = below
+	if len(below) == 0 && len(above) > 0 {
 		f.modules[name] = []string{slices.MaxFunc(above, func(a, b string) int { return len(a) - len(b) })}
 	}
 	return f.modules[name]
@@ -265,7 +266,8 @@ func (f *testFinder) inRust(c results.Case) []testPlace {
 			files = []string{module + ".rs", module + "/mod.rs"}
 		}
 		for _, file := range files {
-			if file = path.Join(folder, file); f.snapshot.File(file) != nil {
+			file = path.Join(folder, file)
+			if f.snapshot.File(file) != nil {
 				return []testPlace{{file: file, scopes: parts[n:]}}
 			}
 		}

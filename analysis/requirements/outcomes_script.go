@@ -88,7 +88,8 @@ func (f *testFinder) inNodeTest(c results.Case) []testPlace {
 	if len(titles) > 1 && isScript(titles[0]) {
 		c.File, titles = cmp.Or(c.File, titles[0]), titles[1:]
 	}
-	c.Name, c.Suite = strings.ReplaceAll(strings.Join(titles, " "), "&quot;", `"`), ""
+	c.Name = strings.ReplaceAll(strings.Join(titles, " "), "&quot;", `"`)
+	c.Suite = ""
 	return f.inScript(c)
 }
 
@@ -99,16 +100,18 @@ func isScript(file string) bool {
 func readScriptTitles(snapshot *index.Snapshot) *scriptTitles {
 	s := &scriptTitles{written: map[string]map[string]string{}, templates: map[string][]titleTemplate{}, files: map[string][]string{}}
 	for _, f := range snapshot.All() {
-		if !isScript(f.Path) || !scriptTest.MatchString(f.Path) && len(f.TestLinks()) == 0 {
+		if !isScript(f.Path) || (!scriptTest.MatchString(f.Path) && len(f.TestLinks()) == 0) {
 			continue
 		}
 		titles := map[string]string{}
 		for _, match := range scriptTitle.FindAllStringSubmatch(snapshot.Text(f.Path), -1) {
-			printed, written := strings.TrimSpace(unescapeTitle(match[1][1:len(match[1])-1])), strings.Trim(match[1], "\"'`")
+			printed := strings.TrimSpace(unescapeTitle(match[1][1 : len(match[1])-1]))
+			written := strings.Trim(match[1], "\"'`")
 			if _, seen := titles[printed]; seen {
 				continue
 			}
-			titles[printed], s.files[printed] = written, append(s.files[printed], f.Path)
+			titles[printed] = written
+			s.files[printed] = append(s.files[printed], f.Path)
 			if parts := titleBlank.Split(printed, -1); len(parts) > 1 {
 				for i := range parts {
 					parts[i] = regexp.QuoteMeta(parts[i])
@@ -118,7 +121,8 @@ func readScriptTitles(snapshot *index.Snapshot) *scriptTitles {
 				}
 			}
 		}
-		if s.written[f.Path] = titles; len(s.templates[f.Path]) > 0 {
+		s.written[f.Path] = titles
+		if len(s.templates[f.Path]) > 0 {
 			s.templated = append(s.templated, f.Path)
 		}
 	}
@@ -149,7 +153,8 @@ func (s *scriptTitles) find(name string, files []string) (places []testPlace) {
 	best := 0
 	for _, file := range slices.Compact(files) {
 		place, fit := s.split(file, name, map[int]titleSplit{})
-		if place.file = file; fit > best {
+		place.file = file
+		if fit > best {
 			best, places = fit, nil
 		}
 		if fit == best && (fit > 0 || named) {

@@ -83,7 +83,8 @@ func Publish(snapshot *index.Snapshot, prefixes []string, title string) (*Public
 			d.Items[i].Children = append([]string{}, children[d.Items[i].UID]...)
 		}
 	}
-	if p.Title = cmp.Or(title, "Requirements"); title == "" && len(p.Documents) == 1 {
+	p.Title = cmp.Or(title, "Requirements")
+	if title == "" && len(p.Documents) == 1 {
 		p.Title = p.Documents[0].Prefix + " requirements"
 	}
 	return p, nil
@@ -173,7 +174,8 @@ func publishedItem(it *requirement.Item, file string, level int) PublishedItem {
 	seen := map[string]bool{}
 	for _, link := range it.Links {
 		if !seen[link.UID] {
-			seen[link.UID], item.Parents = true, append(item.Parents, link.UID)
+			seen[link.UID] = true
+			item.Parents = append(item.Parents, link.UID)
 		}
 	}
 	return item

@@ -65,7 +65,8 @@ func gatherRecords(snapshot *index.Snapshot, files []ResultFile) ([]*Record, []R
 		}
 		r.links[f.Path] = map[string][]Test{}
 		for _, v := range f.TestLinks() {
-			links, r.links[f.Path][v.Test] = append(links, Test{f.Path, v}), append(r.links[f.Path][v.Test], Test{f.Path, v})
+			links = append(links, Test{f.Path, v})
+			r.links[f.Path][v.Test] = append(r.links[f.Path][v.Test], Test{f.Path, v})
 		}
 	}
 	readings, finder := []Reading{}, newTestFinder(snapshot)
@@ -89,7 +90,8 @@ func (r *recorder) read(run *results.Run, finder *testFinder) Reading {
 			name = strings.TrimSpace(c.Class + " " + name)
 		}
 		if c.NodeID != "" && len(places) != 1 {
-			places, reading.Absent = []testPlace{nodePlace(c.NodeID)}, append(reading.Absent, c.NodeID)
+			places = []testPlace{nodePlace(c.NodeID)}
+			reading.Absent = append(reading.Absent, c.NodeID)
 		}
 		for i, place := range places {
 			places[i].around = place.around || r.isFailedSuite(place, c)
@@ -176,7 +178,8 @@ func (r *recorder) addResult(place testPlace, c results.Case) {
 		if place.around {
 			r.addLink(link, c.Evidence)
 		}
-		c.UIDs, c.ID = append(slices.Clip(c.UIDs), link.UID), cmp.Or(link.ID, c.ID)
+		c.UIDs = append(slices.Clip(c.UIDs), link.UID)
+		c.ID = cmp.Or(link.ID, c.ID)
 	}
 	if !place.around {
 		r.add(place, c)
@@ -195,9 +198,12 @@ func (r *recorder) addLink(link Test, evidence results.Evidence) {
 var byWeight = []results.Outcome{"", results.NeverRun, results.Skipped, results.Passed, results.Error, results.Failed}
 
 func (r *recorder) add(place testPlace, c results.Case) {
-	base, name, parameters := place.file, path.Base(place.file), ""
+	base := place.file
+	name := path.Base(place.file)
+	parameters := ""
 	if len(place.scopes) > 0 {
-		base, name = base+"::"+strings.Join(place.scopes, "::"), place.scopes[len(place.scopes)-1]
+		base = base + "::" + strings.Join(place.scopes, "::")
+		name = place.scopes[len(place.scopes)-1]
 	}
 	if isScript(place.file) {
 		base, name = unescapeTitle(base), unescapeTitle(name)
@@ -208,15 +214,17 @@ func (r *recorder) add(place testPlace, c results.Case) {
 	record := r.records[base+parameters]
 	if record == nil {
 		record = &Record{Test: base + parameters, Name: name + parameters, base: base}
-		if r.records[record.Test] = record; isScript(place.file) && place.parameters != "" {
+		r.records[record.Test] = record
+		if isScript(place.file) && place.parameters != "" {
 			record.Name = strings.TrimSpace(c.Name)
 		}
 	}
 	heavier := slices.Index(byWeight, c.Outcome) - slices.Index(byWeight, record.Outcome)
-	if heavier > 0 || heavier == 0 && c.NodeID != "" { // jamb records more than JUnit XML
+	if heavier > 0 || (heavier == 0 && c.NodeID != "") { // jamb records more than JUnit XML
 		record.Evidence = c.Evidence
 	}
-	record.ID, record.Requirements = cmp.Or(record.ID, c.ID), append(record.Requirements, c.UIDs...)
+	record.ID = cmp.Or(record.ID, c.ID)
+	record.Requirements = append(record.Requirements, c.UIDs...)
 }
 
 // numbered orders the records and gives each its id. jamb numbers only the tests of test
@@ -241,8 +249,10 @@ func (r *recorder) numbered() []*Record {
 	groups, taken, numberedByJamb := map[string][]*Record{}, map[string]bool{}, 0
 	prefix := catalog.Settings.TestCasePrefix
 	for _, record := range records {
-		if groups[record.base] = append(groups[record.base], record); len(groups[record.base]) == 1 {
-			if bases = append(bases, record.base); !record.inner {
+		groups[record.base] = append(groups[record.base], record)
+		if len(groups[record.base]) == 1 {
+			bases = append(bases, record.base)
+			if !record.inner {
 				numberedByJamb++
 			}
 		}
@@ -257,12 +267,14 @@ func (r *recorder) numbered() []*Record {
 			id = cmp.Or(id, record.ID)
 		}
 		for id == "" {
-			if next++; !taken[fmt.Sprint(next)] {
+			next++
+			if !taken[fmt.Sprint(next)] {
 				id = fmt.Sprintf("%s%0*d", prefix, width, next)
 			}
 		}
 		for i, record := range group {
-			if record.ID = id; len(group) > 1 {
+			record.ID = id
+			if len(group) > 1 {
 				record.ID += caseLetters(i)
 			}
 		}

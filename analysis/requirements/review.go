@@ -106,19 +106,22 @@ func (r *Reviewer) Propose(file string, action Action) (Proposal, error) {
 		return Proposal{}, fmt.Errorf("%s cannot be read: %w", file, f.Problem)
 	}
 	it := f.Item
-	p, want := Proposal{UID: it.UID, Path: file, Changes: []Change{}, Reset: action.Reset}, it.Stamps()
+	p := Proposal{UID: it.UID, Path: file, Changes: []Change{}, Reset: action.Reset}
+	want := it.Stamps()
 	if action.Reset {
 		want = requirement.Stamps{}
 	}
 	if action.Mark && it.Reviewed != it.Hash {
-		want.Reviewed, p.Changes = it.Hash, append(p.Changes, r.change(it, it.Reviewed))
+		want.Reviewed = it.Hash
+		p.Changes = append(p.Changes, r.change(it, it.Reviewed))
 	}
 	for _, link := range it.Links {
 		parent := r.Snapshot.Item(link.UID)
-		if !action.Clear || parent == nil || parent == it || parent.Broken || len(action.Parents) > 0 && !slices.Contains(action.Parents, link.UID) {
+		if !action.Clear || parent == nil || parent == it || parent.Broken || (len(action.Parents) > 0 && !slices.Contains(action.Parents, link.UID)) {
 			continue
 		}
-		if want.Links[link.UID] = parent.Hash; link.Hash != parent.Hash {
+		want.Links[link.UID] = parent.Hash
+		if link.Hash != parent.Hash {
 			p.Changes = append(p.Changes, r.change(parent, link.Hash))
 		}
 	}
@@ -134,7 +137,8 @@ func (r *Reviewer) change(it *requirement.Item, hash string) Change {
 		return change
 	}
 	change = Change{UID: it.UID, First: hash == "", Fields: []Field{}}
-	then, file := &requirement.Item{Type: requirement.Requirement}, r.Snapshot.Requirements().Path(it.UID)
+	then := &requirement.Item{Type: requirement.Requirement}
+	file := r.Snapshot.Requirements().Path(it.UID)
 	if hash != "" && r.Past != nil {
 		for content := range r.Past.Texts(file) {
 			if old := requirement.ParseItem(file, content); old.Hash == hash {

@@ -53,7 +53,8 @@ var parseForm = memo.Of(30_000, readForm)
 func readForm(words string) Form {
 	var f Form
 	if parts := splitInPath(words); parts != nil {
-		if f.readPath(words[:parts[3]]); f.Path != "" {
+		f.readPath(words[:parts[3]])
+		if f.Path != "" {
 			f.InPath = !f.readLines(words[parts[4]:], parts[4]) && f.readName(words[parts[4]:], parts[4])
 			return f
 		}
@@ -80,7 +81,9 @@ func (f *Form) readPath(words string) {
 	if parts == nil || strings.Trim(parts[1], "./\\") == "" {
 		return
 	}
-	f.Path, f.PathSpan, f.Slash = cleanPath(parts[1]), text.At(0, len(parts[1])), strings.ContainsAny(words, `/\`)
+	f.Path = cleanPath(parts[1])
+	f.PathSpan = text.At(0, len(parts[1]))
+	f.Slash = strings.ContainsAny(words, `/\`)
 }
 
 func (f *Form) readLines(words string, at int) bool {
@@ -100,7 +103,8 @@ func (f *Form) readName(words string, at int) bool {
 	}
 	f.Names = strings.FieldsFunc(words[parts[2]:parts[3]], func(r rune) bool { return strings.ContainsRune("(*).:#", r) })
 	f.NameSpan = text.At(parts[3]-len(f.Name()), parts[3]).Shift(at)
-	if f.Call = parts[4] >= 0; f.Call {
+	f.Call = parts[4] >= 0
+	if f.Call {
 		f.Arguments = words[parts[6]:parts[7]]
 	}
 	return true

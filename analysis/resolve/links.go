@@ -58,7 +58,8 @@ func (r *Resolver) resolveLink(reference *Reference) {
 	}
 	skipped := len(reference.Text) - len(destination)
 	written, fragment, _ := strings.Cut(destination, "#")
-	link.Fragment, link.FragmentSpan = unescape(fragment), text.At(len(destination)-len(fragment), len(destination)).Shift(skipped)
+	link.Fragment = unescape(fragment)
+	link.FragmentSpan = text.At(len(destination)-len(fragment), len(destination)).Shift(skipped)
 	written, _, _ = strings.Cut(written, "?")
 	form.PathSpan = text.At(0, len(written)).Shift(skipped)
 	written = strings.ReplaceAll(unescape(written), `\`, "/")
@@ -70,7 +71,8 @@ func (r *Resolver) resolveLink(reference *Reference) {
 	case !onOrigin && r.runsFromSite(written):
 		reference.Base, link.Wanted = ".", path.Join(".", written)
 	default:
-		reference.Base, link.Wanted = ".", r.snapshot.FromTop(path.Join(".", written))
+		reference.Base = "."
+		link.Wanted = r.snapshot.FromTop(path.Join(".", written))
 		reference.Prefix = r.snapshot.Prefix()
 	}
 	if written == "/" && !onOrigin && r.inSite() { // a home page is seldom Markdown, and not the README
@@ -89,7 +91,8 @@ func (r *Resolver) resolveLink(reference *Reference) {
 		link.Literal = link.State == Unresolved && !r.inSite() && !r.snapshot.Ignored(link.Wanted) && !templateName.MatchString(r.doc.Path)
 		return
 	}
-	link.State, reference.Targets = Found, []Target{OfPath(r.snapshot, name)}
+	link.State = Found
+	reference.Targets = []Target{OfPath(r.snapshot, name)}
 	if f := r.snapshot.File(name); f != nil && link.Fragment != "" {
 		r.resolveFragment(reference, f)
 	}
@@ -108,7 +111,7 @@ func (r *Resolver) resolveFragment(reference *Reference, f *index.File) {
 		}
 		form.InPath = true
 	case f.Doc == nil || f.Doc.HasAnchor(link.Fragment):
-	case f.Doc.Generated || strings.ContainsAny(link.Fragment, "{}$/:=") || r.inSite() && (r.isLabel(link.Fragment) || r.site.spellsHeading(f.Doc, link.Fragment)):
+	case f.Doc.Generated || strings.ContainsAny(link.Fragment, "{}$/:=") || (r.inSite() && (r.isLabel(link.Fragment) || r.site.spellsHeading(f.Doc, link.Fragment))):
 		link.State = Unresolved
 	default:
 		link.State = NoAnchor
@@ -134,7 +137,7 @@ func (r *Resolver) whyAbsent(written, wanted string, onOrigin bool) LinkState {
 		return Unresolved
 	case strings.HasPrefix(written, "/") && (r.inSite() || r.mayBeRoute(written)):
 		return Unresolved
-	case r.inSite() && (extension == "" || extension == ".html" || strings.HasSuffix(written, "/") || len(extension) > 5 && !markdown.IsDoc(written) || r.isLabel(written)):
+	case r.inSite() && (extension == "" || extension == ".html" || strings.HasSuffix(written, "/") || (len(extension) > 5 && !markdown.IsDoc(written)) || r.isLabel(written)):
 		return Unresolved
 	}
 	return NoFile

@@ -48,8 +48,8 @@ func keyOf(t Target) mentioned {
 func IsExempt(snapshot *index.Snapshot, doc string) bool {
 	return len(snapshot.Model.NodesOfDoc(doc)) == 0 && (lang.IsFixture(doc) ||
 		IsThirdParty(doc) || lang.InFolder(doc, "templates", "template", "ISSUE_TEMPLATE", "PULL_REQUEST_TEMPLATE") ||
-		strings.HasPrefix(doc, ".") && lang.InFolder(doc, "skills") ||
-		lang.InFolder(doc, "test", "tests", "__tests__") && !strings.EqualFold(path.Base(doc), "README.md"))
+		(strings.HasPrefix(doc, ".") && lang.InFolder(doc, "skills")) ||
+		(lang.InFolder(doc, "test", "tests", "__tests__") && !strings.EqualFold(path.Base(doc), "README.md")))
 }
 
 // IsThirdParty reports whether a path lies in a copy of other people's work.

@@ -76,7 +76,8 @@ func (r *Resolver) Resolve(written markdown.Reference) Reference {
 	case markdown.TreeEntry:
 		reference.Form = Form{Path: cleanPath(written.Text), Slash: strings.Contains(written.Text, "/")}
 		for _, name := range TreePaths(reference.Form.Path) {
-			if reference.Targets = r.resolveForm(Form{Path: name, Slash: true}, written.Span.Start); len(reference.Targets) > 0 {
+			reference.Targets = r.resolveForm(Form{Path: name, Slash: true}, written.Span.Start)
+			if len(reference.Targets) > 0 {
 				break
 			}
 		}
@@ -134,7 +135,7 @@ func (r *Resolver) resolveForm(form Form, at int32) []Target {
 		return r.symbolsIn(targets, form)
 	case len(targets) == 0 && len(form.Names) == 0 && form.Slash && path.Ext(form.Path) != "": // `pkg/module.name`
 		return r.prefer(r.Declared(strings.FieldsFunc(form.Path, func(c rune) bool { return c == '/' || c == '.' })), at)
-	case len(form.Names) == 0 || len(targets) > 0 && (len(form.Names) > 1 || form.IsPlainWord()):
+	case len(form.Names) == 0 || (len(targets) > 0 && (len(form.Names) > 1 || form.IsPlainWord())):
 		return targets
 	}
 	if symbols := r.symbols(form, at); len(symbols) > 0 {
@@ -205,7 +206,8 @@ func (r *Resolver) paths(form Form, at int32) []Target {
 
 // modules reads a dotted name as a module or a package.
 func (r *Resolver) modules(names []string) []Target {
-	suffix, last := "/"+strings.Join(names, "/"), names[len(names)-1]
+	suffix := "/" + strings.Join(names, "/")
+	last := names[len(names)-1]
 	var targets []Target
 	add := func(extension string) {
 		for _, name := range r.snapshot.Named(last + extension) {
@@ -276,7 +278,8 @@ func (r *Resolver) nearness(at int32) []func(Target) bool {
 			return named
 		}
 	}
-	section, described := r.doc.Doc.Section(at), r.snapshot.Model.NodesOfDoc(r.doc.Path)
+	section := r.doc.Doc.Section(at)
+	described := r.snapshot.Model.NodesOfDoc(r.doc.Path)
 	return []func(Target) bool{
 		namedIn(section, false),
 		func(t Target) bool { return len(described) > 0 && slices.Contains(described, r.snapshot.Owner(t.Path)) },
@@ -302,7 +305,8 @@ func (r *Resolver) prefer(targets []Target, at int32) []Target {
 		if passed := slices.DeleteFunc(slices.Clone(targets), func(t Target) bool { return !test(t) }); len(passed) > 0 {
 			targets = passed
 		}
-		if targets = slices.CompactFunc(targets, r.sameSymbol); len(targets) == 1 {
+		targets = slices.CompactFunc(targets, r.sameSymbol)
+		if len(targets) == 1 {
 			break
 		}
 	}

@@ -23,10 +23,11 @@ func Matches(names []string, file string, facts *lang.Facts, decl lang.Decl) boo
 		}
 		owner = owner[:max(dot, 0)]
 	}
-	if len(qualifiers) == 0 || len(qualifiers) == 1 && qualifiers[0] == facts.Package {
+	if len(qualifiers) == 0 || (len(qualifiers) == 1 && qualifiers[0] == facts.Package) {
 		return true
 	}
-	module, written := "/"+strings.TrimSuffix(file, path.Ext(file))+"/", "/"+strings.Join(qualifiers, "/")+"/"
+	module := "/" + strings.TrimSuffix(file, path.Ext(file)) + "/"
+	written := "/" + strings.Join(qualifiers, "/") + "/"
 	if facts.Package != "" { // a package is a folder, and offers nothing of the folders below it
 		return strings.HasSuffix("/"+path.Dir(file)+"/", written) || strings.HasSuffix(module, written)
 	}
@@ -62,9 +63,10 @@ func (r *Resolver) symbols(form Form, at int32) []Target {
 func (r *Resolver) Symbol(decl lang.Decl, at int32, extension string) (Target, bool) {
 	language := source.LanguageOf("snippet" + extension)
 	targets := slices.DeleteFunc(r.Declared(strings.Split(decl.Symbol(), ".")), func(t Target) bool {
-		return t.Decl.Kind == lang.Field || r.isTest(t) || extension != "" && source.LanguageOf(t.Path) != language
+		return t.Decl.Kind == lang.Field || r.isTest(t) || (extension != "" && source.LanguageOf(t.Path) != language)
 	})
-	if targets = r.prefer(targets, at); len(targets) != 1 {
+	targets = r.prefer(targets, at)
+	if len(targets) != 1 {
 		return Target{}, false
 	}
 	return targets[0], true
@@ -100,7 +102,7 @@ func (r *Resolver) sameSymbol(a, b Target) bool {
 		return name
 	}
 	inPackage := r.snapshot.File(a.Path).Facts.Package
-	return stem(a) == stem(b) || inPackage != "" && inPackage == r.snapshot.File(b.Path).Facts.Package
+	return stem(a) == stem(b) || (inPackage != "" && inPackage == r.snapshot.File(b.Path).Facts.Package)
 }
 
 // isPrototype reports whether t is a header's declaration of the symbol that all the others define.

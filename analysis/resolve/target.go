@@ -187,7 +187,7 @@ func nearTargets(snapshot *index.Snapshot, query string) []string {
 		if f.Item != nil {
 			ids[f.Item.UID] = f.Item.UID
 		}
-		if f.Facts == nil || f.Test || inFile && !strings.HasSuffix("/"+f.Path, "/"+file) {
+		if f.Facts == nil || f.Test || (inFile && !strings.HasSuffix("/"+f.Path, "/"+file)) {
 			continue
 		}
 		for _, decl := range f.Facts.Decls {

@@ -24,11 +24,12 @@ func ScopeOf(snapshot *index.Snapshot, t resolve.Target) *Scope {
 	s, owners := &Scope{snapshot: snapshot}, map[*model.Node]bool{}
 	for _, v := range t.Files(snapshot) {
 		if f := snapshot.At(v); f.IsSource() {
-			s.files, owners[snapshot.Owner(f.Path)] = append(s.files, f.Path), true
+			s.files = append(s.files, f.Path)
+			owners[snapshot.Owner(f.Path)] = true
 		}
 	}
 	for _, node := range snapshot.Model.Nodes {
-		if owners[node] || t.Node != nil && (node == t.Node || node.IsPartOf(t.Node)) {
+		if owners[node] || (t.Node != nil && (node == t.Node || node.IsPartOf(t.Node))) {
 			s.nodes = append(s.nodes, node)
 		}
 	}
@@ -40,7 +41,7 @@ func (s *Scope) Applies(rule *model.Rule) bool {
 	anyNode := func(fits func(*model.Node) bool) bool { return slices.ContainsFunc(s.nodes, fits) }
 	anyWhole := func(m model.Matcher) bool {
 		return anyNode(func(n *model.Node) bool {
-			return m.Match(n) || !slices.Contains(m.Exclude, n.ID.Value) && slices.ContainsFunc(n.Ancestors(), m.Match)
+			return m.Match(n) || (!slices.Contains(m.Exclude, n.ID.Value) && slices.ContainsFunc(n.Ancestors(), m.Match))
 		})
 	}
 	if rule.Severity == finding.Off {
@@ -54,7 +55,7 @@ func (s *Scope) Applies(rule *model.Rule) bool {
 	case model.Layers:
 		return anyNode(func(n *model.Node) bool { _, in := rule.LayerOf(n); return in != nil })
 	case model.ForbidCycles:
-		return rule.BetweenFiles && len(s.files) > 0 || !rule.BetweenFiles && len(s.nodes) > 0
+		return (rule.BetweenFiles && len(s.files) > 0) || (!rule.BetweenFiles && len(s.nodes) > 0)
 	case model.ForbidImport:
 		return slices.ContainsFunc(s.files, func(name string) bool {
 			return rule.FromFiles.Match(name) || rule.ToFiles.Match(name) || slices.ContainsFunc(withoutRoots(name), rule.ToFiles.Match)
@@ -72,8 +73,8 @@ func (s *Scope) Violations(rule *model.Rule, findings []finding.Finding) []findi
 		return found || slices.Contains(s.nodes, s.snapshot.Model.Node(name))
 	}
 	return slices.DeleteFunc(slices.Clone(findings), func(f finding.Finding) bool {
-		return f.Code != finding.RuleViolation || f.Subject != rule.Name.Value || !within(f.Path) &&
+		return f.Code != finding.RuleViolation || f.Subject != rule.Name.Value || (!within(f.Path) &&
 			!slices.ContainsFunc(strings.Split(f.Details[0], " -> "), within) &&
-			!slices.ContainsFunc(f.Related, func(note finding.Note) bool { return within(note.Path) })
+			!slices.ContainsFunc(f.Related, func(note finding.Note) bool { return within(note.Path) }))
 	})
 }

@@ -46,7 +46,7 @@ func (j *judge) deny() {
 		}
 	}
 	j.forbidCrossings(func(c *crossing, from, to *model.Node) bool {
-		return slices.Contains(j.UnlessEdge, model.PartOf) && from.IsPartOf(to) || slices.ContainsFunc([][2]*model.Node{{from, to}, {c.from, c.to}, {from, c.to}, {c.from, to}},
+		return (slices.Contains(j.UnlessEdge, model.PartOf) && from.IsPartOf(to)) || slices.ContainsFunc([][2]*model.Node{{from, to}, {c.from, c.to}, {from, c.to}, {c.from, to}},
 			func(pair [2]*model.Node) bool { return joined[pair] })
 	})
 }
@@ -72,11 +72,11 @@ func (j *judge) layers() {
 	judge := func(from, to *model.Node, violations func() []violation) {
 		upper, a := j.LayerOf(from)
 		lower, b := j.LayerOf(to)
-		if a == nil || b == nil || a == b || upper < lower && (j.AllowSkip || lower == upper+1) {
+		if a == nil || b == nil || a == b || (upper < lower && (j.AllowSkip || lower == upper+1)) {
 			return
 		}
 		ends := fmt.Sprintf("`%s` (layer %s) must not depend on `%s` (layer %s)", from.ID.Value, j.Layers[upper].Name, to.ID.Value, j.Layers[lower].Name)
-		if upper == lower && (a.IsPartOf(b) || b.IsPartOf(a) || j.AllowSameLayer && len(j.Exemptions) == 0) {
+		if upper == lower && (a.IsPartOf(b) || b.IsPartOf(a) || (j.AllowSameLayer && len(j.Exemptions) == 0)) {
 			return
 		}
 		for _, v := range violations() {

@@ -20,7 +20,9 @@ type link [2]int32
 // forbidCycles blames a cycle on its weakest links, those with the fewest imports and declared
 // edges behind them. An import that has just closed a cycle is always one.
 func (j *judge) forbidCycles() {
-	names, out, behind := j.Model.IDs(), j.nodeLinks, map[link][]violation{}
+	names := j.Model.IDs()
+	out := j.nodeLinks
+	behind := map[link][]violation{}
 	if j.BetweenFiles {
 		names, out = j.Paths(), j.fileLinks
 	} else if j.needsEdges(); len(names) < 2 {
@@ -63,7 +65,8 @@ func (j *judge) blame(names []string, loop []*graph.Edge, behind map[link][]viol
 	round := []string{names[loop[0].From]}
 	var path []step
 	for i, e := range loop {
-		if round = append(round, names[e.To]); i > 0 {
+		round = append(round, names[e.To])
+		if i > 0 {
 			path = append(path, step{behind[link{e.From, e.To}][0].cause, "`" + names[e.From] + "` depends on `" + names[e.To] + "`"})
 		}
 	}

@@ -141,7 +141,8 @@ func (d *dependencies) spellings(cause graph.Cause, file string) []string {
 	}
 	importer := d.At(cause.File)
 	spec := strings.Trim(importer.Facts.Imports[cause.Import].Spec, "<>")
-	if names = append(names, spec, spec+"/"); !slices.Contains([]string{".py", ".pyi", ".java", ".kt", ".rs"}, path.Ext(importer.Path)) {
+	names = append(names, spec, spec+"/")
+	if !slices.Contains([]string{".py", ".pyi", ".java", ".kt", ".rs"}, path.Ext(importer.Path)) {
 		return names
 	}
 	modules := []string{spec}

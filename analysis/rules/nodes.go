@@ -77,7 +77,8 @@ func (o *outcome) withDocCoverage(snapshot *index.Snapshot, docs freshness.Statu
 			names = append(names, doc.Value)
 		}
 		v, sound := ofNode(node), len(names)-len(docs.Stale(names))
-		if v.to = []string{"docs"}; len(names) == 0 {
+		v.to = []string{"docs"}
+		if len(names) == 0 {
 			o.add(v, "`%s` has no doc", node.ID.Value)
 		} else if float64(sound)/float64(len(names)) < o.MinDocCoverage {
 			o.add(v, "%d of the %d docs of `%s` are stale or missing, and %.0f%% must not be", len(names)-sound, len(names), node.ID.Value, 100*o.MinDocCoverage)
@@ -109,7 +110,7 @@ func (j *judge) moduleCoverage() {
 		}
 		modules++
 		// As in Beadloom, a Python module counts even if it declares nothing.
-		if count := symbolsIn(f); count < j.MinSymbols && (count > 0 || path.Ext(f.Path) != ".py") || j.Skip.Match(f.Path) || annotated(f, "feature", "component") || isSource(owner, f.Path) {
+		if count := symbolsIn(f); (count < j.MinSymbols && (count > 0 || path.Ext(f.Path) != ".py")) || j.Skip.Match(f.Path) || annotated(f, "feature", "component") || isSource(owner, f.Path) {
 			continue
 		}
 		if owner == nil {

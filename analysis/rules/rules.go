@@ -62,7 +62,8 @@ func Check(snapshot *index.Snapshot, options Options) []finding.Finding {
 		return nil
 	}
 	var findings []finding.Finding
-	places, today := newPlaces(snapshot), time.Now().Format(time.DateOnly)
+	places := newPlaces(snapshot)
+	today := time.Now().Format(time.DateOnly)
 	for _, o := range options.Memory.outcomes(snapshot) {
 		o = o.withDocCoverage(snapshot, options.Docs)
 		for _, v := range o.violations {
@@ -111,7 +112,8 @@ var judges = map[string]func(*judge){
 }
 
 func (o *outcome) add(v violation, format string, args ...any) {
-	if v.message = fmt.Sprintf(format, args...); !o.excuses(v) {
+	v.message = fmt.Sprintf(format, args...)
+	if !o.excuses(v) {
 		o.violations = append(o.violations, v)
 	}
 }
@@ -134,7 +136,8 @@ func (o *outcome) report(v violation, places *places) finding.Finding {
 		place = places.of(v.cause)
 	}
 	f := finding.New(finding.RuleViolation, place, o.Name.Value, "%s (rule `%s`%s)", v.message, o.Name.Value, strings.TrimSuffix(": "+o.Description, ": "))
-	f.Severity, f.Details = o.Severity, []string{strings.Join(slices.Concat(v.from[:1], v.to[:min(1, len(v.to))]), " -> ")}
+	f.Severity = o.Severity
+	f.Details = []string{strings.Join(slices.Concat(v.from[:1], v.to[:min(1, len(v.to))]), " -> ")}
 	f.Related = []finding.Note{{Place: o.Name.Place, Message: "rule `" + o.Name.Value + "`"}}
 	for _, s := range v.path {
 		f.Related = append(f.Related, finding.Note{Place: places.of(s.cause), Message: s.words})

@@ -94,7 +94,8 @@ func sections(snapshot *index.Snapshot, f *index.File) []entry {
 	var all []entry
 	add := func(e entry, end int32) {
 		e.kind, e.detail, e.path, e.weight = kindDoc, "section", f.Path, weight
-		if e.body = (text.Span{Start: e.bodyAt, End: end}).In(content); e.anchor != "" || len(words(e.body)) > 0 {
+		e.body = (text.Span{Start: e.bodyAt, End: end}).In(content)
+		if e.anchor != "" || len(words(e.body)) > 0 {
 			all = append(all, e)
 		}
 	}

@@ -48,7 +48,8 @@ func Find(ctx context.Context, snapshot *index.Snapshot, query string, kinds []s
 	if err := checkKinds(snapshot, kinds); err != nil {
 		return nil, err
 	}
-	results, r := &Results{Query: query, Hits: []Hit{}}, &ranker{typed: typedWords(query), kinds: kinds}
+	results := &Results{Query: query, Hits: []Hit{}}
+	r := &ranker{typed: typedWords(query), kinds: kinds}
 	if len(r.typed) == 0 {
 		return results, nil
 	}
@@ -76,7 +77,8 @@ func Find(ctx context.Context, snapshot *index.Snapshot, query string, kinds []s
 		found = r.rank(ctx, all, met, 1)
 		results.Partial = len(found) > 0
 	}
-	if results.Total = len(found); limit > 0 {
+	results.Total = len(found)
+	if limit > 0 {
 		found = found[:min(len(found), limit)]
 	}
 	lines := memo.Of(200, func(name string) *text.Lines { return text.NewLines(snapshot.Text(name)) })
@@ -146,7 +148,9 @@ func (r *ranker) rank(ctx context.Context, all []group, met []int, least int) []
 
 // score is 0 for an entry with too few of the words, or with words only in its path.
 func (r *ranker) score(e entry, place []word, least int) float64 {
-	name, owner, body := words(e.name), words(e.owner), words(e.body)
+	name := words(e.name)
+	owner := words(e.owner)
+	body := words(e.body)
 	var sum float64
 	met, own, named := 0, false, 0
 	for i, w := range r.typed {
@@ -159,7 +163,8 @@ func (r *ranker) score(e entry, place []word, least int) float64 {
 		if s := max(10*inName, 6*inOwner, 5*inPlace, 4*inBody); s > 0 {
 			met, sum = met+1, sum+r.rarity[i]*(s+inBody/2+inPlace/4)
 		}
-		if own = own || inName+inBody > 0 || inOwner > 0 && e.kind == kindNode; inName > 0 {
+		own = own || inName+inBody > 0 || (inOwner > 0 && e.kind == kindNode)
+		if inName > 0 {
 			named += len(w.whole)
 		}
 	}
@@ -186,16 +191,20 @@ func (r *ranker) hit(e *entry, lines *text.Lines) Hit {
 	case kindDoc:
 		// A section that is found by its body is shown at the line with most of the words.
 		hit.RefID, snippet = e.path+e.anchor, ""
-		body, best, byName := text.NewLines(e.body), -1.0, r.met(e.name)
+		body := text.NewLines(e.body)
+		best := -1.0
+		byName := r.met(e.name)
 		for i := range body.Count() {
 			if met := r.met(body.Text(i)); met > best && len(words(body.Text(i))) > 0 {
-				if best, snippet = met, body.Text(i); met > byName {
+				best, snippet = met, body.Text(i)
+				if met > byName {
 					line = lines.Number(e.bodyAt + body.Span(i).Start)
 				}
 			}
 		}
 	}
-	hit.Line, hit.Snippet = line+1, r.excerpt(text.OneLine(snippet))
+	hit.Line = line + 1
+	hit.Snippet = r.excerpt(text.OneLine(snippet))
 	return hit
 }
 

@@ -25,7 +25,7 @@ const (
 
 func scriptOf(r rune) script {
 	switch {
-	case r == '_' || unicode.IsDigit(r) || r < utf8.RuneSelf && unicode.IsLetter(r):
+	case r == '_' || unicode.IsDigit(r) || (r < utf8.RuneSelf && unicode.IsLetter(r)):
 		return spaced
 	case r < utf8.RuneSelf || r == utf8.RuneError:
 		return gap
@@ -61,7 +61,7 @@ func fold(s string) string {
 		return strings.ToLower(s)
 	}
 	return norm.NFC.String(strings.Map(func(r rune) rune {
-		if 0x300 <= r && r <= 0x36f || unicode.Is(unicode.Variation_Selector, r) || r < utf8.RuneSelf && scriptOf(r) == gap || r == '_' {
+		if (0x300 <= r && r <= 0x36f) || unicode.Is(unicode.Variation_Selector, r) || (r < utf8.RuneSelf && scriptOf(r) == gap) || r == '_' {
 			return -1
 		}
 		return r
@@ -95,7 +95,7 @@ func newWord(run string) word {
 		rest := run[i+utf8.RuneLen(r):]
 		next, _ := utf8.DecodeRuneInString(rest)
 		// The last capital of an acronym starts the next part, unless a plural follows: HTTPServer, URLs.
-		if i > 0 && (r == '_' || unicode.IsDigit(r) != unicode.IsDigit(last) || unicode.IsUpper(r) && (!unicode.IsUpper(last) || unicode.IsLower(next) && rest != "s")) {
+		if i > 0 && (r == '_' || unicode.IsDigit(r) != unicode.IsDigit(last) || (unicode.IsUpper(r) && (!unicode.IsUpper(last) || (unicode.IsLower(next) && rest != "s")))) {
 			cut(i)
 		}
 		last = r
@@ -119,7 +119,8 @@ func words(s string) []word {
 // tokens appends what the index holds of a text.
 func tokens(to []string, s string) []string {
 	for _, w := range words(s) {
-		if to = append(to, w.parts...); !w.unspaced {
+		to = append(to, w.parts...)
+		if !w.unspaced {
 			to = append(to, w.whole)
 		}
 	}
@@ -182,7 +183,8 @@ func (w word) strength(text []word) (best float64, count int) {
 	best = 1
 	for _, part := range w.parts {
 		s, _ := word{whole: part}.strength(text)
-		if best = min(best, 0.7*s); best == 0 {
+		best = min(best, 0.7*s)
+		if best == 0 {
 			return 0, 0
 		}
 	}

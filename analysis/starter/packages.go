@@ -47,13 +47,14 @@ func readFolders(snapshot *index.Snapshot) *folder {
 			if folders[name] == nil {
 				folders[name] = &folder{path: name}
 			}
-			if folders[name].all += int(f.Facts.Lines); name == "." {
+			folders[name].all += int(f.Facts.Lines)
+			if name == "." {
 				break
 			}
 		}
 		at := folders[path.Dir(f.Path)]
 		at.own, at.isPackage = at.own+int(f.Facts.Lines), at.isPackage || f.Facts.Package != ""
-		at.isCommand = at.isCommand || f.Facts.Package == "main" && (path.Base(f.Path) == "main.go" || lang.InFolder(f.Path, "cmd"))
+		at.isCommand = at.isCommand || (f.Facts.Package == "main" && (path.Base(f.Path) == "main.go" || lang.InFolder(f.Path, "cmd")))
 	}
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
 		if name != "." {
@@ -94,14 +95,15 @@ func chooseFolders(snapshot *index.Snapshot) []*folder {
 		largest := slices.MaxFunc(undivided, func(a, b *folder) int { return cmp.Compare(a.all, b.all) })
 		undivided = slices.DeleteFunc(undivided, func(f *folder) bool { return f == largest })
 		units := slices.DeleteFunc(largest.units(), func(f *folder) bool {
-			return !f.isCommand && (f.all*2000 <= root.all || largest != root && f.all*100 < root.all)
+			return !f.isCommand && (f.all*2000 <= root.all || (largest != root && f.all*100 < root.all))
 		})
-		if largest.all*4 < root.all || largest != root && len(units) < 2 {
+		if largest.all*4 < root.all || (largest != root && len(units) < 2) {
 			continue
 		}
 		slices.SortStableFunc(units, func(a, b *folder) int { return cmp.Compare(weight(snapshot, b), weight(snapshot, a)) })
 		units = units[:min(len(units), mostNodes-len(chosen))]
-		chosen, undivided = append(chosen, units...), append(undivided, units...)
+		chosen = append(chosen, units...)
+		undivided = append(undivided, units...)
 	}
 	slices.SortFunc(chosen, func(a, b *folder) int { return cmp.Compare(a.path+"/", b.path+"/") })
 	return chosen
@@ -131,7 +133,8 @@ func summaryOf(snapshot *index.Snapshot, f *folder) string {
 		content := strings.ReplaceAll(snapshot.Text(name), "\r\n", "\n")
 		if found := descriptions.FindStringSubmatch(content[:min(len(content), 4000)]); found != nil {
 			sentence, _, _ := strings.Cut(text.OneLine(strings.ReplaceAll(found[1], "\n//", " ")+found[2]+found[3])+" ", ". ")
-			if sentence = strings.TrimSpace(sentence); len(sentence) > 3 && len(sentence) <= 100 {
+			sentence = strings.TrimSpace(sentence)
+			if len(sentence) > 3 && len(sentence) <= 100 {
 				first, size := utf8.DecodeRuneInString(sentence)
 				if found[1] != "" { // it followed the package's name
 					first = unicode.ToUpper(first)

@@ -66,7 +66,7 @@ func idOf(name, project string, all []*folder) string {
 	switch {
 	case name == "." || name == "src":
 		return project
-	case base == "src" || base == "lib" && name != base:
+	case base == "src" || (base == "lib" && name != base):
 		return path.Base(path.Dir(name))
 	case path.Dir(name) != "." && slices.ContainsFunc(all, func(other *folder) bool { return other.path != name && path.Base(other.path) == base }):
 		return path.Base(path.Dir(name)) + "-" + base
@@ -89,7 +89,8 @@ var overviewName = regexp.MustCompile(`(?i)^(architecture|design|internals|overv
 // most of its references lead to. An overview goes to the project as a whole.
 func (d *Draft) bind(doc *index.File, references []resolve.Reference, project string) {
 	const mostDocs = 3
-	stem, folder := strings.TrimSuffix(path.Base(doc.Path), path.Ext(doc.Path)), path.Dir(doc.Path)
+	stem := strings.TrimSuffix(path.Base(doc.Path), path.Ext(doc.Path))
+	folder := path.Dir(doc.Path)
 	if strings.EqualFold(stem, "readme") || stem == "index" {
 		stem = path.Base(folder)
 	}
@@ -104,10 +105,11 @@ func (d *Draft) bind(doc *index.File, references []resolve.Reference, project st
 		return strings.EqualFold(strings.ReplaceAll(a, "_", "-"), strings.ReplaceAll(b, "_", "-"))
 	}
 	i := slices.IndexFunc(d.Nodes, func(node *Node) bool {
-		return node.Source != "." && (node.Source == folder || same(stem, node.ID) && (votes[node] > 0 || total == 0) && folder != ".")
+		return node.Source != "." && (node.Source == folder || (same(stem, node.ID) && (votes[node] > 0 || total == 0) && folder != "."))
 	})
 	if i < 0 && overviewName.MatchString(stem) && total >= 3 {
-		if i = slices.IndexFunc(d.Nodes, func(node *Node) bool { return node.Source == "" }); i < 0 {
+		i = slices.IndexFunc(d.Nodes, func(node *Node) bool { return node.Source == "" })
+		if i < 0 {
 			d.add(&Node{ID: "architecture", Kind: "overview", Summary: "How the parts of " + project + " fit together"})
 			i = len(d.Nodes) - 1
 		}
@@ -149,7 +151,8 @@ func (d *Draft) YAML() string {
 			out.WriteString("    docs:\n")
 		}
 		for _, doc := range node.Docs {
-			if out.WriteString("      "); d.Withheld[doc] {
+			out.WriteString("      ")
+			if d.Withheld[doc] {
 				out.WriteString("# ")
 			}
 			fmt.Fprintf(&out, "- %s\n", scalar(doc))

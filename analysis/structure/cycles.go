@@ -44,7 +44,8 @@ func (s *Structure) findCycles(snapshot *index.Snapshot) {
 			return ""
 		})
 		components := g.Components(everyEdge)
-		now, found := numbered(components, len(s.Vertices)), map[int32]*Cycle{}
+		now := numbered(components, len(s.Vertices))
+		found := map[int32]*Cycle{}
 		for _, e := range s.Edges {
 			// Only an edge that joins what was apart makes a new cycle.
 			if c := now[e.from]; e.class() == kind && c == now[e.to] && before[e.from] != before[e.to] && found[c] == nil {
@@ -82,7 +83,8 @@ func (s *Structure) newCycle(snapshot *index.Snapshot, g *graph.Graph, members [
 	c := &Cycle{Kind: through.class(), Members: g.Names, Path: []string{through.From}, OnePackage: s.Level == FileLevel}
 	for _, v := range members {
 		vertex := s.Vertices[v]
-		if vertex.widest = c; vertex.Cycle == nil {
+		vertex.widest = c
+		if vertex.Cycle == nil {
 			vertex.Cycle = &c.index
 		}
 		if c.OnePackage {

@@ -16,14 +16,16 @@ import (
 
 // group makes the vertices and edges of the level.
 func (s *Structure) group(snapshot *index.Snapshot, o Options, files []int32, z zoning) {
-	s.Vertices, s.Edges = vertices(snapshot, o, files, z), []*Edge{}
+	s.Vertices = vertices(snapshot, o, files, z)
+	s.Edges = []*Edge{}
 	vertexOf := slices.Repeat([]int32{lang.None}, len(snapshot.Paths()))
 	for i, v := range s.Vertices {
 		for _, f := range v.files {
 			vertexOf[f] = int32(i)
 		}
 	}
-	pairs, labels := pairsOf(snapshot, files, z), labelsOf(snapshot.Model)
+	pairs := pairsOf(snapshot, files, z)
+	labels := labelsOf(snapshot.Model)
 	for i, v := range s.Vertices {
 		byTarget := map[int32][]*pair{}
 		for _, f := range v.files {
@@ -35,7 +37,7 @@ func (s *Structure) group(snapshot *index.Snapshot, o Options, files []int32, z 
 			}
 		}
 		for _, to := range slices.Sorted(maps.Keys(byTarget)) {
-			if to == int32(i) || s.Level == NodeLevel && snapshot.Model.Node(s.Vertices[to].ID).IsPartOf(snapshot.Model.Node(v.ID)) {
+			if to == int32(i) || (s.Level == NodeLevel && snapshot.Model.Node(s.Vertices[to].ID).IsPartOf(snapshot.Model.Node(v.ID))) {
 				v.inner = append(v.inner, byTarget[to]...)
 				continue
 			}
@@ -67,7 +69,9 @@ func vertices(snapshot *index.Snapshot, o Options, files []int32, z zoning) []*V
 			v = &Vertex{ID: id, zone: z.ofFile[f]}
 			byID[id] = v
 		}
-		v.files, v.Files, v.Lines = append(v.files, f), v.Files+1, v.Lines+linesOf(snapshot.At(f))
+		v.files = append(v.files, f)
+		v.Files = v.Files + 1
+		v.Lines = v.Lines + linesOf(snapshot.At(f))
 	}
 	for _, node := range snapshot.Model.Nodes {
 		if id := node.ID.Value; o.Level == NodeLevel && byID[id] == nil && liesWithin(node, o.Within) {
@@ -81,7 +85,8 @@ func vertices(snapshot *index.Snapshot, o Options, files []int32, z zoning) []*V
 		if len(v.files) > 1 {
 			share := map[*Zone]int{}
 			for _, f := range v.files {
-				if share[z.ofFile[f]]++; share[z.ofFile[f]] > share[v.zone] {
+				share[z.ofFile[f]]++
+				if share[z.ofFile[f]] > share[v.zone] {
 					v.zone = z.ofFile[f]
 				}
 			}
@@ -106,8 +111,8 @@ func merge(snapshot *index.Snapshot, pairs []*pair, labels []string) *Edge {
 	first := slices.MinFunc(pairs, func(a, b *pair) int { return cmp.Compare(graph.Strength(a.Kind), graph.Strength(b.Kind)) })
 	e := &Edge{Kind: first.Kind, Imports: len(pairs), File: snapshot.Paths()[first.From], Line: first.line(snapshot), Authorities: []string{}, pairs: pairs}
 	for _, p := range pairs {
-		e.BackEdge = e.BackEdge || p.inverted && p.Kind == Value
-		e.TypeInversion = e.TypeInversion || p.inverted && p.Kind == Type
+		e.BackEdge = e.BackEdge || (p.inverted && p.Kind == Value)
+		e.TypeInversion = e.TypeInversion || (p.inverted && p.Kind == Type)
 	}
 	for _, label := range labels {
 		if slices.ContainsFunc(pairs, func(p *pair) bool { return slices.Contains(p.labels, label) }) {

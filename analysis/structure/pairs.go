@@ -23,7 +23,9 @@ type pair struct {
 
 // pairsOf lists the edges from each of files to the others.
 func pairsOf(snapshot *index.Snapshot, files []int32, z zoning) [][]*pair {
-	g, linker, pairs := snapshot.FileGraph(), snapshot.Linker(nil), make([][]*pair, len(files))
+	g := snapshot.FileGraph()
+	linker := snapshot.Linker(nil)
+	pairs := make([][]*pair, len(files))
 	parallel.Each(context.Background(), len(files), func(i int) {
 		from, out := g.Names[files[i]], g.Out(files[i])
 		// Few files need their uncollapsed links, so they are made on demand.
@@ -41,7 +43,8 @@ func pairsOf(snapshot *index.Snapshot, files []int32, z zoning) [][]*pair {
 			if z.ofFile[e.To] == nil {
 				continue
 			}
-			to, p := g.Names[e.To], &pair{Edge: &out[j], inverted: inverted(z.ofFile[e.From], z.ofFile[e.To])}
+			to := g.Names[e.To]
+			p := &pair{Edge: &out[j], inverted: inverted(z.ofFile[e.From], z.ofFile[e.To])}
 			p.typeOnly = p.inverted && slices.ContainsFunc(linksTo(to), func(l lang.Link) bool { return l.Kind == lang.TypeOnly })
 			for _, a := range snapshot.Model.Authorities {
 				if underRoot(a, from, to) && (len(a.Exports) == 0 || takesAny(linksTo(to), a.Exports)) {

@@ -51,7 +51,8 @@ const blockSize = int32(64 * len(block{}))
 
 // onlyWays returns the edges without which their source would not reach their target.
 func onlyWays(g *graph.Graph, components [][]int32) map[[2]int32]bool {
-	of, only := numbered(components, len(g.Names)), map[[2]int32]bool{}
+	of := numbered(components, len(g.Names))
+	only := map[[2]int32]bool{}
 	leaving := make([][]graph.Edge, len(components))
 	for c, members := range components {
 		for _, v := range members {

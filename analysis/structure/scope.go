@@ -36,8 +36,8 @@ func selectFiles(snapshot *index.Snapshot, o Options) (files []int32, unread int
 	})
 	g, kept := snapshot.FileGraph(), make([]bool, len(inside))
 	for v, f := range snapshot.All() {
-		unread += count(counts(int32(v)) && (f.IsSource() && f.Problem != nil || source.LacksParser(f.Path)) && !lang.IsFixture(f.Path))
-		if counts(int32(v)) && (f.IsSource() || traced && f.Item != nil) {
+		unread += count(counts(int32(v)) && ((f.IsSource() && f.Problem != nil) || source.LacksParser(f.Path)) && !lang.IsFixture(f.Path))
+		if counts(int32(v)) && (f.IsSource() || (traced && f.Item != nil)) {
 			kept[v] = true
 			for _, e := range g.Out(int32(v)) {
 				kept[e.To] = counts(e.To) && (traced || e.Cause.Trace == 0)
@@ -92,7 +92,8 @@ func (s *Structure) markTarget(snapshot *index.Snapshot, o Options) ([]int32, er
 	case len(start) > 0:
 		return start, nil
 	case has(func(f *index.File) bool { return f.IsSource() && (o.Tests || !f.Test) }):
-		if why = "belongs to no node"; o.Within != nil {
+		why = "belongs to no node"
+		if o.Within != nil {
 			why = fmt.Sprintf("has no %s within %q", s.Level, s.Within)
 		}
 	case has(func(f *index.File) bool { return f.Test }):
@@ -113,14 +114,15 @@ func (s *Structure) cut(snapshot *index.Snapshot, o Options) error {
 	}
 	s.Around = &Neighbourhood{o.Around.ID(), o.Depth}
 	g := s.Graph()
-	down, up := distances(g, start), distances(reversed(g), start)
+	down := distances(g, start)
+	up := distances(reversed(g), start)
 	s.Edges = slices.DeleteFunc(s.Edges, func(e *Edge) bool {
-		walked := 0 <= down[e.from] && down[e.from] < o.Depth || 0 <= up[e.to] && up[e.to] < o.Depth
+		walked := (0 <= down[e.from] && down[e.from] < o.Depth) || (0 <= up[e.to] && up[e.to] < o.Depth)
 		return !walked && (down[e.from] != 0 || down[e.to] != 0)
 	})
 	number, kept := make([]int32, len(s.Vertices)), s.Vertices[:0]
 	for v, vertex := range s.Vertices {
-		if 0 <= down[v] && down[v] <= o.Depth || 0 <= up[v] && up[v] <= o.Depth {
+		if (0 <= down[v] && down[v] <= o.Depth) || (0 <= up[v] && up[v] <= o.Depth) {
 			number[v], kept = int32(len(kept)), append(kept, vertex)
 		}
 	}
@@ -148,7 +150,8 @@ func distances(g *graph.Graph, start []int32) []int {
 	for queue := slices.Clone(start); len(queue) > 0; queue = queue[1:] {
 		for _, e := range g.Out(queue[0]) {
 			if distance[e.To] < 0 {
-				distance[e.To], queue = distance[e.From]+1, append(queue, e.To)
+				distance[e.To] = distance[e.From] + 1
+				queue = append(queue, e.To)
 			}
 		}
 	}

@@ -97,7 +97,9 @@ func (s *Structure) countZones(snapshot *index.Snapshot, z zoning) {
 		zones[v.zone] = true
 		for _, f := range v.files {
 			zone := z.ofFile[f]
-			zones[zone], zone.Files, zone.Lines = true, zone.Files+1, zone.Lines+linesOf(snapshot.At(f))
+			zones[zone] = true
+			zone.Files = zone.Files + 1
+			zone.Lines = zone.Lines + linesOf(snapshot.At(f))
 		}
 	}
 	s.Zones = slices.AppendSeq([]*Zone{}, maps.Keys(zones))
@@ -114,7 +116,8 @@ func (s *Structure) countZones(snapshot *index.Snapshot, z zoning) {
 			e := traffic[[2]*Zone{from, to}]
 			if e == nil {
 				e = &ZoneEdge{From: from.ID, To: to.ID}
-				traffic[[2]*Zone{from, to}], s.ZoneEdges = e, append(s.ZoneEdges, e)
+				traffic[[2]*Zone{from, to}] = e
+				s.ZoneEdges = append(s.ZoneEdges, e)
 			}
 			e.Imports++
 			e.Value += count(p.Kind == Value)

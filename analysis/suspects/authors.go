@@ -91,7 +91,8 @@ func (q *inquiry) findAuthors() error {
 	var clues []*clue
 	for _, s := range q.scenes {
 		if len(s.clues) > 0 {
-			places, clues = append(places, place{q.base.ID, s.path}), append(clues, s.clues...)
+			places = append(places, place{q.base.ID, s.path})
+			clues = append(clues, s.clues...)
 		}
 		for _, c := range s.clues {
 			leads[place{q.base.ID, s.path}] = append(leads[place{q.base.ID, s.path}], lead{c, c.line})
@@ -129,7 +130,8 @@ func (q *inquiry) blame(places []place, leads map[place][]lead) (followed []*clu
 	for i, p := range places {
 		for _, l := range leads[p] {
 			if blamed, ok := found[i][l.at]; ok {
-				if l.authors = append(l.authors, author{Blamed: blamed}); !l.aside {
+				l.authors = append(l.authors, author{Blamed: blamed})
+				if !l.aside {
 					followed = append(followed, l.clue)
 				}
 			}
@@ -157,7 +159,7 @@ func (q *inquiry) follow(clues []*clue) ([]place, map[place][]lead, error) {
 		by := q.candidate(last.Commit)
 		did, file, line := by.sourceOf(last.Blamed, c)
 		p := place{by.Parent, file}
-		if did == wrote || leads[p] == nil && len(places) == mostBlames {
+		if did == wrote || (leads[p] == nil && len(places) == mostBlames) {
 			continue
 		} else if leads[p] == nil {
 			places = append(places, p)
@@ -217,7 +219,9 @@ func (c *candidate) sourceOf(written git.Blamed, of *clue) (did deed, file strin
 	var then []string
 	for i, old := range hunk.Removed[:min(len(hunk.Removed), 500)] {
 		if tokens := tokensOf(old); likeness(now, tokens) > best {
-			best, then, line = likeness(now, tokens), tokens, hunk.OldStart+i
+			best = likeness(now, tokens)
+			then = tokens
+			line = hunk.OldStart + i
 		}
 	}
 	if line > 0 && form(hunk.Removed[line-hunk.OldStart]) == form(content) {

@@ -115,7 +115,8 @@ func (q *inquiry) findHotspots() {
 		hot := Hotspot{Path: s.path}
 		for _, h := range q.recentCommits {
 			if len(h.Paths) <= wideCommit && slices.Contains(h.Paths, s.path) {
-				if hot.Commits++; change.IsFix(h.Subject) {
+				hot.Commits++
+				if change.IsFix(h.Subject) {
 					hot.Fixes++
 				}
 			}

@@ -61,6 +61,7 @@ func (r *Result) Confirm(past History, command string, output io.Writer) error {
 		}
 	}
 	found[0].Evidence = slices.Insert(found[0].Evidence, 0, Evidence{Kind: confirmed, Detail: "the command fails here, and passes just before"})
-	r.Bisect.FirstBad, r.Suspects = string(first[0]), append(found, r.Suspects...)
+	r.Bisect.FirstBad = string(first[0])
+	r.Suspects = append(found, r.Suspects...)
 	return nil
 }

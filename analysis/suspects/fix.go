@@ -19,7 +19,7 @@ func (q *inquiry) readFix(d *index.Diff) error {
 	for _, gap := range change.Summarize(d).Gaps {
 		q.cannot("%s", gap)
 	}
-	files := slices.DeleteFunc(slices.Clone(d.Files), func(f *index.FileDiff) bool { return f.OldPath == "" || f.Opaque || !f.Whole && len(f.Hunks) == 0 })
+	files := slices.DeleteFunc(slices.Clone(d.Files), func(f *index.FileDiff) bool { return f.OldPath == "" || f.Opaque || (!f.Whole && len(f.Hunks) == 0) })
 	if len(files) > mostFiles {
 		q.cannot("Only %d of the %d files were read; name those that hold the fix", mostFiles, len(files))
 		files = heaviest(files, mostFiles, func(f *index.FileDiff) float64 { return map[bool]float64{false: 1}[isAside(f.OldPath)] })
@@ -76,16 +76,21 @@ func (q *inquiry) readHunk(s *scene, h patch.Hunk, weight float64) bool {
 	if slices.Equal(before, after) { // only comments, imports or layout, which may yet be all of the fix
 		weight, removed = weight*minorHunk, h.Removed
 	}
-	faulty, cure, whole := without(before, after), without(after, before), true
+	faulty := without(before, after)
+	cure := without(after, before)
+	whole := true
 	for i, content := range h.Removed {
 		line, found := s.committed(h.OldStart + i)
-		if whole = whole && found; found && slices.Contains(removed, content) {
+		whole = whole && found
+		if found && slices.Contains(removed, content) {
 			c := s.note(changed, line, weight/float64(len(removed)))
 			c.faulty, c.cure = faulty, cure
 		}
 	}
 	first, _ := s.committed(h.OldStart)
-	at, neighbour, names := git.Range{First: first, Last: first + len(h.Removed) - 1}, besideChange, namesIn(append(added, removed...)...)
+	at := git.Range{First: first, Last: first + len(h.Removed) - 1}
+	neighbour := besideChange
+	names := namesIn(append(added, removed...)...)
 	if len(removed) == 0 {
 		neighbour = besideAddition
 	}

@@ -105,12 +105,14 @@ func (c *candidate) add(kind string, weight float64, by *clue) {
 		c.charges[kind] = &charge{lines: map[fileLine]bool{}}
 	}
 	ch := c.charges[kind]
-	if ch.weight += weight; by == nil {
+	ch.weight += weight
+	if by == nil {
 		ch.count++
 		return
 	}
 	ch.lines[fileLine{by.path, by.line}] = true
-	if ch.count = len(ch.lines); weight > ch.most {
+	ch.count = len(ch.lines)
+	if weight > ch.most {
 		ch.best, ch.most = by, weight
 	}
 }
@@ -208,7 +210,8 @@ func (q *inquiry) rank(most int) []Suspect {
 		for _, kind := range c.strongest() {
 			// Words that are already quoted tell the reader nothing new.
 			if words := c.charges[kind].quoted; len(words) == 0 || len(without(words, quoted)) > 0 {
-				s.Evidence, quoted = append(s.Evidence, c.evidence(kind)), append(quoted, words...)
+				s.Evidence = append(s.Evidence, c.evidence(kind))
+				quoted = append(quoted, words...)
 			}
 		}
 		if c.files > sweeping {

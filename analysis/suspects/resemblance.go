@@ -13,7 +13,8 @@ func newWording() wording { return wording{terms{}, terms{}} }
 
 func (w wording) read(code bool, lines ...string) {
 	found := termsIn(lines)
-	if maps.Copy(w.all, found); code {
+	maps.Copy(w.all, found)
+	if code {
 		maps.Copy(w.code, found)
 	}
 }
@@ -75,10 +76,13 @@ func (q *inquiry) compare(c *candidate) wording {
 		}
 		var came, went []string
 		for _, h := range f.Hunks {
-			came, went = append(came, h.Added...), append(went, h.Removed...)
+			came = append(came, h.Added...)
+			went = append(went, h.Removed...)
 		}
-		if said.read(!q.scenes[i].aside, slices.Concat(unmatched(came, went), unmatched(went, came))...); !q.scenes[i].aside {
-			added, removed = append(added, came...), append(removed, went...)
+		said.read(!q.scenes[i].aside, slices.Concat(unmatched(came, went), unmatched(went, came))...)
+		if !q.scenes[i].aside {
+			added = append(added, came...)
+			removed = append(removed, went...)
 		}
 	}
 	back := maps.Clone(q.added)

@@ -54,7 +54,7 @@ func (q *inquiry) open(file, seen string) (*scene, error) {
 		return nil, err
 	}
 	content, err := q.past.Text(entry.ID)
-	if errors.Is(err, source.ErrBinary) || errors.Is(err, git.ErrMissing) && seen == "" {
+	if errors.Is(err, source.ErrBinary) || (errors.Is(err, git.ErrMissing) && seen == "") {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
@@ -106,7 +106,8 @@ func (s *scene) note(kind string, line int, weight float64) *clue {
 }
 
 func (s *scene) mark(at git.Range, weight float64) {
-	if at = (git.Range{First: max(1, at.First), Last: min(len(s.lines), at.Last)}); at.First <= at.Last {
+	at = (git.Range{First: max(1, at.First), Last: min(len(s.lines), at.Last)})
+	if at.First <= at.Last {
 		s.spots = append(s.spots, spot{at, weight})
 	}
 }
@@ -132,7 +133,8 @@ func (s *scene) surround(at git.Range, names []string, neighbour string, weight 
 			if !isCode(s.lines[line-1]) {
 				continue
 			}
-			if distance++; distance == 1 {
+			distance++
+			if distance == 1 {
 				s.note(neighbour, line, weight/2)
 			} else {
 				s.note(sameFunction, line, weight/distance/4)

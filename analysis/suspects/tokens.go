@@ -29,7 +29,7 @@ func isCode(line string) bool {
 
 // isAside reports whether a file is a test or a doc, which a fix changes to show the bug and not to mend it.
 func isAside(file string) bool {
-	return change.IsTest(file) || path.Base(file) != "CMakeLists.txt" && slices.Contains([]string{".md", ".mdx", ".rst", ".adoc", ".txt"}, path.Ext(file))
+	return change.IsTest(file) || (path.Base(file) != "CMakeLists.txt" && slices.Contains([]string{".md", ".mdx", ".rst", ".adoc", ".txt"}, path.Ext(file)))
 }
 
 func tokensOf(lines ...string) []string { return token.FindAllString(strings.Join(lines, "\n"), -1) }
@@ -72,7 +72,8 @@ func without(a, b []string) (left []string) {
 		count[t]++
 	}
 	for _, t := range a {
-		if count[t]--; count[t] < 0 {
+		count[t]--
+		if count[t] < 0 {
 			left = append(left, t)
 		}
 	}

@@ -65,7 +65,9 @@ func (q *inquiry) readTrace(snapshot *index.Snapshot, trace string) error {
 				q.cannot("`%s:%d` is not committed", f.Path, f.Line)
 				continue
 			}
-			i, q.scenes, s.aside = len(q.scenes), append(q.scenes, s), s.aside && q.inCode
+			i = len(q.scenes)
+			q.scenes = append(q.scenes, s)
+			s.aside = s.aside && q.inCode
 		}
 		s := q.scenes[i]
 		line, found := s.committed(f.Line)

@@ -108,7 +108,8 @@ func survey(folder string) workload {
 	workspace := must(index.Open(folder))
 	defer workspace.Close()
 	must(workspace.Scan(context.Background(), nil))
-	snapshot, w := workspace.Snapshot(), workload{folder: folder}
+	snapshot := workspace.Snapshot()
+	w := workload{folder: folder}
 	sizes, most := map[string]int64{}, -1
 	for v, f := range snapshot.All() {
 		if f.Doc != nil && (w.doc == "" || f.Path == "README.md") {
@@ -118,7 +119,8 @@ func survey(folder string) workload {
 			continue
 		}
 		sizes[f.Path] = must(os.Stat(filepath.Join(folder, f.Path))).Size()
-		w.sources, w.bytes = append(w.sources, f.Path), w.bytes+sizes[f.Path]
+		w.sources = append(w.sources, f.Path)
+		w.bytes = w.bytes + sizes[f.Path]
 		if n := len(snapshot.FileGraph().In(int32(v))); n > most {
 			w.hub, most = f.Path, n
 		}

@@ -35,7 +35,8 @@ func start(process *exec.Cmd, w workload, words, complete string) (session, time
 func (s session) usage() usage { return usageOf(s.Process.Process.Pid) }
 
 func (s session) hovers(words string) time.Duration {
-	at, samples := must(s.At(s.doc, words)), make([]time.Duration, 300)
+	at := must(s.At(s.doc, words))
+	samples := make([]time.Duration, 300)
 	for i := range samples {
 		begun := time.Now()
 		must(s.Call("textDocument/hover", at))
@@ -47,7 +48,8 @@ func (s session) hovers(words string) time.Duration {
 // keystrokes breaks and mends a link in turn, each time after an edit to source, and waits for the diagnostics.
 func (s session) keystrokes(source string, n int) time.Duration {
 	stopOn(s.Open(source))
-	link, samples := strings.Index(must(s.Text(s.doc)), "](")+2, make([]time.Duration, n)
+	link := strings.Index(must(s.Text(s.doc)), "](") + 2
+	samples := make([]time.Duration, n)
 	end := len(must(s.Text(source)))
 	stopOn(s.Edit(source, end, end, "\n"))
 	for i := range samples {
@@ -70,7 +72,8 @@ func (s session) itemKeystrokes(item, words string) time.Duration {
 	if !s.IsOpen(item) {
 		stopOn(s.Open(item))
 	}
-	at, samples := strings.Index(must(s.Text(item)), words), make([]time.Duration, *edits/2*2)
+	at := strings.Index(must(s.Text(item)), words)
+	samples := make([]time.Duration, *edits/2*2)
 	for i := range samples {
 		begun, broken := time.Now(), i%2 == 0
 		stopOn(s.Edit(item, at, at+i%2, "x"[i%2:]))

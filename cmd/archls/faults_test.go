@@ -234,7 +234,8 @@ func TestInterruptedReview(t *testing.T) {
 	s.killWhen(s.path(".archls/reviews/docs/p1.md*"), "review", "--all")
 	wantReviews("after a kill", false)
 	added, err := s.command("git", "ls-files", "--others").Output()
-	if must(t, err); !strings.Contains(string(added), "p0.md.review\n") {
+	must(t, err)
+	if !strings.Contains(string(added), "p0.md.review\n") {
 		t.Errorf("after a kill git would add only:\n%s", added)
 	}
 	// A kill can land between the naming of a file and its rename, so this stands for what one leaves.

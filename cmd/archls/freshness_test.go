@@ -139,7 +139,9 @@ func (r repository) run(program string, args ...string) []byte {
 	r.t.Helper()
 	var complaint strings.Builder
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = r.folder, append(os.Environ(), r.env...), &complaint
+	cmd.Dir = r.folder
+	cmd.Env = append(os.Environ(), r.env...)
+	cmd.Stderr = &complaint
 	out, err := cmd.Output()
 	if err != nil {
 		r.t.Fatalf("%s %v: %v\n%s%s", program, args, err, out, &complaint)
@@ -187,7 +189,8 @@ func (r repository) expect(c matrixCase, when string) {
 	var codes []string
 	for _, f := range check.Findings {
 		if f.Path == matrixDoc {
-			if codes = append(codes, string(f.Code)); !strings.Contains(f.Message, c.symbol) {
+			codes = append(codes, string(f.Code))
+			if !strings.Contains(f.Message, c.symbol) {
 				r.t.Errorf("%s, %s: %q does not name %s", c.name, when, f.Message, c.symbol)
 			}
 		}

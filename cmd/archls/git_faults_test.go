@@ -129,7 +129,8 @@ func TestEachGitCallFails(t *testing.T) {
 				}
 			}
 			const fewestCalls = 6 // to open, list, resolve HEAD, walk, diff and read
-			if t.Logf("%d cases", at-1); at <= fewestCalls {
+			t.Logf("%d cases", at-1)
+			if at <= fewestCalls {
 				t.Errorf("the fault struck only %d times", at-1)
 			}
 		})
@@ -181,7 +182,8 @@ func TestShutdownWhileGitHangs(t *testing.T) {
 
 func TestAgentIsToldOfGitFailure(t *testing.T) {
 	t.Parallel()
-	s, settings := historySandbox(t), filepath.Join(t.TempDir(), "gitconfig")
+	s := historySandbox(t)
+	settings := filepath.Join(t.TempDir(), "gitconfig")
 	must(t, os.WriteFile(settings, []byte("[broken\n"), 0o644))
 	s.env = append(s.env, "GIT_CONFIG_GLOBAL="+settings)
 	a := s.agent()

@@ -129,7 +129,8 @@ func startEditor(ts *testscript.TestScript, kind string, folders []string) {
 func (e *editor) expand(argument string) json.RawMessage {
 	var items [1]json.RawMessage
 	var answer struct{ Token string }
-	_, _ = json.Unmarshal(e.last, &items), json.Unmarshal(e.last, &answer) // it is one or the other
+	_ = json.Unmarshal(e.last, &items)
+	_ = json.Unmarshal(e.last, &answer) // it is one or the other
 	return json.RawMessage(strings.NewReplacer("ROOT", lsptest.URI(e.ts.Getenv("WORK")), "FIRST", string(items[0]), "TOKEN", answer.Token).Replace(argument))
 }
 

@@ -48,7 +48,8 @@ func newMatrix() *cobra.Command {
 	}
 	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, _ []string) (err error) {
 		settings := p.snapshot.Requirements().Settings
-		if options.From = cmp.Or(options.From, settings.TraceFrom); !flags.Changed("include-ancestors") {
+		options.From = cmp.Or(options.From, settings.TraceFrom)
+		if !flags.Changed("include-ancestors") {
 			options.Ancestors = settings.IncludeAncestors
 		}
 		if !flags.Changed("fail-uncovered") {
@@ -76,7 +77,7 @@ func newMatrix() *cobra.Command {
 		default:
 			fmt.Fprint(cmd.OutOrStdout(), matrix.Summary(m))
 		}
-		if err == nil && *failUncovered && (len(m.Uncovered) > 0 || settings.RequireAllPass && len(m.Unproven) > 0) {
+		if err == nil && *failUncovered && (len(m.Uncovered) > 0 || (settings.RequireAllPass && len(m.Unproven) > 0)) {
 			return errFindings
 		}
 		return err

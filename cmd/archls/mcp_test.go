@@ -85,7 +85,8 @@ func TestMCPListsReadOnlyTools(t *testing.T) {
 	var names []string
 	for tool, err := range exampleSandbox(t).agent().Tools(t.Context(), nil) {
 		must(t, err)
-		if names = append(names, tool.Name); !tool.Annotations.ReadOnlyHint || tool.Description == "" {
+		names = append(names, tool.Name)
+		if !tool.Annotations.ReadOnlyHint || tool.Description == "" {
 			t.Errorf("%s is not described as a tool that only reads", tool.Name)
 		}
 		for name, argument := range tool.InputSchema.(map[string]any)["properties"].(map[string]any) {
@@ -125,7 +126,8 @@ func TestMCPAgreesWithTheCommands(t *testing.T) {
 		printed, err := s.command("archls", append(strings.Fields(c.command), "--json")...).Output()
 		must(t, err)
 		got := decode[map[string]any](t, a.ask(c.tool, c.arguments))
-		if delete(got, "by_severity"); !reflect.DeepEqual(got, decode[map[string]any](t, string(printed))) {
+		delete(got, "by_severity")
+		if !reflect.DeepEqual(got, decode[map[string]any](t, string(printed))) {
 			t.Errorf("%s gave %v, but `%s` printed %s", c.tool, got, c.command, printed)
 		}
 	}
@@ -190,7 +192,9 @@ func TestMCPBoundsItsAnswers(t *testing.T) {
 			Value []string
 			Cut   struct{ Parts []struct{ Offset int } }
 		}](t, a.ask("affected", fmt.Sprintf(`{"paths": ["shop/billing"], "part": "/tests", "offset": %d, "limit": 0}`, offset)))
-		if got, more = append(got, page.Value...), len(page.Cut.Parts) > 0; more {
+		got = append(got, page.Value...)
+		more = len(page.Cut.Parts) > 0
+		if more {
 			offset = page.Cut.Parts[0].Offset
 		}
 	}

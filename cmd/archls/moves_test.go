@@ -102,7 +102,8 @@ func (w *world) pickMove() (from, to string) {
 		doc := pickOne(w, w.docs)
 		return doc.path, fmt.Sprintf("pages%d/a/b/c/%s", w.next(), path.Base(doc.path))
 	}
-	if to = path.Join(path.Dir(f.path), pickOne(w, movedNames)+".py"); path.Base(f.path) == "__init__.py" || !w.isFree(to) {
+	to = path.Join(path.Dir(f.path), pickOne(w, movedNames)+".py")
+	if path.Base(f.path) == "__init__.py" || !w.isFree(to) {
 		to = w.freePath(path.Base(f.path))
 	}
 	return f.path, to

@@ -109,7 +109,8 @@ func (w *world) freePath(base string) string {
 func (w *world) addFile(name string) *worldFile {
 	f := &worldFile{path: name, id: w.next()}
 	if path.Base(name) != "__init__.py" {
-		f.symbol, f.twin = fmt.Sprintf("settle_order%d", f.id), fmt.Sprintf("Refused%d", f.id)
+		f.symbol = fmt.Sprintf("settle_order%d", f.id)
+		f.twin = fmt.Sprintf("Refused%d", f.id)
 	}
 	w.files = append(w.files, f)
 	w.write(name, f.content())

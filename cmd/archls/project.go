@@ -87,7 +87,8 @@ func (p *project) scan(cmd *cobra.Command) error {
 		return err
 	}
 	snapshot := p.Snapshot()
-	p.snapshot, p.mentions = snapshot, sync.OnceValue(func() *resolve.Mentions { return resolve.ReadMentions(cmd.Context(), snapshot) })
+	p.snapshot = snapshot
+	p.mentions = sync.OnceValue(func() *resolve.Mentions { return resolve.ReadMentions(cmd.Context(), snapshot) })
 	return nil
 }
 

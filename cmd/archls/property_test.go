@@ -270,7 +270,8 @@ func (p *player) compare() {
 		must(p.t, cold.Notify(method, lsptest.Object{"textDocument": document, "contentChanges": []lsptest.Object{{"text": content}}}))
 	}
 	for name, edited := range p.edited {
-		if tell("textDocument/didOpen", name); edited {
+		tell("textDocument/didOpen", name)
+		if edited {
 			tell("textDocument/didChange", name)
 		}
 	}

@@ -195,7 +195,8 @@ func TestProtocolStreams(t *testing.T) {
 	s := exampleSandbox(t)
 	start := frame(`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"capabilities":{},"rootUri":"`+lsptest.URI(s.root)+`"}}`) +
 		frame(`{"jsonrpc":"2.0","method":"initialized","params":{}}`)
-	shutdown, exit := frame(`{"jsonrpc":"2.0","id":2,"method":"shutdown"}`), frame(`{"jsonrpc":"2.0","method":"exit"}`)
+	shutdown := frame(`{"jsonrpc":"2.0","id":2,"method":"shutdown"}`)
+	exit := frame(`{"jsonrpc":"2.0","method":"exit"}`)
 	for name, c := range map[string]struct {
 		input, output string
 		// hangUp closes the input. Otherwise the server has to end by itself.
@@ -223,7 +224,8 @@ func TestProtocolStreams(t *testing.T) {
 			input, err := process.StdinPipe()
 			must(t, errors.Join(err, process.Start()))
 			_, err = io.WriteString(input, c.input)
-			if must(t, err); c.hangUp {
+			must(t, err)
+			if c.hangUp {
 				must(t, input.Close())
 			}
 			err = process.Wait()

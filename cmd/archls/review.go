@@ -31,7 +31,8 @@ func newReview() *cobra.Command {
 	cmd.Flags().StringSliceVar(&action.Parents, "parent", nil, "only clear the links to these `ids`")
 	cmd.Flags().BoolVar(&action.Reset, "reset", false, "forget their reviews, and those of their links")
 	cmd.Args = func(_ *cobra.Command, args []string) error {
-		if action.Clear = action.Clear || len(action.Parents) > 0; action.Reset && (action.Mark || action.Clear) {
+		action.Clear = action.Clear || len(action.Parents) > 0
+		if action.Reset && (action.Mark || action.Clear) {
 			return errors.New("--reset undoes --mark and --clear; give it alone")
 		} else if *all == (len(args) > 0) {
 			return errors.New("name the docs or requirements to review, or give --all")
@@ -42,7 +43,8 @@ func newReview() *cobra.Command {
 		past := p.snapshot.History(cmd.Context())
 		docs, files, err := p.toReview(args)
 		if *all {
-			if docs = freshness.HeldDocs(p.snapshot, past); len(docs) == 0 {
+			docs = freshness.HeldDocs(p.snapshot, past)
+			if len(docs) == 0 {
 				return errors.New("no doc is held to the code yet; name a doc, or declare one under a node in archls.yml")
 			}
 		}
@@ -88,7 +90,8 @@ func (p *project) toReview(args []string) (docs, items []string, err error) {
 			} else if err != nil {
 				return nil, nil, err
 			}
-			if files, found = requirements.Select(p.snapshot, name); !found {
+			files, found = requirements.Select(p.snapshot, name)
+			if !found {
 				docs = append(docs, name)
 			}
 		}

@@ -70,7 +70,8 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 	if len(args) != 3 {
 		ts.Fatalf("usage: replace FILE OLD NEW")
 	}
-	content, old := ts.ReadFile(args[0]), escapes.Replace(args[1])
+	content := ts.ReadFile(args[0])
+	old := escapes.Replace(args[1])
 	if !strings.Contains(content, old) {
 		ts.Fatalf("%s does not hold %q", args[0], old)
 	}
@@ -94,7 +95,7 @@ func status(ts *testscript.TestScript, _ bool, args []string) {
 // the machine's size does not count.
 func capped(ts *testscript.TestScript, negated bool, args []string) {
 	caps := "ulimit -t 120 && ulimit -d 2097152"
-	if build, ok := debug.ReadBuildInfo(); runtime.GOOS != "linux" || ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if build, ok := debug.ReadBuildInfo(); runtime.GOOS != "linux" || (ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})) {
 		caps = "ulimit -t 1200" // the race detector is slow, and maps far more than it uses
 	}
 	status(ts, negated, append([]string{args[0], "sh", "-c", caps + ` && GOMAXPROCS=2 exec "$@"`, "sh"}, args[1:]...))

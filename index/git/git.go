@@ -82,7 +82,9 @@ func Open(ctx context.Context, root string) (*Repository, error) {
 	case len(lines) < 5:
 		return nil, failure(ctx, "rev-parse", errCutShort, "")
 	}
-	r.Folder, r.Common, r.prefix = filepath.Clean(lines[1]), filepath.Clean(lines[2]), lines[3]
+	r.Folder = filepath.Clean(lines[1])
+	r.Common = filepath.Clean(lines[2])
+	r.prefix = lines[3]
 	if !filepath.IsAbs(r.Common) {
 		r.Common = filepath.Join(root, r.Common)
 	}
@@ -106,7 +108,8 @@ func nearestTop(root string) string {
 // exportedPlace returns GIT_DIR and GIT_WORK_TREE, made absolute, if both are set
 // and that work tree is the nearest around root. top is as from nearestTop.
 func exportedPlace(root, top string) []string {
-	folder, tree := os.Getenv("GIT_DIR"), os.Getenv("GIT_WORK_TREE")
+	folder := os.Getenv("GIT_DIR")
+	tree := os.Getenv("GIT_WORK_TREE")
 	if folder == "" || tree == "" {
 		return nil
 	}

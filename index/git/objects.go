@@ -110,7 +110,8 @@ func (o *treeCache) remember(id ID, read func() ([]Entry, error)) ([]Entry, erro
 	if err != nil {
 		return nil, err
 	}
-	if o.entries += len(entries); o.trees == nil || o.entries > maxEntries {
+	o.entries += len(entries)
+	if o.trees == nil || o.entries > maxEntries {
 		o.trees, o.entries = map[ID][]Entry{}, len(entries)
 	}
 	o.trees[id] = entries

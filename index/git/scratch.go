@@ -95,7 +95,8 @@ func (s *Scratch) Try(ctx context.Context, commit ID, command string, output io.
 		}
 	}
 	cmd := shell(ctx, command)
-	cmd.Dir, cmd.Env = filepath.Join(s.folder, s.of.prefix), append(s.environment(), "ARCHLS_WORKSPACE="+s.of.root)
+	cmd.Dir = filepath.Join(s.folder, s.of.prefix)
+	cmd.Env = append(s.environment(), "ARCHLS_WORKSPACE="+s.of.root)
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = output, output, time.Second
 	if info, err := os.Lstat(cmd.Dir); err != nil || !info.IsDir() {
 		return 0, ErrNoWorkspace

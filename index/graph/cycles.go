@@ -15,7 +15,9 @@ func (g *Graph) Components(follow func(*Edge) bool) [][]int32 {
 	var count int32
 	enter := func(v int32) {
 		count++
-		low[v], frames, open = count, append(frames, frame{v, count, 0, int32(len(open))}), append(open, v)
+		low[v] = count
+		frames = append(frames, frame{v, count, 0, int32(len(open))})
+		open = append(open, v)
 	}
 	for root := range g.out {
 		if low[root] == 0 {
@@ -39,7 +41,8 @@ func (g *Graph) Components(follow func(*Edge) bool) [][]int32 {
 				for _, v := range members {
 					low[v] = done
 				}
-				components, open = append(components, members), open[:f.base]
+				components = append(components, members)
+				open = open[:f.base]
 			}
 			frames = frames[:len(frames)-1]
 		}

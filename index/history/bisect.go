@@ -58,7 +58,8 @@ func (h *History) Bisect(bad git.ID, likely []git.ID, command string, output io.
 		default:
 			bad = next
 		}
-		tried[next], trials = true, append(trials, Trial{next, verdict})
+		tried[next] = true
+		trials = append(trials, Trial{next, verdict})
 		if len(good) > 0 {
 			first, err = h.repository.Halving(h.ctx, bad, good)
 		} else {

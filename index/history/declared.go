@@ -45,13 +45,15 @@ func (h *History) DeclaringFiles(wanted map[git.ID][]string) map[git.ID]Declarer
 		for _, name := range wanted[commit] {
 			if _, ok := known[name]; !ok {
 				asking := cmp.Or(search.names[name], new(big.Int))
-				search.names[name], tops[commit] = asking.SetBit(asking, i, 1), nil
+				search.names[name] = asking.SetBit(asking, i, 1)
+				tops[commit] = nil
 			}
 		}
 	}
 	for commit := range tops {
 		entry, err := h.Lookup(commit, ".")
-		if tops[commit] = (&folder{err: err}); entry.Folder {
+		tops[commit] = (&folder{err: err})
+		if entry.Folder {
 			tops[commit] = search.list(".", entry.ID)
 			i, _ := slices.BinarySearch(commits, commit)
 			tops[commit].mark(i)
@@ -59,7 +61,8 @@ func (h *History) DeclaringFiles(wanted map[git.ID][]string) map[git.ID]Declarer
 	}
 	parallel.Each(h.ctx, len(search.queue), func(i int) { search.read(search.queue[i]) })
 	for commit, top := range tops {
-		if top.gather(); h.ctx.Err() != nil {
+		top.gather()
+		if h.ctx.Err() != nil {
 			return nil
 		}
 		for _, name := range wanted[commit] {
@@ -143,7 +146,8 @@ func (f *folder) mark(commit int) {
 func (f *folder) gather() {
 	for _, below := range f.folders {
 		below.gather()
-		if f.hits = append(f.hits, below.hits...); f.err == nil {
+		f.hits = append(f.hits, below.hits...)
+		if f.err == nil {
 			f.err = below.err
 		}
 	}
@@ -218,7 +222,7 @@ func (s *search) read(f *file) {
 
 var wordBytes = func() (table [256]bool) {
 	for c := range table {
-		table[c] = c >= 0x80 || c == '_' || c == '$' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+		table[c] = c >= 0x80 || c == '_' || c == '$' || ('0' <= c && c <= '9') || ('a' <= c|0x20 && c|0x20 <= 'z')
 	}
 	return table
 }()

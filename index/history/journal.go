@@ -56,7 +56,8 @@ func (r *Reader) readJournal(ctx context.Context, head git.ID, boundary []git.ID
 		if err != nil {
 			return nil, err
 		}
-		if j.Boundary, old = boundary, j; !r.aside {
+		j.Boundary, old = boundary, j
+		if !r.aside {
 			r.store.Put(journalKey, store.Encode(j))
 		}
 	}
@@ -119,7 +120,8 @@ func (j *journal) maker(name string, blob git.ID, age int) (event, bool) {
 
 func (j *journal) index() *journal {
 	j.once.Do(func() {
-		j.removed, j.paths = map[string][]string{}, slices.Sorted(maps.Keys(j.Events))
+		j.removed = map[string][]string{}
+		j.paths = slices.Sorted(maps.Keys(j.Events))
 		seen := map[string]bool{".": true}
 		j.docRemovals = map[git.ID]bool{}
 		for _, name := range j.paths {

@@ -80,7 +80,8 @@ func (h *History) renames(commits []git.ID) (all map[git.ID]map[string]string, f
 	for _, commit := range commits {
 		var ok bool
 		if all[commit], ok = store.Load[map[string]string](h.store, "renames"+string(commit)); !ok {
-			all[commit], unknown = map[string]string{}, append(unknown, commit)
+			all[commit] = map[string]string{}
+			unknown = append(unknown, commit)
 		}
 	}
 	if len(unknown) == 0 {
@@ -115,7 +116,8 @@ func (h *History) findUncommittedMoves() map[string]string {
 	var gone []source.Version
 	known := make(map[string]bool, len(committed))
 	for _, v := range committed {
-		if known[v.Path] = true; !h.present.IsFile(v.Path) && !h.present.Ignored(v.Path) {
+		known[v.Path] = true
+		if !h.present.IsFile(v.Path) && !h.present.Ignored(v.Path) {
 			gone = append(gone, v)
 		}
 	}
@@ -167,7 +169,7 @@ func (h *History) mostAlike(old source.Version, candidates []string, sameNameOnl
 				shared++
 			}
 		}
-		if s := float64(shared) / float64(max(len(before.lines), len(after.lines), 1)); s > share || s == share && best == "" {
+		if s := float64(shared) / float64(max(len(before.lines), len(after.lines), 1)); s > share || (s == share && best == "") {
 			best, share = name, s
 		}
 	}

@@ -97,7 +97,8 @@ func (h *History) Recent(now time.Time) ([]Commit, error) {
 	r := h.recent.Load()
 	if r == nil || r.question != question {
 		r = &recent{question: question}
-		if r.commits, r.err = h.readRecent(now.AddDate(0, 0, -RecentDays)); h.ctx.Err() == nil {
+		r.commits, r.err = h.readRecent(now.AddDate(0, 0, -RecentDays))
+		if h.ctx.Err() == nil {
 			h.recent.Store(r)
 		}
 	}
@@ -127,7 +128,8 @@ func (h *History) readRecent(since time.Time) ([]Commit, error) {
 			return nil, tooShallow(RecentDays)
 		}
 		if !c.Merge && !c.Time.Before(since) {
-			ids, commits = append(ids, c.ID), append(commits, Commit{Logged: c})
+			ids = append(ids, c.ID)
+			commits = append(commits, Commit{Logged: c})
 		}
 	}
 	paths, err := h.touched(ids)

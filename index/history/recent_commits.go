@@ -41,7 +41,8 @@ func (h *History) RecentCommits(from git.ID) ([]RecentCommit, error) {
 	}
 	ids, commits := make([]git.ID, len(messages)), make([]RecentCommit, len(messages))
 	for i, message := range messages {
-		if ids[i] = message.ID; slices.Contains(h.boundary, message.ID) {
+		ids[i] = message.ID
+		if slices.Contains(h.boundary, message.ID) {
 			return nil, fmt.Errorf("this clone is shallow; run `git fetch --deepen %d`", MaxRecentCommits)
 		}
 	}

@@ -64,7 +64,8 @@ func (h *History) FollowRenames(files []string) map[string]RenameTarget {
 		for file, removal := range leaving {
 			target := renameTargets[file]
 			var more bool
-			if leaving[file], more = h.leave(j, &target, removal, renames[removal.Commit]); !more {
+			leaving[file], more = h.leave(j, &target, removal, renames[removal.Commit])
+			if !more {
 				delete(leaving, file)
 			}
 			if target.To == "" && !more {
@@ -137,7 +138,8 @@ func (h *History) FormerPlaces(doc string) []FormerPlace {
 	var places []FormerPlace
 	name, age := doc, 0
 	if h.versionAfter(h.head, doc).ID == "" {
-		if name = renamedTo(h.uncommitted(), doc); name != "" {
+		name = renamedTo(h.uncommitted(), doc)
+		if name != "" {
 			places = append(places, FormerPlace{h.versionAfter(h.head, name), h.head})
 		}
 	}
@@ -147,7 +149,8 @@ func (h *History) FormerPlaces(doc string) []FormerPlace {
 			break
 		}
 		made := j.Events[name][i]
-		name, age = renamedTo(h.renamesIn(made.Commit), name), made.Age+1
+		name = renamedTo(h.renamesIn(made.Commit), name)
+		age = made.Age + 1
 		if before := h.Before(made.Commit); name != "" && before != "" {
 			places = append(places, FormerPlace{h.versionAfter(before, name), before})
 		}

@@ -128,7 +128,8 @@ func newExcerpts(content string) excerpts {
 
 // around returns the lines that a span lies on.
 func (e excerpts) around(span text.Span) *excerpt {
-	first, last := e.lines.Number(span.Start), e.lines.Number(max(span.Start, span.End-1))
+	first := e.lines.Number(span.Start)
+	last := e.lines.Number(max(span.Start, span.End-1))
 	if known := e.byLines[[2]int{first, last}]; known != nil {
 		return known
 	}

@@ -43,7 +43,7 @@ func annotations(tree *syntax.Tree, decls []Decl) []Annotation {
 		}
 		for line := range strings.Lines(node.Text()) {
 			_, pairs, marked := strings.Cut(line, annotationMark)
-			if !marked || docstring && !strings.HasPrefix(line, "#") {
+			if !marked || (docstring && !strings.HasPrefix(line, "#")) {
 				continue
 			}
 			symbol, attached := annotated(decls, node.Span().End)

@@ -42,7 +42,8 @@ func (c *codec) flag(b *bool) {
 	if *b {
 		n = 1
 	}
-	if c.number(&n); c.reading {
+	c.number(&n)
+	if c.reading {
 		*b = n == 1
 	}
 }
@@ -50,21 +51,24 @@ func (c *codec) flag(b *bool) {
 func (c *codec) span(s *text.Span) {
 	size := s.End - s.Start
 	c.number(&s.Start)
-	if c.number(&size); c.reading {
+	c.number(&size)
+	if c.reading {
 		s.End = s.Start + size
 	}
 }
 
 func small[T ~uint8 | ~uint32](c *codec, value *T) {
 	n := int32(*value)
-	if c.number(&n); c.reading {
+	c.number(&n)
+	if c.reading {
 		*value = T(n)
 	}
 }
 
 func list[T any](c *codec, items *[]T, each func(*T)) {
 	size := int32(len(*items))
-	if c.number(&size); c.reading && size > 0 {
+	c.number(&size)
+	if c.reading && size > 0 {
 		*items = make([]T, size)
 	}
 	for i := range *items {

@@ -64,12 +64,14 @@ func NewOutline(sigs []Signature, rest Hash) *Outline {
 		merged := sigs[0]
 		var signatures, bodies []Hash
 		for len(sigs) > 0 && sigs[0].Name == merged.Name && sigs[0].Owner == merged.Owner {
-			signatures, bodies = append(signatures, sigs[0].SignatureHash), append(bodies, sigs[0].BodyHash)
+			signatures = append(signatures, sigs[0].SignatureHash)
+			bodies = append(bodies, sigs[0].BodyHash)
 			merged.Public = merged.Public || sigs[0].Public
 			merged.Overloaded = merged.Overloaded || sigs[0].SignatureHash != merged.SignatureHash
 			sigs = sigs[1:]
 		}
-		merged.SignatureHash, merged.BodyHash = HashSet(signatures), HashSet(bodies)
+		merged.SignatureHash = HashSet(signatures)
+		merged.BodyHash = HashSet(bodies)
 		outline.Signatures = append(outline.Signatures, merged)
 	}
 	return outline
@@ -97,7 +99,8 @@ func (s Signature) Within(size int) Signature {
 }
 
 func (s Signature) moved(move func(text.Span) text.Span) Signature {
-	s.Params, s.Members = slices.Clone(s.Params), slices.Clone(s.Members)
+	s.Params = slices.Clone(s.Params)
+	s.Members = slices.Clone(s.Members)
 	for _, span := range []*text.Span{&s.Span, &s.NameSpan, &s.Head, &s.ParamsSpan, &s.Result.Span} {
 		*span = move(*span)
 	}

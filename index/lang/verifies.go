@@ -63,13 +63,16 @@ func verifications(tree *syntax.Tree) []TestLink {
 		switch {
 		case comment.Exists() && comment.Span().Covers(n.Span()):
 		case n.IsComment():
-			if comment = n; mayVerify(n.Text()) {
-				if waiting = append(waiting, n); last.Exists() && last.Line() == n.Line() {
+			comment = n
+			if mayVerify(n.Text()) {
+				waiting = append(waiting, n)
+				if last.Exists() && last.Line() == n.Line() {
 					attach(last)
 				}
 			}
 		case n.IsLeaf() && strings.TrimSpace(n.Text()) != "":
-			if last = n; len(waiting) > 0 {
+			last = n
+			if len(waiting) > 0 {
 				// A comment that ends an indented body is not about what follows at the margin.
 				if column(tree, waiting[0]) > column(tree, n) {
 					n = waiting[0]

@@ -46,7 +46,7 @@ func (f *Filter) Excluded(file string) bool {
 
 // Ignored reports whether a path is Excluded, or git's ignore files cover it.
 func (f *Filter) Ignored(file string, folder bool) bool {
-	if folder && source.IsVendored(path.Base(file)) || f.Excluded(file) {
+	if (folder && source.IsVendored(path.Base(file))) || f.Excluded(file) {
 		return true
 	}
 	if f.Around.Prefix != "" {
@@ -86,10 +86,12 @@ func (f *Filter) inForce(folder string) []gitignore.Pattern {
 	}
 	var domain []string
 	if folder != "." && folder != "/" {
-		patterns, domain = slices.Clip(f.inForce(path.Dir(folder))), strings.Split(folder, "/")
+		patterns = slices.Clip(f.inForce(path.Dir(folder)))
+		domain = strings.Split(folder, "/")
 	}
 	for line := range strings.Lines(f.ignoreFile(folder)) {
-		if line = strings.TrimRight(line, "\r\n"); strings.TrimSpace(line) != "" && line[0] != '#' {
+		line = strings.TrimRight(line, "\r\n")
+		if strings.TrimSpace(line) != "" && line[0] != '#' {
 			patterns = append(patterns, gitignore.ParsePattern(line, domain))
 		}
 	}

@@ -33,7 +33,8 @@ func CheckRoot(folder string) error {
 	home, _ := os.UserHomeDir() // without a home there is none to refuse
 	homeInfo, _ := os.Stat(home)
 	info, _ := os.Stat(folder) // either may be named through a link
-	if folder = filepath.Clean(folder); os.SameFile(info, homeInfo) || filepath.Dir(folder) == folder {
+	folder = filepath.Clean(folder)
+	if os.SameFile(info, homeInfo) || filepath.Dir(folder) == folder {
 		return fmt.Errorf("%s is not a project, and archls does not index it unasked; open a project's folder", folder)
 	}
 	return nil

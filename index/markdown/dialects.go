@@ -127,7 +127,8 @@ func (r *reader) extendIgnores() {
 		fenceEnds[r.lines.Number(fence.Span.Start)] = fence.Span.End
 	}
 	for i, ignore := range r.Ignores {
-		first, last := r.lines.Number(ignore.Span.Start), r.lines.Number(ignore.Span.End)
+		first := r.lines.Number(ignore.Span.Start)
+		last := r.lines.Number(ignore.Span.End)
 		before := r.content[r.lines.Span(first).Start:ignore.Span.Start]
 		if strings.Trim(before, " \t>") == "" && strings.TrimSpace(r.content[ignore.Span.End:r.lines.Span(last).End]) == "" {
 			last++
@@ -164,7 +165,7 @@ func (r *reader) siteSyntax(block string) {
 	}
 	if strings.ContainsAny(block, "<{") || strings.Contains(block, ":::") {
 		// mkdocstrings opens with ":::" as a container does, but never closes.
-		r.Generated = r.Generated || inclusion.MatchString(block) || strings.HasPrefix(block, "::: ") && !r.hasContainers()
+		r.Generated = r.Generated || inclusion.MatchString(block) || (strings.HasPrefix(block, "::: ") && !r.hasContainers())
 	}
 }
 

@@ -170,7 +170,8 @@ func (r *reader) link(n ast.Node, destination []byte) {
 		return true
 	})
 	if n.Kind() == ast.KindLink {
-		r.label.span, r.label.external = text.At(start, labelEnd), scheme.Match(destination)
+		r.label.span = text.At(start, labelEnd)
+		r.label.external = scheme.Match(destination)
 	}
 	if len(destination) == 0 {
 		return
@@ -180,7 +181,7 @@ func (r *reader) link(n ast.Node, destination []byte) {
 	// goldmark gives no position for a destination, but it is a slice of the source.
 	if at := cap(r.source) - cap(destination); at >= 0 && at < len(r.source) && &r.source[at] == &destination[0] {
 		words = text.At(at, at+len(destination))
-		if words.Start >= span.End && words.Start <= span.End+2 || span.Covers(words) {
+		if (words.Start >= span.End && words.Start <= span.End+2) || span.Covers(words) {
 			span.End = words.End + 1
 		}
 	}

@@ -24,7 +24,7 @@ func IsTreeName(words string) bool {
 // that end in a slash. base is the fence's offset in the doc.
 func (r *reader) readTree(fence string, base int) []Reference {
 	drawn := treeBranch.MatchString(fence)
-	if !drawn && !strings.Contains(fence, "/") || strings.ContainsAny(fence, "┌┐┘╭╮") {
+	if (!drawn && !strings.Contains(fence, "/")) || strings.ContainsAny(fence, "┌┐┘╭╮") {
 		return nil
 	}
 	type level struct {
@@ -40,7 +40,7 @@ func (r *reader) readTree(fence string, base int) []Reference {
 		base += len(line)
 		parts := treeLine.FindStringSubmatch(line)
 		name, indent := parts[2], utf8.RuneCountInString(parts[1])
-		if name == "" || drawn && len(above) > 0 && indent > above[0].indent && !treeBranch.MatchString(parts[1]) {
+		if name == "" || (drawn && len(above) > 0 && indent > above[0].indent && !treeBranch.MatchString(parts[1])) {
 			continue // a remark that runs on from the line above
 		}
 		for len(above) > 0 && above[len(above)-1].indent >= indent {
@@ -49,7 +49,8 @@ func (r *reader) readTree(fence string, base int) []Reference {
 		entry := level{indent: indent, path: name, folder: drawn || strings.HasSuffix(name, "/")}
 		if len(above) > 0 {
 			parent := above[len(above)-1]
-			if entry.path = path.Join(parent.path, name); parent.path == "" || !parent.folder {
+			entry.path = path.Join(parent.path, name)
+			if parent.path == "" || !parent.folder {
 				entry.path = ""
 			}
 			r.spell(len(parent.path) + len(name))
@@ -58,7 +59,8 @@ func (r *reader) readTree(fence string, base int) []Reference {
 		if !IsTreeName(name) {
 			entry.path = ""
 		}
-		if above = append(above, entry); entry.path != "" && name != "." {
+		above = append(above, entry)
+		if entry.path != "" && name != "." {
 			span := text.At(start+len(parts[1]), start+len(parts[1])+len(name))
 			entries = append(entries, Reference{Kind: TreeEntry, Text: entry.path, Span: span, Words: span})
 		}

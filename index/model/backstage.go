@@ -92,7 +92,8 @@ type catalogued struct {
 func (r *reader) readEntities(documents []*yamldoc.Value) []*catalogued {
 	var entities []*catalogued
 	for _, v := range documents {
-		kind, meta := strings.ToLower(v.Get("kind").String()), v.Get("metadata")
+		kind := strings.ToLower(v.Get("kind").String())
+		meta := v.Get("metadata")
 		if kind == "" || slices.Contains([]string{"user", "group", "location", "template"}, kind) || meta.Get("name").Is(yamldoc.Mapping) {
 			continue
 		}
@@ -113,7 +114,8 @@ func (l *loader) addEntities(entities []*catalogued) {
 		if namesakes[e.Name] == nil {
 			namesakes[e.Name] = map[string]bool{}
 		}
-		if namesakes[e.Name][e.key()] = true; e.Kind == "component" {
+		namesakes[e.Name][e.key()] = true
+		if e.Kind == "component" {
 			components[e.path]++
 		}
 	}
@@ -129,7 +131,8 @@ func (l *loader) addEntities(entities []*catalogued) {
 			id.Value = e.Short("component")
 		}
 		// A node of that id in another model is the same thing, described more fully.
-		if e.node = l.byID[id.Value]; e.node != nil {
+		e.node = l.byID[id.Value]
+		if e.node != nil {
 			l.References = append(l.References, Reference{LocatedString: id, IsNode: true})
 		} else {
 			e.node = e.describe(id, components[e.path] == 1)
@@ -202,13 +205,15 @@ func (e *catalogued) referTo(ref LocatedString, kind string) *Node {
 	}
 	other := Entity{strings.ToLower(cmp.Or(parts[1], kind)), cmp.Or(parts[2], e.Namespace), parts[3]}
 	if other.Kind == "" {
-		if other.Kind = "resource"; e.byEntity[other.key()] == nil {
+		other.Kind = "resource"
+		if e.byEntity[other.key()] == nil {
 			other.Kind = "component"
 		}
 	}
 	node := e.byEntity[other.key()]
 	if node == nil {
-		if node = e.byID[other.Name]; node == nil || node.Entity.Name != "" {
+		node = e.byID[other.Name]
+		if node == nil || node.Entity.Name != "" {
 			node = &Node{ID: LocatedString{other.Short(""), ref.Place}, Kind: other.Kind, Lifecycle: External, Index: int32(len(e.Nodes)), Implied: true}
 			e.Nodes = append(e.Nodes, node)
 			e.byID[node.ID.Value] = node

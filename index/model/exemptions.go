@@ -21,12 +21,14 @@ func (r *reader) readExemptions(rule *Rule, list *yamldoc.Value) {
 		}
 		e := Exemption{Place: r.place(v)}
 		for _, base := range slices.Compact([]string{".", r.base}) { // an end is an id, an import's words or a path
-			e.From, e.To = append(e.From, r.patterns(v.Get("from"), base)...), append(e.To, r.patterns(v.Get("to"), base)...)
+			e.From = append(e.From, r.patterns(v.Get("from"), base)...)
+			e.To = append(e.To, r.patterns(v.Get("to"), base)...)
 		}
 		reason, hasReason := r.required(v, "an exemption", "reason")
 		until, sound := r.required(v, "an exemption", "until")
 		e.Reason, e.Until = reason.Value, until
-		if e.LastDay = startsAsDate.FindString(e.Until.Value); e.LastDay != "" {
+		e.LastDay = startsAsDate.FindString(e.Until.Value)
+		if e.LastDay != "" {
 			if _, err := time.Parse(time.DateOnly, e.LastDay); err != nil {
 				r.report(r.invalid(v.Get("until"), "`%s` is not a day; write it as YYYY-MM-DD", e.LastDay))
 				sound = false

@@ -26,7 +26,7 @@ type Workspace interface {
 
 // IsModelFile reports whether the model is read from a path.
 func IsModelFile(file string) bool {
-	return IsNative(file) || IsCatalog(file) || file == beadloomConfig || path.Dir(file) == beadloomGraph && path.Ext(file) == ".yml"
+	return IsNative(file) || IsCatalog(file) || file == beadloomConfig || (path.Dir(file) == beadloomGraph && path.Ext(file) == ".yml")
 }
 
 // IsNative reports whether a path is a model in archls's own format.

@@ -128,7 +128,7 @@ func (m *Model) Owner(file string, facts *lang.Facts) *Node {
 	}
 	for _, annotation := range facts.Annotations {
 		named := m.byID[annotation.Value]
-		if named != nil && annotation.Symbol == "" && (owner == nil || len(named.Sources) == 0 && !owner.IsPartOf(named) || named.IsPartOf(owner)) {
+		if named != nil && annotation.Symbol == "" && (owner == nil || (len(named.Sources) == 0 && !owner.IsPartOf(named)) || named.IsPartOf(owner)) {
 			owner = named
 		}
 	}

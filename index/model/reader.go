@@ -22,7 +22,8 @@ type reader struct {
 }
 
 func (r *reader) report(f finding.Finding) {
-	if r.faults++; !r.quiet {
+	r.faults++
+	if !r.quiet {
 		r.Findings = append(r.Findings, f)
 	}
 }
@@ -53,7 +54,8 @@ func (r *reader) mapping(v *yamldoc.Value, what string, keys []string) bool {
 			if meant := synonyms[key]; slices.Contains(keys, meant) {
 				near = []string{meant}
 			}
-			if f = f.Suggest(f.Place, near); len(near) == 0 {
+			f = f.Suggest(f.Place, near)
+			if len(near) == 0 {
 				f.Message += "; its keys are " + strings.Join(keys, ", ")
 			}
 			r.report(f)
@@ -131,7 +133,8 @@ func (r *reader) choice(parent *yamldoc.Value, key string, choices []string) str
 func (r *reader) paths(parent *yamldoc.Value, key string) []LocatedString {
 	var paths []LocatedString
 	for _, word := range r.words(parent, key) {
-		written, base := strings.ReplaceAll(word.Value, `\`, "/"), r.base
+		written := strings.ReplaceAll(word.Value, `\`, "/")
+		base := r.base
 		if strings.HasPrefix(written, "/") {
 			base = "."
 		}

@@ -78,7 +78,8 @@ func (r *reader) reportUnsupported(v *yamldoc.Value) bool {
 
 // readRule keeps a rule only if its terms are sound: half a rule would raise false alarms.
 func (r *reader) readRule(rule *Rule, v *yamldoc.Value) {
-	rule.Description, rule.Severity = text.OneLine(r.scalar(v, "description").Value), finding.Error
+	rule.Description = text.OneLine(r.scalar(v, "description").Value)
+	rule.Severity = finding.Error
 	if rule.Type == ModuleCoverage || rule.Type == FeatureCandidate {
 		rule.Severity = finding.Warning
 	}
@@ -116,18 +117,22 @@ func (r *reader) readTerms(rule *Rule, block *yamldoc.Value, what string) {
 	}
 	rule.EdgeKinds = values(r.words(block, "edge_kind"))
 	for _, kind := range r.words(block, "imports") {
-		if rule.ImportKinds = append(rule.ImportKinds, kind.Value); !slices.Contains(ImportKinds, kind.Value) {
+		rule.ImportKinds = append(rule.ImportKinds, kind.Value)
+		if !slices.Contains(ImportKinds, kind.Value) {
 			r.report(finding.New(finding.InvalidModel, kind.Place, kind.Value, "an import is value, dynamic or type, not `%s`", kind.Value))
 		}
 	}
 	switch rule.Type {
 	case Deny, Forbid:
-		rule.From, rule.To = r.matcher(need("from"), matcherKeys), r.matcher(need("to"), matcherKeys)
+		rule.From = r.matcher(need("from"), matcherKeys)
+		rule.To = r.matcher(need("to"), matcherKeys)
 		rule.UnlessEdge = values(r.words(block, "unless_edge"))
 	case Require:
-		rule.From, rule.To = r.matcher(need("for"), matcherKeys), r.matcher(need("has_edge_to"), matcherKeys)
+		rule.From = r.matcher(need("for"), matcherKeys)
+		rule.To = r.matcher(need("has_edge_to"), matcherKeys)
 	case ForbidCycles:
-		if rule.MaxDepth = int(r.number(block, "max_depth", 10)); rule.MaxDepth < 2 {
+		rule.MaxDepth = int(r.number(block, "max_depth", 10))
+		if rule.MaxDepth < 2 {
 			r.report(r.invalid(block.Get("max_depth"), "`max_depth` is 2 or more, as no cycle is shorter"))
 		}
 		rule.BetweenFiles = r.choice(block, "level", []string{"node", "file"}) == "file"
@@ -135,7 +140,8 @@ func (r *reader) readTerms(rule *Rule, block *yamldoc.Value, what string) {
 			rule.EdgeKinds = []string{DependsOn}
 		}
 	case ForbidImport:
-		rule.FromFiles, rule.ToFiles = r.patterns(need("from"), r.base), r.patterns(need("to"), r.base)
+		rule.FromFiles = r.patterns(need("from"), r.base)
+		rule.ToFiles = r.patterns(need("to"), r.base)
 		if r.base != "." { // it may also be an import's own words
 			rule.ToFiles = append(rule.ToFiles, r.patterns(block.Get("to"), ".")...)
 		}
@@ -143,19 +149,24 @@ func (r *reader) readTerms(rule *Rule, block *yamldoc.Value, what string) {
 		r.readLayers(rule, block)
 	case Check:
 		rule.From = r.matcher(need("for"), matcherKeys)
-		rule.MaxSymbols, rule.MaxFiles = int(r.number(block, "max_symbols", -1)), int(r.number(block, "max_files", -1))
-		if rule.MinDocCoverage = r.number(block, "min_doc_coverage", -1); rule.MinDocCoverage > 1 {
+		rule.MaxSymbols = int(r.number(block, "max_symbols", -1))
+		rule.MaxFiles = int(r.number(block, "max_files", -1))
+		rule.MinDocCoverage = r.number(block, "min_doc_coverage", -1)
+		if rule.MinDocCoverage > 1 {
 			r.report(r.invalid(block.Get("min_doc_coverage"), "`min_doc_coverage` is a share from 0 to 1"))
 		} else if block.Get("max_symbols") == nil && block.Get("max_files") == nil && block.Get("min_doc_coverage") == nil {
 			r.report(r.invalid(block, "`check` needs `max_symbols`, `max_files` or `min_doc_coverage`"))
 		}
 	case ModuleCoverage:
-		rule.MinSymbols, rule.SourceRoot = int(r.number(block, "min_symbols", 1)), LocatedString{r.base, rule.Name.Place}
+		rule.MinSymbols = int(r.number(block, "min_symbols", 1))
+		rule.SourceRoot = LocatedString{r.base, rule.Name.Place}
 		for _, root := range r.paths(block, "source_root") {
-			rule.SourceRoot, r.References = root, append(r.References, Reference{LocatedString: root, Base: r.base})
+			rule.SourceRoot = root
+			r.References = append(r.References, Reference{LocatedString: root, Base: r.base})
 		}
 	case FeatureCandidate:
-		rule.From, rule.MinSymbols = r.matcher(need("for"), matcherKeys), int(r.number(block, "min_symbols", 5))
+		rule.From = r.matcher(need("for"), matcherKeys)
+		rule.MinSymbols = int(r.number(block, "min_symbols", 5))
 		rule.Skip = append(rule.Skip, r.patterns(block.Get("exclude"), r.base)...)
 	}
 }
@@ -175,12 +186,15 @@ func (r *reader) readLayers(rule *Rule, v *yamldoc.Value) {
 		r.report(r.invalid(v.Get(Layers), "`layers` lists two layers or more, top first"))
 	}
 	r.choice(v, "enforce", []string{"top-down"})
-	rule.AllowSkip, rule.AllowSameLayer = r.flag(v, "allow_skip", true), r.flag(v, "allow_same_layer", true)
-	if rule.Scope = r.scalar(v, "scope"); rule.Scope.Value != "" {
+	rule.AllowSkip = r.flag(v, "allow_skip", true)
+	rule.AllowSameLayer = r.flag(v, "allow_same_layer", true)
+	rule.Scope = r.scalar(v, "scope")
+	if rule.Scope.Value != "" {
 		r.referToNode(rule.Scope)
 	}
 	if len(rule.EdgeKinds) == 0 {
-		if rule.EdgeKinds = []string{"uses"}; r.native {
+		rule.EdgeKinds = []string{"uses"}
+		if r.native {
 			rule.EdgeKinds = []string{DependsOn, "uses"}
 		}
 	}
@@ -203,10 +217,14 @@ func (r *reader) matcher(v *yamldoc.Value, keys []string) Matcher {
 			m.IDs = append(m.IDs, ids([]LocatedString{{id.Text, r.place(id)}})...)
 		}
 	} else if r.mapping(v, "a matcher", keys) {
-		m.IDs, m.Kinds, m.Lifecycles = ids(r.words(v, "ref_id")), values(r.words(v, "kind")), values(r.words(v, "lifecycle"))
-		m.Tags, m.TagPrefixes = values(r.words(v, "tag")), values(r.words(v, "tag_prefix"))
+		m.IDs = ids(r.words(v, "ref_id"))
+		m.Kinds = values(r.words(v, "kind"))
+		m.Lifecycles = values(r.words(v, "lifecycle"))
+		m.Tags = values(r.words(v, "tag"))
+		m.TagPrefixes = values(r.words(v, "tag_prefix"))
 		for _, id := range r.words(v, "exclude") { // to exclude what is not there does no harm
-			m.Exclude, r.References = append(m.Exclude, id.Value), append(r.References, Reference{LocatedString: id, IsNode: true})
+			m.Exclude = append(m.Exclude, id.Value)
+			r.References = append(r.References, Reference{LocatedString: id, IsNode: true})
 		}
 		if len(v.Entries) > 0 && !slices.ContainsFunc(matcherKeys, func(key string) bool { return !v.Get(key).Is(yamldoc.Null) }) && !r.native {
 			r.report(r.invalid(v, "a matcher takes %s", strings.Join(matcherKeys, ", ")))

@@ -61,7 +61,7 @@ func (r *reader) readSettings(root *yamldoc.Value) {
 	for _, entry := range root.Entries {
 		key := entry.Key.Text
 		switch {
-		case !r.native || key != "exclude" && key != "severity" && key != "doc_roots" && key != "repo":
+		case !r.native || (key != "exclude" && key != "severity" && key != "doc_roots" && key != "repo"):
 		case r.path != RootFile:
 			r.report(r.invalid(entry.Key, "`%s` is a setting; move it to %s at the root", key, RootFile))
 		case key == "exclude":
@@ -170,5 +170,5 @@ func (m *Model) Describes(doc string, held bool) bool {
 			return spaceOrder[i] == AsIs || s.checked
 		}
 	}
-	return held || !planName.MatchString(stem) && !upgradeName.MatchString(stem) && !planFolder.MatchString(doc)
+	return held || (!planName.MatchString(stem) && !upgradeName.MatchString(stem) && !planFolder.MatchString(doc))
 }

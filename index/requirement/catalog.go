@@ -109,7 +109,8 @@ func (c *Catalog) read(source Source, workspace Workspace) {
 		}
 		d.Items, c.byUID[uid] = append(d.Items, file), file
 	}
-	c.Documents, c.byFolder[path.Dir(source.Path)] = append(c.Documents, d), d
+	c.Documents = append(c.Documents, d)
+	c.byFolder[path.Dir(source.Path)] = d
 }
 
 // Document finds a document by prefix.
@@ -122,7 +123,7 @@ func (c *Catalog) Document(prefix string) *Document {
 
 // DocumentOf returns the document of an item's file or of a .jamb.yml, or nil for any other file.
 func (c *Catalog) DocumentOf(file string) *Document {
-	if len(c.Documents) == 0 || c.byUID[UIDOf(file)] != file && path.Base(file) != DocumentFile {
+	if len(c.Documents) == 0 || (c.byUID[UIDOf(file)] != file && path.Base(file) != DocumentFile) {
 		return nil
 	}
 	return c.byFolder[path.Dir(file)]

@@ -79,7 +79,8 @@ var colonAndNothing = regexp.MustCompile(`^[ \t]*:(?:[ \t]+(?:null|Null|NULL|~))
 
 // value returns the span from the end of an entry's key to the end of its value.
 func (e editor) value(entry yamldoc.Entry) (start, end int32) {
-	if start = e.end(entry.Key); entry.Value.Is(yamldoc.Null) {
+	start = e.end(entry.Key)
+	if entry.Value.Is(yamldoc.Null) {
 		return start, start + int32(len(colonAndNothing.FindString(e.content[start:])))
 	}
 	return start, max(start, e.end(entry.Value))
@@ -102,7 +103,9 @@ func (e editor) restampLink(link Link, hash string, keepColon bool) []text.Edit 
 
 // restampOwn lists the ways to set `reviewed`, the tidiest first.
 func (e editor) restampOwn(hash string) [][]text.Edit {
-	entry, newline, size := e.entry("reviewed"), text.Newline(e.content), int32(len(e.content))
+	entry := e.entry("reviewed")
+	newline := text.Newline(e.content)
+	size := int32(len(e.content))
 	if hash == e.Reviewed {
 		return [][]text.Edit{nil}
 	}

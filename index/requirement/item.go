@@ -90,7 +90,9 @@ func ParseItem(file, content string) *Item {
 	if hash, isString := printed(get("reviewed")); isString {
 		it.Reviewed = hash
 	}
-	it.Active, it.Testable, it.Derived = get("active") == nil || truthy(get("active")), get("testable") == nil || truthy(get("testable")), truthy(get("derived"))
+	it.Active = get("active") == nil || truthy(get("active"))
+	it.Testable = get("testable") == nil || truthy(get("testable"))
+	it.Derived = truthy(get("derived"))
 	if level, _ := printed(get("level")); truthy(get("level")) {
 		var err error
 		if it.Level, err = strconv.Atoi(level); err != nil {

@@ -78,7 +78,8 @@ func represented(v *yamldoc.Value) string {
 }
 
 func printInteger(written string) string {
-	digits, total := strings.ReplaceAll(strings.TrimLeft(written, "+-"), "_", ""), new(big.Int)
+	digits := strings.ReplaceAll(strings.TrimLeft(written, "+-"), "_", "")
+	total := new(big.Int)
 	for part := range strings.SplitSeq(digits, ":") { // 1:30 counts in sixties
 		base, n := 0, new(big.Int)
 		if part != digits {
@@ -103,7 +104,7 @@ func printDecimal(written string) string {
 	s := strconv.FormatFloat(total, 'f', -1, 64)
 	if math.IsInf(total, 0) {
 		s = "inf"
-	} else if total >= 1e16 || total != 0 && total < 1e-4 {
+	} else if total >= 1e16 || (total != 0 && total < 1e-4) {
 		s = strconv.FormatFloat(total, 'e', -1, 64)
 	} else if !strings.Contains(s, ".") {
 		s += ".0"

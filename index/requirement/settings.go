@@ -62,7 +62,8 @@ func (c *Catalog) readSettings(workspace Workspace) {
 		}
 		c.invalid(place, file, "the settings under [tool.jamb] cannot be read: %v", err)
 	}
-	if c.Settings = project.Tool.Jamb; c.Settings.SoftwareVersion == "" {
+	c.Settings = project.Tool.Jamb
+	if c.Settings.SoftwareVersion == "" {
 		c.Settings.SoftwareVersion = project.Project.Version
 	}
 }

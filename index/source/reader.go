@@ -131,7 +131,8 @@ func (r *Reader) remember(key string, read func() (*lang.Outline, error)) (*lang
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.signatures += len(outline.Signatures) + 1; r.outlines == nil || r.signatures > maxSignatures {
+	r.signatures += len(outline.Signatures) + 1
+	if r.outlines == nil || r.signatures > maxSignatures {
 		r.outlines, r.signatures = map[string]*lang.Outline{}, len(outline.Signatures)
 	}
 	r.outlines[key] = outline

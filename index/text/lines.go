@@ -20,7 +20,7 @@ type Lines struct {
 func NewLines(content string) *Lines {
 	starts := make([]int32, 1, strings.Count(content, "\n")+1)
 	for i := range len(content) {
-		if c := content[i]; c == '\n' || c == '\r' && (i+1 == len(content) || content[i+1] != '\n') {
+		if c := content[i]; c == '\n' || (c == '\r' && (i+1 == len(content) || content[i+1] != '\n')) {
 			starts = append(starts, int32(i+1))
 		}
 	}

@@ -16,5 +16,5 @@ func RelativePath(folder, target string) string {
 
 // Within reports whether path is folder or lies below it, by whole components.
 func Within(path, folder string) bool {
-	return folder == "." || strings.HasPrefix(path, folder) && (len(path) == len(folder) || path[len(folder)] == '/')
+	return folder == "." || (strings.HasPrefix(path, folder) && (len(path) == len(folder) || path[len(folder)] == '/'))
 }

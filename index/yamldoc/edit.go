@@ -38,7 +38,8 @@ func InSyntax(content string, edit text.Edit) (text.Edit, bool) {
 		quoted := strconv.Quote(edit.New) // YAML has all of Go's escapes
 		edit.New = quoted[1 : len(quoted)-1]
 	case quote != 0:
-		edit.Span, edit.New = text.At(start-1, end+1), strconv.Quote(edit.New)
+		edit.Span = text.At(start-1, end+1)
+		edit.New = strconv.Quote(edit.New)
 	case strings.ContainsAny(content[start:start+1], `|>'"!&`):
 		return edit, false
 	case !isPlain(edit.New):

@@ -22,7 +22,7 @@ type offsets struct {
 func newOffsets(content string) *offsets {
 	o := &offsets{content: content, starts: []int{0}}
 	for i, r := range content {
-		if r == '\n' || r == 0x85 || r == 0x2028 || r == 0x2029 || r == '\r' && !strings.HasPrefix(content[i+1:], "\n") {
+		if r == '\n' || r == 0x85 || r == 0x2028 || r == 0x2029 || (r == '\r' && !strings.HasPrefix(content[i+1:], "\n")) {
 			o.starts = append(o.starts, i+utf8.RuneLen(r))
 		}
 	}

@@ -93,7 +93,7 @@ func (v *Value) String() string {
 }
 
 // Is reports whether the value has a kind.
-func (v *Value) Is(kind Kind) bool { return v == nil && kind == Null || v != nil && v.Kind == kind }
+func (v *Value) Is(kind Kind) bool { return (v == nil && kind == Null) || (v != nil && v.Kind == kind) }
 
 // All returns a list's items. A single value stands for a list of one.
 func (v *Value) All() []*Value {
@@ -156,7 +156,8 @@ func (c *converter) refuse(n *yaml.Node, message string) *Value {
 // convert copies n. alias is the outermost alias being expanded, if any.
 func (c *converter) convert(n *yaml.Node, depth int, alias *yaml.Node) *Value {
 	if alias != nil {
-		if c.aliased++; c.aliased > aliasBudget || depth > maxDepth {
+		c.aliased++
+		if c.aliased > aliasBudget || depth > maxDepth {
 			return c.refuse(alias, "this alias refers to itself, or aliases expand to more than 100,000 values")
 		}
 	} else if depth > maxDepth {
@@ -175,7 +176,8 @@ func (c *converter) convert(n *yaml.Node, depth int, alias *yaml.Node) *Value {
 		if n.Tag != "!!null" {
 			v.Kind, v.Text = Scalar, n.Value
 		}
-		v.Plain, v.Span = n.Style == 0, scalarSpan(c.content, start, n)
+		v.Plain = n.Style == 0
+		v.Span = scalarSpan(c.content, start, n)
 	case yaml.SequenceNode:
 		v.Kind = List
 		for _, item := range n.Content {
@@ -194,7 +196,8 @@ func (c *converter) convert(n *yaml.Node, depth int, alias *yaml.Node) *Value {
 func (c *converter) fill(mapping *Value, n *yaml.Node, depth int, alias *yaml.Node) {
 	var merged []Entry
 	for i := 0; i+1 < len(n.Content); i += 2 {
-		key, value := c.convert(n.Content[i], depth+1, alias), c.convert(n.Content[i+1], depth+1, alias)
+		key := c.convert(n.Content[i], depth+1, alias)
+		value := c.convert(n.Content[i+1], depth+1, alias)
 		if i == 0 {
 			mapping.Span = key.Span
 		}

@@ -174,7 +174,8 @@ func (c *cutter) span(pointer string, total, limit int) (start, end int) {
 	if pointer == c.Part {
 		start = int(min(c.Offset, uint(total)))
 	}
-	if end = min(start+limit, total); end < total {
+	end = min(start+limit, total)
+	if end < total {
 		c.cuts = append(c.cuts, cut{pointer, end, total})
 	}
 	return start, end
@@ -183,7 +184,8 @@ func (c *cutter) span(pointer string, total, limit int) (start, end int) {
 // copy cuts a value. nested is 1 within a list, and else 0.
 func (c *cutter) copy(v reflect.Value, pointer string, nested int) reflect.Value {
 	out := reflect.New(v.Type()).Elem()
-	if out.Set(v); v.IsZero() {
+	out.Set(v)
+	if v.IsZero() {
 		return out
 	}
 	switch v.Kind() {

@@ -29,7 +29,8 @@ func (c *call) diff(ctx context.Context, a changeArguments, textsOnly bool) (*in
 	for _, argument := range a.Paths {
 		name, err := c.path(argument)
 		if err != nil { // the change may remove it
-			if name = c.relative(argument); a.Base+a.Diff == "" || !filepath.IsLocal(name) {
+			name = c.relative(argument)
+			if a.Base+a.Diff == "" || !filepath.IsLocal(name) {
 				return nil, err
 			}
 		}
@@ -82,7 +83,8 @@ type suspectsArguments struct {
 }
 
 func (c *call) suspects(ctx context.Context, a suspectsArguments) (_ *suspects.Result, err error) {
-	options, failed := suspects.Options{Most: int(cmp.Or(a.Top, 5))}, c.snapshot
+	options := suspects.Options{Most: int(cmp.Or(a.Top, 5))}
+	failed := c.snapshot
 	switch {
 	case a.Trace == "":
 		diff, err := c.diff(ctx, a.changeArguments, true)

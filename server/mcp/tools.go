@@ -64,7 +64,8 @@ func (c *call) why(ctx context.Context, a whyArguments) (*impact.Why, error) {
 	if err != nil {
 		return nil, err
 	}
-	depth, most := int(min(cmp.Or(a.Depth, 3), math.MaxInt32)), int(min(cmp.Or(a.MaxNodes, 50), math.MaxInt32))
+	depth := int(min(cmp.Or(a.Depth, 3), math.MaxInt32))
+	most := int(min(cmp.Or(a.MaxNodes, 50), math.MaxInt32))
 	mentions := resolve.ReadMentions(ctx, c.snapshot)
 	radius := impact.Of(c.snapshot, func() *resolve.Mentions { return mentions }, target, impact.Filter{Kinds: a.Edges, Declared: a.Declared})
 	why := briefing.Why(ctx, radius, mentions, depth, most)

@@ -84,7 +84,8 @@ func htmlTable(out *bytes.Buffer, s sheet) {
 			kind := s.columns[i].kind
 			// A parent's text stands once, above the rows that share it.
 			if kind == ofItems {
-				if continues = continues && len(c) > 0 && slices.Equal(c, s.rows[r-1][i]); continues {
+				continues = continues && len(c) > 0 && slices.Equal(c, s.rows[r-1][i])
+				if continues {
 					fmt.Fprintf(out, `<td class="same">%s`, html.EscapeString(c[0].id))
 					continue
 				}
@@ -103,7 +104,8 @@ func htmlTable(out *bytes.Buffer, s sheet) {
 var breakable = strings.NewReplacer("_", "_<wbr>", "::", "::<wbr>", "/", "/<wbr>", "[", "<wbr>[")
 
 func htmlEntry(out *bytes.Buffer, k kind, e entry) {
-	id, text := html.EscapeString(e.id), html.EscapeString(e.text)
+	id := html.EscapeString(e.id)
+	text := html.EscapeString(e.text)
 	anchor := "test-" + url.QueryEscape(e.id)
 	switch k {
 	case ofItems:

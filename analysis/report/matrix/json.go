@@ -64,7 +64,8 @@ func NewData(m *requirements.Matrix) Data {
 			r := rowData{row.Ancestors, []string{}, row.Review, map[string]string{}, []string{}, row.Status}
 			for _, it := range row.Items {
 				if it != nil {
-					r.Items, data.Items[it.UID] = append(r.Items, it.UID), itemData{it.Type, it.Header, it.Text}
+					r.Items = append(r.Items, it.UID)
+					data.Items[it.UID] = itemData{it.Type, it.Header, it.Text}
 				}
 			}
 			for i, value := range row.Extras {

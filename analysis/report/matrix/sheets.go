@@ -61,10 +61,12 @@ func (e entry) String() string {
 	if e.header != "" && s != "" {
 		s = " - " + s
 	}
-	if s = e.header + s; e.id != "" && s != "" {
+	s = e.header + s
+	if e.id != "" && s != "" {
 		s = ": " + s
 	}
-	if s = e.id + s; s != "" && e.state != "" {
+	s = e.id + s
+	if s != "" && e.state != "" {
 		return s + " [" + e.state + "]"
 	}
 	return s + e.state

@@ -19,7 +19,8 @@ type count struct {
 
 func tally[S ~string](found map[S]int, order ...S) (counts []count, total int) {
 	for _, state := range order {
-		if total += found[state]; found[state] > 0 {
+		total += found[state]
+		if found[state] > 0 {
 			counts = append(counts, count{string(state), found[state]})
 		}
 	}
@@ -100,7 +101,8 @@ func totals(m *requirements.Matrix) []fact {
 func coverage(m *requirements.Matrix, most int) []fact {
 	var rate string
 	if counts, total := testCounts(m); len(m.Readings) > 0 && total > 0 {
-		if rate = "0.0%"; counts[0].state == string(results.Passed) {
+		rate = "0.0%"
+		if counts[0].state == string(results.Passed) {
 			rate = fmt.Sprintf("%.1f%%", float64(1000*counts[0].n/total)/10) // rounded down, so 100% means all
 		}
 	}

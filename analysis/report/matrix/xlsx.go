@@ -100,7 +100,8 @@ func (b workbook) addSheet(name string, s sheet) error {
 	}
 	values := make([]any, len(s.columns)) // the library's type
 	for i, c := range s.columns {
-		values[i], err = excelize.Cell{StyleID: b.styles["header"], Value: c.header}, errors.Join(err, w.SetColWidth(i+1, i+1, columnWidths[c.kind]))
+		values[i] = excelize.Cell{StyleID: b.styles["header"], Value: c.header}
+		err = errors.Join(err, w.SetColWidth(i+1, i+1, columnWidths[c.kind]))
 	}
 	err = errors.Join(err, w.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}), w.SetRow("A1", values))
 	for r := 0; r < len(s.rows) && err == nil; r++ {
@@ -115,7 +116,8 @@ func (b workbook) addSheet(name string, s sheet) error {
 			if len(value) > excelize.TotalCellChars {
 				value = strings.ToValidUTF8(value[:excelize.TotalCellChars-20], "") + "… (cut short)"
 			}
-			values[i], lines = excelize.Cell{StyleID: style, Value: value}, max(lines, wrappedLines(value, columnWidths[s.columns[i].kind]))
+			values[i] = excelize.Cell{StyleID: style, Value: value}
+			lines = max(lines, wrappedLines(value, columnWidths[s.columns[i].kind]))
 		}
 		err = w.SetRow(fmt.Sprint("A", r+2), values, excelize.RowOpts{Height: min(float64(13*lines+5), excelize.MaxRowHeight)})
 	}

@@ -48,7 +48,8 @@ func Markdown(w io.Writer, p *requirements.Publication) error {
 func markdownLinks(links []link) string {
 	labels := make([]string, len(links))
 	for i, to := range links {
-		if labels[i] = escape(to.Label); to.Anchor != "" {
+		labels[i] = escape(to.Label)
+		if to.Anchor != "" {
 			labels[i] = "[" + labels[i] + "](#" + to.Anchor + ")"
 		}
 	}

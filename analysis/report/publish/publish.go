@@ -122,7 +122,8 @@ func layItem(it requirements.PublishedItem, targets map[string]string) block {
 		}
 	case "info", requirement.Requirement:
 	default:
-		b.Kind, b.Fields = "info", []field{{Name: "Type", Lines: []string{oneLine(it.Type)}}}
+		b.Kind = "info"
+		b.Fields = []field{{Name: "Type", Lines: []string{oneLine(it.Type)}}}
 	}
 	if it.Derived {
 		b.Fields = append(b.Fields, field{Name: "Derived", Lines: []string{"yes"}})
@@ -156,7 +157,8 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u
 func paragraphs(s string) (all [][]string) {
 	var lines []string
 	for line := range strings.SplitSeq(lineEnds.Replace(s)+"\n", "\n") {
-		if line = strings.TrimRight(line, " \t"); line != "" {
+		line = strings.TrimRight(line, " \t")
+		if line != "" {
 			cells := strings.Split(line, "\t")
 			for i := range cells {
 				cells[i] = report.Plain(cells[i])
@@ -179,7 +181,8 @@ func bookmark(anchor string) string { return strings.ReplaceAll(anchor, "-", "_"
 
 // add returns an anchor of its own for a name: the name itself, if it can be.
 func (a anchors) add(name string) string {
-	if name = notInAnchor.ReplaceAllString(name, "_"); strings.IndexAny(name, "0123456789_-") == 0 {
+	name = notInAnchor.ReplaceAllString(name, "_")
+	if strings.IndexAny(name, "0123456789_-") == 0 {
 		name = "id" + name
 	}
 	name = name[:min(len(name), 32)]

@@ -71,7 +71,8 @@ func TestDOCXLinksReachBookmarks(t *testing.T) {
 	if len(bookmarks) != len(uids)+1 || strings.Join(bookmarks, " ") != strings.Join(links, " ") {
 		t.Errorf("bookmarks %q, links %q", bookmarks, links)
 	}
-	seen, valid := map[string]bool{}, regexp.MustCompile(`^[A-Za-z]\w{0,39}$`)
+	seen := map[string]bool{}
+	valid := regexp.MustCompile(`^[A-Za-z]\w{0,39}$`)
 	for _, name := range bookmarks {
 		if seen[strings.ToLower(name)] || !valid.MatchString(name) {
 			t.Errorf("Word cannot use the bookmark %q", name)

@@ -144,7 +144,9 @@ func (f *File) Apply(content string, reverse bool) (string, bool) {
 	if reverse {
 		from, to = 1, 0
 	}
-	old, blocks, done := Lines(content), slices.Clone(f.blocks), 0
+	old := Lines(content)
+	blocks := slices.Clone(f.blocks)
+	done := 0
 	var out []string
 	for i, b := range blocks {
 		side := func(side int) (kept []string) {

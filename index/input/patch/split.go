@@ -153,7 +153,8 @@ func (s *splitter) readFile() error {
 		s.sections = append(s.sections, file)
 		return nil
 	}
-	file.before, file.after = s.peek(0)[len("--- "):], s.peek(1)[len("+++ "):]
+	file.before = s.peek(0)[len("--- "):]
+	file.after = s.peek(1)[len("+++ "):]
 	s.at += 2
 	for strings.HasPrefix(s.peek(0), "@@ ") {
 		hunk, err := s.readHunk()

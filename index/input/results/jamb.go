@@ -69,7 +69,8 @@ func (r *Run) readJamb(content string) error {
 		}
 	}
 	about, machine := file.Metadata, file.Metadata.Environment
-	if r.Date, r.Version = about.Date, about.Version; about.Tester != "Unknown" {
+	r.Date, r.Version = about.Date, about.Version
+	if about.Tester != "Unknown" {
 		r.Tester = about.Tester
 	}
 	if machine.OS != "" {

@@ -91,7 +91,8 @@ func (r *Run) readJUnit(content string) error {
 
 // addSuite adds the cases of a suite and of those in it. around names the suites around it.
 func (r *Run) addSuite(suite junitSuite, around []string) {
-	r.Date, r.Environment = cmp.Or(r.Date, suite.Timestamp), cmp.Or(r.Environment, suite.Host)
+	r.Date = cmp.Or(r.Date, suite.Timestamp)
+	r.Environment = cmp.Or(r.Environment, suite.Host)
 	if suite.XMLName.Local == "testsuite" {
 		around = append(slices.Clip(around), suite.Name)
 	}
@@ -103,7 +104,8 @@ func (r *Run) addSuite(suite junitSuite, around []string) {
 		r.Cases = append(r.Cases, Case{Suite: suite.Name, Suites: around, Class: c.Class, Name: name, File: cmp.Or(c.File, suite.File), Evidence: evidence})
 	}
 	for _, inner := range slices.Concat(suite.Suites, suite.Groups) {
-		inner.File, inner.Timestamp = cmp.Or(inner.File, suite.File), cmp.Or(inner.Timestamp, suite.Timestamp)
+		inner.File = cmp.Or(inner.File, suite.File)
+		inner.Timestamp = cmp.Or(inner.Timestamp, suite.Timestamp)
 		r.addSuite(inner, around)
 	}
 	if notes, failed := suite.ownFailure(r.Cases[first:]); failed {
@@ -223,7 +225,8 @@ func (c junitCause) note() string {
 		note = cmp.Or(c.Text, note)
 	}
 	note, _, _ = strings.Cut(note, "\n    at ") // a JavaScript stack
-	if note = strings.TrimSpace(note); len(note) > longestNote {
+	note = strings.TrimSpace(note)
+	if len(note) > longestNote {
 		return strings.ToValidUTF8(note[:longestNote], "") + "…"
 	}
 	return note

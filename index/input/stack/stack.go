@@ -53,7 +53,8 @@ func Parse(trace string) []Frame {
 	}
 	add := func(file, line, function string, reversed bool) {
 		if number, err := strconv.Atoi(line); err == nil && number > 0 {
-			block, outermostFirst = append(block, Frame{clean(file), number, function}), reversed
+			block = append(block, Frame{clean(file), number, function})
+			outermostFirst = reversed
 		}
 	}
 	for line := range strings.Lines(colour.ReplaceAllString(trace, "")) {

@@ -19,8 +19,8 @@ var (
 func (r *reader) markOptional(root syntax.Node) {
 	r.optional = map[int32]bool{}
 	for n := range root.Walk() {
-		if n.Kind() == "parenthesized_expression" && wholeValued[n.Parent().Kind()] && n.Role() != "left" && n.First().Kind() != "comma_expression" ||
-			n.Kind() == "compound_statement" && controlled[n.Parent().Kind()] && isOneStatement(n) {
+		if (n.Kind() == "parenthesized_expression" && wholeValued[n.Parent().Kind()] && n.Role() != "left" && n.First().Kind() != "comma_expression") ||
+			(n.Kind() == "compound_statement" && controlled[n.Parent().Kind()] && isOneStatement(n)) {
 			r.optional[n.Span().Start], r.optional[n.Span().End-1] = true, true
 		}
 	}
@@ -54,7 +54,9 @@ func (r *reader) form(ts tokens) string {
 	var waiting []int // the depth of each const in template arguments
 	depth := 0
 	for i, t := range ts {
-		word, before, next := t.text, ts.at(i-1).text, ts.at(i+1).text
+		word := t.text
+		before := ts.at(i - 1).text
+		next := ts.at(i + 1).text
 		if word == "const" {
 			waiting = append(waiting, depth)
 			continue
@@ -64,7 +66,7 @@ func (r *reader) form(ts tokens) string {
 			out.WriteString("const ")
 		}
 		switch {
-		case r.optional[t.Start], word == "," && next == "}", word == ";" && (before == "}" || before == ";" && next != ")"):
+		case r.optional[t.Start], word == "," && next == "}", word == ";" && (before == "}" || (before == ";" && next != ")")):
 			continue
 		case word == "<":
 			depth++
@@ -73,7 +75,8 @@ func (r *reader) form(ts tokens) string {
 		case word[0] >= '0' && word[0] <= '9':
 			word = strings.ToLower(strings.ReplaceAll(word, "'", ""))
 		case strings.HasSuffix(word, `"`):
-			if word = joinLines.Replace(word); word[0] == '"' && strings.HasSuffix(before, `"`) {
+			word = joinLines.Replace(word)
+			if word[0] == '"' && strings.HasSuffix(before, `"`) {
 				word = word[1:]
 			}
 			if strings.HasPrefix(next, `"`) {
@@ -106,7 +109,8 @@ func (r *reader) declared(n, declarator syntax.Node) (head, value tokens) {
 		if past && (child.Kind() == "," || child.Kind() == ";") {
 			break
 		} else if past = past || child == declarator; past {
-			if end = child.Span().End; child.Kind() == "bitfield_clause" {
+			end = child.Span().End
+			if child.Kind() == "bitfield_clause" {
 				span.End = end
 			}
 		}

@@ -78,7 +78,8 @@ func (r *reader) directives(tree *syntax.Tree) {
 			}
 		case "preproc_def", "preproc_function_def":
 			d := r.add(n.Field("name"), lang.Constant, n, scope{internal: r.unit})
-			if d.function = n.Field("parameters"); d.function.Exists() {
+			d.function = n.Field("parameters")
+			if d.function.Exists() {
 				d.Kind = lang.Function
 			}
 			d.Span = r.all.in(n.Span()).span()
@@ -92,7 +93,8 @@ func (r *reader) add(name syntax.Node, kind lang.DeclKind, n syntax.Node, in sco
 	for n.Parent().Kind() == "template_declaration" || n.Parent().Kind() == "linkage_specification" {
 		n = n.Parent()
 	}
-	from, to := r.all.from(n.Span().Start), r.all.from(n.Span().End)
+	from := r.all.from(n.Span().Start)
+	to := r.all.from(n.Span().End)
 	for r.all.at(from-1).hidden && !r.all[from-1].alone {
 		from--
 	}
@@ -103,10 +105,12 @@ func (r *reader) add(name syntax.Node, kind lang.DeclKind, n syntax.Node, in sco
 		Span: r.all[from:to].span(), NameSpan: r.all.in(name.Span()).span()}
 	if name.Kind() == "operator_cast" {
 		ts := r.all.in(name.Span())
-		d.Name, d.NameSpan = spelling(ts[:ts.index("(")]), ts[:ts.index("(")].span()
+		d.Name = spelling(ts[:ts.index("(")])
+		d.NameSpan = ts[:ts.index("(")].span()
 	}
 	if d.Name != "" {
-		if r.declarations = append(r.declarations, d); kind == lang.Field && in.class != nil {
+		r.declarations = append(r.declarations, d)
+		if kind == lang.Field && in.class != nil {
 			in.class.fields = append(in.class.fields, d)
 		}
 	}
@@ -151,7 +155,8 @@ func (r *reader) block(parent syntax.Node, in scope) {
 			d := r.add(n.Field("name"), lang.Type, n, in)
 			d.Inherits, d.Public = true, d.Public && !r.unit
 		case "struct_specifier", "union_specifier", "class_specifier", "enum_specifier":
-			if r.compound(n, n, in); !n.Field("body").Exists() {
+			r.compound(n, n, in)
+			if !n.Field("body").Exists() {
 				r.idle = append(r.idle, n.Span())
 			}
 		case "function_definition", "declaration", "field_declaration", "type_definition":
@@ -206,7 +211,10 @@ func has(n syntax.Node, keyword string) bool {
 // declare reads a function, variable, field or typedef.
 func (r *reader) declare(n, declarator syntax.Node, in scope) {
 	name, owners, function := unwrap(declarator)
-	inside, alias, static, extern := in.within(owners...), n.Kind() == "type_definition", has(n, "static"), has(n, "extern")
+	inside := in.within(owners...)
+	alias := n.Kind() == "type_definition"
+	static := has(n, "static")
+	extern := has(n, "extern")
 	builds := (in.class != nil || len(owners) > 0) && strings.HasSuffix("."+inside.owner, "."+name.Text())
 	if !n.Field("type").Exists() && !builds && name.Kind() != "destructor_name" && name.Kind() != "operator_cast" {
 		return // as TEST(a, b) { ... }
@@ -223,21 +231,23 @@ func (r *reader) declare(n, declarator syntax.Node, in scope) {
 		return
 	case in.class != nil:
 		kind = lang.Field
-	case has(n, "constexpr") || has(n, "const") && declarator.Field("value").Exists() && !r.all.in(declarator.Field("declarator").Span()).has("*", "["):
+	case has(n, "constexpr") || (has(n, "const") && declarator.Field("value").Exists() && !r.all.in(declarator.Field("declarator").Span()).has("*", "[")):
 		kind = lang.Constant
 	}
 	d := r.add(name, kind, n, inside)
 	d.declarator, d.Inherits = declarator, alias
 	if kind == lang.Function || kind == lang.Method {
-		if d.function, d.defined = function, n.Field("body").Exists() || n.Child("try_statement").Exists(); builds {
+		d.function = function
+		d.defined = n.Field("body").Exists() || n.Child("try_statement").Exists()
+		if builds {
 			d.Name = constructor
 		}
 		// Whether a member is public is for its class to say.
-		d.Public = d.Public && len(owners) == 0 && (in.class != nil || !static || !r.unit && d.defined)
+		d.Public = d.Public && len(owners) == 0 && (in.class != nil || !static || (!r.unit && d.defined))
 		return
 	}
 	d.defined = !extern && (!alias || n.Field("type").Field("name").Text() != d.Name) // `typedef struct a a;` only announces
-	if local := alias || static || kind == lang.Constant && !extern; len(owners) > 0 || in.class == nil && local && r.unit {
+	if local := alias || static || (kind == lang.Constant && !extern); len(owners) > 0 || (in.class == nil && local && r.unit) {
 		d.Public = false
 	}
 }
@@ -249,7 +259,8 @@ func (r *reader) compound(n, typ syntax.Node, in scope) (renamed bool) {
 		return false
 	}
 	names := slices.Collect(typ.Fields("name"))
-	if renamed = n.Kind() == "type_definition"; renamed {
+	renamed = n.Kind() == "type_definition"
+	if renamed {
 		names = slices.AppendSeq(names, n.Fields("declarator"))
 	}
 	inside := in // the members of a type with no name belong to what is around it
@@ -259,7 +270,10 @@ func (r *reader) compound(n, typ syntax.Node, in scope) (renamed bool) {
 			continue
 		}
 		d := r.add(name, lang.Type, n, in.within(owners...))
-		d.members, d.Inherits, d.Public, d.defined = body, i > 0 || typ.Child("base_class_clause").Exists(), d.Public && !r.unit, true
+		d.members = body
+		d.Inherits = i > 0 || typ.Child("base_class_clause").Exists()
+		d.Public = d.Public && !r.unit
+		d.defined = true
 		if i > 0 {
 			d.earlier = inside.class
 		} else {
@@ -298,8 +312,10 @@ func (r *reader) dropPrototypes() {
 			continue
 		}
 		if p := announced[key(d)]; p != nil {
-			if fulfilled[p], r.idle = true, append(r.idle, p.Span); d.function.Exists() {
-				d.earlier, d.Public = p, p.Public || d.Public && has(d.node, "static")
+			fulfilled[p], r.idle = true, append(r.idle, p.Span)
+			if d.function.Exists() {
+				d.earlier = p
+				d.Public = p.Public || (d.Public && has(d.node, "static"))
 			}
 		}
 	}

@@ -51,23 +51,26 @@ func (m *mask) directive(line tokens, at int) {
 	m.fill(span, ' ')
 	switch line.at(1).text {
 	case "include", "include_next", "import":
-		if m.idle = append(m.idle, span); name.Start-span.Start >= int32(len("#include")) && (name.text == "<" && line.has(">") || name.text[0] == '"') {
+		m.idle = append(m.idle, span)
+		if name.Start-span.Start >= int32(len("#include")) && ((name.text == "<" && line.has(">")) || name.text[0] == '"') {
 			m.keep(span, "#include"+strings.Repeat(" ", int(name.Start-span.Start)-len("#include"))+m.source[name.Start:span.End])
 		}
 	case "define":
 		before := m.all[:at]
-		if at <= 7 && len(m.code) == 0 && before.has("ifndef", "!") && before.has(name.text) && (len(line) == 3 || line.at(3).text == "1" && strings.Contains(name.text, "_H")) {
-			c.guard, m.idle = true, append(m.idle, text.Span{End: span.End})
+		if at <= 7 && len(m.code) == 0 && before.has("ifndef", "!") && before.has(name.text) && (len(line) == 3 || (line.at(3).text == "1" && strings.Contains(name.text, "_H"))) {
+			c.guard = true
+			m.idle = append(m.idle, text.Span{End: span.End})
 		} else if shim := len(line) == 4 && !name.isMacro() && line[3].isWord() && !line[3].isMacro() && !builtins[line[3].text]; name.isWord() && (!shim || len(m.conditionals) == 0 || c.guard) {
 			m.define(line) // A shim such as `#define fdatasync fsync` declares nothing: the name is the system's.
 		}
 	case "if", "ifdef", "ifndef":
-		m.conditionals = append(m.conditionals, conditional{depth: len(m.open), passed: len(line) == 3 && name.text == "0" || c.passed, inPassed: c.passed})
+		m.conditionals = append(m.conditionals, conditional{depth: len(m.open), passed: (len(line) == 3 && name.text == "0") || c.passed, inPassed: c.passed})
 	case "else", "elif", "elifdef", "elifndef":
 		c.uneven = c.uneven || c.depth != len(m.open)
 		c.passed = c.inPassed || c.uneven
 	case "endif":
-		m.conditionals, m.idle = m.conditionals[:max(len(m.conditionals)-1, 0)], append(m.idle, span)
+		m.conditionals = m.conditionals[:max(len(m.conditionals)-1, 0)]
+		m.idle = append(m.idle, span)
 	case "pragma":
 		if name.text == "once" {
 			m.idle = append(m.idle, span)
@@ -96,13 +99,14 @@ func (m *mask) define(line tokens) {
 // keep writes a directive back if it stands between top-level declarations, and else among the strays.
 func (m *mask) keep(span text.Span, line string) {
 	out := m.text
-	if before := m.code.at(len(m.code) - 1).text; len(m.open) > 0 || before != "" && before != ";" && before != "}" {
+	if before := m.code.at(len(m.code) - 1).text; len(m.open) > 0 || (before != "" && before != ";" && before != "}") {
 		if m.strays == nil {
 			m.strays = slices.Repeat([]byte{' '}, len(m.source))
 		}
 		out = m.strays
 	}
-	if copy(out[span.Start:], line); int(span.End) < len(out) && out[span.End] <= ' ' {
+	copy(out[span.Start:], line)
+	if int(span.End) < len(out) && out[span.End] <= ' ' {
 		out[span.End] = '\n'
 	}
 }

@@ -82,7 +82,8 @@ func readCommands(workspace lang.Workspace, folder, content string, flags map[st
 }
 
 func absolute(folder, name string) string {
-	if name = strings.ReplaceAll(name, `\`, "/"); path.IsAbs(name) || len(name) > 1 && name[1] == ':' {
+	name = strings.ReplaceAll(name, `\`, "/")
+	if path.IsAbs(name) || (len(name) > 1 && name[1] == ':') {
 		return path.Clean(name)
 	}
 	return path.Join(folder, name)

@@ -39,7 +39,8 @@ func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
 	r := &resolver{workspace: workspace, flags: readFlags(workspace), named: map[string][]string{}, generated: map[string]bool{}}
 	for _, file := range workspace.Paths() {
 		base := path.Base(file)
-		if r.named[base] = append(r.named[base], file); templates[path.Ext(base)] {
+		r.named[base] = append(r.named[base], file)
+		if templates[path.Ext(base)] {
 			r.generated[stem(base)] = true
 		}
 	}
@@ -94,14 +95,15 @@ func (r *resolver) resolve(in include, flags []string) answer {
 
 // guess looks where builds commonly point the compiler, nearest first.
 func (r *resolver) guess(in include) answer {
-	system, relative := isSystem(in.name), strings.HasPrefix(in.name, ".")
+	system := isSystem(in.name)
+	relative := strings.HasPrefix(in.name, ".")
 	var tried []string
 	for folder := in.folder; ; folder = path.Dir(folder) {
 		for _, below := range []string{".", "include", "src", "inc"} {
 			file := path.Join(folder, below, in.name)
 			if !r.workspace.IsFile(file) {
 				tried = append(tried, file)
-			} else if !system || !isStandIn(file) && (!in.angled || below == "include" && !(Language{}).IsTest(file)) {
+			} else if !system || (!isStandIn(file) && (!in.angled || (below == "include" && !(Language{}).IsTest(file)))) {
 				return answer{file: file}
 			}
 		}
@@ -144,8 +146,8 @@ func (r *resolver) bySuffix(in include) (best string, candidates bool) {
 		candidates = true
 		shared, apart := sharedFolders(in.folder+"/", root+"/")
 		published := path.Base(root) == "include" || path.Base(root) == stem(file)
-		if !in.test && (Language{}).IsTest(file) || in.angled && isStandIn(apart) ||
-			(in.angled || shared == 0 && generatedName.MatchString(in.name)) && !strings.Contains(in.name, "/") && !published {
+		if (!in.test && (Language{}).IsTest(file)) || (in.angled && isStandIn(apart)) ||
+			((in.angled || (shared == 0 && generatedName.MatchString(in.name))) && !strings.Contains(in.name, "/") && !published) {
 			continue
 		}
 		score := 2 * shared

@@ -100,7 +100,7 @@ func (m *mask) block(ts tokens, class string, depth int) {
 		default:
 			m.body(ts[stop:end], head.has("enum") && !head.has("("))
 		}
-		if ts.at(end).text == ";" && (!head.has("(") || head.has("=") && !head.has("operator")) {
+		if ts.at(end).text == ";" && (!head.has("(") || (head.has("=") && !head.has("operator"))) {
 			end++ // Only the semicolon after a function is one too many.
 		}
 		ts = ts[end:]
@@ -116,7 +116,7 @@ func loner(ts tokens, class string) int {
 	first, n := ts[from], from+call(ts[from:])
 	next := ts.at(n)
 	switch {
-	case first.text == "..." || first.text == "…" || first.text == ";" && class != "":
+	case first.text == "..." || first.text == "…" || (first.text == ";" && class != ""):
 		return 1
 	case first.text == "@" && ts[:min(2, len(ts))].has("interface", "implementation"): // Objective-C
 		return min(ts.index("end")+1, len(ts))
@@ -124,7 +124,7 @@ func loner(ts tokens, class string) int {
 		return 2
 	case !first.isWord() || first.text == class || first.text == "operator" || attributes[first.text] || builtins[first.text] || controls[first.text]:
 	case n == 1:
-		if first.isMacro() && (next == &none || next.isWord() && (next.breaks > 1 || next.breaks > 0 && openers[next.text])) {
+		if first.isMacro() && (next == &none || (next.isWord() && (next.breaks > 1 || (next.breaks > 0 && openers[next.text])))) {
 			return n
 		}
 	case next.text == ";":
@@ -138,12 +138,13 @@ func loner(ts tokens, class string) int {
 // oldStyle measures `(a, b) int a; char *b;` before a body, or returns 0.
 func oldStyle(ts tokens) int {
 	size := ts[0].size
-	if next := ts.at(size + 1); ts[0].text != "(" || size%2 != 0 || size > 2 && ts.at(2).text != "," || !next.isWord() {
+	if next := ts.at(size + 1); ts[0].text != "(" || size%2 != 0 || (size > 2 && ts.at(2).text != ",") || !next.isWord() {
 		return 0
 	}
 	for i, left := size+1, size/2; i < min(len(ts), 256) && left > 0 && ts[i].text != "{"; i++ {
 		if ts[i].text == ";" {
-			if left--; ts.at(i+1).text == "{" {
+			left--
+			if ts.at(i+1).text == "{" {
 				return i + 1
 			}
 		}
@@ -159,12 +160,12 @@ func (m *mask) head(ts tokens, braced bool, depth int) {
 	var called, typed, closed bool
 	settle := func() {
 		want := 2
-		if tag := ts.index("struct", "union", "class", "enum", "namespace"); tag < len(ts) && !called && (braced && !ts.has("=") || ts[tag].text == "class") {
+		if tag := ts.index("struct", "union", "class", "enum", "namespace"); tag < len(ts) && !called && ((braced && !ts.has("=")) || ts[tag].text == "class") {
 			want = 1
 		}
 		for plain+len(macros) > want && len(macros) > 0 {
 			i := slices.IndexFunc(macros, func(macro tokens) bool { return decoration.MatchString(macro[0].text) })
-			if i < 0 && (name == nil || !typed && want == 2 && macros[0][0].Start > name.Start) {
+			if i < 0 && (name == nil || (!typed && want == 2 && macros[0][0].Start > name.Start)) {
 				i = len(macros) - 1
 			}
 			i = max(i, 0)
@@ -195,7 +196,8 @@ func (m *mask) head(ts tokens, braced bool, depth int) {
 		case t.text == "(" || t.text == "[":
 			end := min(i+t.size, len(ts))
 			if t.text == "(" && end > i {
-				if called = true; ts.at(i+1).isMacro() && ts.at(i+2).text == "*" && ts.at(end+1).text == "(" {
+				called = true
+				if ts.at(i+1).isMacro() && ts.at(i+2).text == "*" && ts.at(end+1).text == "(" {
 					m.hide(ts[i+1:i+2], false)
 				}
 				if !closed && (next == "*" || ts.at(end+1).text == "(") {
@@ -212,14 +214,15 @@ func (m *mask) head(ts tokens, braced bool, depth int) {
 			if !typed {
 				plain, name, typed = plain+1, t, true
 			}
-		case !t.isMacro() && !strings.HasPrefix(t.text, "__") || before == "::" || next == "<" || tags[before] && !decoration.MatchString(t.text) && !braced:
+		case (!t.isMacro() && !strings.HasPrefix(t.text, "__")) || before == "::" || next == "<" || (tags[before] && !decoration.MatchString(t.text) && !braced):
 			plain, name = plain+1, t
 		case closed:
 			m.hide(whole, false)
-		case len(whole) > 1 && (ts.at(i+2).text == "*" || next == "(" && ts.at(i+len(whole)).text == "("):
+		case len(whole) > 1 && (ts.at(i+2).text == "*" || (next == "(" && ts.at(i+len(whole)).text == "(")):
 			macros = append(macros, whole[:1])
 		default:
-			if macros = append(macros, whole); len(whole) > 1 && i+len(whole) == len(ts) && plain < 2 {
+			macros = append(macros, whole)
+			if len(whole) > 1 && i+len(whole) == len(ts) && plain < 2 {
 				macros, plain = macros[:len(macros)-1], plain+1
 			} else {
 				i += len(whole) - 1
@@ -233,7 +236,7 @@ func (m *mask) head(ts tokens, braced bool, depth int) {
 func (m *mask) body(ts tokens, enum bool) {
 	for i, t := range ts {
 		before := ts.at(i - 1).text
-		if !t.isWord() && t.text != "..." || t.hidden {
+		if (!t.isWord() && t.text != "...") || t.hidden {
 			continue
 		}
 		whole := ts[i : i+call(ts[i:])]
@@ -242,7 +245,7 @@ func (m *mask) body(ts tokens, enum bool) {
 			if next.text == "}" || before == ";" || before == "{" {
 				m.hide(whole[:1], true)
 			}
-		case attributes[t.text] && len(whole) > 1 && !strings.Contains(t.text, "asm"), enum && (ts[i-1].isWord() || len(whole) > 1 && (before == "," || before == "{")):
+		case attributes[t.text] && len(whole) > 1 && !strings.Contains(t.text, "asm"), enum && (ts[i-1].isWord() || (len(whole) > 1 && (before == "," || before == "{"))):
 			m.hide(whole, true)
 		case len(whole) > 3 && len(t.text) >= len("while") && !controls[t.text] && !enum && (next.text == "{" || next.isWord()) &&
 			!trailers[next.text] && (before == ";" || before == "{" || before == "}" || before == ")" || before == "else"):

@@ -17,20 +17,23 @@ func (Language) Outline(tree *syntax.Tree) *lang.Outline {
 	var sigs []lang.Signature
 	signatures := map[*declaration]lang.Hash{}
 	for _, d := range r.declarations {
-		if r.idle = append(r.idle, d.Span); d.Kind == lang.Field {
+		r.idle = append(r.idle, d.Span)
+		if d.Kind == lang.Field {
 			continue
 		}
 		signature := r.signatureOf(d)
 		if d.Kind == lang.Constant && d.earlier != nil && !d.node.Field("value").Exists() { // an enumerator counts on from the one before
 			signature.SignatureHash = lang.HashOf("after", d.earlier.Name, string(signatures[d.earlier]))
 		}
-		signatures[d], sigs = signature.SignatureHash, append(sigs, signature)
+		signatures[d] = signature.SignatureHash
+		sigs = append(sigs, signature)
 	}
 	slices.SortFunc(r.idle, func(a, b text.Span) int { return cmp.Compare(a.Start, b.Start) })
 	var rest tokens
 	var from int32
 	for _, span := range append(r.idle, text.At(len(r.source), len(r.source))) {
-		rest, from = append(rest, r.all.in(text.Span{Start: from, End: span.Start})...), max(from, span.End)
+		rest = append(rest, r.all.in(text.Span{Start: from, End: span.Start})...)
+		from = max(from, span.End)
 	}
 	rest = slices.DeleteFunc(rest, func(t *token) bool { return t.text == ";" || t.text == "}" || t.text == "," })
 	return lang.NewOutline(sigs, lang.HashOf(r.form(rest)))
@@ -46,14 +49,16 @@ func (r *reader) signatureOf(d *declaration) lang.Signature {
 		r.describeType(&signature, cmp.Or(d.earlier, d))
 	case d.declarator.Exists():
 		head, value := r.declared(d.node, d.declarator)
-		signature.Text, signature.SignatureHash = display(head), lang.HashOf(d.Kind.String(), r.typeForm(d.node, d.declarator))
+		signature.Text = display(head)
+		signature.SignatureHash = lang.HashOf(d.Kind.String(), r.typeForm(d.node, d.declarator))
 		switch d.Kind {
 		case lang.Variable:
 			signature.BodyHash = lang.HashOf(r.form(value))
 		case lang.Type:
 			signature.Text = "typedef " + signature.Text
 		default:
-			signature.Text, signature.SignatureHash = signature.Text+" "+display(value), lang.HashOf(string(signature.SignatureHash), r.form(value))
+			signature.Text = signature.Text + " " + display(value)
+			signature.SignatureHash = lang.HashOf(string(signature.SignatureHash), r.form(value))
 		}
 	default:
 		signature.Text = display(all)
@@ -80,7 +85,10 @@ func (r *reader) describeFunction(signature *lang.Signature, d *declaration) {
 	if head.at(len(head)-1).text == ";" {
 		head = head[:len(head)-1]
 	}
-	signature.Head, signature.Text, signature.Callable, signature.ParamsSpan = head.span(), display(head), true, d.function.Span()
+	signature.Head = head.span()
+	signature.Text = display(head)
+	signature.Callable = true
+	signature.ParamsSpan = d.function.Span()
 	signature.Params, _ = r.parameters(d.function)
 	var names []string
 	for _, part := range signature.Params {
@@ -103,7 +111,8 @@ func (r *reader) describeFunction(signature *lang.Signature, d *declaration) {
 	}
 	first := cmp.Or(d.earlier, d)
 	_, defaults := r.parameters(first.function)
-	if end = first.Span.End; first.defined {
+	end = first.Span.End
+	if first.defined {
 		end = first.declarator.Span().End
 	}
 	promises := slices.DeleteFunc(r.visible(text.Span{Start: first.function.Span().End, End: end}), func(t *token) bool { return !promised[t.text] })
@@ -122,10 +131,12 @@ func (r *reader) describeType(signature *lang.Signature, d *declaration) {
 		if field.declarator.Exists() {
 			part.Type = r.typeForm(field.node, field.declarator)
 		}
-		if signature.Members = append(signature.Members, part); part.Hidden {
+		signature.Members = append(signature.Members, part)
+		if part.Hidden {
 			private = append(private, part.Name, part.Type)
 		} else {
-			public, shown = append(public, part.Name, part.Type), append(shown, display(head))
+			public = append(public, part.Name, part.Type)
+			shown = append(shown, display(head))
 		}
 		private = append(private, r.form(value))
 	}
@@ -136,7 +147,8 @@ func (r *reader) describeType(signature *lang.Signature, d *declaration) {
 		separator = ", "
 	}
 	head := r.all.in(text.Span{Start: d.Span.Start, End: d.members.Span().Start})
-	if signature.Text = display(head) + " { " + strings.Join(shown, separator) + " }"; !head.has(signature.Name) {
+	signature.Text = display(head) + " { " + strings.Join(shown, separator) + " }"
+	if !head.has(signature.Name) {
 		signature.Text += " " + signature.Name
 	}
 	bases := r.visible(cmp.Or(typ.Child("base_class_clause"), typ.Field("base")).Span())

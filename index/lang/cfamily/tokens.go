@@ -67,7 +67,7 @@ func (t *token) isMacro() bool {
 }
 
 func isWordByte(c byte) bool {
-	return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || c == '_' || c == '$' || c >= 0x80
+	return (c|0x20 >= 'a' && c|0x20 <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '$' || c >= 0x80
 }
 
 var (
@@ -84,7 +84,8 @@ func split(source string) tokens {
 		if c := rest[0]; c == '\n' {
 			breaks = min(breaks+1, 2)
 		} else if c > ' ' && c != '\\' && (c != '/' || n == 1) {
-			found, breaks = append(found, token{text: rest[:n], Span: text.At(at, at+n), breaks: breaks}), 0
+			found = append(found, token{text: rest[:n], Span: text.At(at, at+n), breaks: breaks})
+			breaks = 0
 		}
 	}
 	all := make(tokens, len(found))
@@ -106,7 +107,7 @@ func width(s string) int {
 	case strings.HasPrefix(s, "..."), strings.HasPrefix(s, "\\\r\n"):
 		return 3
 	case isWordByte(c):
-		for n < len(s) && (isWordByte(s[n]) || c <= '9' && (s[n] == '.' || s[n] == '\'')) {
+		for n < len(s) && (isWordByte(s[n]) || (c <= '9' && (s[n] == '.' || s[n] == '\''))) {
 			n++
 		}
 		if strings.HasPrefix(s[n:], `"`) && rawPrefixes[s[:n]] {

@@ -75,7 +75,7 @@ func (l *linker) readFolder(name string, folder *goFolder) {
 		p.add(file, facts)
 		// A generator marked `package main` often lies beside the real package.
 		if best := folder.imported; len(p.files) > 0 &&
-			(best == nil || best.name == "main" || p.name != "main" && len(p.files) > len(best.files)) {
+			(best == nil || best.name == "main" || (p.name != "main" && len(p.files) > len(best.files))) {
 			folder.imported = p
 		}
 	}

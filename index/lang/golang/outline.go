@@ -37,7 +37,9 @@ func describeFunction(signature *lang.Signature, n syntax.Node) {
 	list, result := n.Field("parameters"), n.Field("result")
 	signature.Head.End = max(list.Span().End, result.Span().End)
 	signature.Text = lang.Display(n, signature.Head)
-	signature.Callable, signature.Params, signature.ParamsSpan = true, parameters(list), list.Span()
+	signature.Callable = true
+	signature.Params = parameters(list)
+	signature.ParamsSpan = list.Span()
 	signature.Result = lang.TypedName{Type: results(result), Span: result.Span()}
 	receiver := n.Field("receiver").First()
 	signature.SignatureHash = lang.HashOf("func", form(receiver.Field("type"), n.Field("type_parameters"), list), signature.Result.Type)
@@ -95,7 +97,8 @@ func describeValue(signature *lang.Signature, d declaration) {
 			declared = value.Field("type")
 		}
 		signature.Text = strings.TrimSpace("var " + d.Name + " " + lang.Display(declared, declared.Span()))
-		signature.SignatureHash, signature.BodyHash = lang.HashOf("var", form(declared)), lang.HashOf(form(value))
+		signature.SignatureHash = lang.HashOf("var", form(declared))
+		signature.BodyHash = lang.HashOf(form(value))
 		return
 	}
 	signature.Text = text.OneLine("const " + d.Name + " " + declared.Text() + " = " + lang.Display(value, value.Span()))
@@ -104,7 +107,8 @@ func describeValue(signature *lang.Signature, d declaration) {
 		ordinal = strconv.Itoa(d.iota)
 		signature.Text += " (iota is " + ordinal + ")"
 	}
-	signature.SignatureHash, signature.BodyHash = lang.HashOf("const", form(declared, value), ordinal), lang.HashOf()
+	signature.SignatureHash = lang.HashOf("const", form(declared, value), ordinal)
+	signature.BodyHash = lang.HashOf()
 }
 
 func describeType(signature *lang.Signature, d declaration) {
@@ -112,13 +116,15 @@ func describeType(signature *lang.Signature, d declaration) {
 	head := form(d.node.Field("type_parameters"), d.node.Child("="))
 	if t.Kind() != "struct_type" && t.Kind() != "interface_type" {
 		signature.Text = "type " + lang.Display(d.node, d.Span)
-		signature.SignatureHash, signature.BodyHash = lang.HashOf("type", head, form(t)), lang.HashOf()
+		signature.SignatureHash = lang.HashOf("type", head, form(t))
+		signature.BodyHash = lang.HashOf()
 		return
 	}
 	var public, private []lang.Hash
 	var shown []string
 	show := func(n syntax.Node, hash lang.Hash) {
-		public, shown = append(public, hash), append(shown, lang.Display(n, n.Span()))
+		public = append(public, hash)
+		shown = append(shown, lang.Display(n, n.Span()))
 	}
 	for _, m := range members(d) {
 		part := lang.TypedName{Name: m.name.Text(), Span: m.node.Span(), Type: form(m.node.Child("*"), m.node.Field("type"))}
@@ -146,7 +152,8 @@ func describeType(signature *lang.Signature, d declaration) {
 	keyword := strings.TrimSuffix(t.Kind(), "_type")
 	name := lang.Display(d.node, text.Span{Start: d.Span.Start, End: t.Span().Start})
 	signature.Text = lang.Shorten(text.OneLine("type " + name + " " + keyword + " { " + strings.Join(slices.Compact(shown), "; ") + " }"))
-	signature.SignatureHash, signature.BodyHash = lang.HashOf(keyword, head, string(lang.HashSet(public))), lang.HashSet(private)
+	signature.SignatureHash = lang.HashOf(keyword, head, string(lang.HashSet(public)))
+	signature.BodyHash = lang.HashSet(private)
 }
 
 func form(nodes ...syntax.Node) string { return lang.Canon(canon).Form(nodes...) }

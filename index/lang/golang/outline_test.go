@@ -25,7 +25,8 @@ func expect(t *testing.T, want string, pairs [][2]string) {
 		var signatures, bodies [2]string
 		for i, source := range pair {
 			for _, signature := range outline(t, source).Signatures {
-				signatures[i], bodies[i] = signatures[i]+signature.Symbol()+string(signature.SignatureHash), bodies[i]+string(signature.BodyHash)
+				signatures[i] = signatures[i] + signature.Symbol() + string(signature.SignatureHash)
+				bodies[i] = bodies[i] + string(signature.BodyHash)
 			}
 		}
 		got := "nothing"
@@ -182,7 +183,8 @@ func TestFingerprintsArePinned(t *testing.T) {
 	for _, signature := range outline(t, pinnedSource).Signatures {
 		fmt.Fprintf(&got, "\n%s %s %s", signature.SignatureHash, signature.BodyHash, signature.Text)
 	}
-	if got.WriteString("\n"); got.String() != pinned {
+	got.WriteString("\n")
+	if got.String() != pinned {
 		t.Errorf("got:%swant:%s", &got, pinned)
 	}
 }

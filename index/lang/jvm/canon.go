@@ -28,7 +28,8 @@ func (f *file) canon(w *lang.Writer, n syntax.Node) bool {
 	case "for_statement": // Java's semicolons tell the parts of the head apart
 		w.Group("for", func() {
 			for child := range n.Children() {
-				if w.Node(child); child.Kind() == ";" {
+				w.Node(child)
+				if child.Kind() == ";" {
 					w.Token(";")
 				}
 			}

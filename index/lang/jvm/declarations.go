@@ -53,7 +53,7 @@ func annotationName(a syntax.Node) string {
 
 func fileOf(tree *syntax.Tree) *file {
 	root := tree.Root()
-	f := &file{source: tree.Source, kotlin: root.Kind() == "source_file" || root.Kind() == "ERROR" && root.Find("simple_identifier").Exists()}
+	f := &file{source: tree.Source, kotlin: root.Kind() == "source_file" || (root.Kind() == "ERROR" && root.Find("simple_identifier").Exists())}
 	f.top.Public = true
 	f.members(&f.top, nodes{}.open(root))
 	return f
@@ -66,7 +66,9 @@ func (f *file) read(parts nodes) *declaration {
 	d := &declaration{}
 	d.Span = parts.span()
 	for i := 0; i < len(parts); i++ {
-		n, named, isType := parts[i], d.name.Exists(), among(d.keyword, typeKeywords...)
+		n := parts[i]
+		named := d.name.Exists()
+		isType := among(d.keyword, typeKeywords...)
 		switch kind := n.Kind(); {
 		case kind == "{", among(kind, "=", "default") && !isType, n.Role() == "body",
 			among(kind, "function_body", "getter", "setter", "property_delegate", "constructor_delegation_call", "value_arguments", "argument_list"):
@@ -91,7 +93,7 @@ func (f *file) read(parts nodes) *declaration {
 		case kind == "(" && d.params == nil:
 			end := min(parts.index(i, ")"), len(parts)-1)
 			d.params, i = parts[i:end+1], end
-		case !named && (n.Role() == "name" || isName(n) && (f.kotlin || isType)):
+		case !named && (n.Role() == "name" || (isName(n) && (f.kotlin || isType))):
 			d.name, d.Name, d.NameSpan = n, nameOf(n), n.Span()
 		case f.kotlin && !named:
 			d.receiver = append(d.receiver, n)
@@ -125,7 +127,8 @@ func (f *file) members(owner *declaration, ns nodes) {
 		case kind == "file_annotation":
 			f.top.annotations = append(f.top.annotations, n)
 		case among(kind, "getter", "setter") && last != nil: // on a line of its own, it follows its property
-			last.body, last.Span.End = append(last.body, n), n.Span().End
+			last.body = append(last.body, n)
+			last.Span.End = n.Span().End
 		case f.kotlin && strings.HasPrefix(n.Text(), "@") && among(kind, "prefix_expression", "call_expression", "navigation_expression", "simple_identifier"):
 			loose = append(loose, n) // at the top of a file, an annotation may be read as a statement
 		case among(kind, typeKeywords...) && isName(ns.at(i+1)): // the parser gave up on this type
@@ -139,8 +142,11 @@ func (f *file) members(owner *declaration, ns nodes) {
 			owner.rest = append(owner.rest, n)
 		}
 		if len(owner.members) > count {
-			if last = owner.members[count]; loose != nil {
-				last.annotations, last.Span.Start, loose = append(loose, last.annotations...), loose[0].Span().Start, nil
+			last = owner.members[count]
+			if loose != nil {
+				last.annotations = append(loose, last.annotations...)
+				last.Span.Start = loose[0].Span().Start
+				loose = nil
 			}
 		}
 	}
@@ -154,7 +160,8 @@ func closing(ns nodes, i int) int {
 		case kind == "{":
 			depth++
 		case kind == "}":
-			if depth--; depth <= 0 {
+			depth--
+			if depth <= 0 {
 				return i + 1
 			}
 		case depth == 0 && strings.HasSuffix(kind, "_declaration"):
@@ -171,17 +178,20 @@ func (f *file) declare(owner *declaration, n syntax.Node) bool {
 	switch kind := n.Kind(); {
 	case kind == "companion_object": // callers write its members as the class's own
 		companion := declaration{Decl: owner.Decl, depth: owner.depth + 1}
-		companion.Kind, companion.Public = lang.Type, f.isPublic(owner, d)
+		companion.Kind = lang.Type
+		companion.Public = f.isPublic(owner, d)
 		f.members(&companion, d.body)
 		for _, member := range companion.members {
 			member.modifiers = append(member.modifiers, "static")
 		}
-		owner.members, owner.rest = append(owner.members, companion.members...), slices.Concat(owner.rest, parts[:len(parts)-len(d.body)], companion.rest)
+		owner.members = append(owner.members, companion.members...)
+		owner.rest = slices.Concat(owner.rest, parts[:len(parts)-len(d.body)], companion.rest)
 	case among(kind, "constructor_declaration", "secondary_constructor"):
 		f.addConstructor(owner, d)
 	case among(kind, "field_declaration", "constant_declaration", "local_variable_declaration"):
-		kind, first := lang.Variable, parts.index(0, "variable_declarator")
-		if owner.Kind == lang.Interface || d.has("static") && d.has("final") {
+		kind := lang.Variable
+		first := parts.index(0, "variable_declarator")
+		if owner.Kind == lang.Interface || (d.has("static") && d.has("final")) {
 			kind = lang.Constant
 		}
 		for one := range n.Fields("declarator") {
@@ -249,7 +259,8 @@ func (f *file) addType(owner, d *declaration) {
 			if !f.kotlin {
 				field.keyword = "component"
 			}
-			if field.body, field.headEnd = nil, field.Span.End; field.keyword != "" && field.Name != "" {
+			field.body, field.headEnd = nil, field.Span.End
+			if field.keyword != "" && field.Name != "" {
 				f.add(d, field, lang.Field)
 			}
 		}
@@ -293,7 +304,8 @@ func (d *declaration) extended() string {
 	if d.receiver == nil {
 		return ""
 	}
-	name, receiver := anyType, d.receiver.at(d.receiver.index(0, "user_type", "nullable_type"))
+	name := anyType
+	receiver := d.receiver.at(d.receiver.index(0, "user_type", "nullable_type"))
 	for part := range cmp.Or(receiver.Child("user_type"), receiver).Named() {
 		if isName(part) {
 			name = nameOf(part)

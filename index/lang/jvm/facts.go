@@ -98,14 +98,17 @@ func (u *uses) readHeader(ts nodes) {
 	local := nameOf(ts[end-1])
 	switch ts.at(end).Kind() {
 	case ".":
-		spec.Spec, spec.Span, u.bareMembers = name+".*", ts[start:min(end+2, len(ts))].span(), u.bareMembers || isCapital(local)
+		spec.Spec = name + ".*"
+		spec.Span = ts[start:min(end+2, len(ts))].span()
+		u.bareMembers = u.bareMembers || isCapital(local)
 	case "as":
 		spec.Local = nameOf(ts.at(end + 1))
 		u.imported[spec.Local] = append(u.imported[spec.Local], int32(len(u.facts.Imports)))
 	default:
 		u.imported[local] = append(u.imported[local], int32(len(u.facts.Imports)))
 	}
-	u.facts.Imports, u.facts.Members = append(u.facts.Imports, spec), append(u.facts.Members, lang.MemberKey(local))
+	u.facts.Imports = append(u.facts.Imports, spec)
+	u.facts.Members = append(u.facts.Members, lang.MemberKey(local))
 }
 
 // markUnused weakens the imports of types that only comments mention. Kotlin calls operators without naming them.
@@ -143,25 +146,27 @@ func (u *uses) findUses(ts nodes) {
 		if !isName(t) || u.declaredAt[t.Span().Start] {
 			continue
 		}
-		word, before, after := nameOf(t), ts.at(i-1).Kind(), ts.at(i+1).Kind()
-		dotted := among(before, ".", "?.") || before == "::" && t.Parent().Span().Start < ts[i-1].Span().Start || t.Parent().Kind() == "navigation_suffix"
+		word := nameOf(t)
+		before := ts.at(i - 1).Kind()
+		after := ts.at(i + 1).Kind()
+		dotted := among(before, ".", "?.") || (before == "::" && t.Parent().Span().Start < ts[i-1].Span().Start) || t.Parent().Kind() == "navigation_suffix"
 		called := among(after, "(", "{", "<") || before == "::"
-		if dotted || u.bareMembers || after == "(" || u.kotlin && !u.locals[word] {
+		if dotted || u.bareMembers || after == "(" || (u.kotlin && !u.locals[word]) {
 			u.facts.Members = append(u.facts.Members, lang.MemberKey(word))
 		}
 		imports := u.imported[word]
 		switch {
 		case dotted:
-			if u.kotlin && (!isCapital(word) || called && len(imports) > 0) {
+			if u.kotlin && (!isCapital(word) || (called && len(imports) > 0)) {
 				u.add("."+word, t, imports)
 			}
 		case after == "=" && t.Parent().Kind() == "value_argument": // a named argument
 		case slices.ContainsFunc(u.innerTypes[word], func(scope text.Span) bool { return scope.Covers(t.Span()) }):
-		case len(imports) == 0 && (u.locals[word] && (!called || isCapital(word)) || u.methods[word] && called):
+		case len(imports) == 0 && ((u.locals[word] && (!called || isCapital(word))) || (u.methods[word] && called)):
 		default:
 			name, end := ts.dotted(i)
 			qualified := end > i+1 && strings.ContainsFunc(name, unicode.IsUpper)
-			if u.kotlin || len(imports) > 0 || qualified || after != "(" && isCapital(name) || before == "new" || before == "@" {
+			if u.kotlin || len(imports) > 0 || qualified || (after != "(" && isCapital(name)) || before == "new" || before == "@" {
 				u.add(name, t, imports)
 			}
 		}
@@ -172,7 +177,8 @@ func (u *uses) add(name string, t syntax.Node, imports []int32) {
 	if u.seen[name] {
 		return
 	}
-	if u.seen[name] = true; len(imports) == 0 {
+	u.seen[name] = true
+	if len(imports) == 0 {
 		imports = []int32{lang.None}
 	}
 	for _, i := range imports {

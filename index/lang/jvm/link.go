@@ -75,7 +75,9 @@ func (l *linking) lookUp(name string) *jvmPackage {
 var generated = regexp.MustCompile(`^(?:R2?|BR|BuildConfig|Res|(?:Dagger|Immutable|Q)[A-Z].*|.*_.*|.*(?:Binding|Args|Directions|Grpc|Protos?|OuterClass|JsonAdapter))$`)
 
 func (l *linking) link() lang.Links {
-	l.Scope, l.mentioned, l.selves = scopeOf(l.facts.Package), map[string]bool{anyType: true}, map[string]bool{anyType: true}
+	l.Scope = scopeOf(l.facts.Package)
+	l.mentioned = map[string]bool{anyType: true}
+	l.selves = map[string]bool{anyType: true}
 	own := map[string]bool{}
 	for _, d := range l.facts.Decls {
 		l.mentioned[d.Name], own[d.Name] = true, own[d.Name] || d.Owner == ""
@@ -196,7 +198,8 @@ func (l *linking) unqualified(name string, received, own bool, link lang.Link) b
 			}
 			return rivalled && !l.selves[o.receiver] && (!received || !l.mentioned[o.receiver])
 		})
-		if link.Import = p.index; l.take(offers, name, link) {
+		link.Import = p.index
+		if l.take(offers, name, link) {
 			return true
 		}
 	}
@@ -206,15 +209,17 @@ func (l *linking) unqualified(name string, received, own bool, link lang.Link) b
 // take links to the nearest files behind each offer, and reports whether there were any.
 func (l *linking) take(offers []*export, name string, link lang.Link) (found bool) {
 	for _, o := range offers {
-		if l.from.kotlin && o.facade || !l.from.kotlin && !o.isType {
+		if (l.from.kotlin && o.facade) || (!l.from.kotlin && !o.isType) {
 			continue
 		}
 		files := o.files
-		if link.Name = name; o.facade {
+		link.Name = name
+		if o.facade {
 			files, link.Name = l.behindFacade(files, name)
 		}
 		nearest := l.from.nearest(files)
-		if found = found || len(nearest) > 0; slices.Contains(nearest, l.from) {
+		found = found || len(nearest) > 0
+		if slices.Contains(nearest, l.from) {
 			continue
 		}
 		for _, to := range nearest {

@@ -29,7 +29,8 @@ func TestReadsCoverWhatAnEditCanChange(t *testing.T) {
 		{"package a\nimport b.*\nval x = 1.f()", "package b\nfun Int.f() = 1"},
 		{"package a\nval x = b.c.f()", "package b.c\nfun f() = 1"},
 	} {
-		before, after := link(c[0], "package elsewhere")("User.kt"), link(c[0], c[1])
+		before := link(c[0], "package elsewhere")("User.kt")
+		after := link(c[0], c[1])
 		if reflect.DeepEqual(before.Links, after("User.kt").Links) {
 			t.Errorf("%q does not link to %q", c[0], c[1])
 		}

@@ -52,7 +52,7 @@ func (ns nodes) open(n syntax.Node) nodes {
 // leaves returns the words and signs of n.
 func leaves(n syntax.Node) (ns nodes) {
 	for below := range n.Walk() {
-		if below.Kind() == "simple_identifier" || below.IsLeaf() && !below.IsComment() && below.Text() != "" && below.Parent().Kind() != "simple_identifier" {
+		if below.Kind() == "simple_identifier" || (below.IsLeaf() && !below.IsComment() && below.Text() != "" && below.Parent().Kind() != "simple_identifier") {
 			ns = append(ns, below)
 		}
 	}

@@ -17,7 +17,8 @@ func (Language) Outline(tree *syntax.Tree) *lang.Outline {
 	public, hidden := map[string]bool{}, map[string][]string{}
 	f.top.walk(func(d *declaration) {
 		if d.Kind != lang.Field {
-			all, public[d.Symbol()] = append(all, f.signatureOf(d)), public[d.Symbol()] || d.Public
+			all = append(all, f.signatureOf(d))
+			public[d.Symbol()] = public[d.Symbol()] || d.Public
 		}
 	})
 	// A private overload of a public method is no part of its signature.
@@ -60,7 +61,8 @@ func (f *file) forms(d *declaration, inInterface bool) (signature, body string) 
 	signatures := []string{d.keyword, sorted(promised), f.form(d.generics...), f.form(d.receiver...), f.typeForm(d), f.form(d.clauses...)}
 	bodies := []string{sorted(other), f.form(d.body...)}
 	if d.Kind == lang.Constant {
-		signatures, bodies = append(signatures, bodies[1]), bodies[:1]
+		signatures = append(signatures, bodies[1])
+		bodies = bodies[:1]
 	}
 	if !d.isType() {
 		for _, p := range f.parameters(d.params) {
@@ -103,7 +105,8 @@ func (f *file) signatureOf(d *declaration) lang.Signature {
 		promised, other := f.describeMembers(&sig, d)
 		sig.Head, signature, body = d.Span, signature+promised, body+other
 	}
-	sig.SignatureHash, sig.BodyHash = lang.HashOf(signature), lang.HashOf(body)
+	sig.SignatureHash = lang.HashOf(signature)
+	sig.BodyHash = lang.HashOf(body)
 	return sig
 }
 
@@ -116,7 +119,7 @@ func (f *file) describeMembers(sig *lang.Signature, d *declaration) (signature, 
 			continue
 		}
 		signature, body := f.forms(m, d.Kind == lang.Interface)
-		if m.Public || !d.Public && !m.has("private") {
+		if m.Public || (!d.Public && !m.has("private")) {
 			promised = append(promised, m.Name+signature)
 		}
 		other = append(other, m.Name+signature+body)
@@ -130,7 +133,8 @@ func (f *file) describeMembers(sig *lang.Signature, d *declaration) (signature, 
 		if i, overloaded := at[m.Name]; overloaded {
 			sig.Members[i].Type = ""
 		} else if m.Name != "" {
-			at[m.Name], sig.Members = len(sig.Members), append(sig.Members, part)
+			at[m.Name] = len(sig.Members)
+			sig.Members = append(sig.Members, part)
 		}
 	}
 	return sorted(promised), sorted(other) + strings.Join(entries, " ") + f.form(d.rest...)

@@ -69,7 +69,8 @@ func TestWhatAnEditChanges(t *testing.T) {
 		var signatures, bodies [2]string
 		for i, source := range c[2:] {
 			for _, signature := range outline(t, c[0], source).Signatures {
-				signatures[i], bodies[i] = signatures[i]+signature.Symbol()+string(signature.SignatureHash), bodies[i]+string(signature.BodyHash)
+				signatures[i] = signatures[i] + signature.Symbol() + string(signature.SignatureHash)
+				bodies[i] = bodies[i] + string(signature.BodyHash)
 			}
 		}
 		got := "nothing"

@@ -63,7 +63,8 @@ func (p *jvmPackage) read(factsOf func(string) *lang.Facts) {
 			if d.Owner != "" {
 				p.members[d.Name] = true
 			} else if d.Kind == lang.Type || d.Kind == lang.Interface {
-				if types[d.Name] = true; !file.kotlin {
+				types[d.Name] = true
+				if !file.kotlin {
 					p.add(d.Name, export{isType: true}, file)
 				}
 			}

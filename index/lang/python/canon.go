@@ -143,14 +143,15 @@ func (w *writer) children(n syntax.Node, skip ...string) {
 		if comma && kind != ")" && kind != "]" && kind != "}" {
 			w.token(",")
 		}
-		if comma = kind == ","; !comma {
+		comma = kind == ","
+		if !comma {
 			w.node(child)
 		}
 	}
 }
 
 func (w *writer) statement(n syntax.Node) {
-	if isInert(n) || w.omit != nil && w.omit(n) {
+	if isInert(n) || (w.omit != nil && w.omit(n)) {
 		return
 	}
 	if !n.Child("block").Exists() {
@@ -195,7 +196,7 @@ func (w *writer) index(of syntax.Node, items []syntax.Node, comma bool) {
 		if i > 0 {
 			w.token(",")
 		}
-		if w.typed && (name == "Literal" || name == "Annotated" && i > 0) {
+		if w.typed && (name == "Literal" || (name == "Annotated" && i > 0)) {
 			w.typedAs(false, bare(item))
 		} else {
 			w.node(item)
@@ -208,7 +209,8 @@ func (w *writer) index(of syntax.Node, items []syntax.Node, comma bool) {
 }
 
 func (w *writer) generic(n syntax.Node) {
-	holder, list := n.Parent().Parent(), n.Child("type_parameter")
+	holder := n.Parent().Parent()
+	list := n.Child("type_parameter")
 	declares := holder.Kind() == "type_alias_statement" && holder.First() == n.Parent()
 	w.node(n.First())
 	w.index(n.First(), operands(list), !declares && list.Child(",").Exists())

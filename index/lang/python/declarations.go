@@ -157,7 +157,8 @@ func (b binding) unpack(found []binding) []binding {
 	case !isTuple(b.target) && b.target.Kind() != "list_pattern":
 		return append(found, b)
 	}
-	targets, values := operands(b.target), operands(bare(b.value))
+	targets := operands(b.target)
+	values := operands(bare(b.value))
 	paired := b.position == "" && isTuple(bare(b.value)) && len(values) == len(targets)
 	for i, target := range targets {
 		item := binding{target: target, value: b.value, position: b.position + "[" + strconv.Itoa(i) + "]"}
@@ -183,7 +184,7 @@ func (b binding) kind(owner string) lang.DeclKind {
 
 func (b binding) isConstant() bool {
 	name := b.target.Text()
-	return name == strings.ToUpper(name) && name != strings.ToLower(name) || b.annotationName() == "Final"
+	return (name == strings.ToUpper(name) && name != strings.ToLower(name)) || b.annotationName() == "Final"
 }
 
 // annotationName is lastName of the annotation, be it quoted or not.

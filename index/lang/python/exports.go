@@ -54,5 +54,5 @@ func (e *exports) add(n syntax.Node) {
 }
 
 func (e exports) has(name string) bool {
-	return e.listed[name] || (e.listed == nil || e.computed) && !isPrivate(name)
+	return e.listed[name] || ((e.listed == nil || e.computed) && !isPrivate(name))
 }

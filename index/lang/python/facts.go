@@ -16,7 +16,8 @@ func (Language) Facts(tree *syntax.Tree) *lang.Facts {
 	seen := map[string]bool{}
 	for _, d := range flatten(declarations(tree.Root())) {
 		if symbol := d.Symbol(); !seen[symbol] {
-			seen[symbol], facts.Decls = true, append(facts.Decls, d.Decl)
+			seen[symbol] = true
+			facts.Decls = append(facts.Decls, d.Decl)
 		}
 	}
 	r := useReader{facts: facts, bound: map[string][]imported{}, seen: map[lang.Use]bool{}}
@@ -78,7 +79,8 @@ func (r *useReader) readImportModule(call syntax.Node) {
 		return
 	}
 	arguments := append(operands(call.Field("arguments")), syntax.Node{}, syntax.Node{})
-	name, anchor := argumentValue(arguments[0]), argumentValue(arguments[1])
+	name := argumentValue(arguments[0])
+	anchor := argumentValue(arguments[1])
 	spec, _ := stringValue(name)
 	if strings.HasPrefix(spec, ".") && anchor.Text() != "__package__" && anchor.Text() != "__name__" {
 		base, known := stringValue(anchor)
@@ -131,8 +133,8 @@ func placeOf(n syntax.Node) (scope syntax.Node, kind lang.EdgeKind) {
 			scope = cmp.Or(scope, parent)
 		case "if_statement", "elif_clause":
 			condition := bare(parent.Field("condition"))
-			if n.Role() == "consequence" && needsTypeChecker(condition) ||
-				n.Role() == "alternative" && condition.Kind() == "not_operator" && needsTypeChecker(condition.Field("argument")) {
+			if (n.Role() == "consequence" && needsTypeChecker(condition)) ||
+				(n.Role() == "alternative" && condition.Kind() == "not_operator" && needsTypeChecker(condition.Field("argument"))) {
 				kind = lang.TypeOnly
 			}
 		}
@@ -142,7 +144,8 @@ func placeOf(n syntax.Node) (scope syntax.Node, kind lang.EdgeKind) {
 
 // needsTypeChecker reports whether a condition is false whenever the program runs.
 func needsTypeChecker(condition syntax.Node) bool {
-	if condition = bare(condition); condition.Child("and").Exists() {
+	condition = bare(condition)
+	if condition.Child("and").Exists() {
 		return slices.ContainsFunc(operands(condition), needsTypeChecker)
 	}
 	return lastName(condition) == "TYPE_CHECKING"

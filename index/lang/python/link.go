@@ -59,7 +59,7 @@ func (l *linker) take(m module, index int32) bool {
 	spec := l.facts.Imports[use.Import]
 	link := lang.Link{To: m.file, Import: use.Import, Use: index, Name: use.Name, As: use.As}
 	// What follows `import pkg` is pkg's to offer, unless it is only a folder.
-	if m.folder == "" || use.Name == lang.All || spec.Local != "" && m.file != "" {
+	if m.folder == "" || use.Name == lang.All || (spec.Local != "" && m.file != "") {
 		l.add(link)
 		return true
 	}

@@ -168,7 +168,9 @@ func (p prefix) escape(s string) (value string, length int) {
 		length = 10
 	default:
 		digits := s[1:min(4, len(s))]
-		first, base, length = 1, 8, 1+len(digits)-len(strings.TrimLeft(digits, "01234567"))
+		first = 1
+		base = 8
+		length = 1 + len(digits) - len(strings.TrimLeft(digits, "01234567"))
 	}
 	if length > len(s) {
 		return `\`, 1

@@ -63,7 +63,8 @@ func (m *markers) scope(body syntax.Node, prefix string, inherited []lang.TestLi
 			id := slices.IndexFunc(all, func(v lang.TestLink) bool { return v.ID != "" })
 			first := len(m.found)
 			for _, v := range all {
-				if v.Test = prefix + name; id >= 0 {
+				v.Test = prefix + name
+				if id >= 0 {
 					v.ID = all[id].ID
 				}
 				if v.UID != "" && !slices.ContainsFunc(m.found[first:], func(o lang.TestLink) bool { return o.UID == v.UID && o.Case == v.Case }) {
@@ -123,7 +124,8 @@ func (m *markers) decorators(statement syntax.Node) []lang.TestLink {
 // follow goes from a name to what the module assigns it.
 func (m *markers) follow(n syntax.Node) syntax.Node {
 	for range maxHops {
-		if n = bare(n); n.Kind() != "identifier" || !m.values[n.Text()].Exists() {
+		n = bare(n)
+		if n.Kind() != "identifier" || !m.values[n.Text()].Exists() {
 			break
 		}
 		n = m.values[n.Text()]
@@ -133,7 +135,8 @@ func (m *markers) follow(n syntax.Node) syntax.Node {
 
 // marks reads a mark or a list of them. A tc_id gives an entry with only an ID.
 func (m *markers) marks(n syntax.Node, hops int) (marks []lang.TestLink) {
-	if n = m.follow(n); hops > maxHops {
+	n = m.follow(n)
+	if hops > maxHops {
 		return nil
 	}
 	if n.Kind() != "call" {
@@ -144,7 +147,8 @@ func (m *markers) marks(n syntax.Node, hops int) (marks []lang.TestLink) {
 		}
 		return marks
 	}
-	function, arguments := m.follow(n.Field("function")), operands(n.Field("arguments"))
+	function := m.follow(n.Field("function"))
+	arguments := operands(n.Field("arguments"))
 	if function.Kind() == "attribute" && lastName(m.follow(function.Field("object"))) != "mark" && !strings.Contains(m.source, "mark as "+function.Field("object").Text()) {
 		return nil
 	}
@@ -201,7 +205,8 @@ func (m *markers) cases(arguments []syntax.Node, hops int) (marks []lang.TestLin
 	names := strings.FieldsFunc(m.follow(argument(arguments, 0, "argnames")).Text(), func(r rune) bool { return strings.ContainsRune(`"'[](), `, r) })
 	ids := operands(m.follow(argument(arguments, -1, "ids")))
 	for i, param := range operands(m.follow(argument(arguments, 1, "argvalues"))) {
-		if param = m.follow(param); param.Kind() != "call" || lastName(param) != "param" {
+		param = m.follow(param)
+		if param.Kind() != "call" || lastName(param) != "param" {
 			continue
 		}
 		values := operands(param.Field("arguments"))

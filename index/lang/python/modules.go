@@ -65,7 +65,8 @@ func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
 			continue
 		}
 		for base := strings.TrimSuffix(file, path.Ext(file)); base != "." && !r.sources[base]; base = path.Dir(base) {
-			r.sources[base], children[path.Dir(base)] = true, append(children[path.Dir(base)], path.Base(base))
+			r.sources[base] = true
+			children[path.Dir(base)] = append(children[path.Dir(base)], path.Base(base))
 		}
 	}
 	for _, folder := range folders {

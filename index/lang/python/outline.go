@@ -72,14 +72,18 @@ var conventions = map[string]string{
 
 func describeFunction(signature *lang.Signature, d declaration) {
 	n := d.definition
-	list, result := n.Field("parameters"), n.Field("return_type")
+	list := n.Field("parameters")
+	result := n.Field("return_type")
 	signature.Head.End = max(list.Span().End, result.Span().End)
-	signature.Callable, signature.Params, signature.ParamsSpan = true, parts(d.passed()), list.Span()
+	signature.Callable = true
+	signature.Params = parts(d.passed())
+	signature.ParamsSpan = list.Span()
 	signature.Result = lang.TypedName{Type: statedType(result), Span: result.Span()}
 	var called []string
 	for _, decorator := range d.decorators() {
 		if convention := conventions[lastName(decorator)]; convention != "" {
-			called, signature.Text = append(called, convention), signature.Text+"@"+lang.Display(decorator, decorator.Span())+" "
+			called = append(called, convention)
+			signature.Text = signature.Text + "@" + lang.Display(decorator, decorator.Span()) + " "
 		}
 	}
 	signature.Text += lang.Display(n, signature.Head)
@@ -93,12 +97,15 @@ func describeValue(signature *lang.Signature, d declaration) {
 	switch d.Kind {
 	case lang.Type:
 		generic := bare(d.target).Child("type_parameter")
-		signature.SignatureHash, signature.BodyHash = lang.HashOf("type", form(generic), typeForm(d.value)), lang.HashOf()
+		signature.SignatureHash = lang.HashOf("type", form(generic), typeForm(d.value))
+		signature.BodyHash = lang.HashOf()
 	case lang.Constant:
-		signature.SignatureHash, signature.BodyHash = lang.HashOf("const", d.valueForm()), lang.HashOf(form(d.annotation))
+		signature.SignatureHash = lang.HashOf("const", d.valueForm())
+		signature.BodyHash = lang.HashOf(form(d.annotation))
 	default:
 		signature.Text = d.annotated()
-		signature.SignatureHash, signature.BodyHash = lang.HashOf("var", form(d.annotation)), lang.HashOf(d.valueForm())
+		signature.SignatureHash = lang.HashOf("var", form(d.annotation))
+		signature.BodyHash = lang.HashOf(d.valueForm())
 	}
 }
 
@@ -125,8 +132,11 @@ func describeClass(signature *lang.Signature, d declaration) {
 		switch {
 		case m.isConstructor():
 			list := m.definition.Field("parameters")
-			if signature.Overloaded = signature.Callable; !signature.Callable {
-				signature.Callable, signature.Params, signature.ParamsSpan = true, parts(m.passed()), list.Span()
+			signature.Overloaded = signature.Callable
+			if !signature.Callable {
+				signature.Callable = true
+				signature.Params = parts(m.passed())
+				signature.ParamsSpan = list.Span()
 			}
 			public = append(public, lang.HashOf(m.Name, parametersForm(m.passed())))
 			shown = append(shown, m.Name+lang.Display(list, list.Span()))

@@ -32,7 +32,8 @@ func change(t *testing.T, before, after string) string {
 	outlines := [2]*lang.Outline{outline(t, before), outline(t, after)}
 	for i, o := range outlines {
 		for _, signature := range o.Signatures {
-			if bodies[i] += string(signature.BodyHash); signature.Name != "__init__" {
+			bodies[i] += string(signature.BodyHash)
+			if signature.Name != "__init__" {
 				signatures[i] += signature.Symbol() + string(signature.SignatureHash)
 			}
 		}
@@ -223,7 +224,8 @@ func TestFingerprintsArePinned(t *testing.T) {
 	for _, signature := range o.Signatures {
 		fmt.Fprintf(&got, "\n%s %s %s", signature.SignatureHash, signature.BodyHash, signature.Text)
 	}
-	if fmt.Fprintf(&got, "\n%s\n", o.Rest); got.String() != pinned {
+	fmt.Fprintf(&got, "\n%s\n", o.Rest)
+	if got.String() != pinned {
 		t.Errorf("got:%swant:%s", &got, pinned)
 	}
 }

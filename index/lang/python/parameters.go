@@ -58,7 +58,7 @@ func parametersForm(list []parameter) string {
 func parts(list []parameter) []lang.TypedName {
 	var found []lang.TypedName
 	for i, p := range list {
-		if p.name != "*" && p.name != "/" && (i > 0 || p.name != "self" && p.name != "cls") {
+		if p.name != "*" && p.name != "/" && (i > 0 || (p.name != "self" && p.name != "cls")) {
 			found = append(found, lang.TypedName{Name: p.name, Type: statedType(p.node.Field("type")), Span: p.node.Span()})
 		}
 	}

@@ -87,7 +87,8 @@ func maskUnknown(source string) string {
 // replaceOutermost writes with wherever code has old outside brackets, up to the first unmatched one.
 func replaceOutermost(masked []byte, code string, old, with byte) {
 	for i, depth := 0, 0; i < len(code) && depth >= 0; i++ {
-		if depth += nesting(code[i]); depth == 0 && code[i] == old {
+		depth += nesting(code[i])
+		if depth == 0 && code[i] == old {
 			masked[i] = with
 		}
 	}
@@ -120,7 +121,8 @@ func nesting(c byte) int {
 // closing finds the bracket that matches the one at open, or returns -1.
 func closing(code string, open int) int {
 	for i, depth := open, 0; i < len(code); i++ {
-		if depth += nesting(code[i]); depth == 0 {
+		depth += nesting(code[i])
+		if depth == 0 {
 			return i
 		}
 	}

@@ -103,7 +103,8 @@ func (w *writer) required(n syntax.Node) precedence {
 	case "boolean_operator":
 		return operators[parent.Field("operator").Text()]
 	case "binary_operator":
-		own, left := operators[parent.Field("operator").Text()], n.Role() == "left"
+		own := operators[parent.Field("operator").Text()]
+		left := n.Role() == "left"
 		switch {
 		case own == power && left:
 			return await

@@ -114,7 +114,7 @@ func lookUp(value any, key string) []string {
 	case table:
 		first, rest, _ := strings.Cut(key, ".")
 		for _, name := range slices.Sorted(maps.Keys(value)) {
-			if name == first && key != "" || first == "*" {
+			if (name == first && key != "") || first == "*" {
 				found = append(found, lookUp(value[name], rest)...)
 			}
 		}

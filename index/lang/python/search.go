@@ -83,7 +83,7 @@ func (r *resolver) places(from importer, top string) []place {
 	var places []place
 	for i, base := range bases {
 		// A folder named after a dependency, like alembic/, is no part of it.
-		if !slices.Contains(bases[:i], base) && (r.fileOf(base) != "" || !thirdParty && r.workspace.IsFolder(base)) {
+		if !slices.Contains(bases[:i], base) && (r.fileOf(base) != "" || (!thirdParty && r.workspace.IsFolder(base))) {
 			places = append(places, place{base: base, whole: r.isWhole(base)})
 		}
 	}
@@ -106,7 +106,7 @@ func (r *resolver) isThirdParty(own *project, top string) bool {
 // above it that are not packages. Any other file finds only packages that way,
 // and within a library only the one it is in, if no manifest says where that starts.
 func (r *resolver) nearby(from importer, own *project, top string) []string {
-	runs := from.test || from.script && (!r.inLibrary(own, from.folder) || lang.InFolder(from.folder+"/", unpublished...))
+	runs := from.test || (from.script && (!r.inLibrary(own, from.folder) || lang.InFolder(from.folder+"/", unpublished...)))
 	var bases []string
 	for folder, below := from.folder, ""; ; folder, below = path.Dir(folder), folder {
 		base := path.Join(folder, top)
@@ -136,7 +136,7 @@ func (r *resolver) inLibrary(own *project, folder string) bool {
 	for ; folder != own.folder && folder != "."; folder = path.Dir(folder) {
 		parent := path.Dir(folder)
 		namesake := strings.HasPrefix(own.name+"_", path.Base(folder)+"_")
-		if r.isPackage(folder) || slices.Contains(own.roots, parent) && (parent != own.folder || namesake) {
+		if r.isPackage(folder) || (slices.Contains(own.roots, parent) && (parent != own.folder || namesake)) {
 			return true
 		}
 	}

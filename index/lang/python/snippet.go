@@ -57,7 +57,8 @@ func (Language) Snippet(_, source string) []lang.Signature {
 		var class *lang.Signature
 		if len(open) > 0 {
 			inner := open[len(open)-1]
-			if class = &signatures[inner.signature]; class.Kind != lang.Type || l.indent <= inner.indent {
+			class = &signatures[inner.signature]
+			if class.Kind != lang.Type || l.indent <= inner.indent {
 				continue // a function's body declares nothing
 			}
 		}
@@ -71,7 +72,8 @@ func (Language) Snippet(_, source string) []lang.Signature {
 			if class != nil {
 				adopt(class, &signature)
 			}
-			open, signatures = append(open, block{l.indent, len(signatures)}), append(signatures, signature)
+			open = append(open, block{l.indent, len(signatures)})
+			signatures = append(signatures, signature)
 		case class == nil:
 			signatures = append(signatures, l.values()...)
 		case isEllipsis(strings.TrimLeft(l.source, "# ")):
@@ -112,7 +114,8 @@ func (l line) header() (signature lang.Signature, ok bool) {
 	switch keyword {
 	case "class":
 		if plain, valid := head.declared("class ", ": pass"); valid {
-			signature, ok = head.shift(signatureOf(plain[0]), "class "), true
+			signature = head.shift(signatureOf(plain[0]), "class ")
+			ok = true
 		}
 		// Otherwise it is `class Name(a: int)`, which shows the constructor.
 		signature.Kind = lang.Type
@@ -121,7 +124,8 @@ func (l line) header() (signature lang.Signature, ok bool) {
 		ok = ok && l.source[at[7]] != ' ' && signatureMark.MatchString(head.code)
 	}
 	owner := strings.TrimSuffix(qualifier, ".")
-	if owner = owner[strings.LastIndexByte(owner, '.')+1:]; owner != "" && unicode.IsUpper([]rune(owner)[0]) {
+	owner = owner[strings.LastIndexByte(owner, '.')+1:]
+	if owner != "" && unicode.IsUpper([]rune(owner)[0]) {
 		adopt(&lang.Signature{Decl: lang.Decl{Name: owner}}, &signature)
 	}
 	signature.Head = text.At(l.start, head.start+len(head.source))
@@ -155,7 +159,8 @@ func (l line) signature() (lang.Signature, bool) {
 	if open := strings.IndexByte(l.code, '('); open >= 0 {
 		end := closing(l.code, open)
 		for i, depth := open, 0; i < end; i++ {
-			if depth += nesting(l.code[i]); depth > 1 || i > open && l.code[i] != ',' {
+			depth += nesting(l.code[i])
+			if depth > 1 || (i > open && l.code[i] != ',') {
 				continue
 			}
 			if gap := strings.TrimSuffix(elision.FindString(l.code[i+1:end+1]), ")"); gap != "" {

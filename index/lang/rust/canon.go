@@ -16,7 +16,7 @@ var remarks = []string{"doc", "allow", "warn", "deny", "forbid", "expect", "rust
 
 func isRemark(attribute syntax.Node) bool {
 	name := attribute.First().Text()
-	return slices.Contains(remarks, name) || name == "cfg_attr" && strings.Contains(attribute.Text(), "doc(")
+	return slices.Contains(remarks, name) || (name == "cfg_attr" && strings.Contains(attribute.Text(), "doc("))
 }
 
 func canon(w *lang.Writer, n syntax.Node) bool {
@@ -115,7 +115,8 @@ func writeTokens(w *lang.Writer, n syntax.Node) {
 		isLiteral := strings.HasSuffix(below.Kind(), "_literal")
 		if span := below.Span(); span.Start >= from && (isLiteral || below.IsComment()) {
 			flush(span.Start)
-			if from = span.End; isLiteral {
+			from = span.End
+			if isLiteral {
 				w.Token(literal(below))
 			}
 		}

@@ -76,7 +76,8 @@ func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
 
 func (r *resolver) packageOf(file string) *cargoPackage {
 	for file != "." {
-		if file = path.Dir(file); r.byFolder[file] != nil {
+		file = path.Dir(file)
+		if r.byFolder[file] != nil {
 			return r.byFolder[file]
 		}
 	}
@@ -88,7 +89,8 @@ func crateName(name string) string { return strings.ReplaceAll(name, "-", "_") }
 func join(folder, file string) string { return path.Join(folder, strings.ReplaceAll(file, `\`, "/")) }
 
 func (p *cargoPackage) findTargets() {
-	about, library := p.manifest.table("package"), p.manifest.table("lib")
+	about := p.manifest.table("package")
+	library := p.manifest.table("lib")
 	p.library = join(p.folder, cmp.Or(library.text("path"), "src/lib.rs"))
 	p.libraryName = crateName(cmp.Or(library.text("name"), about.text("name")))
 	p.edition2015 = about != nil && (about["edition"] == nil || about.text("edition") == "2015")
@@ -123,7 +125,8 @@ func (r *resolver) workspaceOf(p *cargoPackage) *cargoPackage {
 }
 
 func (r *resolver) findDependencies(p *cargoPackage) {
-	root, targets := r.workspaceOf(p), p.manifest.table("target")
+	root := r.workspaceOf(p)
+	targets := p.manifest.table("target")
 	if p.manifest.table("package").table("edition") != nil {
 		p.edition2015 = root.manifest.table("workspace").table("package").text("edition") == "2015"
 	}
@@ -144,12 +147,14 @@ func (r *resolver) findDependencies(p *cargoPackage) {
 func (r *resolver) addDependency(p, root *cargoPackage, key string, entry table) {
 	base, renamed := p.folder, entry.text("package")
 	if entry["workspace"] == true {
-		base, entry = root.folder, root.manifest.table("workspace").table("dependencies").table(key)
+		base = root.folder
+		entry = root.manifest.table("workspace").table("dependencies").table(key)
 		renamed = entry.text("package")
 	}
 	if entry.text("path") == "" {
 		patches := root.manifest.table("patch").table(cmp.Or(entry.text("git"), entry.text("registry"), "crates-io"))
-		base, entry = root.folder, patches.table(cmp.Or(renamed, key))
+		base = root.folder
+		entry = patches.table(cmp.Or(renamed, key))
 	}
 	if other := r.byFolder[join(base, entry.text("path"))]; other != nil && entry.text("path") != "" {
 		if renamed == "" {

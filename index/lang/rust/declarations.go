@@ -62,7 +62,7 @@ func (c *contents) read(list syntax.Node, owner string, impl syntax.Node, open b
 			d := lang.Decl{
 				Name: nameOf(name), Owner: owner, Kind: kind, Span: it.Span(), NameSpan: name.Span(),
 				Public:   open || it.isPub() || it.has("macro_export"),
-				Inherits: it.Kind() == "type_item" || kind == lang.Interface && it.Field("bounds").Exists(),
+				Inherits: it.Kind() == "type_item" || (kind == lang.Interface && it.Field("bounds").Exists()),
 			}
 			c.declarations = append(c.declarations, declaration{d, it, impl})
 			if kind == lang.Interface {

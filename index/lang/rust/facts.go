@@ -53,10 +53,10 @@ func (r *reader) bind(b binding, spec string, at, statement syntax.Node) {
 func (r *reader) children(parent syntax.Node, scope string) {
 	for it := range items(parent) {
 		body := it.Field("body")
-		switch it.test = it.test || it.Kind() == "mod_item" && isAllTests(body); {
-		case !it.test || it.Kind() == "mod_item" && !body.Exists():
+		switch it.test = it.test || (it.Kind() == "mod_item" && isAllTests(body)); {
+		case !it.test || (it.Kind() == "mod_item" && !body.Exists()):
 			r.item(it, scope)
-		case !r.product || it.Kind() == "function_item" && !it.has("cfg"):
+		case !r.product || (it.Kind() == "function_item" && !it.has("cfg")):
 			r.item(it, r.testScope(it, scope))
 		}
 	}
@@ -123,7 +123,8 @@ func (r *reader) item(it item, scope string) {
 }
 
 func (r *reader) call(it item, scope string) {
-	name, argument := it.Field("macro"), it.Child("token_tree").First()
+	name := it.Field("macro")
+	argument := it.Child("token_tree").First()
 	if name.Text() == "include" && argument.Kind() == "string_literal" {
 		r.bind(binding{form: formInclude, scope: scope}, strings.Trim(argument.Text(), `"`), argument, it.Node)
 	}

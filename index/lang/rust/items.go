@@ -34,7 +34,7 @@ func items(list syntax.Node) iter.Seq[item] {
 				}
 				next.Node, next.test = n, next.test || allTests
 				for own := range n.Named() { // match arms and field initializers hold their attributes
-					if own.Kind() != "attribute_item" || n.Kind() != "match_arm" && !strings.HasSuffix(n.Kind(), "field_initializer") {
+					if own.Kind() != "attribute_item" || (n.Kind() != "match_arm" && !strings.HasSuffix(n.Kind(), "field_initializer")) {
 						break
 					}
 					next.test = next.test || isTestAttribute(own.First().Text())
@@ -53,7 +53,7 @@ func items(list syntax.Node) iter.Seq[item] {
 
 func (it item) has(attribute string) bool {
 	return slices.ContainsFunc(it.attributes, func(a syntax.Node) bool {
-		return a.First().Text() == attribute || a.First().Text() == "cfg_attr" && strings.Contains(a.Text(), attribute)
+		return a.First().Text() == attribute || (a.First().Text() == "cfg_attr" && strings.Contains(a.Text(), attribute))
 	})
 }
 

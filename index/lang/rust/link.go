@@ -57,7 +57,7 @@ func (l *linker) link(file string) lang.Links {
 	f := fileLinks{sourceFile: tree.loaded[file], search: search{linker: l}, path: file, tests: Language{}.IsTest(file)}
 	f.Scope, f.Reads = tree.scope(), slices.Clone(tree.reads)
 	// A module for tests whose path does not tell would count as a dependent.
-	if f.sourceFile == nil || f.test && !f.tests {
+	if f.sourceFile == nil || (f.test && !f.tests) {
 		return f.Links
 	}
 	for _, p := range tree.dependencies {
@@ -88,10 +88,11 @@ func (f *fileLinks) linkImport(i, offer int32) {
 	b := bindingOf(f.Imports[i])
 	m, link := f.scopes[b.scope], lang.Link{Import: i, Use: offer}
 	switch {
-	case m == nil || !f.tests && isTestScope(b.scope):
+	case m == nil || (!f.tests && isTestScope(b.scope)):
 	case b.form == formFile || b.form == formInclude:
 		// Children use their parents all the time, so as a value `mod x;` would put most files in a cycle.
-		if link.To = f.mods[i]; b.form == formFile {
+		link.To = f.mods[i]
+		if b.form == formFile {
 			link.Kind = lang.TypeOnly
 		}
 		if f.workspace.IsFile(link.To) {
@@ -114,11 +115,12 @@ func (f *fileLinks) linkImport(i, offer int32) {
 func (f *fileLinks) linkUse(i int32) {
 	scope, path := unscoped(f.Uses[i])
 	m := f.scopes[scope]
-	if m == nil || !f.tests && isTestScope(scope) {
+	if m == nil || (!f.tests && isTestScope(scope)) {
 		return
 	}
 	path, isMacro := strings.CutSuffix(path, "!")
-	names, link := strings.Split(path, "::"), lang.Link{Import: lang.None, Use: i}
+	names := strings.Split(path, "::")
+	link := lang.Link{Import: lang.None, Use: i}
 	if imports := m.imports[names[0]]; imports != nil {
 		link.Import = imports[0]
 	}
@@ -131,10 +133,11 @@ func (f *fileLinks) linkUse(i int32) {
 
 func (f *fileLinks) add(link lang.Link, targets []target) {
 	for _, t := range targets {
-		if t.missing || t.file == f.path || !f.tests && t.tree.loaded[t.file].test {
+		if t.missing || t.file == f.path || (!f.tests && t.tree.loaded[t.file].test) {
 			continue
 		}
-		if link.To, link.Name = t.file, dotted(t.scope, t.name); link.Name == "" && link.As != "" {
+		link.To, link.Name = t.file, dotted(t.scope, t.name)
+		if link.Name == "" && link.As != "" {
 			link.Name = lang.All
 		}
 		f.Links.Links = append(f.Links.Links, link)

@@ -189,7 +189,7 @@ func (s search) head(m *module, name string, outer, foreign bool) []target {
 		m = m.parent
 	}
 	// `use log::log` does not hide the crate.
-	if slices.ContainsFunc(found, func(t target) bool { return t.name == "" || !outer && t.module != m }) {
+	if slices.ContainsFunc(found, func(t target) bool { return t.name == "" || (!outer && t.module != m) }) {
 		return found
 	}
 	if crate := s.externalCrate(m, name, foreign); crate != nil && (outer || m.imports[name] != nil || found == nil) {

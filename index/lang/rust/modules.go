@@ -76,7 +76,8 @@ func newModuleTree(l *linker, p *cargoPackage) *moduleTree {
 			continue
 		}
 		folder := strings.TrimSuffix(strings.TrimSuffix(file, ".rs"), "/mod")
-		parent, name := t.byFolder[path.Dir(folder)], path.Base(folder)
+		parent := t.byFolder[path.Dir(folder)]
+		name := path.Base(folder)
 		if name == "lib" || name == "main" || parent == nil {
 			t.load(file, nil, path.Dir(file))
 		} else if m := t.load(file, parent, folder); m != nil && parent.open && parent.children[name] == nil {
@@ -164,7 +165,8 @@ func (t *moduleTree) bind(f *sourceFile, i int32) {
 		}
 		child := t.newModule(m, m.file, scope, folder)
 		child.block, child.macroUse = b.form == formBlock, b.shared
-		f.scopes[scope], m.children[b.name] = child, append(m.children[b.name], child)
+		f.scopes[scope] = child
+		m.children[b.name] = append(m.children[b.name], child)
 	case formTest:
 		t.tests = append(t.tests, func() {
 			if _, child := t.loadChild(m, b); child != nil {
@@ -173,7 +175,8 @@ func (t *moduleTree) bind(f *sourceFile, i int32) {
 		})
 	case formFile:
 		file, child := t.loadChild(m, b)
-		f.mods[i], m.children[b.name] = file, append(m.children[b.name], child)
+		f.mods[i] = file
+		m.children[b.name] = append(m.children[b.name], child)
 	}
 }
 

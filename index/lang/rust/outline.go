@@ -38,13 +38,16 @@ func signatureOf(d declaration) lang.Signature {
 	case "macro_definition":
 		sig.Text = "macro_rules! " + d.Name
 		for rule := range it.Named() {
-			signature, body = signature+canonical(rule.Field("left")), body+canonical(rule.Field("right"))
+			signature = signature + canonical(rule.Field("left"))
+			body = body + canonical(rule.Field("right"))
 		}
 	case "static_item":
 		sig.Text = lang.Display(it.Node, text.Span{Start: d.Span.Start, End: max(d.NameSpan.End, it.Field("type").Span().End)})
-		signature, body = header(it.Node, "value"), canonical(it.Field("value"))
+		signature = header(it.Node, "value")
+		body = canonical(it.Field("value"))
 	case "const_item", "type_item":
-		sig.Text, signature = strings.TrimSuffix(lang.Display(it.Node, d.Span), ";"), header(it.Node)
+		sig.Text = strings.TrimSuffix(lang.Display(it.Node, d.Span), ";")
+		signature = header(it.Node)
 	default:
 		signature, body = describeType(&sig, d)
 	}
@@ -81,7 +84,8 @@ func attributeHashes(it item) (promised, others string) {
 
 // describeFunction counts the `mut` of a parameter as body, since callers do not see it.
 func describeFunction(sig *lang.Signature, it item) (signature, body string) {
-	list, result := it.Field("parameters"), it.Field("return_type")
+	list := it.Field("parameters")
+	result := it.Field("return_type")
 	sig.Head.End = max(list.Span().End, result.Span().End, sig.NameSpan.End)
 	sig.Text = lang.Display(it.Node, text.Span{Start: it.Span().Start, End: sig.Head.End})
 	sig.Callable, sig.ParamsSpan = true, list.Span()
@@ -116,7 +120,8 @@ func describeFunction(sig *lang.Signature, it item) (signature, body string) {
 func describeType(sig *lang.Signature, d declaration) (signature, body string) {
 	it, list := d.item, d.item.Field("body")
 	if !list.Exists() || list.Kind() == "ordered_field_declaration_list" {
-		sig.Text, signature = strings.TrimSuffix(lang.Display(it.Node, d.Span), ";"), header(it.Node, "body")
+		sig.Text = strings.TrimSuffix(lang.Display(it.Node, d.Span), ";")
+		signature = header(it.Node, "body")
 		shown := false
 		for field := range items(list) {
 			if field.Kind() == "visibility_modifier" {
@@ -140,7 +145,8 @@ func describeType(sig *lang.Signature, d declaration) (signature, body string) {
 		if hash := lang.HashOf(part.Name, part.Type, promised); part.Hidden {
 			private = append(private, hash)
 		} else {
-			public, shown = append(public, hash), append(shown, strings.TrimSuffix(lang.Display(m.Node, m.Span()), ";"))
+			public = append(public, hash)
+			shown = append(shown, strings.TrimSuffix(lang.Display(m.Node, m.Span()), ";"))
 		}
 	}
 	head := lang.Display(it.Node, text.Span{Start: d.Span.Start, End: list.Span().Start})

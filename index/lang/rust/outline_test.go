@@ -27,7 +27,8 @@ func expect(t *testing.T, want string, pairs [][2]string) {
 			o := outline(t, source)
 			bodies[i] = string(o.Rest)
 			for _, signature := range o.Signatures {
-				signatures[i], bodies[i] = signatures[i]+signature.Symbol()+string(signature.SignatureHash), bodies[i]+string(signature.BodyHash)
+				signatures[i] = signatures[i] + signature.Symbol() + string(signature.SignatureHash)
+				bodies[i] = bodies[i] + string(signature.BodyHash)
 			}
 		}
 		got := "nothing"

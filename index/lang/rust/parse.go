@@ -32,7 +32,8 @@ func (Language) Parse(_, source string) (*syntax.Tree, error) {
 			masked = []byte(source)
 		}
 	}
-	wrappers, o := wrappersIn(tree.Root()), opener{closed: map[int32]bool{}}
+	wrappers := wrappersIn(tree.Root())
+	o := opener{closed: map[int32]bool{}}
 	for range 4 {
 		o.masked, o.opened = slices.Clone(masked), nil
 		for _, w := range wrappers {
@@ -118,7 +119,9 @@ type opener struct {
 
 // open turns `name! { items }` into `name!{} items`, and so the wrappers inside it.
 func (o *opener) open(w wrapper) {
-	masked, bang, body := o.masked, w.bang.Span().Start, w.body.Span()
+	masked := o.masked
+	bang := w.bang.Span().Start
+	body := w.body.Span()
 	if o.closed[w.start] || int(body.End) > len(masked) || body.End-body.Start < 3 {
 		return
 	}
@@ -134,12 +137,13 @@ func (o *opener) open(w wrapper) {
 }
 
 func (o *opener) openInside(body syntax.Node) {
-	masked, tokens := o.masked, slices.DeleteFunc(slices.Collect(body.Children()), syntax.Node.IsComment)
+	masked := o.masked
+	tokens := slices.DeleteFunc(slices.Collect(body.Children()), syntax.Node.IsComment)
 	arm, test, start, armEnd := int32(-1), false, int32(0), -1
 	for i, token := range tokens {
 		switch word := token.Text(); {
 		case token.Kind() != "token_tree":
-			if arm < 0 && (word == "if" && strings.HasPrefix(strings.TrimLeft(body.Text()[token.Span().End-body.Span().Start:], spaces), "#") || word == "else" && i == armEnd) {
+			if arm < 0 && ((word == "if" && strings.HasPrefix(strings.TrimLeft(body.Text()[token.Span().End-body.Span().Start:], spaces), "#")) || (word == "else" && i == armEnd)) {
 				arm = token.Span().Start
 			}
 			if i > 0 && word != "!" && word != "::" && tokens[i-1].Text() != "::" {

@@ -49,7 +49,8 @@ func (r *reader) path(word syntax.Node, scope string) {
 			break
 		}
 		r.Members = append(r.Members, lang.MemberKey(next[:size]))
-		path, after = path+"::"+next[:size], strings.TrimLeft(next[size:], spaces)
+		path = path + "::" + next[:size]
+		after = strings.TrimLeft(next[size:], spaces)
 	}
 	r.pathEnd = int32(len(r.source) - len(after))
 	switch {

@@ -59,7 +59,7 @@ func (c *canon) write(w *lang.Writer, n syntax.Node) bool {
 		kind == "parenthesized_expression", kind == "parenthesized_type":
 		c.term(w, readTerm(n))
 	default:
-		if t := operator(n); t.power == 0 || !t.before.Exists() && !t.after.Exists() {
+		if t := operator(n); t.power == 0 || (!t.before.Exists() && !t.after.Exists()) {
 			return c.operand(w, n)
 		}
 		c.term(w, readTerm(n))

@@ -76,7 +76,7 @@ func (m *module) statement(n syntax.Node, at site) bool {
 		if n.First().Kind() == "internal_module" {
 			return m.statement(n.First(), at)
 		}
-		return isImported(n.First()) || at.namespace == nil && m.commonJS(unparenthesize(n.First()), at)
+		return isImported(n.First()) || (at.namespace == nil && m.commonJS(unparenthesize(n.First()), at))
 	case "internal_module", "module":
 		if n.Field("name").Kind() == "string" { // describes some other module
 			return false
@@ -102,7 +102,8 @@ func (m *module) statement(n syntax.Node, at site) bool {
 // namespace declares each name of `namespace a.b`, and returns the innermost.
 func (m *module) namespace(name, n syntax.Node, at site) *declaration {
 	if !name.IsLeaf() {
-		at.namespace, at.exported = m.namespace(name.First(), n, at), true
+		at.namespace = m.namespace(name.First(), n, at)
+		at.exported = true
 		name = last(name)
 	}
 	return m.declare(lang.Type, name, n, n, at)
@@ -115,7 +116,8 @@ func (m *module) variables(n syntax.Node, at site) {
 	}
 	alone := n.First() == last(n)
 	for declarator := range n.Named() {
-		name, value := declarator.Field("name"), declarator.Field("value")
+		name := declarator.Field("name")
+		value := declarator.Field("value")
 		if !alone {
 			at.statement = declarator
 		}

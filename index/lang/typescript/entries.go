@@ -60,7 +60,7 @@ func (s *search) entryPoint(m *manifest, targets []string) bool {
 		file := path.Join(m.folder, target)
 		s.tried = append(s.tried, file)
 		exists := s.file(file) || s.index(file)
-		if exists && !builtFile.MatchString(s.found) || s.builtFrom(m, file) || exists {
+		if (exists && !builtFile.MatchString(s.found)) || s.builtFrom(m, file) || exists {
 			return true
 		}
 	}
@@ -94,7 +94,7 @@ func (s *search) builtFrom(m *manifest, file string) bool {
 		}
 		rest = below
 		// The package's root is the last resort, since an index there may be a stub that loads the build.
-		if s.conventional(m, rest) || !s.workspace.IsFolder(path.Join(m.folder, folder)) && (s.source(path.Join(m.folder, "lib"), rest) || s.source(m.folder, rest)) {
+		if s.conventional(m, rest) || (!s.workspace.IsFolder(path.Join(m.folder, folder)) && (s.source(path.Join(m.folder, "lib"), rest) || s.source(m.folder, rest))) {
 			return true
 		}
 	}
@@ -107,5 +107,5 @@ func (s *search) conventional(m *manifest, subpath string) bool {
 
 func (s *search) source(folder, stem string) bool {
 	target := path.Join(folder, stem)
-	return target != folder && (s.file(target) || s.withEnding(target, bundlerEndings)) || s.index(target)
+	return (target != folder && (s.file(target) || s.withEnding(target, bundlerEndings))) || s.index(target)
 }

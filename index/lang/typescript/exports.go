@@ -16,7 +16,8 @@ type export struct {
 
 func (m *module) exportStatement(n syntax.Node, at site) bool {
 	at.exported = true
-	keyword, declared := n.Child("default"), n.Field("declaration")
+	keyword := n.Child("default")
+	declared := n.Field("declaration")
 	switch clause := n.Child("export_clause"); {
 	case n.Field("source").Exists():
 		m.forwards = append(m.forwards, n)

@@ -59,7 +59,8 @@ func (r *importReader) add(spec string, span text.Span, kind lang.EdgeKind, stat
 }
 
 func (r *importReader) importStatement(n syntax.Node) {
-	clause, required := n.Child("import_clause"), n.Child("import_require_clause")
+	clause := n.Child("import_clause")
+	required := n.Child("import_require_clause")
 	source := n.Field("source")
 	if required.Exists() {
 		source = required.Field("source")
@@ -68,7 +69,7 @@ func (r *importReader) importStatement(n syntax.Node) {
 		return
 	}
 	kind := lang.Value
-	if n.Child("type").Exists() || n.Child("typeof").Exists() || clause.First().Kind() == "named_imports" && allTypes(clause.First()) {
+	if n.Child("type").Exists() || n.Child("typeof").Exists() || (clause.First().Kind() == "named_imports" && allTypes(clause.First())) {
 		kind = lang.TypeOnly
 	}
 	whole := origin{index: r.add(stringValue(source), source.Span(), kind, n)}
@@ -107,7 +108,8 @@ func allTypes(list syntax.Node) bool {
 }
 
 func (r *importReader) exportStatement(n syntax.Node) {
-	source, clause := n.Field("source"), n.Child("export_clause")
+	source := n.Field("source")
+	clause := n.Child("export_clause")
 	if !source.Exists() {
 		return
 	}
@@ -206,7 +208,8 @@ func isImported(value syntax.Node) bool {
 // isModule reports whether a value is `require('m')` or `await import('m')`.
 func isModule(value syntax.Node) bool {
 	callee := "require"
-	if value = unwrap(value); value.Kind() == "await_expression" {
+	value = unwrap(value)
+	if value.Kind() == "await_expression" {
 		value, callee = unwrap(value.First()), "import"
 	}
 	if value.Kind() != "call_expression" || value.Field("function").Text() != callee {

@@ -31,7 +31,8 @@ func rawPieces(n syntax.Node) []piece {
 	for child := range n.Named() {
 		if child.Kind() == "template_substitution" || child.Kind() == "template_type" {
 			upTo(child.Span().Start - base)
-			pieces, from = append(pieces, piece{hole: child.First()}), child.Span().End-base
+			pieces = append(pieces, piece{hole: child.First()})
+			from = child.Span().End - base
 		}
 	}
 	upTo(int32(len(source)) - 1)
@@ -88,7 +89,7 @@ func unescape(raw string) string {
 		if '0' <= body[0] && body[0] <= '7' {
 			return string(code(body, 8))
 		}
-		if len(body) == 1 || body[0] != 'u' && body[0] != 'x' {
+		if len(body) == 1 || (body[0] != 'u' && body[0] != 'x') {
 			return body
 		}
 		if high, low, paired := strings.Cut(body[1:], `\u`); paired {

@@ -100,7 +100,7 @@ func maskImportTypes(source string) string {
 		}
 		at += next
 		call := importCall.FindStringSubmatch(source[at:min(at+lookAhead, len(source))])
-		if call == nil || at > 0 && (source[at-1] == '.' || isWordByte(source[at-1])) {
+		if call == nil || (at > 0 && (source[at-1] == '.' || isWordByte(source[at-1]))) {
 			continue
 		}
 		switch call[2] {
@@ -132,7 +132,7 @@ func maskedImport(identifier syntax.Node) (module string, span text.Span, ok boo
 }
 
 func isWordByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+	return c == '_' || c == '$' || c >= 0x80 || ('0' <= c && c <= '9') || ('a' <= c|0x20 && c|0x20 <= 'z')
 }
 
 func endsInWord(source, word string) bool {

@@ -110,7 +110,7 @@ func (d *declaration) readType(t syntax.Node) {
 	switch t = unwrap(t); {
 	case t.Kind() == "object_type":
 		d.addMembers(t)
-	case t.Kind() == "intersection_type" || t.Kind() == "union_type" && t.First() == last(t):
+	case t.Kind() == "intersection_type" || (t.Kind() == "union_type" && t.First() == last(t)):
 		for operand := range t.Named() {
 			d.readType(operand)
 		}
@@ -127,7 +127,8 @@ func (d *declaration) readClass(body syntax.Node) {
 			continue
 		}
 		m := newMember(n)
-		m.decorators, decorators = slices.AppendSeq(decorators, n.Fields("decorator")), nil
+		m.decorators = slices.AppendSeq(decorators, n.Fields("decorator"))
+		decorators = nil
 		if value := n.Field("value"); isFunction(unwrap(value)) {
 			m.function = value
 		} else if n.Field("parameters").Exists() {

@@ -83,7 +83,7 @@ func (s *sequence) add(n syntax.Node) {
 	switch kind := n.Kind(); {
 	case kind == "parenthesized_expression" || kind == "parenthesized_type":
 		*s = append(*s, &term{node: n, parenthesized: true})
-	case t.power == 0 || !t.before.Exists() && !t.after.Exists():
+	case t.power == 0 || (!t.before.Exists() && !t.after.Exists()):
 		*s = append(*s, &term{node: n})
 	case t.before == t.after: // a leading | or &
 		s.add(t.after)

@@ -56,7 +56,8 @@ func signatureOf(d *declaration) lang.Signature {
 		describeValue(&signature, d)
 	case kind == "internal_module" || kind == "module":
 		signature.Text = "namespace " + d.Name
-		signature.SignatureHash, signature.BodyHash = lang.HashOf("namespace"), lang.HashOf()
+		signature.SignatureHash = lang.HashOf("namespace")
+		signature.BodyHash = lang.HashOf()
 	case isClass(unwrap(d.value)):
 		describeClass(&signature, d)
 	default:
@@ -115,10 +116,13 @@ func casts(value syntax.Node) string {
 // describeFunction gives a function the same signature whether or not it is written as an arrow.
 func describeFunction(signature *lang.Signature, d *declaration) {
 	function := unwrap(d.value)
-	list, result := parameterList(function), function.Field("return_type")
+	list := parameterList(function)
+	result := function.Field("return_type")
 	signature.Head.End = max(list.Span().End, result.Span().End)
 	signature.Text = display(d.node, signature.Head)
-	signature.Callable, signature.Params, signature.ParamsSpan = true, parameters(list), list.Span()
+	signature.Callable = true
+	signature.Params = parameters(list)
+	signature.ParamsSpan = list.Span()
 	signature.Result = lang.TypedName{Type: form(result.First()), Span: result.First().Span()}
 
 	marks := strings.Fields(modifiers(function))
@@ -140,7 +144,8 @@ func describeValue(signature *lang.Signature, d *declaration) {
 	}
 	if d.Kind == lang.Variable {
 		signature.Text = display(d.node, text.Span{End: max(d.node.Field("name").Span().End, declared.Span().End)})
-		signature.SignatureHash, signature.BodyHash = lang.HashOf("variable", form(declared)), lang.HashOf(route, form(d.value))
+		signature.SignatureHash = lang.HashOf("variable", form(declared))
+		signature.BodyHash = lang.HashOf(route, form(d.value))
 		return
 	}
 	signature.Text = display(d.node, signature.Head)
@@ -154,7 +159,8 @@ func describeValue(signature *lang.Signature, d *declaration) {
 			value = lang.HashOf(string(value), "frozen", casts(call.Field("arguments").First()))
 		}
 	}
-	signature.SignatureHash, signature.BodyHash = lang.HashOf("constant", form(declared), route, string(value)), bodies
+	signature.SignatureHash = lang.HashOf("constant", form(declared), route, string(value))
+	signature.BodyHash = bodies
 }
 
 // split fingerprints code apart from the bodies of the functions in it.

@@ -58,7 +58,7 @@ func (r *resolver) addMembers(root string, patterns []string) {
 			continue
 		}
 		// A build may leave a copy of the manifest in a folder below.
-		if rival := members[m.name]; rival == nil || len(folder) < len(rival.folder) || len(folder) == len(rival.folder) && folder < rival.folder {
+		if rival := members[m.name]; rival == nil || len(folder) < len(rival.folder) || (len(folder) == len(rival.folder) && folder < rival.folder) {
 			members[m.name] = m
 		}
 	}
@@ -115,7 +115,7 @@ func (r *resolver) packageNamed(folder, name string) *manifest {
 			switch {
 			case protocol == "npm" && strings.LastIndex(target, "@") > 0:
 				return nil
-			case protocol == "file" || protocol == "link" || protocol == "portal" || protocol == "workspace" && isRelative(target):
+			case protocol == "file" || protocol == "link" || protocol == "portal" || (protocol == "workspace" && isRelative(target)):
 				return r.linkedPackage(path.Join(folder, slashed(target)))
 			case protocol == "workspace" && strings.LastIndex(target, "@") > 0:
 				name = target[:strings.LastIndex(target, "@")]
@@ -167,7 +167,7 @@ func mapped(table jsonValue, key string, conditions []string) []string {
 			break
 		}
 		middle, ok := matchStar(pattern, key)
-		if gain := strings.Index(pattern, "*") - strings.Index(best, "*"); ok && (gain > 0 || gain == 0 && len(pattern) > len(best)) {
+		if gain := strings.Index(pattern, "*") - strings.Index(best, "*"); ok && (gain > 0 || (gain == 0 && len(pattern) > len(best))) {
 			entry, star, best = value, middle, pattern
 		}
 	}

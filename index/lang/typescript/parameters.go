@@ -63,7 +63,7 @@ func patternName(pattern syntax.Node) string {
 // statedType is the Part.Type of a parameter or property. A default makes a parameter optional.
 func statedType(n syntax.Node) string {
 	stated := form(n.Field("type").First())
-	if stated != "" && (n.Child("?").Exists() || n.Field("pattern").Exists() && n.Field("value").Exists()) {
+	if stated != "" && (n.Child("?").Exists() || (n.Field("pattern").Exists() && n.Field("value").Exists())) {
 		return "?" + stated
 	}
 	return stated

@@ -55,7 +55,7 @@ func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
 			found = r.readPnpmWorkspace(file)
 		case name == "lerna.json":
 			found = readJSON(workspace, file).get("packages").texts()
-		case name == "jsconfig.json" || strings.HasPrefix(name, "tsconfig.") && strings.HasSuffix(name, ".json"):
+		case name == "jsconfig.json" || (strings.HasPrefix(name, "tsconfig.") && strings.HasSuffix(name, ".json")):
 			configs = append(configs, file)
 		}
 		if len(found) > 0 {

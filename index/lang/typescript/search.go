@@ -31,7 +31,7 @@ func (r *resolver) resolve(from importer, spec string) answer {
 		return answer{missing: s.expected && !slices.ContainsFunc(s.tried, s.outOfSight)}
 	}
 	// A query asks a bundler for the file's text or address, not for the module.
-	if query != "" || !isSource(s.found) && path.Ext(s.found) != ".json" {
+	if query != "" || (!isSource(s.found) && path.Ext(s.found) != ".json") {
 		return answer{}
 	}
 	return answer{file: s.found}

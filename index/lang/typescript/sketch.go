@@ -65,7 +65,7 @@ func readSketch(source string) *sketch {
 func (s *sketch) elide(start, end int) {
 	s.elisions = append(s.elisions, text.At(start, end))
 	if before := bytes.TrimSpace(s.masked[:start]); bytes.HasSuffix(before, []byte("=>")) ||
-		len(before) > 0 && strings.IndexByte(":=|&<", before[len(before)-1]) >= 0 {
+		(len(before) > 0 && strings.IndexByte(":=|&<", before[len(before)-1]) >= 0) {
 		fill(s.masked[start:end], '_')
 		return
 	}

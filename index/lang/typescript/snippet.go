@@ -52,7 +52,8 @@ func (s *sketch) bareSignature(span text.Span) (lang.Signature, bool) {
 	if match == nil || slices.Contains(statementKeywords, string(masked[match[6]:match[7]])) {
 		return lang.Signature{}, false
 	}
-	constructs, qualifier := match[2] >= 0, strings.TrimSuffix(string(masked[match[4]:match[5]]), ".")
+	constructs := match[2] >= 0
+	qualifier := strings.TrimSuffix(string(masked[match[4]:match[5]]), ".")
 	if constructs {
 		fill(masked[match[2]:match[3]], ' ')
 	}
@@ -70,7 +71,8 @@ func (s *sketch) bareSignature(span text.Span) (lang.Signature, bool) {
 		return lang.Signature{}, false
 	}
 	signature := signatureOf(declarations[1])
-	signature.Owner, signature.Public = qualifier[strings.LastIndexByte(qualifier, '.')+1:], false
+	signature.Owner = qualifier[strings.LastIndexByte(qualifier, '.')+1:]
+	signature.Public = false
 	if signature.Owner == "" || signature.Owner[0] < 'A' || signature.Owner[0] > 'Z' { // a variable, not a class
 		signature.Owner = ""
 	}

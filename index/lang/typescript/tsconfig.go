@@ -41,7 +41,9 @@ func (r *resolver) readSettings(file string) settings {
 		return known
 	}
 	r.settings[file] = nil // ends a loop of extends
-	merged, document, folder := settings{}, readJSON(r.workspace, file), path.Dir(file)
+	merged := settings{}
+	document := readJSON(r.workspace, file)
+	folder := path.Dir(file)
 	for _, base := range document.get("extends").texts() {
 		if found := r.locateConfig(folder, base); found != "" {
 			for name, value := range r.readSettings(found) {
@@ -66,7 +68,8 @@ func (r *resolver) readSettings(file string) settings {
 // locateConfig finds the file that `extends` names, or returns "".
 func (r *resolver) locateConfig(folder, spec string) string {
 	var candidates []string
-	if spec = slashed(spec); isRelative(spec) {
+	spec = slashed(spec)
+	if isRelative(spec) {
 		candidates = []string{path.Join(folder, spec)}
 	} else if name, subpath := splitPackage(spec); r.packageNamed(folder, name) != nil {
 		p := r.packageNamed(folder, name)
@@ -136,7 +139,7 @@ func (r *resolver) readProject(file string) *project {
 func (p *project) includes(file string) bool {
 	matches := func(pattern string) bool {
 		return pattern == "." || strings.HasPrefix(file, pattern+"/") || file == pattern ||
-			strings.ContainsAny(pattern, "*?") && (doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file))
+			(strings.ContainsAny(pattern, "*?") && (doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)))
 	}
 	return slices.ContainsFunc(p.include, matches) && !slices.ContainsFunc(p.exclude, matches)
 }
@@ -168,7 +171,9 @@ func (p *project) alias(spec string) (best alias, star string, found bool) {
 			return a, "", true
 		}
 		if middle, ok := matchStar(a.pattern, spec); ok && strings.Index(a.pattern, "*") > longest {
-			best, star, longest = a, middle, strings.Index(a.pattern, "*")
+			best = a
+			star = middle
+			longest = strings.Index(a.pattern, "*")
 		}
 	}
 	return best, star, longest >= 0

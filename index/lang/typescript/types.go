@@ -12,7 +12,9 @@ import (
 // describeType describes an interface, an enum or a type alias.
 func describeType(signature *lang.Signature, d *declaration) {
 	n := d.node
-	signature.Text, signature.Members, signature.BodyHash = typeText(d, signature.Head), memberParts(d), lang.HashOf()
+	signature.Text = typeText(d, signature.Head)
+	signature.Members = memberParts(d)
+	signature.BodyHash = lang.HashOf()
 	switch n.Kind() {
 	case "enum_declaration":
 		signature.SignatureHash = lang.HashOf("enum", form(n.Child("const")), string(enumValues(d.members)))
@@ -128,8 +130,11 @@ func describeClass(sig *lang.Signature, d *declaration) {
 				public = append(public, lang.HashOf("constructor", modifiers(n), taken))
 				shown = append(shown, "constructor"+display(list, list.Span()))
 			}
-			if sig.Overloaded = sig.Callable; !sig.Callable {
-				sig.Callable, sig.Params, sig.ParamsSpan = true, parameters(list), list.Span()
+			sig.Overloaded = sig.Callable
+			if !sig.Callable {
+				sig.Callable = true
+				sig.Params = parameters(list)
+				sig.ParamsSpan = list.Span()
 			}
 		case m.function.Exists():
 		case n.Kind() == "class_static_block":

@@ -164,7 +164,7 @@ func Parse(content string) (*Review, *Error) {
 		switch f, ok := fields(lines.Text(n)); {
 		case strings.HasPrefix(lines.Text(n), "<<<<<<<"):
 			return nil, &Error{Span: lines.Span(n), Message: "this review has a merge conflict; keep both sides, or run `archls review` on its doc again"}
-		case !ok || n == 0 && (len(f) == 0 || f[0] != header) || len(f) > 0 && !p.add(f):
+		case !ok || (n == 0 && (len(f) == 0 || f[0] != header)) || (len(f) > 0 && !p.add(f)):
 			return nil, &Error{Span: lines.Span(n), Message: "this line of the review cannot be read" + remedy}
 		}
 	}
@@ -221,7 +221,8 @@ func (p *parser) add(f []string) bool {
 
 func (p *parser) file(name string) *File {
 	if _, ok := p.files[name]; !ok {
-		p.files[name], p.Files = len(p.Files), append(p.Files, File{Path: name})
+		p.files[name] = len(p.Files)
+		p.Files = append(p.Files, File{Path: name})
 	}
 	return &p.Files[p.files[name]]
 }
