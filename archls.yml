@@ -29,7 +29,7 @@ nodes:
   - {ref_id: report, kind: package, source: analysis/report/, summary: Rendering for every front end}
   - {ref_id: lang, kind: package, source: index/lang/, summary: "Facts, fingerprints and imports of each language"}
   - {ref_id: history, kind: package, source: [index/history/, index/git/], summary: The past of a workspace}
-  - {ref_id: formats, kind: package, source: [index/markdown/, index/model/, index/yamldoc/, index/state/], summary: "Docs, models, reviews and baselines"}
+  - {ref_id: formats, kind: package, source: [index/format/, index/model/, index/yamldoc/, index/state/], summary: "Docs, models, reviews and baselines"}
 
 edges:
   - {src: editors, dst: server, kind: uses}

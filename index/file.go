@@ -8,9 +8,10 @@ import (
 	"sync"
 	"time"
 
+	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/requirement"
 	"github.com/archls/archls/index/source"
@@ -30,7 +31,7 @@ type File struct {
 	Test bool
 
 	Facts        *lang.Facts
-	Doc          *markdown.Doc
+	Doc          *prose.Doc
 	YAML         *yamldoc.File
 	Item         *requirement.Item
 	JambSettings *yamldoc.File
@@ -118,7 +119,7 @@ func (f *File) restore(encoded []byte) {
 	if f.IsSource() {
 		f.Facts = lang.DecodeFacts(encoded)
 	} else {
-		f.Doc, _ = store.Decode[*markdown.Doc](encoded) // left nil, it is parsed again
+		f.Doc, _ = store.Decode[*prose.Doc](encoded) // left nil, it is parsed again
 	}
 }
 
@@ -132,7 +133,7 @@ func (f *File) parse(content string) (encoded []byte) {
 		}
 	case asDoc:
 		mdx := strings.EqualFold(path.Ext(f.Path), ".mdx")
-		f.Doc, f.Problem = source.Guard(func() (*markdown.Doc, error) { return markdown.Parse(content, mdx) })
+		f.Doc, f.Problem = source.Guard(func() (*prose.Doc, error) { return markdown.Parse(content, mdx) })
 		if f.Problem == nil {
 			encoded = store.Encode(f.Doc)
 		}

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/state/review"

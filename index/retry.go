@@ -9,8 +9,8 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/lang/syntax"
-	"github.com/archls/archls/index/markdown"
 )
 
 // mayPass reports whether a file's Problem may be gone next time, with the same bytes.

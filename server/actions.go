@@ -9,6 +9,7 @@ import (
 
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/text"
 )
 
@@ -70,7 +71,7 @@ func quickFix(title string, edit *protocol.WorkspaceEdit, diagnostics ...protoco
 }
 
 func (v *view) ignoreComment(f finding.Finding) finding.Fix {
-	span, words := v.File(v.path).Doc.IgnoreEdit(v.mapper(v.path).Lines, strings.HasSuffix(v.path, ".mdx"), string(f.Code), f.Span)
+	span, words := markdown.IgnoreEdit(v.File(v.path).Doc, v.mapper(v.path).Lines, strings.HasSuffix(v.path, ".mdx"), string(f.Code), f.Span)
 	return finding.Fix{Edits: []text.Edit{{Place: text.Place{Path: v.path, Span: span}, New: words}}}
 }
 

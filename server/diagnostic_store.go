@@ -17,7 +17,7 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/analysis/rules"
 	"github.com/archls/archls/index/finding"
-	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/format/markdown"
 )
 
 // diagnosticStore holds the latest findings of a folder, and what the editor has been told of them.

@@ -11,7 +11,7 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
-	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/index/yamldoc"
@@ -74,10 +74,10 @@ func followInDoc(mentions *resolve.Mentions, doc string, moves resolve.Moves) (e
 		to := moves.Apply(t.Path)
 		var follows bool
 		switch {
-		case r.Kind == markdown.Link:
+		case r.Kind == prose.Link:
 			follows = to != t.Path || changesFolder
 		case !describes:
-		case r.Kind == markdown.TreeEntry:
+		case r.Kind == prose.TreeEntry:
 			follows = to != t.Path && !slices.ContainsFunc(stuck, func(above string) bool { return text.Within(r.Form.Path, above) })
 		default:
 			isPath := r.Form.Path != "" && !r.Form.IsPlainWord() && path.Base(r.Form.Path) == path.Base(t.Path)
@@ -89,7 +89,7 @@ func followInDoc(mentions *resolve.Mentions, doc string, moves resolve.Moves) (e
 		edits := after.Respell(r, t.Path, to)
 		if len(edits) > 0 {
 			each = append(each, edits)
-		} else if r.Kind == markdown.TreeEntry && !strings.HasSuffix("/"+to, "/"+path.Clean(r.Words.In(snapshot.Text(doc)))) {
+		} else if r.Kind == prose.TreeEntry && !strings.HasSuffix("/"+to, "/"+path.Clean(r.Words.In(snapshot.Text(doc)))) {
 			stuck = append(stuck, r.Form.Path)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
-	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/text"
 )
 
@@ -169,9 +169,9 @@ func layoutOf(f *index.File) (l layout) {
 	l.headings, l.fences = len(f.Doc.Headings), len(f.Doc.Fences)
 	for _, r := range f.Doc.References {
 		switch r.Kind {
-		case markdown.Link:
+		case prose.Link:
 			l.links++
-		case markdown.Code:
+		case prose.Code:
 			l.codeSpans++
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/source"
 )
 
@@ -192,7 +192,7 @@ func (c *docCheck) looksLikeReference(form resolve.Form) bool {
 
 // checkNeverResolved tells of a held doc's references that there is no sign of.
 func (c *docCheck) checkNeverResolved(r *reference) {
-	if !c.Held || r.Kind != markdown.Code || r.entry != nil || !c.looksLikeReference(r.Form) {
+	if !c.Held || r.Kind != prose.Code || r.entry != nil || !c.looksLikeReference(r.Form) {
 		return
 	}
 	if (r.Form.Call && c.codeCalls(r.Form.Name())) || (!r.Form.Call && (c.past.HasPathLiteral(r.Form.Path) || c.past.HasPathLiteral(path.Base(r.Form.Path)))) {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 )
 
 // box is a box of a diagram that stands for code.
@@ -26,7 +26,7 @@ func (c *docCheck) checkDiagrams() {
 
 // checkDiagram reports arrows only in a flowchart that is plainly one of
 // dependencies. Most show data or control flow, and say nothing that can be checked.
-func (c *docCheck) checkDiagram(diagram markdown.Diagram) {
+func (c *docCheck) checkDiagram(diagram prose.Diagram) {
 	boxes := map[string]*box{}
 	drawn := map[int32]bool{}
 	for _, arrow := range diagram.Arrows {
@@ -41,7 +41,7 @@ func (c *docCheck) checkDiagram(diagram markdown.Diagram) {
 			}
 		}
 	}
-	var unfounded []markdown.Arrow
+	var unfounded []prose.Arrow
 	founded := 0
 	for _, arrow := range diagram.Arrows {
 		from, to := boxes[arrow.From], boxes[arrow.To]

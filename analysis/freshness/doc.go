@@ -10,9 +10,9 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/history"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/text"
@@ -80,7 +80,7 @@ func (c *docCheck) prepare(mentions *resolve.Mentions) {
 	}
 	if resolved == nil {
 		for _, written := range c.file.Doc.References {
-			if describes || written.Kind == markdown.Link {
+			if describes || written.Kind == prose.Link {
 				resolved = append(resolved, c.resolver.Resolve(written))
 			}
 		}
@@ -89,7 +89,7 @@ func (c *docCheck) prepare(mentions *resolve.Mentions) {
 		c.references = append(c.references, reference{Reference: r})
 		if len(r.Targets) > 0 {
 			c.References++
-		} else if r.Link.State == resolve.Unresolved || (r.Kind == markdown.Code && c.looksLikeReference(r.Form)) {
+		} else if r.Link.State == resolve.Unresolved || (r.Kind == prose.Code && c.looksLikeReference(r.Form)) {
 			c.Unresolved++
 		}
 	}
@@ -144,7 +144,7 @@ func (c *docCheck) prepareAgainstCode() {
 			c.noteUnreadTarget(r)
 			c.attempt(func() { c.checkNamedSymbol(r) })
 			c.attempt(func() { c.checkCitedLine(r) })
-		case len(r.Targets) == 0 && r.Kind != markdown.Link:
+		case len(r.Targets) == 0 && r.Kind != prose.Link:
 			c.attempt(func() { c.checkUnresolved(r) })
 		}
 	}
@@ -269,7 +269,7 @@ func (c *docCheck) add(f finding.Finding) bool {
 
 // wordsOf is where a finding about a reference stands.
 func (c *docCheck) wordsOf(r *reference) text.Place {
-	if r.Kind == markdown.Link && r.Span.Covers(r.Words) {
+	if r.Kind == prose.Link && r.Span.Covers(r.Words) {
 		return c.at(r.Span)
 	}
 	return c.at(r.Words)
@@ -277,5 +277,5 @@ func (c *docCheck) wordsOf(r *reference) text.Place {
 
 // part returns the place of a part of a reference's text, if the doc spells it without escapes.
 func (c *docCheck) part(r *reference, part text.Span) (text.Place, bool) {
-	return c.at(part.Shift(int(r.Words.Start))), r.Words.In(c.snapshot.Text(c.path)) == r.Text && r.Kind != markdown.TreeEntry
+	return c.at(part.Shift(int(r.Words.Start))), r.Words.In(c.snapshot.Text(c.path)) == r.Text && r.Kind != prose.TreeEntry
 }

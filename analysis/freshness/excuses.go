@@ -8,10 +8,10 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/text"
 )
 
@@ -212,7 +212,7 @@ func (c *docCheck) spellingBaseline(span text.Span) history.Baseline {
 	if c.spelt == nil {
 		var spans []text.Span
 		for _, r := range c.references {
-			if r.Kind == markdown.Code {
+			if r.Kind == prose.Code {
 				spans = append(spans, r.Words)
 			}
 		}
@@ -263,7 +263,7 @@ func (c *docCheck) spellings(r *reference, word string) []text.Span {
 	var spans []text.Span
 	for i := range c.references {
 		other := &c.references[i]
-		if other.Kind == markdown.Code && within(other.Words) && strings.Contains(strings.ReplaceAll(other.Text, "-", "_"), word) && slices.Contains(wordsIn(other.Text), word) {
+		if other.Kind == prose.Code && within(other.Words) && strings.Contains(strings.ReplaceAll(other.Text, "-", "_"), word) && slices.Contains(wordsIn(other.Text), word) {
 			spans = append(spans, other.Words)
 		}
 	}

@@ -9,9 +9,10 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/history"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
@@ -100,9 +101,9 @@ func (c *docCheck) ledToBeforeMove(r *reference) (former string) {
 // readLinks lists the destinations in an old version of a doc.
 func (e *evidence) readLinks(blob git.ID) (links []string) {
 	content, _ := e.past.Text(blob) // a doc that cannot be read had none
-	if doc, err := source.Guard(func() (*markdown.Doc, error) { return markdown.Parse(content, false) }); err == nil {
+	if doc, err := source.Guard(func() (*prose.Doc, error) { return markdown.Parse(content, false) }); err == nil {
 		for _, r := range doc.References {
-			if r.Kind == markdown.Link {
+			if r.Kind == prose.Link {
 				links = append(links, r.Text)
 			}
 		}

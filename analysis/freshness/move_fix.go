@@ -9,7 +9,7 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
-	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
@@ -37,14 +37,14 @@ func (c *docCheck) moveFix(r *reference, gone string, where destination) []findi
 // meantOnly reports whether a reference was written while a path was there, and could mean nothing else.
 // Words that were written later may mean the old path on purpose; a link is always meant to work.
 func (c *docCheck) meantOnly(r *reference, gone, to string) bool {
-	if r.Kind == markdown.Link {
+	if r.Kind == prose.Link {
 		return true
 	}
 	named := c.namedAt(r.commit, path.Base(gone))
 	if r.entry != nil && !r.entry.Gone {
 		named = append(slices.DeleteFunc(c.everNamed(path.Base(gone)), func(name string) bool { return name == to || name == gone }), gone)
 	}
-	isAnchored := r.IsDotted() || r.Kind == markdown.TreeEntry
+	isAnchored := r.IsDotted() || r.Kind == prose.TreeEntry
 	return slices.ContainsFunc(spellingsOf(r), func(written string) bool {
 		return resolve.SoleMeaning(named, c.folderAt(r.commit), written, isAnchored) == gone
 	})
@@ -53,9 +53,9 @@ func (c *docCheck) meantOnly(r *reference, gone, to string) bool {
 // treeFollows reports whether all that a folder tree draws below an entry is in the entry's new place.
 // What is not would be a path that never existed, of which nothing would tell.
 func (c *docCheck) treeFollows(r *reference, to string) bool {
-	return r.Kind != markdown.TreeEntry || !slices.ContainsFunc(c.references, func(other reference) bool {
+	return r.Kind != prose.TreeEntry || !slices.ContainsFunc(c.references, func(other reference) bool {
 		below, isBelow := strings.CutPrefix(other.Form.Path, r.Form.Path+"/")
-		return other.Kind == markdown.TreeEntry && isBelow && c.inSameFence(r.Span.Start, other.Span.Start) && !c.exists(path.Join(to, below))
+		return other.Kind == prose.TreeEntry && isBelow && c.inSameFence(r.Span.Start, other.Span.Start) && !c.exists(path.Join(to, below))
 	})
 }
 
@@ -63,7 +63,7 @@ func (c *docCheck) treeFollows(r *reference, to string) bool {
 func (c *docCheck) labelFollows(r *reference, to string) bool {
 	label, _, _ := strings.Cut(r.Span.In(c.snapshot.Text(c.path)), "]")
 	name := strings.Trim(label, "[`()")
-	isSymbol := r.Kind == markdown.Link && len(c.snapshot.Declarations(name)) > 0 && name != strings.ToLower(name)
+	isSymbol := r.Kind == prose.Link && len(c.snapshot.Declarations(name)) > 0 && name != strings.ToLower(name)
 	return !isSymbol || source.LanguageOf(to) == nil || strings.Contains(c.code(to), name)
 }
 
@@ -85,7 +85,7 @@ func (c *docCheck) followLine(r *reference, gone string, where destination) ([]t
 		return shiftOf(trimmedLines(content), trimmedLines(c.code(where.to)), form.Line, max(form.Line, form.LastLine))
 	}
 	shift, found := shiftSince(c.versionAt(r.commit, gone))
-	if r.Kind == markdown.Link { // its destination may have been written at any time since its baseline
+	if r.Kind == prose.Link { // its destination may have been written at any time since its baseline
 		last, lastFound := shiftSince(where.last)
 		found = found && lastFound && last == shift
 	}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 )

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/text"
 )
 
@@ -24,7 +24,7 @@ func (c *docCheck) meansAnother(r *reference, gone string, where destination) bo
 		return true
 	case c.wasThere(r.commit, gone):
 		return false
-	case r.Kind == markdown.Code && tellsOfThePast(c.snapshot.Text(c.path), r.Span), c.standsBeside(r, where.to):
+	case r.Kind == prose.Code && tellsOfThePast(c.snapshot.Text(c.path), r.Span), c.standsBeside(r, where.to):
 		return true
 	}
 	// Some project's `src/index.js` is not the one that this workspace had years before.

@@ -10,9 +10,9 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/text"
 )
@@ -59,7 +59,7 @@ func (c *docCheck) formerPath(r *reference) string {
 
 // spellingsOf lists the paths that a reference may be read as.
 func spellingsOf(r *reference) []string {
-	if r.Kind == markdown.TreeEntry {
+	if r.Kind == prose.TreeEntry {
 		return resolve.TreePaths(r.Form.Path)
 	}
 	return []string{r.Form.Path}
@@ -121,7 +121,7 @@ func (c *docCheck) formerSpelling(r *reference, written string) string {
 			continue
 		}
 		// A name without a slash, or a tree that may be drawn for any project, needs the closer evidence.
-		if (nested && isNear && r.Kind != markdown.TreeEntry) || atBaseline(name) {
+		if (nested && isNear && r.Kind != prose.TreeEntry) || atBaseline(name) {
 			return name
 		}
 	}
@@ -143,7 +143,7 @@ func (c *docCheck) formerSpelling(r *reference, written string) string {
 // mayBeCaptured reports whether a path that is gone fits a reference better than what it resolves to.
 func (c *docCheck) mayBeCaptured(r *reference) bool {
 	written := r.Form.Path
-	if r.Kind != markdown.Code || r.Label || len(r.Targets) == 0 || (!r.Form.Slash && path.Ext(written) == "") {
+	if r.Kind != prose.Code || r.Label || len(r.Targets) == 0 || (!r.Form.Slash && path.Ext(written) == "") {
 		return false
 	}
 	for _, base := range c.resolver.Bases(written) {
@@ -209,7 +209,7 @@ func (c *docCheck) deadPath(r *reference, gone string, where destination) {
 		return
 	}
 	c.gone = append(c.gone, review.File{Path: gone, References: []review.Reference{{Text: keyOf(r.Reference), Gone: true}}})
-	if r.Kind == markdown.TreeEntry && c.isBelowDeadEntry(r, gone) {
+	if r.Kind == prose.TreeEntry && c.isBelowDeadEntry(r, gone) {
 		return // its folder has the finding
 	}
 	f := finding.New(finding.DeadReference, c.wordsOf(r), gone, "`%s` %s", gone, where)
@@ -240,5 +240,5 @@ func spellsPath(r *reference, name string) bool {
 }
 
 func (c *docCheck) inSameFence(a, b int32) bool {
-	return slices.ContainsFunc(c.file.Doc.Fences, func(f markdown.Fence) bool { return f.Span.Touches(int(a)) && f.Span.Touches(int(b)) })
+	return slices.ContainsFunc(c.file.Doc.Fences, func(f prose.Fence) bool { return f.Span.Touches(int(a)) && f.Span.Touches(int(b)) })
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/state/review"
 )
@@ -180,7 +180,7 @@ func (r recorder) symbol(file string, signature lang.Signature, inSurface bool) 
 func (r recorder) reference(ref *reference) {
 	t, ok := ref.Target()
 	// A plain link needs no baseline: it is broken or it is not. A plain word is never dead.
-	if !ok || t.Kind == resolve.Node || (t.Kind != resolve.Symbol && ((ref.Kind == markdown.Link && ref.Form.Line == 0) || ref.Form.IsPlainWord())) {
+	if !ok || t.Kind == resolve.Node || (t.Kind != resolve.Symbol && ((ref.Kind == prose.Link && ref.Form.Line == 0) || ref.Form.IsPlainWord())) {
 		return
 	}
 	recorded := review.Reference{Text: keyOf(ref.Reference)}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/state/review"
 )
 
@@ -45,7 +45,7 @@ const lineClaim = "line="
 // keyOf is how a review knows a reference again. Arguments and punctuation are no part of it.
 func keyOf(r resolve.Reference) string {
 	form, key := r.Form, r.Form.Path
-	if r.Kind == markdown.Link {
+	if r.Kind == prose.Link {
 		key = r.Link.Wanted
 	}
 	switch name := strings.Join(form.Names, "."); {

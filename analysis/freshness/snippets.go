@@ -8,9 +8,9 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
@@ -62,7 +62,7 @@ func (c *docCheck) findSnippets() {
 		}
 	}
 	for _, r := range c.references {
-		if t, ok := r.Target(); ok && r.Kind == markdown.Code && t.Kind == resolve.Symbol && t.Decl.Kind <= lang.Type && strings.TrimSpace(r.Form.Arguments) != "" {
+		if t, ok := r.Target(); ok && r.Kind == prose.Code && t.Kind == resolve.Symbol && t.Decl.Kind <= lang.Type && strings.TrimSpace(r.Form.Arguments) != "" {
 			if s, ok := c.inlineSnippet(r.Reference, t); ok {
 				c.snippets = append(c.snippets, s)
 			}

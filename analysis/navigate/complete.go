@@ -8,8 +8,8 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/text"
 )
 
@@ -103,7 +103,7 @@ var (
 )
 
 func (c *completer) inDoc(before string) {
-	if slices.ContainsFunc(c.file.Doc.Fences, func(f markdown.Fence) bool { return f.Span.Touches(c.offset) }) || strings.Contains(before, "``") {
+	if slices.ContainsFunc(c.file.Doc.Fences, func(f prose.Fence) bool { return f.Span.Touches(c.offset) }) || strings.Contains(before, "``") {
 		return
 	}
 	folder := path.Dir(c.file.Path)
@@ -112,7 +112,7 @@ func (c *completer) inDoc(before string) {
 		if typed := before[strings.LastIndexByte(before, '`')+1:]; spanWord.MatchString(typed) {
 			c.inSpan(resolver, typed)
 		}
-	} else if link := openLink.FindStringSubmatch(before); link != nil && !markdown.HasScheme(link[1]) {
+	} else if link := openLink.FindStringSubmatch(before); link != nil && !prose.HasScheme(link[1]) {
 		written, fragment, hasFragment := strings.Cut(link[1], "#")
 		if !hasFragment {
 			c.paths(folder, written, nil)
@@ -121,7 +121,7 @@ func (c *completer) inDoc(before string) {
 			}
 			return
 		}
-		target, _ := resolver.Resolve(markdown.Reference{Kind: markdown.Link, Text: written + "#"}).Target()
+		target, _ := resolver.Resolve(prose.Reference{Kind: prose.Link, Text: written + "#"}).Target()
 		if f := c.snapshot.File(target.Path); f != nil && f.Doc != nil {
 			for _, heading := range f.Doc.Headings {
 				c.propose(AnchorCompletion, fragment, heading.Slug, heading.Text)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index/finding"
-	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 )

@@ -10,7 +10,8 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 )
@@ -99,7 +100,7 @@ func inHeading(snapshot *index.Snapshot, resolver *resolve.Resolver, f *index.Fi
 		}
 	}
 	for _, written := range f.Doc.References {
-		if heading.Span.Covers(written.Span) && written.Kind == markdown.Code {
+		if heading.Span.Covers(written.Span) && written.Kind == prose.Code {
 			if t, ok := resolver.Resolve(written).Target(); ok && t.Kind != resolve.Doc {
 				return []Occurrence{one(heading.Span, t, false)}
 			}
@@ -256,7 +257,7 @@ func Destinations(snapshot *index.Snapshot, occurrence Occurrence) []text.Place 
 			start := text.NewLines(snapshot.Text(t.Path)).Span(occurrence.Line - 1).Start
 			place.Span = text.Span{Start: start, End: start}
 		case occurrence.Anchor != "" && f != nil && f.Doc != nil:
-			heading, _ := f.Doc.HeadingAt(occurrence.Anchor)
+			heading, _ := markdown.HeadingAt(f.Doc, occurrence.Anchor)
 			place.Span = heading.Span
 		}
 		places = append(places, place)

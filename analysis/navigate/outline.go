@@ -6,7 +6,7 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/text"
 )
 
@@ -82,7 +82,7 @@ func Links(snapshot *index.Snapshot, file string) []Occurrence {
 	var occurrences []Occurrence
 	if f := snapshot.File(file); f != nil && f.Doc != nil {
 		for _, r := range resolve.In(snapshot, f).All() {
-			if r.Kind != markdown.Link && !r.Label && len(r.Targets) == 1 {
+			if r.Kind != prose.Link && !r.Label && len(r.Targets) == 1 {
 				occurrences = append(occurrences, Occurrence{Span: r.Words, Targets: r.Targets, Line: r.Form.Line})
 			}
 		}

@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/text"
 )
 
@@ -48,7 +49,7 @@ func unescape(s string) string {
 func (r *Resolver) resolveLink(reference *Reference) {
 	destination, link, form := reference.Text, &reference.Link, &reference.Form
 	reference.Base = r.folder
-	onOrigin := markdown.HasScheme(destination)
+	onOrigin := prose.HasScheme(destination)
 	if onOrigin {
 		own, ok := r.snapshot.Origin().Path(destination)
 		if !ok {
@@ -110,7 +111,7 @@ func (r *Resolver) resolveFragment(reference *Reference, f *index.File) {
 			reference.Targets = symbols
 		}
 		form.InPath = true
-	case f.Doc == nil || f.Doc.HasAnchor(link.Fragment):
+	case f.Doc == nil || markdown.HasAnchor(f.Doc, link.Fragment):
 	case f.Doc.Generated || strings.ContainsAny(link.Fragment, "{}$/:=") || (r.inSite() && (r.isLabel(link.Fragment) || r.site.spellsHeading(f.Doc, link.Fragment))):
 		link.State = Unresolved
 	default:

@@ -6,15 +6,15 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
 
 // Reference is words in a doc, with what they name.
 type Reference struct {
-	markdown.Reference
+	prose.Reference
 	Form Form
 	// Targets has one entry, or the candidates of an ambiguous reference, or none.
 	Targets []Target
@@ -63,17 +63,17 @@ func (r *Resolver) All() []Reference {
 }
 
 // Resolve resolves one reference.
-func (r *Resolver) Resolve(written markdown.Reference) Reference {
+func (r *Resolver) Resolve(written prose.Reference) Reference {
 	reference := Reference{Reference: written, Base: "."}
 	switch written.Kind {
-	case markdown.Link:
+	case prose.Link:
 		if known, ok := r.links[written.Text]; ok {
 			known.Reference = written
 			return known
 		}
 		r.resolveLink(&reference)
 		r.links[written.Text] = reference
-	case markdown.TreeEntry:
+	case prose.TreeEntry:
 		reference.Form = Form{Path: cleanPath(written.Text), Slash: strings.Contains(written.Text, "/")}
 		for _, name := range TreePaths(reference.Form.Path) {
 			reference.Targets = r.resolveForm(Form{Path: name, Slash: true}, written.Span.Start)
@@ -238,7 +238,7 @@ func (r *Resolver) namedPaths() map[string][]int32 {
 		}
 	}
 	for _, written := range r.doc.Doc.References {
-		if written.Kind == markdown.Link {
+		if written.Kind == prose.Link {
 			add(r.Resolve(written).Targets, written.Span.Start)
 		} else if strings.ContainsAny(written.Text, "./") {
 			if form := parseForm(written.Text); form.Path != "" {

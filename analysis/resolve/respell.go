@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/text"
 )
 
@@ -89,7 +89,7 @@ func (r Reference) IsDotted() bool { return strings.HasPrefix(r.WrittenPath(), "
 
 // CitedLines returns the reference's form with the lines that it cites, also for a link whose file is gone.
 func (r Reference) CitedLines() Form {
-	if r.Kind == markdown.Link && strings.HasPrefix(r.Link.Fragment, "L") {
+	if r.Kind == prose.Link && strings.HasPrefix(r.Link.Fragment, "L") {
 		r.Form.readLines(r.Link.Fragment, int(r.Link.FragmentSpan.Start))
 	}
 	return r.Form
@@ -102,11 +102,11 @@ func (s Speller) Respell(r Reference, from, to string) []text.Edit {
 	place := text.Place{Path: s.doc, Span: r.Form.PathSpan.Shift(int(r.Words.Start))}
 	var words string
 	switch {
-	case r.Kind == markdown.TreeEntry:
+	case r.Kind == prose.TreeEntry:
 		place.Span = r.Words
 		words = s.treeEntry(r, r.Words.In(content), from, to)
 	case r.Words.In(content) != r.Text || r.Form.PathSpan.End == 0: // it is written with escapes
-	case r.Kind == markdown.Link:
+	case r.Kind == prose.Link:
 		words = s.destination(r, from, to)
 	default:
 		words = s.codePath(r, from, to)
@@ -120,7 +120,7 @@ func (s Speller) Respell(r Reference, from, to string) []text.Edit {
 // codePath spells a path for a code span, or for the top of a folder tree.
 func (s Speller) codePath(r Reference, from, to string) string {
 	written := r.WrittenPath()
-	if r.Kind == markdown.TreeEntry {
+	if r.Kind == prose.TreeEntry {
 		written = r.Text
 	}
 	for _, words := range s.spellings(r.Form.Path, r.IsDotted(), from, to) {
@@ -174,8 +174,8 @@ func (s Speller) movedFolder(rooted string) string { return "/" + s.moves.Apply(
 
 // readsAsPath reports whether a code span with other words for its path is still read as that path.
 func (s Speller) readsAsPath(r Reference, words string) bool {
-	if r.Kind == markdown.TreeEntry {
-		return markdown.IsTreeName(words)
+	if r.Kind == prose.TreeEntry {
+		return prose.IsTreeName(words)
 	}
 	words = r.Text[:r.Form.PathSpan.Start] + words
 	whole := words + r.Text[r.Form.PathSpan.End:]
@@ -195,7 +195,7 @@ func (s Speller) treeEntry(r Reference, written, from, to string) string {
 		above = s.movedFolder(above)
 	}
 	words, isBelow := strings.CutPrefix("/"+to, above+"/")
-	if !isEnding || !isBelow || !markdown.IsTreeName(words) {
+	if !isEnding || !isBelow || !prose.IsTreeName(words) {
 		return ""
 	}
 	if strings.HasSuffix(written, "/") {
@@ -207,7 +207,7 @@ func (s Speller) treeEntry(r Reference, written, from, to string) string {
 // destination spells the path of a link.
 func (s Speller) destination(r Reference, from, to string) string {
 	written := r.WrittenPath()
-	isRelative := !strings.HasPrefix(written, "/") && !markdown.HasScheme(r.Text)
+	isRelative := !strings.HasPrefix(written, "/") && !prose.HasScheme(r.Text)
 	if r.Link.Wanted != from && len(r.Targets) > 0 {
 		var ok bool
 		if to, ok = reroute(r.Link.Wanted, from, to, isRelative); !ok {
@@ -247,7 +247,7 @@ func reroute(route, from, to string, isRelative bool) (string, bool) {
 // relabel changes the text of a link that only spells its old path, since nothing else would report that.
 func (s Speller) relabel(r Reference, from, to string) []text.Edit {
 	link := r.Span.In(s.snapshot.Text(s.doc))
-	if r.Kind != markdown.Link || !strings.HasPrefix(link, "[") {
+	if r.Kind != prose.Link || !strings.HasPrefix(link, "[") {
 		return nil
 	}
 	// Its text may hold brackets, as `app/[id]/page.tsx` does.

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/format/prose"
 )
 
 // site is the docs site that a doc is a page of. Its folder is empty if there is none.
 type site struct {
 	folder string
 	// headings has the letters of each heading, for the docs that were asked about.
-	headings map[*markdown.Doc]map[string]bool
+	headings map[*prose.Doc]map[string]bool
 }
 
 var siteSettings = regexp.MustCompile(`^((mkdocs|_config|_quarto|\.gitbook)\.ya?ml|(hugo|book|zensical)\.(toml|ya?ml)|(docs|mint|docfx|book)\.json|` +
@@ -22,7 +22,7 @@ var siteSettings = regexp.MustCompile(`^((mkdocs|_config|_quarto|\.gitbook)\.ya?
 
 func (r *Resolver) inSite() bool {
 	if r.site == nil {
-		r.site = &site{folder: r.findSite(), headings: map[*markdown.Doc]map[string]bool{}}
+		r.site = &site{folder: r.findSite(), headings: map[*prose.Doc]map[string]bool{}}
 	}
 	return r.site.folder != ""
 }
@@ -62,7 +62,7 @@ func (r *Resolver) hasSiteAbove() bool {
 
 // spellsHeading reports whether a fragment names a heading under some other slug
 // rule, as a site may be set up with: whether it has the heading's letters.
-func (s *site) spellsHeading(doc *markdown.Doc, fragment string) bool {
+func (s *site) spellsHeading(doc *prose.Doc, fragment string) bool {
 	if s.headings[doc] == nil {
 		s.headings[doc] = map[string]bool{}
 		for _, heading := range doc.Headings {

@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/requirement"
 	"github.com/archls/archls/index/text"

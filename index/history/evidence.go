@@ -12,8 +12,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
 )

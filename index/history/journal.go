@@ -9,8 +9,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/store"
 )

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/markdown"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
 )

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/archls/archls/index/finding"
-	"github.com/archls/archls/index/markdown"
+	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/index/yamldoc"
 )

@@ -1,25 +1,15 @@
-// Package markdown reads what a doc refers to: links, code spans, folder trees,
-// fences and diagrams. It knows no other file, so its result is cached by content.
-package markdown
+// Package prose is what every doc format is read into: headings, links, code spans,
+// folder trees, fences and diagrams. It knows no format's syntax, and no other file.
+package prose
 
 import (
-	"path"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/archls/archls/index/text"
 )
 
-// IsDoc reports whether a path is Markdown.
-func IsDoc(file string) bool {
-	switch strings.ToLower(path.Ext(file)) {
-	case ".md", ".mdx", ".markdown":
-		return true
-	}
-	return false
-}
-
-// Doc is the facts of one Markdown file.
+// Doc is the facts of one doc.
 type Doc struct {
 	Headings []Heading
 	// References are in document order.
@@ -113,3 +103,8 @@ func (d *Doc) Ignored(code string, at text.Span) bool {
 		return (at == text.Span{} || ignore.Span.Touches(int(at.Start))) && (len(ignore.Codes) == 0 || slices.Contains(ignore.Codes, code))
 	})
 }
+
+var scheme = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*:|//)`)
+
+// HasScheme reports whether a link's destination is a URL rather than a path.
+func HasScheme(destination string) bool { return scheme.MatchString(destination) }

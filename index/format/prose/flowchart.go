@@ -1,4 +1,4 @@
-package markdown
+package prose
 
 import (
 	"regexp"
@@ -29,8 +29,8 @@ var (
 	markup          = regexp.MustCompile(`</?\w+>|[*\x60]`)
 )
 
-// readFlowchart reads the boxes and arrows of a flowchart; other diagrams give false.
-func readFlowchart(fence string, base int) (Diagram, bool) {
+// ReadFlowchart reads the boxes and arrows of a flowchart; other diagrams give false.
+func ReadFlowchart(fence string, base int) (Diagram, bool) {
 	header := flowchartHeader.FindStringIndex(fence)
 	if header == nil {
 		return Diagram{}, false

@@ -16,6 +16,7 @@ import (
 	gmtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/text"
 )
 
@@ -29,7 +30,7 @@ var commonMark = goldmark.New(
 
 // reader collects the facts of one doc.
 type reader struct {
-	*Doc
+	*prose.Doc
 	budget
 	content string
 	// source is content with what is not CommonMark blanked out.
@@ -46,7 +47,7 @@ type reader struct {
 }
 
 // Parse reads a doc. mdx allows imports and JSX.
-func Parse(content string, mdx bool) (doc *Doc, err error) {
+func Parse(content string, mdx bool) (doc *prose.Doc, err error) {
 	if len(content) > maxMarks && tooDense(content) {
 		return nil, ErrTooDense
 	}
@@ -58,7 +59,7 @@ func Parse(content string, mdx bool) (doc *Doc, err error) {
 			panic(failure)
 		}
 	}()
-	r := &reader{Doc: &Doc{Page: mdx}, content: content, source: []byte(content), lines: text.NewLines(content), slugs: slugger{}}
+	r := &reader{Doc: &prose.Doc{Page: mdx}, content: content, source: []byte(content), lines: text.NewLines(content), slugs: slugger{}}
 	for i, c := range r.source { // goldmark does not end a line at a lone CR
 		if c == '\r' && (i+1 == len(content) || content[i+1] != '\n') {
 			r.source[i] = '\n'
@@ -75,7 +76,7 @@ func Parse(content string, mdx bool) (doc *Doc, err error) {
 		root = parse()
 	}
 	r.walk(root, r.visit)
-	slices.SortStableFunc(r.References, func(a, b Reference) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	slices.SortStableFunc(r.References, func(a, b prose.Reference) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	slices.Sort(r.Anchors)
 	r.Anchors = slices.Compact(r.Anchors)
 	r.extendIgnores()
@@ -144,7 +145,7 @@ func (r *reader) codeSpan(n *ast.CodeSpan) {
 			words.Start++
 		}
 	}
-	reference := Reference{Kind: Code, Text: words.In(r.content), Span: text.At(only.Segment.Start-1, only.Segment.Stop+1), Words: words}
+	reference := prose.Reference{Kind: prose.Code, Text: words.In(r.content), Span: text.At(only.Segment.Start-1, only.Segment.Stop+1), Words: words}
 	reference.Label = r.label.span.Covers(words)
 	if reference.Label && r.label.external { // the words are about another site
 		return
@@ -153,11 +154,6 @@ func (r *reader) codeSpan(n *ast.CodeSpan) {
 		r.References = append(r.References, reference)
 	}
 }
-
-var scheme = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*:|//)`)
-
-// HasScheme reports whether a link's destination is a URL rather than a path.
-func HasScheme(destination string) bool { return scheme.MatchString(destination) }
 
 func (r *reader) link(n ast.Node, destination []byte) {
 	r.spell(len(destination))
@@ -171,7 +167,7 @@ func (r *reader) link(n ast.Node, destination []byte) {
 	})
 	if n.Kind() == ast.KindLink {
 		r.label.span = text.At(start, labelEnd)
-		r.label.external = scheme.Match(destination)
+		r.label.external = prose.HasScheme(string(destination))
 	}
 	if len(destination) == 0 {
 		return
@@ -185,8 +181,8 @@ func (r *reader) link(n ast.Node, destination []byte) {
 			span.End = words.End + 1
 		}
 	}
-	r.References = append(r.References, Reference{
-		Kind: Link, Text: html.UnescapeString(string(util.UnescapePunctuations(destination))), Span: span, Words: words,
+	r.References = append(r.References, prose.Reference{
+		Kind: prose.Link, Text: html.UnescapeString(string(util.UnescapePunctuations(destination))), Span: span, Words: words,
 	})
 }
 
@@ -201,13 +197,13 @@ func (r *reader) fence(n *ast.FencedCodeBlock) {
 	span.Start = r.lines.Span(r.lines.Number(span.Start)).Start
 	switch language {
 	case "mermaid":
-		if diagram, ok := readFlowchart(span.In(r.content), int(span.Start)); ok {
+		if diagram, ok := prose.ReadFlowchart(span.In(r.content), int(span.Start)); ok {
 			r.Diagrams = append(r.Diagrams, diagram)
 		}
 	case "", "text", "txt", "plain", "plaintext", "tree", "bash", "sh", "shell", "console":
-		r.References = append(r.References, r.readTree(span.In(r.content), int(span.Start))...)
+		r.References = append(r.References, prose.ReadTree(span.In(r.content), int(span.Start), r.spell)...)
 	}
-	r.Fences = append(r.Fences, Fence{Language: language, Span: span})
+	r.Fences = append(r.Fences, prose.Fence{Language: language, Span: span})
 }
 
 var infoWord = regexp.MustCompile(`[\w+#-]+`)

@@ -1,4 +1,4 @@
-package markdown
+package prose
 
 import (
 	"path"
@@ -20,9 +20,10 @@ func IsTreeName(words string) bool {
 	return treeName.MatchString(words) && !strings.Contains(words, "...")
 }
 
-// readTree reads a folder tree drawn with branches, or by indenting below names
-// that end in a slash. base is the fence's offset in the doc.
-func (r *reader) readTree(fence string, base int) []Reference {
+// ReadTree reads a folder tree drawn with branches, or by indenting below names
+// that end in a slash. base is the fence's offset in the doc. spell is told the
+// length of each path, so that a reader can give up on a tree that spells too much.
+func ReadTree(fence string, base int, spell func(length int)) []Reference {
 	drawn := treeBranch.MatchString(fence)
 	if (!drawn && !strings.Contains(fence, "/")) || strings.ContainsAny(fence, "┌┐┘╭╮") {
 		return nil
@@ -53,7 +54,7 @@ func (r *reader) readTree(fence string, base int) []Reference {
 			if parent.path == "" || !parent.folder {
 				entry.path = ""
 			}
-			r.spell(len(parent.path) + len(name))
+			spell(len(parent.path) + len(name))
 			nested = nested || entry.path != ""
 		}
 		if !IsTreeName(name) {

@@ -13,25 +13,27 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/archls/archls/index/format/prose"
 )
 
 // HasAnchor reports whether a link's fragment names a place in the doc, under
 // the slug rules of GitHub, MkDocs or VitePress.
-func (d *Doc) HasAnchor(fragment string) bool {
+func HasAnchor(d *prose.Doc, fragment string) bool {
 	fragment = strings.TrimPrefix(lower(norm.NFC.String(fragment)), "user-content-")
 	_, found := slices.BinarySearch(d.Anchors, fragment)
 	return found || fragment == "top" || fragment == "readme" || strings.HasPrefix(fragment, ":~:")
 }
 
 // HeadingAt finds the heading that a fragment names.
-func (d *Doc) HeadingAt(fragment string) (Heading, bool) {
+func HeadingAt(d *prose.Doc, fragment string) (prose.Heading, bool) {
 	fragment = lower(fragment)
 	for _, h := range d.Headings {
 		if fragment == h.Slug || fragment == mkdocsSlug(h.Text) || fragment == vitepressSlug(h.Text) {
 			return h, true
 		}
 	}
-	return Heading{}, false
+	return prose.Heading{}, false
 }
 
 func (r *reader) heading(n *ast.Heading) {
@@ -53,7 +55,7 @@ func (r *reader) heading(n *ast.Heading) {
 	shown := norm.NFC.String(html.UnescapeString(string(util.UnescapePunctuations([]byte(words.String())))))
 	title := strings.TrimSpace(explicitID.ReplaceAllString(shown, ""))
 	slug := r.slugs.unique("github", githubSlug(shown), "-")
-	r.Headings = append(r.Headings, Heading{Text: title, Level: n.Level, Span: span, Slug: slug})
+	r.Headings = append(r.Headings, prose.Heading{Text: title, Level: n.Level, Span: span, Slug: slug})
 	r.Anchors = append(r.Anchors, slug, githubSlug(title),
 		r.slugs.unique("mkdocs", mkdocsSlug(crossReference.ReplaceAllString(title, "$1")), "_"), r.slugs.unique("vitepress", vitepressSlug(title), "-"))
 	if strings.Contains(shown, "Σ") { // github-slugger, like all JavaScript, makes it ς at the end of a word

@@ -3,13 +3,14 @@ package markdown
 import (
 	"strings"
 
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/text"
 )
 
 // IgnoreEdit returns the insertion that switches off a code at a span. The comment
 // goes at the end of the line, where it breaks no table, list or paragraph; for a
 // heading or a fence, whose text it would join, it goes on a line above.
-func (d *Doc) IgnoreEdit(lines *text.Lines, mdx bool, code string, at text.Span) (text.Span, string) {
+func IgnoreEdit(d *prose.Doc, lines *text.Lines, mdx bool, code string, at text.Span) (text.Span, string) {
 	comment := "<!-- archls:ignore " + code + " -->"
 	if mdx {
 		comment = "{/* archls:ignore " + code + " */}"

@@ -8,6 +8,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/text"
 )
 
@@ -101,7 +102,7 @@ func (r *reader) html(span text.Span) {
 	source := span.In(r.content)
 	for _, at := range comment.FindAllStringIndex(source, -1) {
 		if ignore := ignoreComment.FindStringSubmatch(source[at[0]:at[1]]); ignore != nil {
-			r.Ignores = append(r.Ignores, Ignore{
+			r.Ignores = append(r.Ignores, prose.Ignore{
 				Span: text.At(at[0], at[1]).Shift(int(span.Start)), Codes: strings.Fields(strings.ReplaceAll(ignore[1], ",", " ")),
 			})
 		}
@@ -114,7 +115,7 @@ func (r *reader) html(span text.Span) {
 			r.Anchors = append(r.Anchors, lower(written))
 		} else if written != "" && linkingTag.MatchString(source[max(0, at[0]-300):at[0]+1]) {
 			value = value.Shift(int(span.Start))
-			r.References = append(r.References, Reference{Kind: Link, Text: written, Span: value, Words: value})
+			r.References = append(r.References, prose.Reference{Kind: prose.Link, Text: written, Span: value, Words: value})
 		}
 	}
 }
