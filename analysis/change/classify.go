@@ -3,6 +3,8 @@ package change
 import (
 	"fmt"
 	"regexp"
+
+	"github.com/archls/archls/index/lang"
 )
 
 // Classification says whether a change mends or adds.
@@ -64,9 +66,9 @@ func (a *analyzer) classify() {
 	}
 	public, bodies := 0, 0
 	for _, s := range a.Symbols {
-		if s.Change == Added && s.Public {
+		if s.How == lang.Added && s.Public {
 			public++
-		} else if s.Change == Body {
+		} else if s.How == lang.Edited {
 			bodies++
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
+	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/source"
@@ -55,7 +56,7 @@ const mostSymbols = 2000
 func (a *analyzer) findDependents(ctx context.Context) (err error) {
 	before := a.Snapshot
 	if slices.ContainsFunc(a.edits, func(e *edit) bool {
-		return (e.OldPath != "" && e.OldPath != e.Path) || slices.ContainsFunc(e.symbols, func(s Symbol) bool { return s.Change == Removed })
+		return (e.OldPath != "" && e.OldPath != e.Path) || slices.ContainsFunc(e.symbols, func(s Symbol) bool { return s.How == lang.Removed })
 	}) {
 		if before, err = a.diff.Before(); err != nil {
 			return err
@@ -124,7 +125,7 @@ func (a *analyzer) findUsers(ctx context.Context, before *index.Snapshot) {
 	parallel.Each(ctx, min(len(a.Symbols), mostSymbols), func(i int) {
 		s := &a.Symbols[i]
 		in, t := a.Snapshot, resolve.Target{Kind: resolve.Symbol, Path: s.Path, Decl: s.decl}
-		if s.Change == Removed {
+		if s.How == lang.Removed {
 			in, t.Path = before, oldPaths[s.Path]
 		}
 		if f := in.File(t.Path); f != nil && f.Facts != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/text"
 )
 
@@ -77,7 +78,7 @@ func (a *analyzer) findDeadMentions(mentions *resolve.Mentions, found func(text.
 			paths = append(paths, e.OldPath)
 		}
 		for _, s := range e.symbols {
-			if s.Change == Removed {
+			if s.How == lang.Removed {
 				names[s.decl.Name] = true
 			}
 		}

@@ -90,12 +90,12 @@ func (a *analyzer) isUnmeasured(name string) bool {
 // breaks reports whether a symbol has untouched users that may have to change with it.
 func (a *analyzer) breaks(s Symbol) bool {
 	users := a.untouched(s)
-	if s.Change != Removed {
-		return len(users) > 0 && s.Change == Signature && !s.widened && s.decl.Kind <= lang.Interface
+	if s.How != lang.Removed {
+		return len(users) > 0 && s.How == lang.Changed && !s.widened && s.decl.Kind <= lang.Interface
 	}
 	// One that has moved is still there for the users that now reach it.
 	for _, other := range a.Symbols {
-		if other.Change == Added && other.Name == s.Name {
+		if other.How == lang.Added && other.Name == s.Name {
 			users = slices.DeleteFunc(users, func(user string) bool { return slices.Contains(other.Dependents, user) })
 		}
 	}

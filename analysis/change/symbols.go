@@ -14,13 +14,8 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// How a symbol changed.
-const (
-	Added     = "added"
-	Removed   = "removed"
-	Signature = "signature"
-	Body      = "body"
-)
+// changeWords gives the words of the JSON. It has none for a rename, which it lists as a removal and an addition.
+var changeWords = map[lang.ChangeKind]string{lang.Added: "added", lang.Removed: "removed", lang.Changed: "signature", lang.Edited: "body"}
 
 // Symbol is a changed declaration outside the tests.
 type Symbol struct {
@@ -32,6 +27,9 @@ type Symbol struct {
 	Public bool   `json:"public"`
 	// Dependents lists the other files that use it, without tests.
 	Dependents []string `json:"dependents"`
+
+	// How is what Change puts in words.
+	How lang.ChangeKind `json:"-"`
 
 	decl lang.Decl
 	// widened is set on a signature that only gained what callers may leave out.
@@ -90,29 +88,35 @@ func (a *analyzer) compare(e *edit) {
 	if cmp.Or(failed, err) != nil {
 		return
 	}
-	add := func(signature lang.Signature, lines *text.Lines, how string) {
-		e.symbols = append(e.symbols, Symbol{e.Name(), signature.Symbol(), signature.Kind.String(), lines.Number(signature.NameSpan.Start) + 1, how, signature.Public, []string{}, signature.Decl, false})
-	}
 	now := text.NewLines(content)
 	then := text.NewLines(e.OldText())
-	for _, signature := range after.Signatures {
-		switch old, existed := before.Signature(signature.Symbol()); {
-		case !existed:
-			add(signature, now, Added)
-		case old.SignatureHash != signature.SignatureHash || old.Public != signature.Public:
-			add(signature, now, Signature)
-			e.symbols[len(e.symbols)-1].widened = old.Public == signature.Public && onlyWidens(old.Head.In(then.Content), signature.Head.In(content))
-		case old.BodyHash != signature.BodyHash:
-			add(signature, now, Body)
+	var removed []Symbol
+	for _, c := range lang.DiffOutlines(before.In(e.Name()), after.In(e.Name())) {
+		if c.Kind == lang.Removed || c.Kind == lang.Renamed {
+			removed = append(removed, symbolOf(e.Name(), c.Before.Decl, then, lang.Removed))
+		}
+		switch c.Kind {
+		case lang.Added, lang.Renamed:
+			e.symbols = append(e.symbols, symbolOf(e.Name(), c.After.Decl, now, lang.Added))
+		case lang.Changed, lang.Edited:
+			s := symbolOf(e.Name(), c.After.Decl, now, c.Kind)
+			s.widened = c.Before.Public == c.After.Public && onlyWidens(c.Before.Head.In(then.Content), c.After.Head.In(content))
+			e.symbols = append(e.symbols, s)
 		}
 	}
-	for _, signature := range before.Signatures {
-		if _, kept := after.Signature(signature.Symbol()); !kept {
-			add(signature, then, Removed)
-		}
-	}
+	byName := func(a, b Symbol) int { return cmp.Compare(a.Name, b.Name) }
+	slices.SortFunc(e.symbols, byName)
+	slices.SortFunc(removed, byName)
+	e.symbols = append(e.symbols, removed...)
 	slices.SortStableFunc(e.symbols, func(a, b Symbol) int { return a.Line - b.Line })
 	e.file.Cosmetic = len(e.symbols) == 0 && before.Rest == after.Rest && looksCosmetic(e)
+}
+
+func symbolOf(file string, decl lang.Decl, lines *text.Lines, how lang.ChangeKind) Symbol {
+	return Symbol{
+		Path: file, Name: decl.Symbol(), Kind: decl.Kind.String(), Line: lines.Number(decl.NameSpan.Start) + 1,
+		Change: changeWords[how], How: how, Public: decl.Public, Dependents: []string{}, decl: decl,
+	}
 }
 
 var (

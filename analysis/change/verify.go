@@ -43,12 +43,12 @@ func (a *analyzer) verify() {
 	users := 0
 	for _, s := range a.Symbols {
 		files := a.untouched(s)
-		if len(files) == 0 || s.Change == Added {
+		if len(files) == 0 || s.How == lang.Added {
 			continue
 		}
 		breaks := a.breaks(s)
 		v.UntouchedUsers = append(v.UntouchedUsers, Untouched{s.Path + "#" + s.Name, s.Change, breaks, files})
-		if breaks && s.Change == Removed {
+		if breaks && s.How == lang.Removed {
 			removed = append(removed, s.Name)
 		} else if breaks && s.decl.Kind <= lang.Method {
 			changed, users = append(changed, s.Name), users+len(files)

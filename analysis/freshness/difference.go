@@ -14,13 +14,13 @@ import (
 const room = 70
 
 // IsLong reports whether the signatures are too long, or too alike, to compare by eye.
-func (c Change) IsLong() bool {
+func IsLong(c lang.Change) bool {
 	return len(c.Before.Text) > room || len(c.After.Text) > room || c.Before.Text == c.After.Text
 }
 
 // Difference shows two signatures, or if they are long the parts in which they differ.
-func (c Change) Difference() string {
-	if !c.IsLong() {
+func Difference(c lang.Change) string {
+	if !IsLong(c) {
 		return inQuotes(c.Before.Text) + " is now " + inQuotes(c.After.Text)
 	}
 	before := piecesOf(c.Before.Text)

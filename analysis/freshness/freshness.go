@@ -66,7 +66,7 @@ type Status struct {
 	Held     bool
 	Findings []finding.Finding
 	// Changes lists what happened to the code that a held doc answers for.
-	Changes []Change
+	Changes []lang.Change
 	// References counts what resolved; Unresolved what looks like a reference and did not.
 	References, Unresolved int
 }

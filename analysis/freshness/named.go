@@ -69,16 +69,16 @@ func (c *docCheck) checkNamedSymbol(r *reference) {
 		if !ok || (now.SignatureHash == old.SignatureHash && now.BodyHash == old.BodyHash) || (r.entry == nil && c.caughtUp(r, old, now)) {
 			return
 		}
-		change := changeOf(placed{t.Path, old}, placed{t.Path, now})
+		change := changeOfNamed(t.Path, old, now)
 		c.record(change)
-		if change.Kind == Changed {
+		if change.Kind == lang.Changed {
 			c.reportNamed(r, t, change)
 		}
 	})
 }
 
 // reportNamed gives a symbol one finding, at its first mention that has none.
-func (c *docCheck) reportNamed(r *reference, t resolve.Target, change Change) {
+func (c *docCheck) reportNamed(r *reference, t resolve.Target, change lang.Change) {
 	if slices.ContainsFunc(c.Findings, func(f finding.Finding) bool { return f.Code == finding.StaleSnippet && f.Place == c.wordsOf(r) }) {
 		return
 	}
@@ -96,7 +96,7 @@ func (c *docCheck) reportNamed(r *reference, t resolve.Target, change Change) {
 			return
 		}
 	}
-	f := finding.New(code, c.wordsOf(r), subject, "`%s` changed since this was %s: %s", change.Symbol, vouched(r.entry != nil), change.Difference())
+	f := finding.New(code, c.wordsOf(r), subject, "`%s` changed since this was %s: %s", change.Symbol, vouched(r.entry != nil), Difference(change))
 	f.Details, f.Related = []string{change.Symbol}, []finding.Note{note}
 	if !c.add(f) {
 		c.ignored = append(c.ignored, change.Place)

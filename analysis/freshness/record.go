@@ -32,7 +32,7 @@ type Proposal struct {
 
 // Explained is a change with its story, as far as history has it.
 type Explained struct {
-	Change
+	lang.Change
 	// Commit has no ID if the change is not committed, or not in this clone.
 	Commit      git.Commit
 	Uncommitted bool
@@ -86,21 +86,21 @@ func Propose(ctx context.Context, snapshot *index.Snapshot, past History, docs [
 	return proposals, ctx.Err()
 }
 
-func (c *docCheck) explain(change Change, search bool) Explained {
+func (c *docCheck) explain(change lang.Change, search bool) Explained {
 	explained := Explained{Change: change, Old: change.Before.Text}
-	if change.Kind != Lost {
+	if change.Kind != lang.Removed {
 		explained.New = change.After.Span.In(c.snapshot.Text(change.Place.Path))
 	}
 	var before source.Version
-	if search && change.Kind != Edited {
+	if search && change.Kind != lang.Edited {
 		symbol := change.Symbol
-		if change.Kind == Renamed {
+		if change.Kind == lang.Renamed {
 			symbol = change.After.Symbol()
 		}
 		explained.Commit, before = c.past.ChangedBy(change.Place.Path, symbol, change.After.SignatureHash)
 		explained.Uncommitted = explained.Commit.ID == "" && before.Path != ""
 		// A change from before a move is not the work of the commit that moved it.
-		if _, there := c.signatureIn(before, symbol); !there && change.Kind == Changed {
+		if _, there := c.signatureIn(before, symbol); !there && change.Kind == lang.Changed {
 			explained.Commit, explained.Uncommitted = git.Commit{}, false
 		}
 	}
@@ -112,7 +112,7 @@ func (c *docCheck) explain(change Change, search bool) Explained {
 	if old, ok := c.signatureIn(before, change.Symbol); ok && old.SignatureHash == change.Before.SignatureHash {
 		content, _ := c.past.Text(before.ID) // its outline was just read from it
 		explained.Old, explained.Before = old.Span.In(content), old
-	} else if change.Kind != Gained {
+	} else if change.Kind != lang.Added {
 		explained.New = change.After.Text
 	}
 	return explained

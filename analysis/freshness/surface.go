@@ -19,7 +19,7 @@ import (
 
 // surface is the code that a doc's nodes own, or the part of it that differs from the other side.
 type surface struct {
-	public []placed
+	public []lang.Placed
 	// sum adds up the fingerprints of all the code, so it is the same however that is spread over files.
 	sum uint64
 }
@@ -57,7 +57,7 @@ func (s *surface) add(file string, outline *lang.Outline, sum uint64) {
 	s.sum = (s.sum + sum) & sumMask
 	for _, signature := range outline.Signatures {
 		if signature.Public {
-			s.public = append(s.public, placed{file, signature})
+			s.public = append(s.public, lang.Placed{Path: file, Signature: signature})
 		}
 	}
 }
@@ -132,9 +132,9 @@ func (c *docCheck) checkSurface() {
 		c.unknown = err
 		return
 	}
-	for _, change := range compare(old.public, now.public) {
+	for _, change := range lang.WithoutImplied(lang.DiffOutlines(old.public, now.public)) {
 		// A symbol that seems to have come or gone may have been in the code that was not read.
-		inDoubt := partial && change.Kind != Changed && change.Kind != Edited
+		inDoubt := partial && change.Kind != lang.Changed && change.Kind != lang.Edited
 		if !c.isVariant(change) && !inDoubt {
 			c.record(change)
 		}

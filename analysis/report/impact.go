@@ -9,6 +9,7 @@ import (
 	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/lang"
 )
 
 // changeTitle names a change in a few words.
@@ -87,9 +88,9 @@ func ChangePage(im *change.Analysis) Page {
 	slices.SortStableFunc(symbols, func(a, b change.Symbol) int { return len(b.Dependents) - len(a.Dependents) })
 	p.add(counted("Changed symbols", symbols), rowsOf(symbols, func(s change.Symbol) Row {
 		row := Row{s.Name, lineURL(c, s.Path, s.Line), s.Change, named(s.Dependents)}
-		if s.Change == change.Removed {
+		if s.How == lang.Removed {
 			row.URL = c.Origin.LineURL(git.ID(c.Base), s.Path, s.Line)
-		} else if s.Change != change.Added {
+		} else if s.How != lang.Added {
 			row.Words += " changed"
 		}
 		row.Words += fmt.Sprintf(" in `%s:%d`", s.Path, s.Line)

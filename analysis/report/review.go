@@ -8,6 +8,7 @@ import (
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/lang"
 )
 
 // Story says who made a change and when, if history knows.
@@ -31,19 +32,19 @@ func Review(snapshot *index.Snapshot, proposal freshness.Proposal) string {
 		line("%s:", proposal.Doc)
 	}
 	for _, change := range proposal.Changes {
-		if change.Kind == freshness.Edited {
+		if change.Kind == lang.Edited {
 			line("  the body of `%s` changed in %s", change.Symbol, change.Place.Path)
 			continue
 		}
 		line("  %s in %s", change.Change, change.Place.Path)
-		if change.Kind != freshness.Gained {
+		if change.Kind != lang.Added {
 			line("    - %s", change.Before.Text)
 		}
-		if change.Kind != freshness.Lost {
+		if change.Kind != lang.Removed {
 			line("    + %s", change.After.Text)
 		}
-		if change.Kind == freshness.Changed && change.IsLong() {
-			line("    %s", change.Difference())
+		if change.Kind == lang.Changed && freshness.IsLong(change.Change) {
+			line("    %s", freshness.Difference(change.Change))
 		}
 		if story := Story(change); story != "" {
 			line("    %s", story)
@@ -108,13 +109,13 @@ type DocReview struct {
 
 // ReviewChange is one changed symbol. Commit and Author are empty if history lacks them.
 type ReviewChange struct {
-	Kind   freshness.ChangeKind `json:"kind"`
-	Symbol string               `json:"symbol"`
-	Path   string               `json:"path"`
-	Before string               `json:"before"`
-	After  string               `json:"after"`
-	Commit string               `json:"commit"`
-	Author string               `json:"author"`
+	Kind   lang.ChangeKind `json:"kind"`
+	Symbol string          `json:"symbol"`
+	Path   string          `json:"path"`
+	Before string          `json:"before"`
+	After  string          `json:"after"`
+	Commit string          `json:"commit"`
+	Author string          `json:"author"`
 }
 
 // NewReviews prepares proposals for JSON.
