@@ -22,17 +22,18 @@ import (
 // is checked out. The result can be used until the workspace is closed.
 //
 // A file whose content the clone lacks has a Problem; see Lacking.
-func (s *Snapshot) AtCommit(ctx context.Context, ref string) (*Snapshot, error) {
-	return s.atCommit(ctx, ref, false)
+func (h *History) AtCommit(ref string) (*Snapshot, error) {
+	return h.atCommit(ref, false)
 }
 
 // TextsAt is AtCommit for questions about paths and texts alone. It parses no code or docs, so its graphs are partial.
-func (s *Snapshot) TextsAt(ctx context.Context, ref string) (*Snapshot, error) {
-	return s.atCommit(ctx, ref, true)
+func (h *History) TextsAt(ref string) (*Snapshot, error) {
+	return h.atCommit(ref, true)
 }
 
-func (s *Snapshot) atCommit(ctx context.Context, ref string, textsOnly bool) (*Snapshot, error) {
-	commit, err := s.History(ctx).Resolve(ref)
+func (h *History) atCommit(ref string, textsOnly bool) (*Snapshot, error) {
+	ctx, s := h.ctx, h.from
+	commit, err := h.Resolve(ref)
 	if err != nil {
 		return nil, err
 	}

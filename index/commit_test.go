@@ -34,7 +34,7 @@ func TestAtCommitReadsOnlyTheCommit(t *testing.T) {
 	if _, err := w.Scan(t.Context(), nil); err != nil {
 		t.Fatal(err)
 	}
-	s, err := w.Snapshot().AtCommit(t.Context(), "HEAD~1")
+	s, err := w.History(t.Context(), w.Snapshot()).AtCommit("HEAD~1")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -58,10 +58,10 @@ func TestAtCommitReadsOnlyTheCommit(t *testing.T) {
 	if !s.Ignored("out") || s.IsFile("skip/x.go") || s.IsFile("vendor/v.go") {
 		t.Errorf("the commit's ignore rules were not followed: %v", s.Paths())
 	}
-	if past := s.History(t.Context()); past.Existed("later.go") || !past.Existed("main.go") {
+	if past := w.History(t.Context(), s); past.Existed("later.go") || !past.Existed("main.go") {
 		t.Error("history does not look back from the commit")
 	}
-	if !w.Snapshot().History(t.Context()).Existed("later.go") || s.Lacking() != nil {
+	if !w.History(t.Context(), w.Snapshot()).Existed("later.go") || s.Lacking() != nil {
 		t.Errorf("the present was disturbed, or content is lacking: %v", s.Lacking())
 	}
 }

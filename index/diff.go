@@ -2,7 +2,6 @@ package index
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/input/patch"
 	"github.com/archls/archls/index/text"
 )
@@ -72,7 +70,8 @@ func (f *FileDiff) lies(within string) bool {
 const mostCommits = 500
 
 // Diff works out a change. Nothing is checked out, and no ref moves.
-func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error) {
+func (h *History) Diff(request DiffRequest) (*Diff, error) {
+	s := h.from
 	d := &Diff{After: s, Before: func() (*Snapshot, error) { return s, nil }}
 	if base, head, isRange := strings.Cut(request.Base, ".."); isRange && request.Head == "" {
 		request.Base = base
@@ -83,11 +82,11 @@ func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error)
 	case request.Head != "" && (request.Base == "" || request.Patch != nil):
 		return nil, errors.New("a head needs a base to be compared with, and no diff")
 	case request.Patch != nil:
-		err = s.diffOfPatch(ctx, d, request)
+		err = h.diffOfPatch(d, request)
 	case request.Base == "" && len(request.Paths) > 0:
-		s.diffOfPaths(ctx, d, request.Paths)
+		h.diffOfPaths(d, request.Paths)
 	default:
-		err = s.diffFromGit(ctx, d, request)
+		err = h.diffFromGit(d, request)
 	}
 	for _, name := range request.Paths {
 		if err == nil && !d.After.IsFile(name) && !d.After.IsFolder(name) && !slices.ContainsFunc(d.Files, func(f *FileDiff) bool { return f.lies(name) }) {
@@ -103,12 +102,13 @@ func (s *Snapshot) Diff(ctx context.Context, request DiffRequest) (*Diff, error)
 	if d.Source != FromFiles && d.Source != FromPatch { // those two need no git
 		err = cmp.Or(s.GitFailure(), err)
 	}
-	return d, cmp.Or(err, ctx.Err())
+	return d, cmp.Or(err, h.ctx.Err())
 }
 
-func (s *Snapshot) diffOfPaths(ctx context.Context, d *Diff, paths []string) {
+func (h *History) diffOfPaths(d *Diff, paths []string) {
+	s := h.from
 	d.Source = FromFiles
-	d.Base, _ = s.History(ctx).Resolve("HEAD") // without git, there is no history to ask
+	d.Base, _ = h.Resolve("HEAD") // without git, there is no history to ask
 	for _, name := range s.paths {
 		if slices.ContainsFunc(paths, func(p string) bool { return text.Within(name, p) }) {
 			d.Files = append(d.Files, &FileDiff{File: &patch.File{OldPath: name, Path: name}, Whole: true, OldText: func() string { return s.Text(name) }})
@@ -116,19 +116,20 @@ func (s *Snapshot) diffOfPaths(ctx context.Context, d *Diff, paths []string) {
 	}
 }
 
-func (s *Snapshot) diffFromGit(ctx context.Context, d *Diff, request DiffRequest) error {
-	past, r := s.History(ctx), s.disk.repository.git
+func (h *History) diffFromGit(d *Diff, request DiffRequest) error {
+	ctx, s := h.ctx, h.from
+	r := s.disk.repository.git
 	if err := s.GitFailure(); err != nil {
 		return err
 	}
 	if request.Base == "" && s.disk.head == "" {
 		return errors.New("there is no commit to compare the working tree with; name the files that changed")
 	}
-	base, err := past.Resolve(cmp.Or(request.Base, "HEAD"))
+	base, err := h.Resolve(cmp.Or(request.Base, "HEAD"))
 	if err != nil {
 		return err
 	}
-	head, err := past.Resolve(cmp.Or(request.Head, "HEAD"))
+	head, err := h.Resolve(cmp.Or(request.Head, "HEAD"))
 	if err != nil {
 		return err
 	}
@@ -140,20 +141,20 @@ func (s *Snapshot) diffFromGit(ctx context.Context, d *Diff, request DiffRequest
 		} else if parted == "" {
 			return fmt.Errorf("%s and %s share no history", request.Base, cmp.Or(request.Head, "HEAD"))
 		}
-		if d.Base, err = past.Resolve(string(parted)); err == nil {
+		if d.Base, err = h.Resolve(string(parted)); err == nil {
 			d.Commits, err = r.Latest(ctx, head.ID, parted, mostCommits)
 		}
 	}
 	d.Source = FromWorkingTree
 	if err == nil && request.Head != "" {
 		d.Source, d.Head = FromCommits, head
-		d.After, err = s.atCommit(ctx, string(head.ID), request.TextsOnly)
+		d.After, err = h.atCommit(string(head.ID), request.TextsOnly)
 	}
 	if err != nil {
 		return err
 	}
 	d.Branch = r.Branch(ctx, cmp.Or(request.Head, "HEAD"))
-	d.Before = sync.OnceValues(func() (*Snapshot, error) { return s.atCommit(ctx, string(d.Base.ID), request.TextsOnly) })
+	d.Before = sync.OnceValues(func() (*Snapshot, error) { return h.atCommit(string(d.Base.ID), request.TextsOnly) })
 	written, err := r.Diff(ctx, d.Base.ID, d.Head.ID)
 	if err != nil {
 		return fmt.Errorf("%w; if this is a partial clone, %s", err, fetchWhole)
@@ -163,18 +164,18 @@ func (s *Snapshot) diffFromGit(ctx context.Context, d *Diff, request DiffRequest
 		return fmt.Errorf("cannot read git's diff: %w", err)
 	}
 	if request.Head == "" {
-		if files, err = s.withoutFiltered(ctx, d, files); err != nil {
+		if files, err = h.withoutFiltered(d, files); err != nil {
 			return err
 		}
 		files = s.withUncommitted(files)
 	}
 	for _, f := range files {
 		changed := &FileDiff{File: f, OldText: sync.OnceValue(func() string {
-			content, _ := past.TextAt(d.Base.ID, cmp.Or(f.OldPath, f.Path)) // what is no text has no lines
+			content, _ := h.TextAt(d.Base.ID, cmp.Or(f.OldPath, f.Path)) // what is no text has no lines
 			return content
 		})}
 		if f.Opaque && !f.Submodule {
-			d.readOpaque(past, f)
+			d.readOpaque(h, f)
 		}
 		// git has not seen an untracked file or an unsaved buffer.
 		if now := s.File(f.Path); request.Head == "" && now != nil && (now != s.disk.file(f.Path) || !(present{s}).Tracked(f.Path)) {
@@ -189,8 +190,8 @@ func (s *Snapshot) diffFromGit(ctx context.Context, d *Diff, request DiffRequest
 }
 
 // readOpaque finds the changed lines of a file that git calls binary, if it is text on both sides.
-func (d *Diff) readOpaque(past *history.History, f *patch.File) {
-	before, err := past.TextAt(d.Base.ID, f.OldPath)
+func (d *Diff) readOpaque(h *History, f *patch.File) {
+	before, err := h.TextAt(d.Base.ID, f.OldPath)
 	if err != nil || lfsPointer.MatchString(before) {
 		return
 	}

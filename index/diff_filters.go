@@ -6,7 +6,6 @@ package index
 
 import (
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"io"
@@ -29,18 +28,17 @@ const (
 var lfsPointer = regexp.MustCompile(`\Aversion https://\S+\noid sha256:([0-9a-f]{64})\nsize \d+\n`)
 
 // withoutFiltered drops the files that only look changed for want of their filter, and notes in d those in doubt.
-func (s *Snapshot) withoutFiltered(ctx context.Context, d *Diff, files []*patch.File) ([]*patch.File, error) {
+func (h *History) withoutFiltered(d *Diff, files []*patch.File) ([]*patch.File, error) {
 	var modified []string
 	for _, f := range files {
 		if f.OldPath == f.Path && !f.NewMode {
 			modified = append(modified, f.Path)
 		}
 	}
-	filtered, err := s.disk.repository.git.Filtered(ctx, modified)
+	filtered, err := h.from.disk.repository.git.Filtered(h.ctx, modified)
 	if err != nil {
 		return nil, err
 	}
-	past := s.History(ctx)
 	var changed []*patch.File
 	for _, f := range files {
 		staged, isFiltered := filtered[f.Path]
@@ -48,11 +46,11 @@ func (s *Snapshot) withoutFiltered(ctx context.Context, d *Diff, files []*patch.
 			changed = append(changed, f)
 			continue
 		}
-		base, err := past.Lookup(d.Base.ID, f.Path)
+		base, err := h.Lookup(d.Base.ID, f.Path)
 		if err != nil {
 			return nil, err
 		}
-		stored, _ := past.Text(staged.ID) // what is no text is no pointer
+		stored, _ := h.Text(staged.ID) // what is no text is no pointer
 		pointer := lfsPointer.FindStringSubmatch(stored)
 		hash := ""
 		if pointer != nil { // whose lines are not the file's
@@ -60,7 +58,7 @@ func (s *Snapshot) withoutFiltered(ctx context.Context, d *Diff, files []*patch.
 		}
 		now := different
 		if base.ID == staged.ID {
-			now = s.compareStaged(f.Path, staged, hash)
+			now = h.from.compareStaged(f.Path, staged, hash)
 		}
 		switch now {
 		case different:

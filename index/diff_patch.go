@@ -2,7 +2,6 @@ package index
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,15 +10,16 @@ import (
 	"github.com/archls/archls/index/input/patch"
 )
 
-func (s *Snapshot) diffOfPatch(ctx context.Context, d *Diff, request DiffRequest) error {
+func (h *History) diffOfPatch(d *Diff, request DiffRequest) error {
+	s := h.from
 	files, err := patch.Parse(*request.Patch)
 	if err != nil {
 		return fmt.Errorf("cannot read the diff: %w", err)
 	}
 	d.Source = FromPatch
-	if d.Base, err = s.History(ctx).Resolve(cmp.Or(request.Base, "HEAD")); request.Base != "" {
+	if d.Base, err = h.Resolve(cmp.Or(request.Base, "HEAD")); request.Base != "" {
 		if err == nil {
-			s, err = s.atCommit(ctx, string(d.Base.ID), request.TextsOnly)
+			s, err = h.atCommit(string(d.Base.ID), request.TextsOnly)
 		}
 		if err != nil {
 			return err

@@ -8,9 +8,18 @@ import (
 	"github.com/archls/archls/index/lang"
 )
 
-// History looks back from the snapshot. Its look-ups block, and give up once ctx is done.
-func (s *Snapshot) History(ctx context.Context) *history.History {
-	return s.disk.repository.history.At(ctx, s.disk.head, s.disk.boundary, present{s})
+// History is what git knows, looking back from one snapshot. A front end makes it and hands
+// it to an analysis, which names the part that it needs in an interface of its own.
+type History struct {
+	*history.History
+	ctx  context.Context
+	from *Snapshot
+}
+
+// History looks back from one of the workspace's snapshots. Its look-ups block, and give up once ctx is done.
+func (*Workspace) History(ctx context.Context, from *Snapshot) *History {
+	d := from.disk
+	return &History{d.repository.history.At(ctx, d.head, d.boundary, present{from}), ctx, from}
 }
 
 // present shows a snapshot to history.

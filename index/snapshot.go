@@ -5,7 +5,6 @@ package index
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"io/fs"
 	"maps"
@@ -20,7 +19,6 @@ import (
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/state/review"
-	"github.com/archls/archls/index/store"
 	"github.com/archls/archls/index/text"
 )
 
@@ -147,11 +145,6 @@ func (s *Snapshot) OutlineOf(name, content string) (*lang.Outline, error) {
 // Snippet returns the declarations that a piece of a doc restates, in the language of an extension.
 func (s *Snapshot) Snippet(extension, content string) []lang.Signature {
 	return s.workspace.sources.Snippet(extension, content)
-}
-
-// Match returns, for each query, the places in texts of those that match. It keeps a full-text index of texts in the cache.
-func (s *Snapshot) Match(ctx context.Context, texts []store.Text, queries []store.Query) ([][]int, error) {
-	return s.workspace.store.Match(ctx, texts, queries)
 }
 
 // Findings returns what went wrong in reading the workspace.

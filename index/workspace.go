@@ -2,6 +2,7 @@ package index
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -77,6 +78,11 @@ func cause(err error) error {
 
 // Flush writes what has been learnt to the cache.
 func (w *Workspace) Flush() { w.store.Flush() }
+
+// Match returns, for each query, the places in texts of those that match. It keeps a full-text index of texts in the cache.
+func (w *Workspace) Match(ctx context.Context, texts []store.Text, queries []store.Query) ([][]int, error) {
+	return w.store.Match(ctx, texts, queries)
+}
 
 // Close releases the cache and the git process.
 func (w *Workspace) Close() {

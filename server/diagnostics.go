@@ -60,8 +60,8 @@ func (f *folder) diagnoseAll() {
 			v.diagnose(gate.Options{Mentions: f.diagnostics.mentionsOf(v)})
 			f.session.refreshLenses()
 			v.tellChecked()
-			health.Prepare(f.ctx, v.Snapshot, time.Now())
-			change.Prepare(f.ctx, v.Snapshot)
+			health.Prepare(v.Snapshot, v.history(), time.Now())
+			change.Prepare(v.history())
 			if v.GitFailure() != nil && f.shownFailure == "" {
 				v.tellChecked()
 			}
@@ -114,7 +114,7 @@ func (v *view) diagnose(options gate.Options) {
 		options.Known = v.pinned.diagnostics.statuses()
 		options.Open = slices.AppendSeq([]string{}, maps.Keys(v.pinned.open))
 	}
-	result := gate.Run(v.ctx, v.Snapshot, options)
+	result := gate.Run(v.ctx, v.Snapshot, v.history(), options)
 	if v.ctx.Err() != nil {
 		return
 	}

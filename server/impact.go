@@ -26,11 +26,11 @@ type place struct {
 }
 
 func (v *view) impact(a argument) (*myImpact, error) {
-	diff, since, err := change.Mine(v.ctx, v.Snapshot, a.Base)
+	diff, since, err := change.Mine(v.history(), a.Base)
 	if err != nil {
 		return nil, err
 	}
-	found, err := change.Of(v.ctx, diff, v.History(v.ctx), change.Options{})
+	found, err := change.Of(v.ctx, diff, v.history(), change.Options{})
 	if err != nil {
 		return nil, err
 	}

@@ -53,7 +53,7 @@ func (v *view) clearLink(a argument) (bool, error) {
 	if a.Target != "" {
 		action.Parents = []string{a.Target}
 	}
-	p, err := (&requirements.Reviewer{Snapshot: v.Snapshot, Past: v.History(v.ctx)}).Propose(v.path, action)
+	p, err := (&requirements.Reviewer{Snapshot: v.Snapshot, Past: v.history()}).Propose(v.path, action)
 	if err != nil || len(p.Edits) == 0 {
 		return false, err
 	}

@@ -7,8 +7,10 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/analysis/fixes"
+	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/navigate"
 	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
@@ -57,7 +59,9 @@ func (s *session) willRenameFiles(call *glsp.Context, params *protocol.RenameFil
 			continue
 		}
 		if v := s.viewOf(call, f, hoverTimeout); v != nil {
-			maps.Copy(all.Changes, v.workspaceEdit(finding.Fix{Edits: fixes.FollowMoves(v.ctx, f.diagnostics.mentionsOf(v), moves)}).Changes)
+			historyOf := func(s *index.Snapshot) freshness.History { return f.History(v.ctx, s) }
+			edits := fixes.FollowMoves(v.ctx, f.diagnostics.mentionsOf(v), historyOf, moves)
+			maps.Copy(all.Changes, v.workspaceEdit(finding.Fix{Edits: edits}).Changes)
 		}
 	}
 	if len(all.Changes) == 0 {

@@ -133,6 +133,8 @@ func (v *view) occurrence(at protocol.Position) (navigate.Occurrence, bool) {
 // would make each hover cost as much as all the docs.
 func (v *view) mentions() *resolve.Mentions { return v.pinned.diagnostics.latestMentions(v) }
 
+func (v *view) history() *index.History { return v.pinned.History(v.ctx, v.Snapshot) }
+
 func (v *view) radius(t resolve.Target) *impact.Radius {
 	return impact.Of(v.Snapshot, func() *resolve.Mentions { return v.pinned.diagnostics.mentionsOf(v) }, t, impact.Filter{})
 }
@@ -141,9 +143,9 @@ func (v *view) hover() report.Hover {
 	hover := report.Hover{Snapshot: v.Snapshot, Docs: v.pinned.diagnostics.statuses(), Markdown: v.session.client.showsMarkdown()}
 	if v.Complete() {
 		hover.Mentions = v.mentions()
-		hover.Health = func(node *model.Node) health.Part { return health.OfNode(v.ctx, v.Snapshot, node, time.Now()) }
+		hover.Health = func(node *model.Node) health.Part { return health.OfNode(v.Snapshot, v.history(), node, time.Now()) }
 		hover.Company = func(t resolve.Target) change.OwnersAndCoChanges {
-			return change.OwnersAndCoChangesOf(v.ctx, v.Snapshot, t)
+			return change.OwnersAndCoChangesOf(v.Snapshot, v.history(), t)
 		}
 	}
 	if v.settings.HoverLinks {

@@ -70,8 +70,15 @@ type Neighbour struct {
 	Line int    `json:"line"`
 }
 
+// History is what a briefing asks of the past.
+type History interface {
+	freshness.History
+	change.History
+	Diff(index.DiffRequest) (*index.Diff, error)
+}
+
 // Of gathers a target's context.
-func Of(ctx context.Context, snapshot *index.Snapshot, t resolve.Target) (*Briefing, error) {
+func Of(ctx context.Context, snapshot *index.Snapshot, past History, t resolve.Target) (*Briefing, error) {
 	mentions := resolve.ReadMentions(ctx, snapshot)
 	radius := impact.Of(snapshot, func() *resolve.Mentions { return mentions }, t, impact.Filter{})
 	b := &Briefing{
@@ -86,7 +93,7 @@ func Of(ctx context.Context, snapshot *index.Snapshot, t resolve.Target) (*Brief
 	if node != nil {
 		b.Node = &impact.Subject{RefID: node.ID.Value, Kind: node.Kind, Summary: node.Summary}
 	}
-	b.judge(ctx, mentions, t)
+	b.judge(ctx, mentions, past, t)
 
 	var files []string
 	for _, v := range t.Files(snapshot) {
@@ -95,11 +102,11 @@ func Of(ctx context.Context, snapshot *index.Snapshot, t resolve.Target) (*Brief
 	if len(files) == 0 {
 		return b, ctx.Err()
 	}
-	diff, err := snapshot.Diff(ctx, index.DiffRequest{Paths: files})
+	diff, err := past.Diff(index.DiffRequest{Paths: files})
 	if err != nil {
 		return nil, err
 	}
-	touched, err := change.Of(ctx, diff, snapshot.History(ctx), change.Options{})
+	touched, err := change.Of(ctx, diff, past, change.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -113,7 +120,7 @@ func Of(ctx context.Context, snapshot *index.Snapshot, t resolve.Target) (*Brief
 }
 
 // judge adds the docs and the rules, as the gate sees them.
-func (b *Briefing) judge(ctx context.Context, mentions *resolve.Mentions, t resolve.Target) {
+func (b *Briefing) judge(ctx context.Context, mentions *resolve.Mentions, past History, t resolve.Target) {
 	snapshot, docs, first := mentions.Snapshot, []string{}, map[string]text.Place{}
 	if t.Kind == resolve.Doc {
 		docs = append(docs, t.Path)
@@ -127,7 +134,7 @@ func (b *Briefing) judge(ctx context.Context, mentions *resolve.Mentions, t reso
 			}
 		}
 	}
-	result := gate.Run(ctx, snapshot, gate.Options{Docs: docs, Mentions: mentions})
+	result := gate.Run(ctx, snapshot, past, gate.Options{Docs: docs, Mentions: mentions})
 	for _, name := range docs {
 		doc := Doc{Path: name, Verdict: result.Docs[name].Verdict, Reason: result.Docs[name].Reason}
 		if place, ok := first[name]; ok {

@@ -9,11 +9,11 @@ import (
 )
 
 // Why is the answer of `archls why`. It judges the docs of the dependents, and says what it could not see.
-func Why(ctx context.Context, radius *impact.Radius, mentions *resolve.Mentions, depth, limit int) impact.Why {
+func Why(ctx context.Context, radius *impact.Radius, mentions *resolve.Mentions, past freshness.History, depth, limit int) impact.Why {
 	snapshot := mentions.Snapshot
 	var statuses freshness.Statuses
 	why := radius.Why(depth, limit, mentions, func(docs []string) []string {
-		statuses = freshness.Check(ctx, snapshot, snapshot.History(ctx), mentions, docs)
+		statuses = freshness.Check(ctx, snapshot, past, mentions, docs)
 		return statuses.Stale(docs)
 	})
 	why.Unknown = append(why.Unknown, statuses.Unknown()...)

@@ -141,7 +141,10 @@ func abridged(names []string) string {
 // History is what this package asks of the past.
 type History interface {
 	RecentCommits(from git.ID) ([]history.RecentCommit, error)
+	LastRecentCommits() []history.RecentCommit
 	WasBefore(commit git.ID, file, content string) bool
+	Resolve(ref string) (git.Commit, error)
+	Diff(index.DiffRequest) (*index.Diff, error)
 }
 
 // Options adds to an analysis.

@@ -1,7 +1,6 @@
 package change
 
 import (
-	"context"
 	"slices"
 
 	"github.com/archls/archls/analysis/resolve"
@@ -22,12 +21,12 @@ type OwnersAndCoChanges struct {
 const mostOwned = 32
 
 // Prepare reads from git what OwnersAndCoChangesOf needs. While HEAD stays, it costs next to nothing.
-func Prepare(ctx context.Context, snapshot *index.Snapshot) {
-	_, _ = snapshot.History(ctx).RecentCommits("") // a hover leaves out what is unknown
+func Prepare(past History) {
+	_, _ = past.RecentCommits("") // a hover leaves out what is unknown
 }
 
 // OwnersAndCoChangesOf never waits for git: it knows no co-changes until Prepare has run.
-func OwnersAndCoChangesOf(ctx context.Context, snapshot *index.Snapshot, t resolve.Target) OwnersAndCoChanges {
+func OwnersAndCoChangesOf(snapshot *index.Snapshot, past History, t resolve.Target) OwnersAndCoChanges {
 	files := filesOf(snapshot, t)
 	if len(files) == 0 {
 		return OwnersAndCoChanges{}
@@ -48,7 +47,7 @@ func OwnersAndCoChangesOf(ctx context.Context, snapshot *index.Snapshot, t resol
 		return found
 	}
 	var recentCommits []history.RecentCommit
-	all := snapshot.History(ctx).LastRecentCommits()
+	all := past.LastRecentCommits()
 	for _, commit := range all {
 		if len(commit.Paths) <= sweep && slices.ContainsFunc(commit.Paths, inside) {
 			recentCommits = append(recentCommits, history.RecentCommit{Paths: append(slices.DeleteFunc(slices.Clone(commit.Paths), inside), files[0])})

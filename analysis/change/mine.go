@@ -1,7 +1,6 @@
 package change
 
 import (
-	"context"
 	"slices"
 
 	"github.com/archls/archls/analysis/impact"
@@ -13,16 +12,16 @@ var defaultBranches = []string{"origin/HEAD", "origin/main", "origin/master", "m
 
 // Mine is the change that someone at work means: all since base if that is given, else
 // all that is not committed, else their branch. It also returns the base that it took.
-func Mine(ctx context.Context, snapshot *index.Snapshot, base string) (*index.Diff, string, error) {
-	d, err := snapshot.Diff(ctx, index.DiffRequest{Base: base})
+func Mine(past History, base string) (*index.Diff, string, error) {
+	d, err := past.Diff(index.DiffRequest{Base: base})
 	if err != nil || base != "" || len(d.Files) > 0 {
 		return d, base, err
 	}
 	for _, branch := range defaultBranches {
-		if commit, err := snapshot.History(ctx).Resolve(branch); err == nil && commit.ID == d.Base.ID {
+		if commit, err := past.Resolve(branch); err == nil && commit.ID == d.Base.ID {
 			break
 		} else if err == nil {
-			return Mine(ctx, snapshot, branch)
+			return Mine(past, branch)
 		}
 	}
 	return d, "", nil

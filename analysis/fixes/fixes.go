@@ -50,7 +50,7 @@ func editsOf(candidates []candidate) []text.Edit {
 }
 
 // New plans the certain fixes of some findings. whole is the check of the entire workspace.
-func New(ctx context.Context, whole *gate.Result, findings []finding.Finding) Plan {
+func New(ctx context.Context, whole *gate.Result, historyOf HistoryOf, findings []finding.Finding) Plan {
 	var candidates []candidate
 	taken := map[string][]text.Edit{}
 	for i, f := range findings {
@@ -63,7 +63,7 @@ func New(ctx context.Context, whole *gate.Result, findings []finding.Finding) Pl
 			taken[edit.Path] = append(taken[edit.Path], edit)
 		}
 	}
-	t := &trial{ctx: ctx, before: whole}
+	t := &trial{ctx: ctx, historyOf: historyOf, before: whole}
 	passed := t.sift(nil, candidates)
 	plan := Plan{Edits: editsOf(passed), Left: t.left}
 	for _, c := range passed {

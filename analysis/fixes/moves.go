@@ -19,7 +19,7 @@ import (
 
 // FollowMoves returns the edits that keep docs and models true across moves that
 // are about to happen. They are in terms of the old paths.
-func FollowMoves(ctx context.Context, mentions *resolve.Mentions, moves resolve.Moves) []text.Edit {
+func FollowMoves(ctx context.Context, mentions *resolve.Mentions, historyOf HistoryOf, moves resolve.Moves) []text.Edit {
 	snapshot := mentions.Snapshot
 	var candidates []candidate
 	docs := map[string]bool{}
@@ -32,7 +32,7 @@ func FollowMoves(ctx context.Context, mentions *resolve.Mentions, moves resolve.
 	if len(candidates) > 0 {
 		options := gate.Options{Docs: slices.Sorted(maps.Keys(docs))}
 		options.Open = options.Docs
-		t := &trial{ctx: ctx, before: gate.Run(ctx, snapshot, options), options: options, beforeMove: true}
+		t := &trial{ctx: ctx, historyOf: historyOf, before: gate.Run(ctx, snapshot, historyOf(snapshot), options), options: options, beforeMove: true}
 		candidates = t.sift(nil, candidates)
 	}
 	return text.Distinct(append(followInModels(snapshot, moves), editsOf(candidates)...))

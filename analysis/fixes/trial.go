@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
@@ -11,10 +12,14 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
+// HistoryOf looks back from a snapshot. Fixes are tried on edited snapshots, and each has a history of its own.
+type HistoryOf func(*index.Snapshot) freshness.History
+
 // trial checks the workspace as it would be after some edits.
 type trial struct {
-	ctx    context.Context
-	before *gate.Result
+	ctx       context.Context
+	historyOf HistoryOf
+	before    *gate.Result
 	// options are those that before was checked with.
 	options gate.Options
 	// beforeMove is set if the edits lead to paths that do not exist yet, so that what they add cannot be judged.
@@ -93,7 +98,8 @@ func keyOf(f finding.Finding) key { return key{f.Path, f.Subject, f.Code} }
 func (t *trial) harms(candidates []candidate) []harm {
 	all := editsOf(candidates)
 	edits := text.ByFile(all)
-	after := gate.Run(t.ctx, t.before.Snapshot.Edited(all), t.options)
+	edited := t.before.Snapshot.Edited(all)
+	after := gate.Run(t.ctx, edited, t.historyOf(edited), t.options)
 	fixed := map[text.Place]bool{}
 	// restated holds the symbols of mended snippets. A stale doc about one of them has the same cause.
 	restated := map[string]bool{}

@@ -43,11 +43,10 @@ type Options struct {
 	Rules *rules.Memory
 }
 
-// Run checks a snapshot. If ctx ends first, the result is incomplete.
-func Run(ctx context.Context, snapshot *index.Snapshot, options Options) *Result {
-	var past freshness.History
-	if !options.Quick {
-		past = snapshot.History(ctx)
+// Run checks a snapshot against the history that looks back from it. If ctx ends first, the result is incomplete.
+func Run(ctx context.Context, snapshot *index.Snapshot, past freshness.History, options Options) *Result {
+	if options.Quick {
+		past = nil
 	}
 	if options.Docs == nil {
 		options.Docs = freshness.AllDocs(snapshot)

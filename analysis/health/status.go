@@ -14,8 +14,20 @@ import (
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/model"
 )
+
+// History is what health asks of the past.
+type History interface {
+	freshness.History
+	Resolve(ref string) (git.Commit, error)
+	DaysAgo(now time.Time, days int) (git.Commit, error)
+	AtCommit(ref string) (*index.Snapshot, error)
+	Recent(now time.Time) ([]history.Commit, error)
+	LastRecent() (commits []history.Commit, known bool)
+}
 
 // Status is the answer of `archls status`. Its JSON is a contract.
 type Status struct {
@@ -68,23 +80,24 @@ type Part struct {
 
 // Of reports on a snapshot. since names the commit to compare with; if it is empty and
 // the default is not to be had, the trend is unknown instead of an error.
-func Of(ctx context.Context, snapshot *index.Snapshot, since string, now time.Time) (*Status, error) {
+func Of(ctx context.Context, snapshot *index.Snapshot, historyOf func(*index.Snapshot) History, since string, now time.Time) (*Status, error) {
 	s := &Status{Level: Nodes}
 	if len(snapshot.Model.Nodes) == 0 {
 		s.Level = Folders
 	}
-	present := measure(ctx, snapshot, s.Level)
+	past := historyOf(snapshot)
+	present := measure(ctx, snapshot, past, s.Level)
 	s.Counts = present.Counts
 	s.Isolated = present.isolated
 	s.Undocumented = most(present.undocumented)
 	s.UndocumentedFiles = most(present.undocumentedFiles)
 	var err error
-	if s.Trend, err = present.trend(ctx, since, now); err != nil && since != "" {
+	if s.Trend, err = present.trend(ctx, historyOf, since, now); err != nil && since != "" {
 		return nil, err
 	} else if err != nil {
 		s.TrendUnknown = err.Error()
 	}
-	commits, err := snapshot.History(ctx).Recent(now)
+	commits, err := past.Recent(now)
 	if err != nil {
 		s.ActivityUnknown = err.Error()
 	}
@@ -94,17 +107,17 @@ func Of(ctx context.Context, snapshot *index.Snapshot, since string, now time.Ti
 }
 
 // OfNode describes a node without waiting for git: its activity is unknown until Prepare has run.
-func OfNode(ctx context.Context, snapshot *index.Snapshot, node *model.Node, now time.Time) Part {
+func OfNode(snapshot *index.Snapshot, past History, node *model.Node, now time.Time) Part {
 	d := divide(snapshot, Nodes)
-	commits, known := snapshot.History(ctx).LastRecent()
+	commits, known := past.LastRecent()
 	parts, _ := d.describe(d.activity(commits, known, now))
 	return parts[node.Index]
 }
 
 // Prepare reads from git what OfNode needs. While HEAD stays, it costs next to nothing.
-func Prepare(ctx context.Context, snapshot *index.Snapshot, now time.Time) {
+func Prepare(snapshot *index.Snapshot, past History, now time.Time) {
 	if len(snapshot.Model.Nodes) > 0 {
-		_, _ = snapshot.History(ctx).Recent(now) // a hover leaves out what is unknown
+		_, _ = past.Recent(now) // a hover leaves out what is unknown
 	}
 }
 
@@ -133,7 +146,7 @@ type state struct {
 	unverified []string
 }
 
-func measure(ctx context.Context, snapshot *index.Snapshot, level string) *state {
+func measure(ctx context.Context, snapshot *index.Snapshot, past History, level string) *state {
 	s := &state{division: divide(snapshot, level), isolated: []string{}}
 	s.links = s.edges()
 	s.Nodes = len(s.parts)
@@ -142,7 +155,7 @@ func measure(ctx context.Context, snapshot *index.Snapshot, level string) *state
 	mentions := resolve.ReadMentions(ctx, snapshot)
 	s.measureParts(mentions, s.measureFiles(mentions))
 	s.Docs = map[freshness.Verdict]int{freshness.OK: 0, freshness.Stale: 0, freshness.Missing: 0, freshness.Unverified: 0, freshness.Exempt: 0}
-	statuses := freshness.Check(ctx, snapshot, snapshot.History(ctx), mentions, freshness.AllDocs(snapshot))
+	statuses := freshness.Check(ctx, snapshot, past, mentions, freshness.AllDocs(snapshot))
 	s.unverified = statuses.Unknown()
 	for status := range maps.Values(statuses) {
 		s.Docs[status.Verdict]++

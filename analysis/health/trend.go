@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
 )
 
@@ -24,13 +25,14 @@ type Trend struct {
 	EdgesLost   []Edge   `json:"edges_lost"`
 }
 
-func (s *state) trend(ctx context.Context, since string, now time.Time) (*Trend, error) {
+func (s *state) trend(ctx context.Context, historyOf func(*index.Snapshot) History, since string, now time.Time) (*Trend, error) {
 	if len(s.snapshot.Sparse()) > 0 {
 		return nil, errors.New("this sparse checkout holds only a part of what a commit does")
 	}
 	var commit git.Commit
 	var err error
-	if past := s.snapshot.History(ctx); since == "" {
+	past := historyOf(s.snapshot)
+	if since == "" {
 		commit, err = past.DaysAgo(now, trendDays)
 	} else {
 		commit, err = past.Resolve(since)
@@ -38,14 +40,14 @@ func (s *state) trend(ctx context.Context, since string, now time.Time) (*Trend,
 	if err != nil {
 		return nil, err
 	}
-	snapshot, err := s.snapshot.AtCommit(ctx, string(commit.ID))
+	snapshot, err := past.AtCommit(string(commit.ID))
 	if err == nil {
 		err = snapshot.Lacking()
 	}
 	if err != nil {
 		return nil, err
 	}
-	old := measure(ctx, snapshot, s.level)
+	old := measure(ctx, snapshot, historyOf(snapshot), s.level)
 	if err := cmp.Or(snapshot.GitFailure(), snapshot.Lacking()); err != nil { // now of manifests too, without which edges would seem to have been gained
 		return nil, err
 	}

@@ -42,9 +42,14 @@ type Hit struct {
 	Snippet string `json:"snippet"`
 }
 
+// Index is a full-text index. For each query, Match returns the places in texts of those that match.
+type Index interface {
+	Match(ctx context.Context, texts []store.Text, queries []store.Query) ([][]int, error)
+}
+
 // Find lists the best results, or all if limit is 0. kinds, if not empty, holds the
 // values of Kind or Detail to keep. Any text is a valid query.
-func Find(ctx context.Context, snapshot *index.Snapshot, query string, kinds []string, limit int) (*Results, error) {
+func Find(ctx context.Context, snapshot *index.Snapshot, fullText Index, query string, kinds []string, limit int) (*Results, error) {
 	if err := checkKinds(snapshot, kinds); err != nil {
 		return nil, err
 	}
@@ -61,7 +66,7 @@ func Find(ctx context.Context, snapshot *index.Snapshot, query string, kinds []s
 	for i, w := range r.typed {
 		queries[i] = w.query()
 	}
-	matches, err := snapshot.Match(ctx, texts, queries)
+	matches, err := fullText.Match(ctx, texts, queries)
 	if err != nil {
 		return nil, fmt.Errorf("cannot search: %w", err)
 	}

@@ -44,7 +44,7 @@ func newAffected() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		impact, err := change.Of(cmd.Context(), diff, p.snapshot.History(cmd.Context()), options)
+		impact, err := change.Of(cmd.Context(), diff, p.history, options)
 		if err != nil {
 			return err
 		}

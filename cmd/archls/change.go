@@ -55,7 +55,7 @@ func (f *changeFlags) diffOf(cmd *cobra.Command, p *project, args []string, text
 		}
 		request.Patch = &patch
 	}
-	return p.snapshot.Diff(cmd.Context(), request)
+	return p.history.Diff(request)
 }
 
 // print writes a result as JSON, or else its page.

@@ -73,7 +73,7 @@ func (p *project) check(cmd *cobra.Command, args []string) (*gate.Result, error)
 		}
 		paths = append(paths, name)
 	}
-	result := gate.Run(cmd.Context(), p.snapshot, gate.Options{})
+	result := gate.Run(cmd.Context(), p.snapshot, p.history, gate.Options{})
 	if len(paths) > 0 {
 		result.Within(paths)
 	}

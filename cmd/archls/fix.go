@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/archls/archls/analysis/fixes"
+	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/index"
@@ -26,9 +27,10 @@ func (p *project) fix(cmd *cobra.Command, result *gate.Result, paths []string) (
 	for range maxFixRounds {
 		whole := result
 		if len(paths) > 0 {
-			whole = gate.Run(cmd.Context(), p.snapshot, gate.Options{})
+			whole = gate.Run(cmd.Context(), p.snapshot, p.history, gate.Options{})
 		}
-		plan = fixes.New(cmd.Context(), whole, result.Findings)
+		historyOf := func(s *index.Snapshot) freshness.History { return p.History(cmd.Context(), s) }
+		plan = fixes.New(cmd.Context(), whole, historyOf, result.Findings)
 		if p.snapshot.GitFailure() != nil { // the trial proves nothing
 			return result, nil
 		}

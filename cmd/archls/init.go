@@ -37,7 +37,7 @@ func newInit() *cobra.Command {
 		}
 		p.SetBuffer(model.RootFile, draft.YAML(), true)
 		trial := p.Snapshot()
-		result := gate.Run(cmd.Context(), trial, gate.Options{Docs: freshness.HeldDocs(trial, nil)})
+		result := gate.Run(cmd.Context(), trial, p.History(cmd.Context(), trial), gate.Options{Docs: freshness.HeldDocs(trial, nil)})
 		draft.Withhold(result)
 		if err := cmd.Context().Err(); err != nil {
 			return err

@@ -24,6 +24,7 @@ import (
 type project struct {
 	*index.Workspace
 	snapshot *index.Snapshot
+	history  *index.History
 	// here is the working directory as a path of the workspace, or "." if it is outside.
 	here     string
 	mentions func() *resolve.Mentions
@@ -88,6 +89,7 @@ func (p *project) scan(cmd *cobra.Command) error {
 	}
 	snapshot := p.Snapshot()
 	p.snapshot = snapshot
+	p.history = p.History(cmd.Context(), snapshot)
 	p.mentions = sync.OnceValue(func() *resolve.Mentions { return resolve.ReadMentions(cmd.Context(), snapshot) })
 	return nil
 }

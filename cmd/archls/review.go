@@ -40,7 +40,7 @@ func newReview() *cobra.Command {
 		return nil
 	}
 	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, args []string) error {
-		past := p.snapshot.History(cmd.Context())
+		past := p.history
 		docs, files, err := p.toReview(args)
 		if *all {
 			docs = freshness.HeldDocs(p.snapshot, past)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/index"
 )
 
 func newStatus() *cobra.Command {
@@ -20,7 +21,8 @@ func newStatus() *cobra.Command {
 	since := cmd.Flags().String("since", "", "compare with this git `ref` (default: the last commit of 30 days ago)")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, _ []string) error {
-		status, err := health.Of(cmd.Context(), p.snapshot, *since, time.Now())
+		historyOf := func(s *index.Snapshot) health.History { return p.History(cmd.Context(), s) }
+		status, err := health.Of(cmd.Context(), p.snapshot, historyOf, *since, time.Now())
 		if err != nil {
 			return err
 		}

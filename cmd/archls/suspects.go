@@ -37,18 +37,18 @@ func newSuspects() *cobra.Command {
 		case *trace != "" && (flags.base+flags.diff != "" || len(args) > 0):
 			err = errors.New("--trace takes the place of a fix, so it goes without files, --base and --diff")
 		case *trace != "":
-			result, err = suspectsOfTrace(cmd, p.snapshot, *trace, flags.head, options)
+			result, err = suspectsOfTrace(cmd, p, *trace, flags.head, options)
 		default:
 			var diff *index.Diff
 			if diff, err = flags.diffOf(cmd, p, args, true); err == nil {
-				result, err = suspects.OfFix(cmd.Context(), diff, p.snapshot.History(cmd.Context()), options)
+				result, err = suspects.OfFix(cmd.Context(), diff, p.history, options)
 			}
 		}
 		if err == nil && *bisect != "" {
 			// The clone is to be removed however the run is ended.
 			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
 			defer stop()
-			err = result.Confirm(p.snapshot.History(ctx), *bisect, cmd.ErrOrStderr())
+			err = result.Confirm(p.History(ctx, p.snapshot), *bisect, cmd.ErrOrStderr())
 		}
 		if err != nil {
 			return err
@@ -58,13 +58,14 @@ func newSuspects() *cobra.Command {
 	return cmd
 }
 
-func suspectsOfTrace(cmd *cobra.Command, snapshot *index.Snapshot, file, head string, options suspects.Options) (*suspects.Result, error) {
+func suspectsOfTrace(cmd *cobra.Command, p *project, file, head string, options suspects.Options) (*suspects.Result, error) {
+	snapshot := p.snapshot
 	trace, err := index.ReadInput(file, cmd.InOrStdin())
 	if err == nil && head != "" {
-		snapshot, err = snapshot.TextsAt(cmd.Context(), head)
+		snapshot, err = p.history.TextsAt(head)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return suspects.OfTrace(cmd.Context(), snapshot, snapshot.History(cmd.Context()), trace, options)
+	return suspects.OfTrace(cmd.Context(), snapshot, p.History(cmd.Context(), snapshot), trace, options)
 }

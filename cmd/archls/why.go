@@ -36,7 +36,7 @@ func newWhy() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		why := briefing.Why(cmd.Context(), impact.Of(p.snapshot, p.mentions, target, filter), p.mentions(), int(*depth), int(*limit))
+		why := briefing.Why(cmd.Context(), impact.Of(p.snapshot, p.mentions, target, filter), p.mentions(), p.history, int(*depth), int(*limit))
 		if *asJSON {
 			return writeJSON(cmd.OutOrStdout(), why)
 		}

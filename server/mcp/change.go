@@ -21,7 +21,7 @@ type changeArguments struct {
 	window
 }
 
-func (c *call) diff(ctx context.Context, a changeArguments, textsOnly bool) (*index.Diff, error) {
+func (c *call) diff(a changeArguments, textsOnly bool) (*index.Diff, error) {
 	request := index.DiffRequest{Base: a.Base, Head: a.Head, TextsOnly: textsOnly}
 	if a.Diff != "" {
 		request.Patch = &a.Diff
@@ -36,7 +36,7 @@ func (c *call) diff(ctx context.Context, a changeArguments, textsOnly bool) (*in
 		}
 		request.Paths = append(request.Paths, name)
 	}
-	return c.snapshot.Diff(ctx, request)
+	return c.history.Diff(request)
 }
 
 type affectedArguments struct {
@@ -69,11 +69,11 @@ func (c *call) impact(ctx context.Context, a affectedArguments, options change.O
 			return nil, fmt.Errorf("cannot read %s: %w", file, err)
 		}
 	}
-	diff, err := c.diff(ctx, a.changeArguments, false)
+	diff, err := c.diff(a.changeArguments, false)
 	if err != nil {
 		return nil, err
 	}
-	return change.Of(ctx, diff, c.snapshot.History(ctx), options)
+	return change.Of(ctx, diff, c.history, options)
 }
 
 type suspectsArguments struct {
@@ -87,17 +87,17 @@ func (c *call) suspects(ctx context.Context, a suspectsArguments) (_ *suspects.R
 	failed := c.snapshot
 	switch {
 	case a.Trace == "":
-		diff, err := c.diff(ctx, a.changeArguments, true)
+		diff, err := c.diff(a.changeArguments, true)
 		if err != nil {
 			return nil, err
 		}
-		return suspects.OfFix(ctx, diff, c.snapshot.History(ctx), options)
+		return suspects.OfFix(ctx, diff, c.history, options)
 	case a.Base+a.Diff != "" || len(a.Paths) > 0:
 		return nil, errors.New("`trace` takes the place of a fix, so it goes without `paths`, `base` and `diff`")
 	case a.Head != "":
-		if failed, err = c.snapshot.TextsAt(ctx, a.Head); err != nil {
+		if failed, err = c.history.TextsAt(a.Head); err != nil {
 			return nil, err
 		}
 	}
-	return suspects.OfTrace(ctx, failed, failed.History(ctx), a.Trace, options)
+	return suspects.OfTrace(ctx, failed, c.workspace.History(ctx, failed), a.Trace, options)
 }

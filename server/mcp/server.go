@@ -88,6 +88,7 @@ func boundErrors(next sdk.MethodHandler) sdk.MethodHandler {
 type call struct {
 	workspace *index.Workspace
 	snapshot  *index.Snapshot
+	history   *index.History
 	// note says what the analysis itself left out.
 	note string
 }
@@ -112,6 +113,7 @@ func addTool[Arguments interface{ bounds() window }, Answer any](s *server, name
 		}
 		defer s.workspace.Flush()
 		c := &call{workspace: s.workspace, snapshot: s.workspace.Snapshot()}
+		c.history = s.workspace.History(ctx, c.snapshot)
 		whole, err := answer(c, ctx, arguments)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, nil, err

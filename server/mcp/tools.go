@@ -17,6 +17,7 @@ import (
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/analysis/search"
+	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 )
 
@@ -48,7 +49,7 @@ func (c *call) context(ctx context.Context, a targetArguments) (*briefing.Briefi
 	if err != nil {
 		return nil, err
 	}
-	return briefing.Of(ctx, c.snapshot, target)
+	return briefing.Of(ctx, c.snapshot, c.history, target)
 }
 
 type whyArguments struct {
@@ -68,7 +69,7 @@ func (c *call) why(ctx context.Context, a whyArguments) (*impact.Why, error) {
 	most := int(min(cmp.Or(a.MaxNodes, 50), math.MaxInt32))
 	mentions := resolve.ReadMentions(ctx, c.snapshot)
 	radius := impact.Of(c.snapshot, func() *resolve.Mentions { return mentions }, target, impact.Filter{Kinds: a.Edges, Declared: a.Declared})
-	why := briefing.Why(ctx, radius, mentions, depth, most)
+	why := briefing.Why(ctx, radius, mentions, c.history, depth, most)
 	if why.Truncated {
 		c.note = fmt.Sprintf("The trees stop at `depth` %d or at `max_nodes` %d; raise these for more. `reach` counts all dependents.", depth, most)
 	}
@@ -99,7 +100,7 @@ func (c *call) check(ctx context.Context, a checkArguments) (*checked, error) {
 			return nil, err
 		}
 	}
-	result := gate.Run(ctx, c.snapshot, gate.Options{})
+	result := gate.Run(ctx, c.snapshot, c.history, gate.Options{})
 	if len(paths) > 0 {
 		result.Within(paths)
 	}
@@ -121,7 +122,7 @@ func (c *call) search(ctx context.Context, a searchArguments) (*search.Results, 
 	if strings.TrimSpace(a.Query) == "" {
 		return nil, errors.New("`query` is empty; give the words to look for")
 	}
-	return search.Find(ctx, c.snapshot, a.Query, a.Kinds, 0)
+	return search.Find(ctx, c.snapshot, c.workspace, a.Query, a.Kinds, 0)
 }
 
 type statusArguments struct {
@@ -130,5 +131,6 @@ type statusArguments struct {
 }
 
 func (c *call) status(ctx context.Context, a statusArguments) (*health.Status, error) {
-	return health.Of(ctx, c.snapshot, a.Since, time.Now())
+	historyOf := func(s *index.Snapshot) health.History { return c.workspace.History(ctx, s) }
+	return health.Of(ctx, c.snapshot, historyOf, a.Since, time.Now())
 }
