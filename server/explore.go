@@ -10,6 +10,7 @@ import (
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/navigate"
 	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/report/hover"
 	"github.com/archls/archls/analysis/resolve"
 )
 
@@ -64,7 +65,7 @@ type item struct {
 }
 
 func (v *view) item(t resolve.Target) item {
-	it := item{ID: t.ID(), Target: t.Query(), Label: report.ShortName(v.Snapshot, t), Kind: t.KindName(), Location: v.location(navigate.Home(v.Snapshot, t))}
+	it := item{ID: t.ID(), Target: t.Query(), Label: hover.ShortName(v.Snapshot, t), Kind: t.KindName(), Location: v.location(navigate.Home(v.Snapshot, t))}
 	if status := v.pinned.diagnostics.statuses()[t.Path]; status != nil {
 		it.Verdict, it.Reason = status.Verdict, status.Reason
 	}

@@ -6,7 +6,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/analysis/change"
-	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/report/page"
 )
 
 // myImpact is the answer of archls.impact: the command line's JSON, and its renderings.
@@ -34,7 +34,7 @@ func (v *view) impact(a argument) (*myImpact, error) {
 	if err != nil {
 		return nil, err
 	}
-	local, err := report.Local(found, diff, since, func(file string, line int) string { return fmt.Sprint(v.uri(file), "#L", max(line, 1)) })
+	local, err := page.Local(found, diff, since, func(file string, line int) string { return fmt.Sprint(v.uri(file), "#L", max(line, 1)) })
 	answer := &myImpact{found, since, local.Text, local.HTML, []place{}}
 	for _, stop := range local.Stops {
 		at := protocol.Position{Line: uint32(max(stop.Line-1, 0))}

@@ -5,7 +5,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/analysis/navigate"
-	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/report/hover"
 )
 
 // showDependents is the command of a lens. Each client implements it, with the
@@ -18,7 +18,7 @@ func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) 
 	if v == nil || !v.settings.CodeLens || (v.inSource() && !v.settings.Source.CodeLens) {
 		return lenses, nil
 	}
-	hover := v.hover()
+	texts := v.hover()
 	occurrences := navigate.Lenses(v.Snapshot, v.path)
 	for _, occurrence := range occurrences {
 		if err := v.ctx.Err(); err != nil {
@@ -27,7 +27,7 @@ func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) 
 		radius := v.radius(occurrence.Targets[0])
 		at := v.mapper(v.path).rangeOf(occurrence.Span)
 		foreignDependents, elsewhere := v.foreignDependents(radius.Target)
-		title := hover.Lens(radius) + report.LensAcross(foreignDependents)
+		title := texts.Lens(radius) + hover.LensAcross(foreignDependents)
 		if len(occurrences) > 1 && occurrences[0].Span == occurrence.Span && occurrences[1].Span == occurrence.Span { // a doc of several nodes
 			title = occurrence.Targets[0].ID() + ": " + title
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/navigate"
-	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/report/hover"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/model"
@@ -139,19 +139,19 @@ func (v *view) radius(t resolve.Target) *impact.Radius {
 	return impact.Of(v.Snapshot, func() *resolve.Mentions { return v.pinned.diagnostics.mentionsOf(v) }, t, impact.Filter{})
 }
 
-func (v *view) hover() report.Hover {
-	hover := report.Hover{Snapshot: v.Snapshot, Docs: v.pinned.diagnostics.statuses(), Markdown: v.session.client.showsMarkdown()}
+func (v *view) hover() hover.Hover {
+	h := hover.Hover{Snapshot: v.Snapshot, Docs: v.pinned.diagnostics.statuses(), Markdown: v.session.client.showsMarkdown()}
 	if v.Complete() {
-		hover.Mentions = v.mentions()
-		hover.Health = func(node *model.Node) health.Part { return health.OfNode(v.Snapshot, v.history(), node, time.Now()) }
-		hover.Company = func(t resolve.Target) change.OwnersAndCoChanges {
+		h.Mentions = v.mentions()
+		h.Health = func(node *model.Node) health.Part { return health.OfNode(v.Snapshot, v.history(), node, time.Now()) }
+		h.Company = func(t resolve.Target) change.OwnersAndCoChanges {
 			return change.OwnersAndCoChangesOf(v.Snapshot, v.history(), t)
 		}
 	}
 	if v.settings.HoverLinks {
-		hover.Link = func(t resolve.Target) string {
+		h.Link = func(t resolve.Target) string {
 			return strings.NewReplacer("(", "%28", ")", "%29").Replace(v.address(navigate.Home(v.Snapshot, t)))
 		}
 	}
-	return hover
+	return h
 }

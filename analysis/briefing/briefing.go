@@ -12,10 +12,10 @@ import (
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/analysis/impact"
-	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/analysis/rules"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 )
@@ -57,8 +57,8 @@ type Rule struct {
 	Path        string `json:"path"`
 	Line        int    `json:"line"`
 	// Violations lists those that concern the target. HiddenByBaseline counts more.
-	Violations       []report.Finding `json:"violations"`
-	HiddenByBaseline int              `json:"hidden_by_baseline,omitempty"`
+	Violations       []finding.Located `json:"violations"`
+	HiddenByBaseline int               `json:"hidden_by_baseline,omitempty"`
 }
 
 // Neighbour is a target at the other end of an edge.
@@ -148,7 +148,7 @@ func (b *Briefing) judge(ctx context.Context, mentions *resolve.Mentions, past H
 		if violations := scope.Violations(rule, result.Findings); len(violations) > 0 || scope.Applies(rule) {
 			b.Rules = append(b.Rules, Rule{
 				rule.Name.Value, rule.Description, demands(rule), rule.Severity.String(), rule.Name.Path, lineOf(snapshot, rule.Name.Place),
-				report.Locate(snapshot, violations), len(scope.Violations(rule, result.Accepted)),
+				finding.Locate(snapshot.Text, violations), len(scope.Violations(rule, result.Accepted)),
 			})
 		}
 	}
@@ -206,10 +206,10 @@ func demands(rule *model.Rule) string {
 		return fmt.Sprintf("a file of %s with %d symbols or more belongs to a feature", &rule.From, rule.MinSymbols)
 	}
 	if rule.MaxSymbols >= 0 {
-		parts = append(parts, "at most "+report.Count(rule.MaxSymbols, "symbol"))
+		parts = append(parts, "at most "+text.Count(rule.MaxSymbols, "symbol"))
 	}
 	if rule.MaxFiles >= 0 {
-		parts = append(parts, "at most "+report.Count(rule.MaxFiles, "file"))
+		parts = append(parts, "at most "+text.Count(rule.MaxFiles, "file"))
 	}
 	if rule.MinDocCoverage > 0 {
 		parts = append(parts, fmt.Sprintf("%.0f%% of its docs up to date", 100*rule.MinDocCoverage))

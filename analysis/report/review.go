@@ -8,7 +8,9 @@ import (
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/text"
 )
 
 // Story says who made a change and when, if history knows.
@@ -25,7 +27,7 @@ func Story(change freshness.Explained) string {
 // Review says, in plain lines, what a review would vouch for.
 func Review(snapshot *index.Snapshot, proposal freshness.Proposal) string {
 	var out strings.Builder
-	line := func(format string, args ...any) { out.WriteString(Plain(fmt.Sprintf(format, args...)) + "\n") }
+	line := func(format string, args ...any) { out.WriteString(text.Plain(fmt.Sprintf(format, args...)) + "\n") }
 	if len(proposal.Changes)+len(proposal.Cleared) == 0 {
 		line("%s: no change to the code is known", proposal.Doc)
 	} else {
@@ -50,14 +52,76 @@ func Review(snapshot *index.Snapshot, proposal freshness.Proposal) string {
 			line("    %s", story)
 		}
 	}
-	for _, f := range Locate(snapshot, proposal.Cleared) {
+	for _, f := range finding.Locate(snapshot.Text, proposal.Cleared) {
 		line("  line %d: %s", f.Position.Line, f.Message)
 	}
-	for _, f := range Locate(snapshot, proposal.Remaining) {
+	for _, f := range finding.Locate(snapshot.Text, proposal.Remaining) {
 		line("  line %d: %s (a review does not clear this)", f.Position.Line, f.Message)
 	}
 	if proposal.Unknown != nil {
 		line("  what else changed is unknown: %v", proposal.Unknown)
+	}
+	return out.String()
+}
+
+// ReviewSides returns the changed declarations as they were and as they are, for a diff editor.
+func ReviewSides(proposal freshness.Proposal) (before, after string) {
+	var sides [2]strings.Builder
+	for _, change := range proposal.Changes {
+		comment := "//"
+		if strings.Contains(change.Place.Path, ".py") {
+			comment = "#"
+		}
+		for i, code := range []string{change.Old, change.New} {
+			fmt.Fprintf(&sides[i], "%s %s: %s\n", comment, text.Plain(change.Place.Path), text.Plain(strings.ReplaceAll(change.String(), "`", "")))
+			if story := Story(change); story != "" {
+				fmt.Fprintf(&sides[i], "%s %s\n", comment, text.Plain(story))
+			}
+			if code != "" {
+				fmt.Fprintln(&sides[i], strings.ReplaceAll(code, "\r\n", "\n"))
+			}
+			fmt.Fprintln(&sides[i])
+		}
+	}
+	return sides[0].String(), sides[1].String()
+}
+
+// ItemReview says, in plain lines, what a review of an item vouches for.
+func ItemReview(p requirements.Proposal) string {
+	var out strings.Builder
+	line := func(format string, args ...any) { out.WriteString(text.Plain(fmt.Sprintf(format, args...)) + "\n") }
+	switch {
+	case len(p.Edits) == 0:
+		line("%s: nothing to record", p.UID)
+	case p.Reset:
+		line("%s: its review and those of its links are forgotten", p.UID)
+	default:
+		line("%s:", p.UID)
+	}
+	for _, change := range p.Changes {
+		who, since := "it", "it was reviewed"
+		if change.UID != p.UID {
+			who, since = "its parent "+change.UID, "the link was verified"
+		}
+		switch {
+		case change.Known:
+			line("  %s changed since %s:", who, since)
+		case change.First:
+			line("  %s reads:", who)
+		default:
+			line("  %s changed since %s, from a version that was never committed, and now reads:", who, since)
+		}
+		for _, field := range change.Fields {
+			for i, side := range []string{field.Before, field.After} {
+				mark := " "
+				if change.Known {
+					mark = "-+"[i : i+1]
+				}
+				for words := range strings.Lines(side) {
+					line("    %s %s: %s", mark, field.Name, strings.TrimRight(words, "\r\n"))
+				}
+			}
+		}
 	}
 	return out.String()
 }
@@ -82,11 +146,11 @@ func Recorded(docs int, items []requirements.Proposal, dryRun bool) (words strin
 		return "Recorded nothing: this was a dry run.\n"
 	}
 	if docs > 0 {
-		words = fmt.Sprintf("Recorded %s under .archls/reviews/.\n", Count(docs, "review"))
+		words = fmt.Sprintf("Recorded %s under .archls/reviews/.\n", text.Count(docs, "review"))
 	}
 	if docs == 0 || len(items) > 0 {
 		changed := slices.DeleteFunc(slices.Clone(items), func(p requirements.Proposal) bool { return len(p.Edits) == 0 })
-		words += fmt.Sprintf("Updated %s.\n", Count(len(changed), "item"))
+		words += fmt.Sprintf("Updated %s.\n", text.Count(len(changed), "item"))
 	}
 	return words
 }
@@ -99,10 +163,10 @@ type Reviews struct {
 
 // DocReview is what the review of one doc vouches for.
 type DocReview struct {
-	Doc       string         `json:"doc"`
-	Changes   []ReviewChange `json:"changes"`
-	Cleared   []Finding      `json:"cleared"`
-	Remaining []Finding      `json:"remaining"`
+	Doc       string            `json:"doc"`
+	Changes   []ReviewChange    `json:"changes"`
+	Cleared   []finding.Located `json:"cleared"`
+	Remaining []finding.Located `json:"remaining"`
 	// Unknown says why the changes may not be all.
 	Unknown string `json:"unknown,omitempty"`
 }
@@ -122,7 +186,7 @@ type ReviewChange struct {
 func NewReviews(snapshot *index.Snapshot, proposals []freshness.Proposal, items []requirements.Proposal) Reviews {
 	all := Reviews{Reviews: []DocReview{}, Items: items}
 	for _, p := range proposals {
-		doc := DocReview{Doc: p.Doc, Changes: []ReviewChange{}, Cleared: Locate(snapshot, p.Cleared), Remaining: Locate(snapshot, p.Remaining)}
+		doc := DocReview{Doc: p.Doc, Changes: []ReviewChange{}, Cleared: finding.Locate(snapshot.Text, p.Cleared), Remaining: finding.Locate(snapshot.Text, p.Remaining)}
 		if p.Unknown != nil {
 			doc.Unknown = p.Unknown.Error()
 		}

@@ -86,7 +86,7 @@ func (c Check) SARIF(version, prefix string) SARIF {
 	for _, code := range codes {
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{code, sarifMessage{finding.Code(code).Meaning()}})
 	}
-	location := func(id int, p Position) sarifLocation {
+	location := func(id int, p finding.Position) sarifLocation {
 		l := sarifLocation{ID: id}
 		l.PhysicalLocation.ArtifactLocation.URI = (&url.URL{Path: prefix + p.Path}).String()
 		l.PhysicalLocation.Region = sarifRegion{p.Line, p.Column, p.EndLine, p.EndColumn}

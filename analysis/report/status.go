@@ -10,16 +10,18 @@ import (
 
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/health"
+	"github.com/archls/archls/analysis/report/style"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/text"
 )
 
 // Status renders a project's health for a terminal. Long lists are cut; the JSON has them whole.
 func Status(s *health.Status) string {
 	noun := strings.TrimSuffix(s.Level, "s")
 	out := &statusText{}
-	fmt.Fprintf(out, "%s, %s · %s, %s\n", bold.Render(Count(s.Nodes, noun)), Count(s.Edges, "edge"), Count(s.Files, "source file"), Count(s.FileEdges, "edge"))
-	fmt.Fprintf(out, "Documented: %d of %s (%.0f%%), %d of %s\n", s.DocumentedNodes, Count(s.Nodes, noun), s.DocCoverage, s.DocumentedFiles, Count(s.Files, "file"))
+	fmt.Fprintf(out, "%s, %s · %s, %s\n", style.Bold.Render(text.Count(s.Nodes, noun)), text.Count(s.Edges, "edge"), text.Count(s.Files, "source file"), text.Count(s.FileEdges, "edge"))
+	fmt.Fprintf(out, "Documented: %d of %s (%.0f%%), %d of %s\n", s.DocumentedNodes, text.Count(s.Nodes, noun), s.DocCoverage, s.DocumentedFiles, text.Count(s.Files, "file"))
 	var verdicts []string
 	for _, verdict := range []freshness.Verdict{freshness.OK, freshness.Stale, freshness.Missing, freshness.Unverified, freshness.Exempt} {
 		if s.Docs[verdict] > 0 {
@@ -30,13 +32,13 @@ func Status(s *health.Status) string {
 	out.WriteString(Unknown(s.Unknown))
 	out.names("Isolated", s.Isolated)
 	if s.UnparsedFiles+s.UnresolvedImports > 0 {
-		fmt.Fprintln(out, yellow.Render(fmt.Sprintf("Edges may be missing: %s not parsed, %s unresolved", Count(s.UnparsedFiles, "file"), Count(s.UnresolvedImports, "import"))))
+		fmt.Fprintln(out, style.Yellow.Render(fmt.Sprintf("Edges may be missing: %s not parsed, %s unresolved", text.Count(s.UnparsedFiles, "file"), text.Count(s.UnresolvedImports, "import"))))
 	}
 	out.ranked("Undocumented "+s.Level, s.Undocumented)
 	out.ranked("Undocumented files", s.UndocumentedFiles)
 	out.parts(s)
 	if s.Trend == nil {
-		fmt.Fprintf(out, "\n%s unknown: %s\n", bold.Render("Trend"), Plain(s.TrendUnknown))
+		fmt.Fprintf(out, "\n%s unknown: %s\n", style.Bold.Render("Trend"), text.Plain(s.TrendUnknown))
 	} else {
 		out.trend(s)
 	}
@@ -51,7 +53,7 @@ func (out *statusText) names(title string, names []string) {
 		names = append(names[:most:most], fmt.Sprint("+", len(names)-most))
 	}
 	if len(names) > 0 {
-		fmt.Fprintf(out, "%s: %s\n", title, Plain(strings.Join(names, ", ")))
+		fmt.Fprintf(out, "%s: %s\n", title, text.Plain(strings.Join(names, ", ")))
 	}
 }
 
@@ -60,7 +62,7 @@ func (out *statusText) table(rows [][]string, most int) {
 	shown, widths := rows[:min(len(rows), most)], map[int]int{}
 	for _, row := range shown {
 		for i, cell := range row {
-			row[i] = Plain(cell)
+			row[i] = text.Plain(cell)
 			widths[i] = max(widths[i], lipgloss.Width(row[i]))
 		}
 	}
@@ -74,34 +76,19 @@ func (out *statusText) table(rows [][]string, most int) {
 		fmt.Fprintln(out, strings.TrimRight(line, " "))
 	}
 	if len(rows) > most {
-		fmt.Fprintln(out, " ", faint.Render(fmt.Sprintf("+%d more in --json", len(rows)-most)))
+		fmt.Fprintln(out, " ", style.Faint.Render(fmt.Sprintf("+%d more in --json", len(rows)-most)))
 	}
 }
 
 func (out *statusText) ranked(title string, all []health.Ranked) {
 	var rows [][]string
 	for _, r := range all[:min(len(all), 5)] {
-		rows = append(rows, []string{r.RefID, Count(r.Dependents, "dependent")})
+		rows = append(rows, []string{r.RefID, text.Count(r.Dependents, "dependent")})
 	}
 	if len(rows) > 0 {
-		fmt.Fprintf(out, "\n%s\n", bold.Render(title+" with most dependents"))
+		fmt.Fprintf(out, "\n%s\n", style.Bold.Render(title+" with most dependents"))
 		out.table(rows, len(rows))
 	}
-}
-
-func commits(a *health.Activity) string {
-	if a.Commits30 > 0 {
-		return Count(a.Commits30, "commit") + " in 30 days"
-	}
-	return Count(a.Commits90, "commit") + " in 90 days"
-}
-
-func contributors(a *health.Activity) string {
-	names := make([]string, len(a.Contributors))
-	for i, c := range a.Contributors {
-		names[i] = c.Name
-	}
-	return strings.Join(names, ", ")
 }
 
 func (out *statusText) parts(s *health.Status) {
@@ -115,10 +102,10 @@ func (out *statusText) parts(s *health.Status) {
 	var rows [][]string
 	levels, untested := map[health.Level]int{}, []string{}
 	for _, p := range parts {
-		row := []string{p.RefID, string(p.Activity.Level), Count(p.Tests.Files, "test file")}
+		row := []string{p.RefID, string(p.Activity.Level), text.Count(p.Tests.Files, "test file")}
 		levels[p.Activity.Level]++
 		if p.Activity.Commits90 > 0 {
-			row = append(row, commits(p.Activity), "last "+p.Activity.LastCommit, contributors(p.Activity))
+			row = append(row, p.Activity.Pace(), "last "+p.Activity.LastCommit, p.Activity.Names())
 		}
 		rows = append(rows, row)
 		if p.Tests.Files == 0 {
@@ -127,20 +114,20 @@ func (out *statusText) parts(s *health.Status) {
 	}
 	summary := fmt.Sprintf("%d hot, %d warm, %d cold, %d dormant", levels[health.Hot], levels[health.Warm], levels[health.Cold], levels[health.Dormant])
 	if s.ActivityUnknown != "" {
-		summary = "unknown: " + Plain(s.ActivityUnknown)
+		summary = "unknown: " + text.Plain(s.ActivityUnknown)
 	}
-	fmt.Fprintf(out, "\n%s %s\n", bold.Render("Activity"), summary)
+	fmt.Fprintf(out, "\n%s %s\n", style.Bold.Render("Activity"), summary)
 	out.table(rows, 15)
 	if s.UnplacedTests == 0 { // else any of them may have one
 		out.names("No test file of their own", untested)
 	} else {
-		fmt.Fprintf(out, "%s not placed; a node can claim tests with `tests:`\n", Count(s.UnplacedTests, "test file"))
+		fmt.Fprintf(out, "%s not placed; a node can claim tests with `tests:`\n", text.Count(s.UnplacedTests, "test file"))
 	}
 }
 
 func (out *statusText) trend(s *health.Status) {
 	t := s.Trend
-	fmt.Fprintf(out, "\n%s since %s (%s)\n", bold.Render("Trend"), git.ID(t.Commit).Short(), t.Date)
+	fmt.Fprintf(out, "\n%s since %s (%s)\n", style.Bold.Render("Trend"), git.ID(t.Commit).Short(), t.Date)
 	var rows [][]string
 	figure := func(name string, before, now float64, unit string) {
 		if before != now {

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/lipgloss/tree"
 
 	"github.com/archls/archls/analysis/impact"
+	"github.com/archls/archls/analysis/report/style"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/text"
 )
@@ -17,58 +18,58 @@ import (
 // WhyTree renders a blast radius for a terminal. The sum comes last, where the eye is.
 func WhyTree(why impact.Why) string {
 	var out strings.Builder
-	fmt.Fprintln(&out, bold.Render(Plain(why.Node.RefID)), faint.Render(Plain(why.Node.Kind)))
+	fmt.Fprintln(&out, style.Bold.Render(text.Plain(why.Node.RefID)), style.Faint.Render(text.Plain(why.Node.Kind)))
 	if why.Node.Summary != "" {
-		fmt.Fprintln(&out, Plain(text.OneLine(why.Node.Summary)))
+		fmt.Fprintln(&out, text.Plain(text.OneLine(why.Node.Summary)))
 	}
 	for _, side := range []struct {
 		title    string
 		style    lipgloss.Style
 		branches []*impact.Branch
-	}{{"Depends on", cyan, why.Upstream}, {"Used by", green, why.Downstream}} {
+	}{{"Depends on", style.Cyan, why.Upstream}, {"Used by", style.Green, why.Downstream}} {
 		if len(side.branches) > 0 {
 			top := tree.Root(side.style.Bold(true).Render(side.title)).EnumeratorStyle(side.style.PaddingRight(1))
 			fmt.Fprintf(&out, "\n%s\n", grow(top, side.branches))
 		}
 	}
-	fmt.Fprintf(&out, "\n%s", bold.Render(Count(why.Reach.Direct, "direct dependent")))
+	fmt.Fprintf(&out, "\n%s", style.Bold.Render(text.Count(why.Reach.Direct, "direct dependent")))
 	var kinds []string
 	for _, kind := range slices.Sorted(maps.Keys(why.Reach.ByKind)) {
-		kinds = append(kinds, fmt.Sprintf("%d %s", why.Reach.ByKind[kind], Plain(kind)))
+		kinds = append(kinds, fmt.Sprintf("%d %s", why.Reach.ByKind[kind], text.Plain(kind)))
 	}
 	if len(kinds) > 1 {
 		fmt.Fprintf(&out, " (%s)", strings.Join(kinds, ", "))
 	}
-	fmt.Fprintf(&out, " · %d transitive · %s\n", why.Reach.Transitive, Count(why.Reach.Tests, "test"))
+	fmt.Fprintf(&out, " · %d transitive · %s\n", why.Reach.Transitive, text.Count(why.Reach.Tests, "test"))
 	if len(why.Downstream) > 0 && why.Downstream[0].EdgeKind != index.TracesTo && why.Downstream[0].EdgeKind != index.Verifies {
 		fmt.Fprintf(&out, "%.0f%% of the dependents listed are documented", why.Impact.DocCoverage)
 		if why.Impact.StaleCount > 0 {
-			fmt.Fprint(&out, ", ", yellow.Render(fmt.Sprintf("%d stale", why.Impact.StaleCount)))
+			fmt.Fprint(&out, ", ", style.Yellow.Render(fmt.Sprintf("%d stale", why.Impact.StaleCount)))
 		}
 		fmt.Fprintln(&out)
 	}
 	if why.Truncated {
-		fmt.Fprintln(&out, faint.Render("The tree is cut; raise --depth or --max-nodes to see more."))
+		fmt.Fprintln(&out, style.Faint.Render("The tree is cut; raise --depth or --max-nodes to see more."))
 	}
 	if len(why.NoParser) > 0 {
-		fmt.Fprintln(&out, yellow.Render("No parser for "+strings.Join(why.NoParser, ", ")+": dependents in that language are unknown."))
+		fmt.Fprintln(&out, style.Yellow.Render("No parser for "+strings.Join(why.NoParser, ", ")+": dependents in that language are unknown."))
 	}
 	if why.UnresolvedImports > 0 {
-		fmt.Fprintln(&out, yellow.Render(Count(why.UnresolvedImports, "import")+" unresolved in the workspace; `archls graph` lists them."))
+		fmt.Fprintln(&out, style.Yellow.Render(text.Count(why.UnresolvedImports, "import")+" unresolved in the workspace; `archls graph` lists them."))
 	}
 	return out.String() + Unknown(why.Unknown)
 }
 
 func grow(parent *tree.Tree, branches []*impact.Branch) *tree.Tree {
 	for _, branch := range branches {
-		label := Plain(branch.RefID)
+		label := text.Plain(branch.RefID)
 		if branch.EdgeKind != "value" && branch.EdgeKind != "" {
-			label += " " + faint.Render("("+Plain(branch.EdgeKind)+")")
+			label += " " + style.Faint.Render("("+text.Plain(branch.EdgeKind)+")")
 		}
-		if summary := []rune(Plain(text.OneLine(branch.Summary))); len(summary) > 60 {
-			label += "  " + faint.Render(string(summary[:59])+"…")
+		if summary := []rune(text.Plain(text.OneLine(branch.Summary))); len(summary) > 60 {
+			label += "  " + style.Faint.Render(string(summary[:59])+"…")
 		} else if len(summary) > 0 {
-			label += "  " + faint.Render(string(summary))
+			label += "  " + style.Faint.Render(string(summary))
 		}
 		parent.Child(grow(tree.Root(label), branch.Children))
 	}

@@ -7,9 +7,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/archls/archls/analysis/change"
-	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/report/page"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/input/coverage"
+	"github.com/archls/archls/index/text"
 )
 
 func newAffected() *cobra.Command {
@@ -50,12 +51,12 @@ func newAffected() *cobra.Command {
 		}
 		if *onlyTests && !flags.asJSON {
 			for _, test := range impact.Tests {
-				fmt.Fprintln(cmd.OutOrStdout(), report.Plain(test))
+				fmt.Fprintln(cmd.OutOrStdout(), text.Plain(test))
 			}
 			for _, note := range impact.Unknown {
-				fmt.Fprintln(cmd.ErrOrStderr(), report.Plain(note))
+				fmt.Fprintln(cmd.ErrOrStderr(), text.Plain(note))
 			}
-		} else if err := flags.print(cmd, func(out io.Writer) error { return writeJSON(out, impact) }, report.ChangePage(impact)); err != nil {
+		} else if err := flags.print(cmd, func(out io.Writer) error { return writeJSON(out, impact) }, page.OfChange(impact)); err != nil {
 			return err
 		}
 		if len(impact.Change.Files) > 0 && impact.Risk.Reaches(failOn.value) {

@@ -10,8 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/report/page"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/text"
 )
 
 // changeFlags is what the commands about a change share: how it is given, and how the answer is printed.
@@ -59,7 +60,7 @@ func (f *changeFlags) diffOf(cmd *cobra.Command, p *project, args []string, text
 }
 
 // print writes a result as JSON, or else its page.
-func (f *changeFlags) print(cmd *cobra.Command, asJSON func(io.Writer) error, page report.Page) (err error) {
+func (f *changeFlags) print(cmd *cobra.Command, asJSON func(io.Writer) error, answer page.Page) (err error) {
 	format := f.format.value
 	if byName := map[string]string{".txt": "text", ".json": "json", ".md": "markdown", ".html": "html", ".htm": "html"}[strings.ToLower(filepath.Ext(f.out))]; f.asJSON {
 		format = "json"
@@ -73,19 +74,19 @@ func (f *changeFlags) print(cmd *cobra.Command, asJSON func(io.Writer) error, pa
 	case "json":
 		err = asJSON(&out)
 	case "markdown":
-		out.WriteString(page.Markdown(int(f.limit)))
+		out.WriteString(answer.Markdown(int(f.limit)))
 	case "html":
 		var html string
-		html, err = page.HTML()
+		html, err = answer.HTML()
 		out.WriteString(html)
 	default:
-		out.WriteString(page.Text(int(f.limit)))
+		out.WriteString(answer.Text(int(f.limit)))
 	}
 	if err == nil && f.out == "" {
 		_, err = out.WriteTo(cmd.OutOrStdout())
 	} else if err == nil {
 		if err = index.WriteOutput(f.out, out.Bytes()); err == nil {
-			fmt.Fprintln(cmd.ErrOrStderr(), "Wrote", report.Plain(f.out))
+			fmt.Fprintln(cmd.ErrOrStderr(), "Wrote", text.Plain(f.out))
 		}
 	}
 	return err

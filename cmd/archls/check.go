@@ -13,6 +13,7 @@ import (
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/state/accepted"
+	"github.com/archls/archls/index/text"
 )
 
 func newCheck() *cobra.Command {
@@ -96,9 +97,9 @@ func (p *project) writeBaseline(cmd *cobra.Command, result *gate.Result) (*gate.
 	if err != nil {
 		return nil, err
 	}
-	fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s with %s; commit it.\n", accepted.Path, report.Count(len(findings), "finding"))
+	fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s with %s; commit it.\n", accepted.Path, text.Count(len(findings), "finding"))
 	if kept := unjudged.Beyond(findings); kept > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "It keeps %s that this run could not judge.\n", report.Count(kept, "earlier finding"))
+		fmt.Fprintf(cmd.ErrOrStderr(), "It keeps %s that this run could not judge.\n", text.Count(kept, "earlier finding"))
 	}
 	result.Findings, result.Accepted = nil, findings
 	return result, nil

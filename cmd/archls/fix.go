@@ -11,7 +11,6 @@ import (
 	"github.com/archls/archls/analysis/fixes"
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/gate"
-	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/text"
@@ -80,7 +79,7 @@ func (p *project) apply(cmd *cobra.Command, plan fixes.Plan) error {
 
 // tell prints the path, the line and the message of each finding to stderr.
 func tell(cmd *cobra.Command, snapshot *index.Snapshot, format string, findings []finding.Finding) {
-	for _, f := range report.Locate(snapshot, findings) {
-		fmt.Fprintf(cmd.ErrOrStderr(), format, report.Plain(f.Path), f.Position.Line, report.Plain(f.Message))
+	for _, f := range finding.Locate(snapshot.Text, findings) {
+		fmt.Fprintf(cmd.ErrOrStderr(), format, text.Plain(f.Path), f.Position.Line, text.Plain(f.Message))
 	}
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/index/finding"
 )
 
 // faultyGit stands in for git. It numbers its calls in $CALLS, and does $FAULT at call $AT;
@@ -152,7 +153,7 @@ func admitsFailure(output string, status int, truth report.Check) error {
 		}
 	}
 	for _, f := range check.Findings {
-		same := func(g report.Finding) bool { return g.Position == f.Position && g.Message == f.Message }
+		same := func(g finding.Located) bool { return g.Position == f.Position && g.Message == f.Message }
 		if f.Code != "unverified-doc" && !slices.ContainsFunc(truth.Findings, same) {
 			return fmt.Errorf("it has the false finding %q", f.Message)
 		}

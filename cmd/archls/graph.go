@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/report/diagram"
 	"github.com/archls/archls/analysis/structure"
 )
 
@@ -81,8 +81,8 @@ func printRows(cmd *cobra.Command, p *project, o structure.Options) error {
 	case o.Level == structure.NodeLevel:
 		g = p.snapshot.NodeGraph()
 	}
-	fmt.Fprint(cmd.ErrOrStderr(), report.UnresolvedImports(p.snapshot))
-	return report.GraphTSV(cmd.OutOrStdout(), g)
+	fmt.Fprint(cmd.ErrOrStderr(), diagram.UnresolvedImports(p.snapshot))
+	return diagram.TSV(cmd.OutOrStdout(), g)
 }
 
 func printStructure(cmd *cobra.Command, p *project, o structure.Options, format string) error {
@@ -95,15 +95,15 @@ func printStructure(cmd *cobra.Command, p *project, o structure.Options, format 
 	case "json":
 		err = writeJSON(cmd.OutOrStdout(), s)
 	case "mermaid":
-		content, warning = report.GraphMermaid(s)
+		content, warning = diagram.Mermaid(s)
 	case "dot":
-		content = report.GraphDOT(s)
+		content = diagram.DOT(s)
 	default:
-		content = report.GraphSummary(s)
+		content = diagram.Summary(s)
 	}
 	if err == nil {
 		_, err = io.WriteString(cmd.OutOrStdout(), content)
 	}
-	fmt.Fprint(cmd.ErrOrStderr(), report.UnresolvedImports(p.snapshot), warning)
+	fmt.Fprint(cmd.ErrOrStderr(), diagram.UnresolvedImports(p.snapshot), warning)
 	return err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/starter"
 	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/text"
 )
 
 func newInit() *cobra.Command {
@@ -57,7 +58,7 @@ func newInit() *cobra.Command {
 		for _, node := range draft.Nodes {
 			docs += len(node.Docs)
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s with %s and %s", model.RootFile, report.Count(len(draft.Nodes), "node"), report.Count(docs-len(draft.Withheld), "doc"))
+		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s with %s and %s", model.RootFile, text.Count(len(draft.Nodes), "node"), text.Count(docs-len(draft.Withheld), "doc"))
 		if len(draft.Withheld) > 0 {
 			fmt.Fprintf(cmd.OutOrStdout(), "; %d more would be stale (see the comments)", len(draft.Withheld))
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/index/text"
 )
 
 // errFindings ends a run that worked, and found something at or above --fail-on.
@@ -39,7 +40,7 @@ func run() int {
 	case errors.Is(err, errFindings):
 		return 1
 	default:
-		fmt.Fprintln(report.ForLog(os.Stderr), "archls:", report.PlainLines(err.Error()))
+		fmt.Fprintln(report.ForLog(os.Stderr), "archls:", text.PlainLines(err.Error()))
 		return 2
 	}
 }

@@ -9,11 +9,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/report/matrix"
 	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/input/results"
+	"github.com/archls/archls/index/text"
 )
 
 func newMatrix() *cobra.Command {
@@ -67,7 +67,7 @@ func newMatrix() *cobra.Command {
 			if err := writeMatrix(m, out); err != nil {
 				return err
 			}
-			fmt.Fprintln(cmd.ErrOrStderr(), "Wrote", report.Plain(out))
+			fmt.Fprintln(cmd.ErrOrStderr(), "Wrote", text.Plain(out))
 		}
 		switch {
 		case *asJSON:

@@ -10,6 +10,8 @@ import (
 	"github.com/archls/archls/analysis/report/publish"
 	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/text"
 )
 
 func newPublish() *cobra.Command {
@@ -36,9 +38,9 @@ func newPublish() *cobra.Command {
 	}
 	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, args []string) error {
 		publication, err := requirements.Publish(p.snapshot, args, *title)
-		problems := report.Locate(p.snapshot, publication.Problems)
+		problems := finding.Locate(p.snapshot.Text, publication.Problems)
 		for _, problem := range problems {
-			fmt.Fprintln(cmd.ErrOrStderr(), problem.Line())
+			fmt.Fprintln(cmd.ErrOrStderr(), report.FindingLine(problem))
 		}
 		if err != nil {
 			return err
@@ -47,14 +49,14 @@ func newPublish() *cobra.Command {
 			if err := writePublication(file, formats[i], publication); err != nil {
 				return err
 			} else if !*asJSON {
-				fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s to %s\n", publish.Size(publication), report.Plain(file))
+				fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s to %s\n", publish.Size(publication), text.Plain(file))
 			}
 		}
 		if *asJSON {
 			return writeJSON(cmd.OutOrStdout(), struct {
 				*requirements.Publication
-				Files    []string         `json:"files"`
-				Findings []report.Finding `json:"findings"`
+				Files    []string          `json:"files"`
+				Findings []finding.Located `json:"findings"`
 			}{publication, append([]string{}, *files...), problems})
 		} else if len(*files) == 0 {
 			return publish.Markdown(cmd.OutOrStdout(), publication)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/analysis/report/page"
 	"github.com/archls/archls/analysis/suspects"
 	"github.com/archls/archls/index"
 )
@@ -53,7 +53,7 @@ func newSuspects() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return flags.print(cmd, func(out io.Writer) error { return writeJSON(out, result) }, report.Suspects(result))
+		return flags.print(cmd, func(out io.Writer) error { return writeJSON(out, result) }, page.OfSuspects(result))
 	})
 	return cmd
 }

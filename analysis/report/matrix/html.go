@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/requirements"
+	"github.com/archls/archls/index/text"
 )
 
 //go:embed matrix.css
@@ -64,7 +64,7 @@ func toHTML(m *requirements.Matrix) ([]byte, error) {
 		htmlTable(&out, s)
 	}
 	out.WriteString("</html>\n")
-	return []byte(report.PlainPage(out.String())), nil
+	return []byte(text.PlainPage(out.String())), nil
 }
 
 func htmlTable(out *bytes.Buffer, s sheet) {

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index/input/results"
 	"github.com/archls/archls/index/requirement"
+	"github.com/archls/archls/index/text"
 )
 
 // Format makes the content of a file.
@@ -83,7 +83,7 @@ func (c cell) String() string {
 var spaces = strings.NewReplacer("\r\n", "\n", "\t", "    ")
 
 func clean(s string) string {
-	return report.PlainLines(strings.TrimSpace(strings.ToValidUTF8(spaces.Replace(s), "\uFFFD")))
+	return text.PlainLines(strings.TrimSpace(strings.ToValidUTF8(spaces.Replace(s), "\uFFFD")))
 }
 
 func words(lines ...string) (c cell) {

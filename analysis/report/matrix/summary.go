@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index/input/results"
+	"github.com/archls/archls/index/text"
 )
 
 type count struct {
@@ -68,7 +68,7 @@ type fact struct{ label, value string }
 
 func stated(facts ...fact) []fact {
 	for i := range facts {
-		facts[i].value = report.Plain(facts[i].value)
+		facts[i].value = text.Plain(facts[i].value)
 	}
 	return slices.DeleteFunc(facts, func(f fact) bool { return f.value == "" })
 }
@@ -106,7 +106,7 @@ func coverage(m *requirements.Matrix, most int) []fact {
 			rate = fmt.Sprintf("%.1f%%", float64(1000*counts[0].n/total)/10) // rounded down, so 100% means all
 		}
 	}
-	return stated(fact{"Pass rate", rate}, fact{"Coverage", fmt.Sprintf("%d of %s with a test", m.Needed-len(m.Uncovered), report.Count(m.Needed, "requirement"))},
+	return stated(fact{"Pass rate", rate}, fact{"Coverage", fmt.Sprintf("%d of %s with a test", m.Needed-len(m.Uncovered), text.Count(m.Needed, "requirement"))},
 		fact{"Without a test", some(m.Uncovered, most)}, fact{"Not all passed", some(m.Unproven, most)}, fact{"In no row", some(m.Untraced, most)},
 		fact{"Not read in full", some(m.Broken, most)})
 }
@@ -125,11 +125,11 @@ func Summary(m *requirements.Matrix) string {
 func age(d time.Duration) string {
 	switch {
 	case d < 2*time.Hour:
-		return report.Count(max(0, int(d.Minutes())), "minute")
+		return text.Count(max(0, int(d.Minutes())), "minute")
 	case d < 48*time.Hour:
-		return report.Count(int(d.Hours()), "hour")
+		return text.Count(int(d.Hours()), "hour")
 	}
-	return report.Count(int(d.Hours()/24), "day")
+	return text.Count(int(d.Hours()/24), "day")
 }
 
 // Notices says which results were used, how old they are, and what could not be matched.
@@ -143,10 +143,10 @@ func Notices(m *requirements.Matrix, files []requirements.ResultFile, now time.T
 		if err != nil {
 			ran = files[i].Modified
 		}
-		fmt.Fprintf(&out, "Read %s, %s old: %s of linked tests, %d of others\n", report.Plain(r.Path), age(now.Sub(ran)), report.Count(r.Linked, "result"), r.Unlinked)
+		fmt.Fprintf(&out, "Read %s, %s old: %s of linked tests, %d of others\n", text.Plain(r.Path), age(now.Sub(ran)), text.Count(r.Linked, "result"), r.Unlinked)
 		warn := func(names []string, what string) {
 			if len(names) > 0 {
-				fmt.Fprintf(&out, "  %s %s: %s\n", report.Count(len(names), "result"), what, report.Plain(some(slices.Compact(slices.Sorted(slices.Values(names))), 3)))
+				fmt.Fprintf(&out, "  %s %s: %s\n", text.Count(len(names), "result"), what, text.Plain(some(slices.Compact(slices.Sorted(slices.Values(names))), 3)))
 			}
 		}
 		warn(r.Unmatched, "left out, matching no test in the workspace")

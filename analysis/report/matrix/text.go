@@ -6,8 +6,8 @@ import (
 	"strings"
 	"text/tabwriter"
 
-	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/requirements"
+	"github.com/archls/archls/index/text"
 )
 
 // Text gives the tables, or the records, for a terminal: ids, without their text.
@@ -16,7 +16,7 @@ func Text(m *requirements.Matrix) string {
 	w := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	line := func(cells []string) {
 		for i := range cells {
-			cells[i] = cmp.Or(report.Plain(cells[i]), "-")
+			cells[i] = cmp.Or(text.Plain(cells[i]), "-")
 		}
 		fmt.Fprintln(w, strings.Join(cells, "\t"))
 	}

@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/requirements"
+	"github.com/archls/archls/index/text"
 )
 
 //go:embed page.html
@@ -22,6 +22,6 @@ func writeHTML(w io.Writer, p *requirements.Publication) error {
 	if err := t.Execute(&out, lay(p)); err != nil {
 		return err
 	}
-	_, err = io.WriteString(w, report.PlainPage(out.String()))
+	_, err = io.WriteString(w, text.PlainPage(out.String()))
 	return err
 }

@@ -11,9 +11,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index/requirement"
+	"github.com/archls/archls/index/text"
 )
 
 // Format writes a publication. The same publication gives the same bytes.
@@ -38,7 +38,7 @@ func Size(p *requirements.Publication) string {
 	for _, d := range p.Documents {
 		items += len(d.Items)
 	}
-	return report.Count(items, "item") + " in " + report.Count(len(p.Documents), "document")
+	return text.Count(items, "item") + " in " + text.Count(len(p.Documents), "document")
 }
 
 type layout struct {
@@ -150,7 +150,7 @@ func linkField(name string, ids []string, targets map[string]string) []field {
 	return []field{f}
 }
 
-func oneLine(s string) string { return report.Plain(strings.Join(strings.Fields(s), " ")) }
+func oneLine(s string) string { return text.Plain(strings.Join(strings.Fields(s), " ")) }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n\n")
 
@@ -161,7 +161,7 @@ func paragraphs(s string) (all [][]string) {
 		if line != "" {
 			cells := strings.Split(line, "\t")
 			for i := range cells {
-				cells[i] = report.Plain(cells[i])
+				cells[i] = text.Plain(cells[i])
 			}
 			lines = append(lines, strings.Join(cells, "\t"))
 		} else if lines != nil {

@@ -1,4 +1,5 @@
-package report
+// Package diagram renders a graph: as Mermaid, DOT, rows or a summary.
+package diagram
 
 import (
 	"cmp"

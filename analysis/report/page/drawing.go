@@ -1,10 +1,11 @@
-package report
+package page
 
 import (
 	"fmt"
 	"math/bits"
 
 	"github.com/archls/archls/analysis/change"
+	"github.com/archls/archls/index/text"
 )
 
 // Drawing is the affected graph, laid out in columns by distance from the change.
@@ -38,7 +39,7 @@ func draw(dependents change.Dependents) *Drawing {
 	for _, g := range dependents.ByNode {
 		if g.Distance != last && column < columns-1 {
 			column, last = column+1, g.Distance
-			caption := map[bool]string{false: Count(last, "import") + " away", true: fmt.Sprint(last, " or more imports away")}[column == columns-1]
+			caption := map[bool]string{false: text.Count(last, "import") + " away", true: fmt.Sprint(last, " or more imports away")}[column == columns-1]
 			if last == 0 {
 				caption = "Changed"
 			}

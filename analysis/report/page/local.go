@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"fmt"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/text"
 )
 
 // LocalImpact is the impact of a change for an editor, in which names lead to the workspace's own files.
@@ -30,7 +31,7 @@ var pageNames = regexp.MustCompile(`(?:<a href="([^"]*)">)?<code>([^<]*)</code>(
 
 // Local renders an impact. Base is the ref that it was asked for since, if any; link gives a line's address.
 func Local(im *change.Analysis, d *index.Diff, base string, link func(file string, line int) string) (LocalImpact, error) {
-	page, lineOf := ChangePage(im), change.Lines(d)
+	page, lineOf := OfChange(im), change.Lines(d)
 	page.Title = "Impact of my uncommitted changes"
 	if base != "" {
 		page.Title = "Impact of my changes since `" + base + "`"
@@ -99,14 +100,14 @@ func placeOf(im *change.Analysis, row Row) string {
 func stops(im *change.Analysis, lineOf func(string) int) (stops []Stop) {
 	for _, g := range im.Dependents.ByNode {
 		for _, file := range g.Direct {
-			stops = append(stops, Stop{file, lineOf(file), "dependent", "in " + Plain(g.Node)})
+			stops = append(stops, Stop{file, lineOf(file), "dependent", "in " + text.Plain(g.Node)})
 		}
 	}
 	for _, doc := range im.Docs {
-		stops = append(stops, Stop{doc.Path, doc.Line, "doc", Plain(doc.Reason)})
+		stops = append(stops, Stop{doc.Path, doc.Line, "doc", text.Plain(doc.Reason)})
 	}
 	for _, r := range im.Requirements {
-		stops = append(stops, Stop{r.Path, r.Line, "requirement", Plain(r.ID + ", " + r.Reason)})
+		stops = append(stops, Stop{r.Path, r.Line, "requirement", text.Plain(r.ID + ", " + r.Reason)})
 	}
 	for _, test := range im.Tests {
 		stops = append(stops, Stop{test, lineOf(test), "test", "to run"})

@@ -1,4 +1,4 @@
-package report
+package diagram
 
 import (
 	"cmp"
@@ -7,36 +7,38 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/archls/archls/analysis/report/style"
 	"github.com/archls/archls/analysis/structure"
+	"github.com/archls/archls/index/text"
 )
 
 // summaryRows is how many entries a list of the summary shows.
 const summaryRows = 10
 
-// GraphSummary says what is most depended on, which boundaries are busiest, and what the cycles are.
-func GraphSummary(s *structure.Structure) string {
+// Summary says what is most depended on, which boundaries are busiest, and what the cycles are.
+func Summary(s *structure.Structure) string {
 	var out strings.Builder
 	t := s.Totals
-	fmt.Fprintln(&out, bold.Render(graphScope(s)))
-	fmt.Fprintf(&out, "%s in %s, %s%s\n", Count(t.Vertices, s.Level), Count(t.Zones, "zone"), Count(t.Edges, "edge"),
+	fmt.Fprintln(&out, style.Bold.Render(graphScope(s)))
+	fmt.Fprintf(&out, "%s in %s, %s%s\n", text.Count(t.Vertices, s.Level), text.Count(t.Zones, "zone"), text.Count(t.Edges, "edge"),
 		byKind(t.ValueEdges, t.TypeEdges, t.DynamicEdges, t.DeclaredEdges))
 	if t.UnreadFiles > 0 {
-		fmt.Fprintln(&out, yellow.Render("The imports of "+Count(t.UnreadFiles, "source file")+" are missing: archls has no parser for the language, or skipped the file."))
+		fmt.Fprintln(&out, style.Yellow.Render("The imports of "+text.Count(t.UnreadFiles, "source file")+" are missing: archls has no parser for the language, or skipped the file."))
 	}
 
 	used := slices.DeleteFunc(slices.Clone(s.Vertices), func(v *structure.Vertex) bool { return v.In == 0 })
 	slices.SortStableFunc(used, func(a, b *structure.Vertex) int { return cmp.Compare(b.In, a.In) })
 	ranking(&out, "Most depended on", used[:min(len(used), summaryRows)], func(v *structure.Vertex) (int, string) {
 		if v.ValueIn == v.In {
-			return v.In, Plain(v.ID)
+			return v.In, text.Plain(v.ID)
 		}
-		return v.In, Plain(v.ID) + faint.Render(fmt.Sprintf(" (%d by value)", v.ValueIn))
+		return v.In, text.Plain(v.ID) + style.Faint.Render(fmt.Sprintf(" (%d by value)", v.ValueIn))
 	})
 
 	busiest := slices.Clone(s.ZoneEdges)
 	slices.SortStableFunc(busiest, func(a, b *structure.ZoneEdge) int { return cmp.Compare(b.Imports, a.Imports) })
 	ranking(&out, "Busiest boundaries", busiest[:min(len(busiest), summaryRows)], func(e *structure.ZoneEdge) (int, string) {
-		return e.Imports, arrows(e.From, e.To) + faint.Render(byKind(e.Value, e.Type, e.Dynamic, 0))
+		return e.Imports, arrows(e.From, e.To) + style.Faint.Render(byKind(e.Value, e.Type, e.Dynamic, 0))
 	})
 
 	upward := slices.DeleteFunc(busiest, func(e *structure.ZoneEdge) bool { return e.BackEdges+e.TypeInversions == 0 })
@@ -44,7 +46,7 @@ func GraphSummary(s *structure.Structure) string {
 		return cmp.Or(cmp.Compare(b.BackEdges, a.BackEdges), cmp.Compare(b.TypeInversions, a.TypeInversions))
 	})
 	ranking(&out, "Against the layers", upward, func(e *structure.ZoneEdge) (int, string) {
-		return e.BackEdges + e.TypeInversions, arrows(e.From, e.To) + faint.Render(" ("+Count(e.BackEdges, "back-edge")+", "+Count(e.TypeInversions, "type inversion")+")")
+		return e.BackEdges + e.TypeInversions, arrows(e.From, e.To) + style.Faint.Render(" ("+text.Count(e.BackEdges, "back-edge")+", "+text.Count(e.TypeInversions, "type inversion")+")")
 	})
 
 	cycles := slices.DeleteFunc(slices.Clone(s.Cycles), func(c *structure.Cycle) bool { return c.OnePackage })
@@ -61,9 +63,9 @@ func GraphSummary(s *structure.Structure) string {
 		fmt.Fprintln(&out, "\nNo cycles.")
 	}
 
-	ranking(&out, "Edges by declared authority", s.AuthorityCounts, func(a structure.AuthorityCount) (int, string) { return a.Edges, Plain(a.Label) })
+	ranking(&out, "Edges by declared authority", s.AuthorityCounts, func(a structure.AuthorityCount) (int, string) { return a.Edges, text.Plain(a.Label) })
 	if t.AlsoReachable > 0 {
-		fmt.Fprintf(&out, "\nAlso reachable at distance 2 or more: %s. That does not make an import removable.\n", Count(t.AlsoReachable, "value edge"))
+		fmt.Fprintf(&out, "\nAlso reachable at distance 2 or more: %s. That does not make an import removable.\n", text.Count(t.AlsoReachable, "value edge"))
 	}
 	return out.String()
 }
@@ -74,10 +76,10 @@ func graphScope(s *structure.Structure) string {
 		scope = "Code and tests"
 	}
 	if s.Within != "" {
-		scope += " within " + Plain(s.Within)
+		scope += " within " + text.Plain(s.Within)
 	}
 	if s.Around != nil {
-		scope += ", up to " + Count(s.Around.Depth, "step") + " from " + Plain(s.Around.Target)
+		scope += ", up to " + text.Count(s.Around.Depth, "step") + " from " + text.Plain(s.Around.Target)
 	}
 	return scope
 }
@@ -87,17 +89,17 @@ func ranking[T any](out *strings.Builder, title string, entries []T, row func(T)
 	if len(entries) == 0 {
 		return
 	}
-	fmt.Fprintf(out, "\n%s\n", bold.Render(title))
+	fmt.Fprintf(out, "\n%s\n", style.Bold.Render(title))
 	for _, entry := range entries[:min(len(entries), summaryRows)] {
 		n, words := row(entry)
 		fmt.Fprintf(out, "%6d %s\n", n, words)
 	}
 	if more := len(entries) - summaryRows; more > 0 {
-		fmt.Fprintln(out, faint.Render(fmt.Sprintf("       and %d more; --json lists all", more)))
+		fmt.Fprintln(out, style.Faint.Render(fmt.Sprintf("       and %d more; --json lists all", more)))
 	}
 }
 
-func arrows(names ...string) string { return Plain(strings.Join(names, " → ")) }
+func arrows(names ...string) string { return text.Plain(strings.Join(names, " → ")) }
 
 func byKind(value, typeOnly, dynamic, declared int) string {
 	var parts []string

@@ -1,4 +1,4 @@
-package report
+package hover
 
 import (
 	"fmt"
@@ -82,45 +82,5 @@ func (c Hover) requirementLens(it *requirement.Item) string {
 	if children == "1 children" {
 		children = "1 child"
 	}
-	return children + " · " + Count(c.testsUnder(it), "test")
-}
-
-// ItemReview says, in plain lines, what a review of an item vouches for.
-func ItemReview(p requirements.Proposal) string {
-	var out strings.Builder
-	line := func(format string, args ...any) { out.WriteString(Plain(fmt.Sprintf(format, args...)) + "\n") }
-	switch {
-	case len(p.Edits) == 0:
-		line("%s: nothing to record", p.UID)
-	case p.Reset:
-		line("%s: its review and those of its links are forgotten", p.UID)
-	default:
-		line("%s:", p.UID)
-	}
-	for _, change := range p.Changes {
-		who, since := "it", "it was reviewed"
-		if change.UID != p.UID {
-			who, since = "its parent "+change.UID, "the link was verified"
-		}
-		switch {
-		case change.Known:
-			line("  %s changed since %s:", who, since)
-		case change.First:
-			line("  %s reads:", who)
-		default:
-			line("  %s changed since %s, from a version that was never committed, and now reads:", who, since)
-		}
-		for _, field := range change.Fields {
-			for i, side := range []string{field.Before, field.After} {
-				mark := " "
-				if change.Known {
-					mark = "-+"[i : i+1]
-				}
-				for words := range strings.Lines(side) {
-					line("    %s %s: %s", mark, field.Name, strings.TrimRight(words, "\r\n"))
-				}
-			}
-		}
-	}
-	return out.String()
+	return children + " · " + text.Count(c.testsUnder(it), "test")
 }

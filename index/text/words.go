@@ -1,24 +1,10 @@
-// Package report renders results for every front end. Whatever it writes, users'
-// text stays text: it cannot become markup, a terminal escape or a CI command.
-package report
+package text
 
 import (
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
-
-	"github.com/charmbracelet/lipgloss"
-)
-
-// lipgloss drops these when the output is no terminal, or NO_COLOR is set.
-var (
-	bold   = lipgloss.NewStyle().Bold(true)
-	faint  = lipgloss.NewStyle().Faint(true)
-	red    = lipgloss.NewStyle().Foreground(lipgloss.Color("1"))
-	green  = lipgloss.NewStyle().Foreground(lipgloss.Color("2"))
-	yellow = lipgloss.NewStyle().Foreground(lipgloss.Color("3"))
-	cyan   = lipgloss.NewStyle().Foreground(lipgloss.Color("6"))
 )
 
 // Plain spells out control characters, so that s stays on its line and cannot drive a terminal.

@@ -1,14 +1,15 @@
-package report
+package diagram
 
 import (
 	"fmt"
 	"strings"
 
 	"github.com/archls/archls/analysis/structure"
+	"github.com/archls/archls/index/text"
 )
 
-// GraphDOT draws a graph for Graphviz.
-func GraphDOT(s *structure.Structure) string {
+// DOT draws a graph for Graphviz.
+func DOT(s *structure.Structure) string {
 	var out strings.Builder
 	d := diagramOf(s)
 	out.WriteString("digraph archls {\n  rankdir=LR\n  node [shape=box]\n")
@@ -56,5 +57,5 @@ func GraphDOT(s *structure.Structure) string {
 var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 
 func dotText(s string) string {
-	return `"` + dotEscapes.Replace(strings.ToValidUTF8(Plain(s), "\uFFFD")) + `"`
+	return `"` + dotEscapes.Replace(strings.ToValidUTF8(text.Plain(s), "\uFFFD")) + `"`
 }

@@ -1,4 +1,4 @@
-package report
+package diagram
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/archls/archls/analysis/structure"
+	"github.com/archls/archls/index/text"
 )
 
 // Mermaid's defaults for maxEdges and maxTextSize, which a diagram cannot raise for itself.
@@ -16,8 +17,8 @@ const (
 	mermaidText  = 50_000
 )
 
-// GraphMermaid draws a graph as a flowchart. warning is set if Mermaid would refuse it for its size.
-func GraphMermaid(s *structure.Structure) (chart, warning string) {
+// Mermaid draws a graph as a flowchart. warning is set if Mermaid would refuse it for its size.
+func Mermaid(s *structure.Structure) (chart, warning string) {
 	var out strings.Builder
 	d := diagramOf(s)
 	// marked holds the boxes of each class, and the connectors of each colour.
@@ -66,7 +67,7 @@ func GraphMermaid(s *structure.Structure) (chart, warning string) {
 	chart = out.String()
 	if size := len(utf16.Encode([]rune(chart))); len(d.lines) > mermaidEdges || size > mermaidText {
 		warning = fmt.Sprintf("this diagram has %s and %d characters, and by default Mermaid draws at most %d and %d; narrow it with a target, --within or --level, or use --format dot\n",
-			Count(len(d.lines), "edge"), size, mermaidEdges, mermaidText)
+			text.Count(len(d.lines), "edge"), size, mermaidEdges, mermaidText)
 	}
 	return chart, warning
 }
@@ -75,7 +76,7 @@ func GraphMermaid(s *structure.Structure) (chart, warning string) {
 // keywords, so all but plainly harmless characters become entity codes.
 func mermaidLabel(s string) string {
 	var out strings.Builder
-	s = Plain(s)
+	s = text.Plain(s)
 	for i, r := range s {
 		harmless := unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("/,(", r)
 		switch r {

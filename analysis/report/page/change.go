@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"cmp"
@@ -10,6 +10,7 @@ import (
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/text"
 )
 
 // changeTitle names a change in a few words.
@@ -18,9 +19,9 @@ func changeTitle(c change.Summary) string {
 	case c.Source == index.FromFiles && len(c.Files) == 1:
 		return "`" + c.Files[0].Path + "`"
 	case c.Source == index.FromFiles:
-		return Count(len(c.Files), "file")
+		return text.Count(len(c.Files), "file")
 	case c.Source == index.FromPatch:
-		return "a diff of " + Count(len(c.Files), "file")
+		return "a diff of " + text.Count(len(c.Files), "file")
 	case c.Head != "":
 		return "`" + base + ".." + git.ID(c.Head).Short() + "`"
 	default:
@@ -68,14 +69,14 @@ func groupWords(g change.Group) string {
 	return strings.Join(parts, " · ")
 }
 
-// ChangePage lays out the answer of `archls affected`.
-func ChangePage(im *change.Analysis) Page {
+// OfChange lays out the answer of `archls affected`.
+func OfChange(im *change.Analysis) Page {
 	c := im.Change
 	p := Page{Title: "Impact of " + changeTitle(c), Tone: im.Risk.Level, Notes: im.Unknown, Drawing: draw(im.Dependents)}
 	if len(c.Files) == 0 {
 		return Page{Title: p.Title, Lead: "Nothing has changed.", Notes: im.Change.Gaps}
 	}
-	p.Lead = fmt.Sprintf("Risk %d, %s · %s · %d transitive · %s", im.Risk.Score, im.Risk.Level, Count(im.Dependents.Direct, "direct dependent"), im.Dependents.Transitive, Count(len(im.Tests), "test file"))
+	p.Lead = fmt.Sprintf("Risk %d, %s · %s · %d transitive · %s", im.Risk.Score, im.Risk.Level, text.Count(im.Dependents.Direct, "direct dependent"), im.Dependents.Transitive, text.Count(len(im.Tests), "test file"))
 	if kind := im.Classification.Kind; kind != "unknown" {
 		p.Lead += " · " + kind
 	}
@@ -95,7 +96,7 @@ func ChangePage(im *change.Analysis) Page {
 		}
 		row.Words += fmt.Sprintf(" in `%s:%d`", s.Path, s.Line)
 		if len(s.Dependents) > 0 {
-			row.Words += ", used by " + Count(len(s.Dependents), "file")
+			row.Words += ", used by " + text.Count(len(s.Dependents), "file")
 		}
 		return row
 	}))
@@ -119,16 +120,16 @@ func ChangePage(im *change.Analysis) Page {
 		return Row{Name: check.Name, Words: "for " + strings.Join(named(check.Nodes), ", ")}
 	}))
 	if cover := im.Coverage; cover != nil {
-		p.add(fmt.Sprintf("Coverage: %d of %s", cover.Covered, Count(cover.Lines, "changed line")), coverageRows(c, cover))
+		p.add(fmt.Sprintf("Coverage: %d of %s", cover.Covered, text.Count(cover.Lines, "changed line")), coverageRows(c, cover))
 	}
 	p.add("Usually changed with these, and not now", rowsOf(im.CoChanges, func(co change.CoChange) Row {
 		return Row{Name: co.Path, URL: lineURL(c, co.Path, 0), Words: fmt.Sprintf("in %d of %d commits to `%s`", co.Together, co.Of, co.With)}
 	}))
 	p.add("Reviewers", rowsOf(im.Reviewers, func(r change.Reviewer) Row {
 		if r.Commits == 0 {
-			return Row{Name: r.Name, Words: "owns " + Count(r.Files, "file")}
+			return Row{Name: r.Name, Words: "owns " + text.Count(r.Files, "file")}
 		}
-		return Row{Name: r.Name, Words: Count(r.Commits, "commit") + " to " + Count(r.Files, "file")}
+		return Row{Name: r.Name, Words: text.Count(r.Commits, "commit") + " to " + text.Count(r.Files, "file")}
 	}))
 	p.add("Kind of change: "+im.Classification.Kind, rowsOf(im.Classification.Evidence, func(f change.Factor) Row {
 		return Row{Name: map[bool]string{true: "bugfix", false: "feature"}[f.Points > 0], Words: f.Detail}
@@ -172,7 +173,7 @@ func verdictRows(v *change.Verification) []Row {
 			words = " not touched, and may break"
 		}
 		_, name, _ := strings.Cut(u.Symbol, "#")
-		rows = append(rows, Row{Name: name, Words: Count(len(u.Files), "user") + words, Lines: named(u.Files)})
+		rows = append(rows, Row{Name: name, Words: text.Count(len(u.Files), "user") + words, Lines: named(u.Files)})
 	}
 	return rows
 }

@@ -1,4 +1,5 @@
-package report
+// Package page lays out the answers about a change as rows, and renders those as text, Markdown or HTML.
+package page
 
 import (
 	_ "embed"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 
+	"github.com/archls/archls/analysis/report/style"
 	"github.com/archls/archls/index/text"
 )
 
@@ -54,28 +56,28 @@ func cut[T any](items []T, limit int) ([]T, int) {
 // Text renders the page for a terminal, with limit rows a section, or all if that is 0.
 func (p Page) Text(limit int) string {
 	var out strings.Builder
-	tone := map[string]lipgloss.Style{"low": green, "medium": yellow, "high": red}[p.Tone]
-	fmt.Fprintln(&out, bold.Render(Plain(p.Title)))
+	tone := map[string]lipgloss.Style{"low": style.Green, "medium": style.Yellow, "high": style.Red}[p.Tone]
+	fmt.Fprintln(&out, style.Bold.Render(text.Plain(p.Title)))
 	for _, s := range p.Sections {
-		fmt.Fprintf(&out, "\n%s\n", cyan.Bold(true).Render(s.Title))
+		fmt.Fprintf(&out, "\n%s\n", style.Cyan.Bold(true).Render(s.Title))
 		rows, more := cut(s.Rows, limit)
 		for _, row := range rows {
-			fmt.Fprintln(&out, strings.TrimRight("  "+strings.TrimSpace(Plain(row.Name)+"  "+faint.Render(Plain(row.Words))), " "))
+			fmt.Fprintln(&out, strings.TrimRight("  "+strings.TrimSpace(text.Plain(row.Name)+"  "+style.Faint.Render(text.Plain(row.Words))), " "))
 			lines, more := cut(row.Lines, min(limit, mostLines))
 			for _, line := range lines {
-				fmt.Fprintln(&out, strings.TrimRight("      "+Plain(line), " "))
+				fmt.Fprintln(&out, strings.TrimRight("      "+text.Plain(line), " "))
 			}
 			if more > 0 {
-				fmt.Fprintln(&out, faint.Render(fmt.Sprintf("      and %d more", more)))
+				fmt.Fprintln(&out, style.Faint.Render(fmt.Sprintf("      and %d more", more)))
 			}
 		}
 		if more > 0 {
-			fmt.Fprintln(&out, faint.Render(fmt.Sprintf("  and %d more; --limit 0 lists all", more)))
+			fmt.Fprintln(&out, style.Faint.Render(fmt.Sprintf("  and %d more; --limit 0 lists all", more)))
 		}
 	}
-	fmt.Fprintf(&out, "\n%s\n", tone.Bold(true).Render(Plain(p.Lead)))
+	fmt.Fprintf(&out, "\n%s\n", tone.Bold(true).Render(text.Plain(p.Lead)))
 	for _, note := range p.Notes {
-		fmt.Fprintln(&out, yellow.Render(Plain(note)+"."))
+		fmt.Fprintln(&out, style.Yellow.Render(text.Plain(note)+"."))
 	}
 	return out.String()
 }
@@ -97,12 +99,12 @@ func (p Page) Markdown(limit int) string {
 
 // commentWords also keeps a name such as @team or #12 from notifying anyone.
 func commentWords(s string) string {
-	return strings.NewReplacer("@", "@\u200b", "#", "#\u200b").Replace(Hover{Markdown: true}.words(s))
+	return strings.NewReplacer("@", "@\u200b", "#", "#\u200b").Replace(text.EscapeMarkdown(s))
 }
 
 func (p Page) markdown(limit int) string {
 	words := func(s string) string {
-		parts := strings.Split(Plain(s), "`")
+		parts := strings.Split(text.Plain(s), "`")
 		for i, part := range parts {
 			if trimmed := strings.TrimSpace(part); trimmed != "" && i%2 == 1 && i < len(parts)-1 {
 				parts[i] = text.CodeSpan(part)
@@ -127,7 +129,7 @@ func (p Page) markdown(limit int) string {
 		for _, row := range rows {
 			name := ""
 			if row.Name != "" {
-				name = text.CodeSpan(Plain(row.Name))
+				name = text.CodeSpan(text.Plain(row.Name))
 			}
 			if row.URL != "" {
 				name = "[" + name + "](" + strings.NewReplacer("(", "%28", ")", "%29").Replace(row.URL) + ")"
@@ -162,5 +164,5 @@ func (p Page) HTML() (string, error) {
 	if err == nil {
 		err = page.Execute(&out, p)
 	}
-	return PlainPage(out.String()), err
+	return text.PlainPage(out.String()), err
 }

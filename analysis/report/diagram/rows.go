@@ -1,4 +1,4 @@
-package report
+package diagram
 
 import (
 	"bufio"
@@ -9,18 +9,19 @@ import (
 
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
+	"github.com/archls/archls/index/text"
 )
 
-// GraphTSV writes a row of from, to and kind for each edge, sorted.
-func GraphTSV(out io.Writer, g *graph.Graph) error {
+// TSV writes a row of from, to and kind for each edge, sorted.
+func TSV(out io.Writer, g *graph.Graph) error {
 	names := make([]string, len(g.Names))
 	for v, name := range g.Names {
-		names[v] = Plain(name)
+		names[v] = text.Plain(name)
 	}
 	var rows []string
 	for v := range names {
 		for _, e := range g.Out(int32(v)) {
-			rows = append(rows, names[v]+"\t"+names[e.To]+"\t"+Plain(e.Kind)+"\n")
+			rows = append(rows, names[v]+"\t"+names[e.To]+"\t"+text.Plain(e.Kind)+"\n")
 		}
 	}
 	slices.Sort(rows)
@@ -36,7 +37,7 @@ func UnresolvedImports(snapshot *index.Snapshot) string {
 	var out strings.Builder
 	for v, name := range snapshot.Paths() {
 		for _, i := range snapshot.Unresolved(int32(v)) {
-			fmt.Fprintf(&out, "%s:%d: unresolved import %q\n", Plain(name), i.Line+1, i.Spec)
+			fmt.Fprintf(&out, "%s:%d: unresolved import %q\n", text.Plain(name), i.Line+1, i.Spec)
 		}
 	}
 	return out.String()

@@ -1,4 +1,5 @@
-package report
+// Package hover renders the small texts that an editor shows about a target: hovers and lenses.
+package hover
 
 import (
 	"fmt"
@@ -39,7 +40,7 @@ func (c Hover) words(s string) string {
 	if c.Markdown {
 		return text.EscapeMarkdown(s)
 	}
-	return Plain(text.OneLine(s))
+	return text.Plain(text.OneLine(s))
 }
 
 func (c Hover) strong(s string) string {
@@ -61,7 +62,7 @@ func (c Hover) message(s string) string {
 	parts := strings.Split(s, "`")
 	for i, part := range parts {
 		if i%2 == 1 {
-			parts[i] = text.CodeSpan(Plain(part))
+			parts[i] = text.CodeSpan(text.Plain(part))
 		} else if c.Markdown {
 			parts[i] = strings.Replace(part, strings.TrimSpace(part), c.words(part), 1)
 		}
@@ -158,21 +159,21 @@ func (c Hover) Hover(r *impact.Radius) string {
 	case resolve.Requirement:
 		return c.requirement(t)
 	case resolve.Doc:
-		return c.paragraphs(c.head(t), []string{c.strong(Count(len(r.Direct), "doc") + " linking here"),
+		return c.paragraphs(c.head(t), []string{c.strong(text.Count(len(r.Direct), "doc") + " linking here"),
 			c.names("Linked from", r.Direct), c.names("Refers to", r.Dependencies), "This doc" + c.verdict(t.Path, " is up to date"), c.people(t)})
 	}
-	counts := c.strong(Count(len(r.Direct), "direct dependent")) + c.kinds(r) + fmt.Sprintf(" · %d transitive · %s", len(r.Transitive), Count(r.Tests(), "test"))
+	counts := c.strong(text.Count(len(r.Direct), "direct dependent")) + c.kinds(r) + fmt.Sprintf(" · %d transitive · %s", len(r.Transitive), text.Count(r.Tests(), "test"))
 	var notes []string
 	if len(gaps.NoParser) > 0 {
 		notes = append(notes, "no parser for "+strings.Join(gaps.NoParser, ", "))
 	}
 	if gaps.Skipped > 0 {
-		notes = append(notes, Count(gaps.Skipped, "file")+" left out")
+		notes = append(notes, text.Count(gaps.Skipped, "file")+" left out")
 	}
 	if gaps.Own > 0 {
-		notes = append(notes, Count(gaps.Own, "import")+" unresolved here")
+		notes = append(notes, text.Count(gaps.Own, "import")+" unresolved here")
 	} else if gaps.Unresolved > 0 {
-		notes = append(notes, Count(gaps.Unresolved, "import")+" unresolved in the workspace")
+		notes = append(notes, text.Count(gaps.Unresolved, "import")+" unresolved in the workspace")
 	}
 	warning := ""
 	if len(notes) > 0 {
@@ -195,12 +196,12 @@ func (c Hover) health(t resolve.Target) string {
 	if a := part.Activity; a != nil && a.Level != health.Unknown {
 		line := "Activity: " + string(a.Level)
 		if a.Level != health.Dormant {
-			line += ", " + commits(a) + ", last " + a.LastCommit + " (" + c.words(contributors(a)) + ")"
+			line += ", " + a.Pace() + ", last " + a.LastCommit + " (" + c.words(a.Names()) + ")"
 		}
 		parts = append(parts, line)
 	}
 	if part.Tests.Files > 0 {
-		parts = append(parts, "Own tests: "+Count(part.Tests.Files, "file"))
+		parts = append(parts, "Own tests: "+text.Count(part.Tests.Files, "file"))
 	}
 	return strings.Join(parts, " · ")
 }
@@ -261,7 +262,7 @@ func (c Hover) kinds(r *impact.Radius) string {
 		case "type":
 			order[i] = fmt.Sprint(n, " for types only")
 		case model.PartOf:
-			order[i] = Count(n, "part")
+			order[i] = text.Count(n, "part")
 		case model.DependsOn, "":
 			order[i] = fmt.Sprint(n, " declared")
 		default:
@@ -337,17 +338,17 @@ func (c Hover) Lens(r *impact.Radius) string {
 	if r.Target.Kind == resolve.Requirement {
 		return c.requirementLens(r.Target.Item)
 	}
-	parts := []string{Count(len(r.Direct), "dependent")}
+	parts := []string{text.Count(len(r.Direct), "dependent")}
 	if gaps := r.Gaps(); len(r.Direct) == 0 && len(gaps.NoParser) > 0 {
 		parts[0] = "no parser for " + strings.Join(gaps.NoParser, ", ")
 	} else if gaps.Own > 0 {
-		parts = append(parts, Count(gaps.Own, "import")+" unresolved")
+		parts = append(parts, text.Count(gaps.Own, "import")+" unresolved")
 	}
 	if len(r.Transitive) > 0 {
 		parts = slices.Insert(parts, 1, fmt.Sprint(len(r.Transitive), " transitive"))
 	}
 	if stale := len(c.Docs.Stale(c.Mentions.Docs(r.Target))); stale > 0 {
-		parts = append(parts, Count(stale, "stale doc"))
+		parts = append(parts, text.Count(stale, "stale doc"))
 	}
 	return strings.Join(parts, " · ")
 }

@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"fmt"
@@ -7,10 +7,11 @@ import (
 
 	"github.com/archls/archls/analysis/suspects"
 	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/text"
 )
 
-// Suspects lays out the answer of `archls suspects`.
-func Suspects(r *suspects.Result) Page {
+// OfSuspects lays out the answer of `archls suspects`.
+func OfSuspects(r *suspects.Result) Page {
 	base := git.ID(r.Base)
 	p := Page{Title: "Suspects for a trace at `" + base.Short() + "`", Notes: r.Unknown, Lead: "No suspect: no committed line points at one."}
 	if r.Change != nil {
@@ -23,7 +24,7 @@ func Suspects(r *suspects.Result) Page {
 	if len(r.Suspects) > 0 {
 		first, how := r.Suspects[0], "Most likely"
 		if r.Bisect != nil && r.Bisect.FirstBad != "" {
-			how = "Confirmed in " + Count(len(r.Bisect.Runs), "run") + ":"
+			how = "Confirmed in " + text.Count(len(r.Bisect.Runs), "run") + ":"
 			p.Tone = "low"
 		}
 		short := git.ID(first.Commit.Commit).Short()
@@ -49,7 +50,7 @@ func Suspects(r *suspects.Result) Page {
 		return Row{Name: fmt.Sprintf("%s:%d", f.Path, f.Line), URL: r.Origin.LineURL(base, f.Path, f.Line), Words: f.Function}
 	}))
 	for _, t := range r.Timeline {
-		title := fmt.Sprintf("Timeline of %s:%d", Plain(t.Path), t.First)
+		title := fmt.Sprintf("Timeline of %s:%d", text.Plain(t.Path), t.First)
 		rows := rowsOf(t.Commits, commitRow)
 		if t.Last > t.First {
 			title += fmt.Sprint("-", t.Last)
