@@ -76,12 +76,14 @@ func (w *Workspace) write(read *Snapshot, name string, change func(old []byte) (
 // readAsBefore returns a file's bytes, if they are those that a snapshot read.
 // A file that is absent, or was left out as unreadable, has none.
 func (w *Workspace) readAsBefore(read *Snapshot, name string) ([]byte, error) {
-	raw, err := w.read(name)
 	saved := read.disk.file(name)
+	wasLeftOut := saved != nil && saved.ID == "" && saved.Problem != nil
+	if wasLeftOut {
+		return nil, nil
+	}
+	raw, err := w.read(name)
 	switch {
 	case saved == nil && errors.Is(err, fs.ErrNotExist):
-		return nil, nil
-	case saved != nil && saved.ID == "" && saved.Problem != nil:
 		return nil, nil
 	case saved != nil && read.disk.links[name]:
 		return nil, errors.New("it is a symbolic link")

@@ -12,7 +12,6 @@ import (
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/format/prose"
-	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/index/yamldoc"
 )
@@ -47,7 +46,7 @@ func followInModels(snapshot *index.Snapshot, moves resolve.Moves) []text.Edit {
 			continue
 		}
 		content := snapshot.Text(mention.Path)
-		if edit, differs := model.Respell(content, mention.LocatedString, file, to); differs {
+		if edit, differs := snapshot.Model.Respell(snapshot, content, mention.LocatedString, file, to); differs {
 			if edit, ok := yamldoc.InSyntax(content, edit); ok {
 				edits = append(edits, edit)
 			}
@@ -68,6 +67,10 @@ func followInDoc(mentions *resolve.Mentions, doc string, moves resolve.Moves) (e
 	var stuck []string
 	for _, r := range mentions.References(doc) {
 		t, ok := r.Target()
+		// A link may lead out of the workspace, or to what a build makes.
+		if wanted := r.Link.Wanted; !ok && wanted != "" && (text.Within(wanted, "..") || snapshot.Ignored(wanted)) {
+			t, ok = resolve.Target{Path: wanted}, true
+		}
 		if !ok || t.Path == "" {
 			continue
 		}

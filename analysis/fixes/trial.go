@@ -3,6 +3,7 @@ package fixes
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/gate"
@@ -44,16 +45,35 @@ func (t *trial) sift(passed, candidates []candidate) []candidate {
 		}
 		tried := len(candidates)
 		candidates = t.dropBlamed(candidates, harms)
-		switch {
-		case len(candidates) < tried:
-		case tried == 1:
-			t.leave(candidates[0], harms[0])
-			return passed
-		default:
-			return t.sift(t.sift(passed, candidates[:tried/2]), candidates[tried/2:])
+		if len(candidates) < tried {
+			continue
 		}
+		byLine := t.groupByLine(candidates)
+		if len(byLine) == 1 {
+			for _, c := range candidates {
+				t.leave(c, harms[0])
+			}
+			return passed
+		}
+		half := len(byLine) / 2
+		return t.sift(t.sift(passed, slices.Concat(byLine[:half]...)), slices.Concat(byLine[half:]...))
 	}
 	return passed
+}
+
+// groupByLine keeps the candidates of one line together, since each alone would vouch for the others' words.
+func (t *trial) groupByLine(candidates []candidate) (groups [][]candidate) {
+	var last text.Edit
+	for _, c := range candidates {
+		edit := c.fix.Edits[0]
+		between := text.Span{Start: last.Span.End, End: edit.Span.Start}.In(t.before.Snapshot.Text(edit.Path))
+		if edit.Path != last.Path || edit.Span.Start < last.Span.End || strings.ContainsAny(between, "\r\n") {
+			groups = append(groups, nil)
+		}
+		groups[len(groups)-1] = append(groups[len(groups)-1], c)
+		last = edit
+	}
+	return groups
 }
 
 func (t *trial) leave(c candidate, h harm) {

@@ -59,6 +59,15 @@ func (c *docCheck) follow(gone string) func() destination {
 	return func() destination { return c.unwatched().whereIs(gone, files, c.renameTargets) }
 }
 
+// whereIsNow follows one path at once.
+func (e *evidence) whereIsNow(name string) destination {
+	if e.exists(name) {
+		return destination{to: name, certain: true}
+	}
+	files := e.formerFiles(name)
+	return e.whereIs(name, files, e.past.FollowRenames(files))
+}
+
 // formerFiles returns a sample of what a folder held, or the path itself if it was a file.
 func (e *evidence) formerFiles(gone string) []string {
 	files := e.past.FormerFiles(gone)

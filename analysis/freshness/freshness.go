@@ -33,6 +33,7 @@ type History interface {
 	HasPathLiteral(path string) (bool, error)
 	Before(commit git.ID) git.ID
 	Parent(commit git.ID) git.ID
+	RemovedPaths(name string) []string
 	FormerPaths(name string) []string
 	FormerFiles(folder string) []string
 	FollowRenames(files []string) map[string]history.RenameTarget

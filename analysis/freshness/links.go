@@ -26,10 +26,32 @@ func (c *docCheck) checkLinks() {
 			if r.Link.Literal && c.past != nil && (c.wasFile(r.Link.Wanted) || c.ledToBeforeMove(r) != "") {
 				c.checkAbsentLink(r)
 			}
+		case resolve.Found:
+			c.checkCapturedLink(r)
 		case resolve.NoAnchor:
 			c.add(c.brokenAnchor(r))
 		}
 	}
+}
+
+// checkCapturedLink tells of a relative link that has led to another file since its doc moved. That may be meant, so it is an info.
+func (c *docCheck) checkCapturedLink(r *reference) {
+	written := r.WrittenPath()
+	leadsElsewhere := func(old string) bool {
+		name := path.Join(path.Dir(old), written)
+		return name != r.Link.Wanted && (c.snapshot.IsFile(name) || c.snapshot.IsFolder(name))
+	}
+	// Nearly every link stops here, which spares asking git for the doc's renames.
+	if c.past == nil || written == "" || !slices.ContainsFunc(c.past.RemovedPaths(path.Base(c.path)), leadsElsewhere) {
+		return
+	}
+	former := c.ledToBeforeMove(r)
+	if former == "" || !c.exists(former) || !c.unwatched().wasThere(c.formerPlaces[0].Commit, r.Link.Wanted) {
+		return
+	}
+	f := finding.New(finding.BrokenLink, c.wordsOf(r), r.Link.Wanted, "this leads to `%s`; before this doc moved, it led to `%s`", r.Link.Wanted, former)
+	f.Severity, f.Fixes = finding.Info, c.moveFix(r, r.Link.Wanted, destination{to: former})
+	c.add(f)
 }
 
 // wasFile reports whether a path once was a file. A route such as /docs has only its name in common with a folder.

@@ -3,6 +3,7 @@ package freshness
 import (
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -39,6 +40,10 @@ func (c *docCheck) moveFix(r *reference, gone string, where destination) []findi
 func (c *docCheck) meantOnly(r *reference, gone, to string) bool {
 	if r.Kind == prose.Link {
 		return true
+	}
+	// The product may look for a file of that name in its users' projects.
+	if !strings.Contains(r.Form.Path, "/") && c.past.HasPathLiteral(r.Form.Path) {
+		return false
 	}
 	named := c.namedAt(r.commit, path.Base(gone))
 	if r.entry != nil && !r.entry.Gone {
@@ -92,9 +97,26 @@ func (c *docCheck) followLine(r *reference, gone string, where destination) ([]t
 	if !found || shift == 0 {
 		return nil, found
 	}
-	place, spelt := c.part(r, form.LineSpan)
-	return []text.Edit{{Place: place, New: shifted(form, r.Text, shift)}}, spelt
+	edits := c.shiftLines(r, shift)
+	return edits, len(edits) > 0
 }
+
+// shiftLines returns the edits that move a reference's cited lines, also where a link's text repeats them.
+func (c *docCheck) shiftLines(r *reference, by int) []text.Edit {
+	form := r.CitedLines()
+	place, spelt := c.part(r, form.LineSpan)
+	if !spelt {
+		return nil
+	}
+	edits := []text.Edit{{Place: place, New: shifted(form.LineSpan.In(r.Text), by)}}
+	label, _, _ := strings.Cut(r.Span.In(c.snapshot.Text(c.path)), "](")
+	if at := linesInLabel.FindStringSubmatchIndex(label); r.Kind == prose.Link && at != nil && label[at[4]:at[5]] == strconv.Itoa(form.Line) {
+		edits = append(edits, text.Edit{Place: c.at(text.At(at[2], at[3]).Shift(int(r.Span.Start))), New: shifted(label[at[2]:at[3]], by)})
+	}
+	return edits
+}
+
+var linesInLabel = regexp.MustCompile("(?::|#L|[Ll]ines? )((\\d+)(?:[-–]L?\\d+)?)`?$")
 
 func trimmedLines(content string) []string {
 	var lines []string
@@ -124,9 +146,9 @@ func shiftOf(before, after []string, first, last int) (shift int, found bool) {
 	return shift, found
 }
 
-// shifted spells the cited lines of some words, moved by a number of lines.
-func shifted(form resolve.Form, words string, by int) string {
-	return citedNumber.ReplaceAllStringFunc(form.LineSpan.In(words), func(digits string) string {
+// shifted spells cited lines, moved by a number of lines.
+func shifted(lines string, by int) string {
+	return citedNumber.ReplaceAllStringFunc(lines, func(digits string) string {
 		if n, err := strconv.Atoi(digits); err == nil {
 			return fmt.Sprint(n + by)
 		}

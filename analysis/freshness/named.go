@@ -175,8 +175,9 @@ func (c *docCheck) checkCitedLine(r *reference) {
 	}
 	found := finding.New(finding.ChangedCode, c.wordsOf(r), symbol, "`%s` is no longer at line %d; it starts at line %d", symbol, r.Form.Line, now)
 	found.Details, found.Related = []string{symbol + " line"}, []finding.Note{{Place: text.Place{Path: f.Path, Span: decl.NameSpan}, Message: "it is here"}}
-	if place, ok := c.part(r, r.Form.LineSpan); ok {
-		found.Fixes = []finding.Fix{finding.Replace(place, shifted(r.Form, r.Text, now-first), atName)}
+	if edits := c.shiftLines(r, now-first); len(edits) > 0 {
+		isOverloaded := slices.ContainsFunc(f.Facts.Decls[i+1:], func(d lang.Decl) bool { return d.Symbol() == symbol })
+		found.Fixes = []finding.Fix{{Title: "Change to " + edits[0].New, Certain: atName && !isOverloaded, Edits: edits}}
 	}
 	c.add(found)
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
+	"github.com/archls/archls/index/yamldoc"
 )
 
 // CheckNodes reports the sources and docs that nodes lack. past may be nil.
@@ -23,6 +24,12 @@ func CheckNodes(snapshot *index.Snapshot, past History) []finding.Finding {
 		for _, word := range node.Sources {
 			if !e.exists(word.Value) && (node.Lifecycle == model.Active || node.Lifecycle == "deprecated") {
 				f, _ := e.absent(finding.MissingSource, word, id, "the source")
+				findings = append(findings, f)
+			}
+		}
+		for _, word := range node.Tests {
+			if !e.exists(word.Value) && past != nil && (past.Existed(word.Value) || e.ledToBeforeModelMoved(word) != "") { // it may be a pattern
+				f, _ := e.absent(finding.MissingSource, word, id, "the test")
 				findings = append(findings, f)
 			}
 		}
@@ -49,9 +56,11 @@ func (e *evidence) absent(code finding.Code, word model.LocatedString, node, wha
 	f = finding.New(code, word.Place, node, "%s `%s` of `%s` does not exist", what, word.Value, node)
 	f.Details = []string{node + " " + word.Value}
 	var where destination
-	if e.past != nil && e.past.Existed(word.Value) {
-		files := e.formerFiles(word.Value)
-		where = e.whereIs(word.Value, files, e.past.FollowRenames(files))
+	if former := e.ledToBeforeModelMoved(word); former != "" {
+		where = e.whereIsNow(former)
+		f.Message += "; before this model moved, it led to `" + former + "`"
+	} else if e.past != nil && e.past.Existed(word.Value) {
+		where = e.whereIsNow(word.Value)
 		f.Message = fmt.Sprintf("%s `%s` of `%s` %s", what, word.Value, node, where)
 	} else if near := text.Nearest(word.Value, slices.Values(e.siblings(word.Value)), 1); len(near) > 0 {
 		where.to = near[0]
@@ -61,11 +70,31 @@ func (e *evidence) absent(code finding.Code, word model.LocatedString, node, wha
 		neverWas = !e.snapshot.Ignored(word.Value) && e.past != nil && !e.past.IsIncomplete()
 	}
 	if where.to != "" {
-		if edit, ok := model.Respell(e.snapshot.Text(word.Path), word, word.Path, where.to); ok {
+		if edit, ok := e.snapshot.Model.Respell(e.snapshot, e.snapshot.Text(word.Path), word, word.Path, where.to); ok {
 			f.Fixes = []finding.Fix{finding.Replace(edit.Place, edit.New, where.certain)}
 		}
 	}
 	return f, neverWas
+}
+
+// ledToBeforeModelMoved returns the file or folder that a path led to from the folder that its model left, if any.
+func (e *evidence) ledToBeforeModelMoved(word model.LocatedString) string {
+	if e.past == nil || !model.IsNative(word.Path) {
+		return ""
+	}
+	written := yamldoc.ScalarAt(e.snapshot.Text(word.Path), word.Span)
+	places := e.past.FormerPaths(path.Base(word.Path))
+	renames := e.past.FollowRenames(places)
+	for _, old := range places {
+		name := path.Join(path.Dir(old), strings.TrimSuffix(written, "/**"))
+		if renames[old].To != word.Path || (!e.exists(name) && !e.past.Existed(name)) {
+			continue
+		}
+		if content, _ := e.past.Text(renames[old].First().ID); strings.Contains(content, written) {
+			return name
+		}
+	}
+	return ""
 }
 
 // siblings lists what stands beside a path and that no node claims yet.

@@ -30,6 +30,11 @@ func (c *docCheck) snippetFix(s *snippet, now lang.Signature, broken []claim, wa
 	}
 	switch {
 	case s.namesOnly:
+		// A bare name would show an optional parameter as required, and a call need not give it at all.
+		fix.Certain = fix.Certain && !slices.ContainsFunc(visible(now.Params), func(part lang.TypedName) bool {
+			_, shown := find(s.Params, part.Name)
+			return !shown && strings.ContainsAny(part.Span.In(code.Content), "=?") && !showsDefaults.MatchString(s.ParamsSpan.In(doc.Content))
+		})
 		replace(s.ParamsSpan, namesLike(s.ParamsSpan.In(doc.Content), now, code.Content))
 	case s.Callable:
 		from, to := now.ParamsSpan, s.ParamsSpan
@@ -140,8 +145,9 @@ func (c *docCheck) holdBackFixes() {
 }
 
 var (
-	remark       = regexp.MustCompile(`\s#|//|/\*`)
-	plainDefault = regexp.MustCompile(`=\s*([\w.'"-]+)$`)
+	remark        = regexp.MustCompile(`\s#|//|/\*`)
+	showsDefaults = regexp.MustCompile(`=\s*[\w'"-]`)
+	plainDefault  = regexp.MustCompile(`=\s*([\w.'"-]+)$`)
 	// marker is Python's sign that the parameters after it go by keyword, or those before it by place.
 	marker = regexp.MustCompile(`[(,]\s*([*/])\s*,`)
 )

@@ -215,7 +215,7 @@ func (s Speller) destination(r Reference, from, to string) string {
 		}
 	}
 	if isRelative {
-		to = text.RelativePath(s.folder, to)
+		to = relativeTo(s.folder, to)
 	} else {
 		to = path.Join("/", r.Prefix, to)
 	}
@@ -230,6 +230,14 @@ func (s Speller) destination(r Reference, from, to string) string {
 		return written
 	}
 	return strings.ReplaceAll((&url.URL{Path: to}).EscapedPath(), "&", "%26")
+}
+
+// relativeTo spells a path as seen from a folder, also one that lies above the workspace.
+func relativeTo(folder, target string) string {
+	if text.Within(target, "..") {
+		return path.Join(text.RelativePath(folder, "."), target)
+	}
+	return text.RelativePath(folder, target)
 }
 
 // reroute returns the route of a page that moved. A route leaves off the page's ending, and perhaps the site's folder.
@@ -254,7 +262,7 @@ func (s Speller) relabel(r Reference, from, to string) []text.Edit {
 	inside, _, isInline := strings.Cut(link[1:], "](")
 	label := strings.Trim(inside, "`")
 	switch {
-	case !isInline:
+	case !isInline, label == inside && !strings.ContainsAny(label, "./"): // a plain word is prose
 		return nil
 	case label == from:
 	case label == path.Base(from):

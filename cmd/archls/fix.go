@@ -30,10 +30,8 @@ func (p *project) fix(cmd *cobra.Command, result *gate.Result, paths []string) (
 		}
 		historyOf := func(s *index.Snapshot) freshness.History { return p.History(cmd.Context(), s) }
 		plan = fixes.New(cmd.Context(), whole, historyOf, result.Findings)
-		if p.snapshot.GitFailure() != nil { // the trial proves nothing
-			return result, nil
-		}
-		if len(plan.Fixed) == 0 {
+		trialCounts := p.snapshot.GitFailure() == nil
+		if len(plan.Fixed) == 0 || !trialCounts {
 			break
 		}
 		if err := p.apply(cmd, plan); err != nil {

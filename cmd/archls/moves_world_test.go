@@ -106,7 +106,7 @@ func (w *world) freePath(base string) string {
 	}
 }
 
-func (w *world) addFile(name string) *worldFile {
+func (w *world) addFile(name string) {
 	f := &worldFile{path: name, id: w.next()}
 	if path.Base(name) != "__init__.py" {
 		f.symbol = fmt.Sprintf("settle_order%d", f.id)
@@ -114,7 +114,6 @@ func (w *world) addFile(name string) *worldFile {
 	}
 	w.files = append(w.files, f)
 	w.write(name, f.content())
-	return f
 }
 
 // meanings lists the files that a code span may mean to a reader of a doc.
@@ -199,7 +198,8 @@ func newWorld(s sandbox, seed uint64) *world {
 		if regexp.MustCompile(`^[\pL_/.]+$`).MatchString(f.path) {
 			value = pickOne(w, []string{value, f.path, f.path})
 		}
-		model += fmt.Sprintf(pickOne(w, []string{"  - {ref_id: %s, source: [%s]}\n", "  - ref_id: %s\n    source: %s # stays\n"}), w.refer(modelReference, &worldFile{path: "archls.yml"}, f), value)
+		layout := pickOne(w, []string{"  - {ref_id: %s, source: [%s]}\n", "  - ref_id: %s\n    source: %s # stays\n"})
+		model += fmt.Sprintf(layout, w.refer(modelReference, &worldFile{path: "archls.yml"}, f), value)
 	}
 	w.write("archls.yml", model)
 	w.git("init", "--quiet")

@@ -27,6 +27,15 @@ func (h *History) Existed(name string) bool {
 	return entry.ID != ""
 }
 
+// RemovedPaths lists the files and folders of a base name that a commit removed. The result is shared.
+func (h *History) RemovedPaths(name string) []string {
+	j, err := h.journal()
+	if err != nil {
+		return nil
+	}
+	return j.index().removed[name]
+}
+
 // FormerPaths lists the files and folders that ever had a base name and may be gone.
 func (h *History) FormerPaths(name string) []string {
 	j, err := h.journal()

@@ -36,7 +36,6 @@ func IsNative(file string) bool { return file == RootFile || strings.HasSuffix(f
 type loader struct {
 	*Model
 	workspace Workspace
-	docsDir   string
 	// damaged is set once a file has a syntax error, after which a node may only seem unknown.
 	damaged bool
 	// faults counts what was reported, or kept quiet.
@@ -46,8 +45,9 @@ type loader struct {
 
 // Load merges sources. Nodes from all files load before any edge or rule.
 func Load(sources []Source, workspace Workspace) *Model {
-	l := &loader{workspace: workspace, docsDir: "docs", edges: map[[4]string]bool{}, Model: &Model{
-		byID: map[string]*Node{}, bySource: map[string]*Node{}, byDoc: map[string][]*Node{}, byEntity: map[string]*Node{},
+	l := &loader{workspace: workspace, edges: map[[4]string]bool{}, Model: &Model{
+		docsDir: "docs",
+		byID:    map[string]*Node{}, bySource: map[string]*Node{}, byDoc: map[string][]*Node{}, byEntity: map[string]*Node{},
 	}}
 	sources = slices.Clone(sources)
 	slices.SortStableFunc(sources, func(a, b Source) int { return rank(a.Path) - rank(b.Path) })

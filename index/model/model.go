@@ -32,6 +32,8 @@ type Model struct {
 	References []Reference
 	Findings   []finding.Finding
 
+	// docsDir is the folder in which Beadloom looks for a node's docs.
+	docsDir  string
 	byID     map[string]*Node
 	bySource map[string]*Node
 	byEntity map[string]*Node

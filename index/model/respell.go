@@ -47,8 +47,13 @@ func respell(written, oldFile, newFile, from, to string) string {
 
 // Respell returns the edit after which a path in a model leads to another, once the model is at newFile.
 // It is not yet in YAML's syntax.
-func Respell(content string, word LocatedString, newFile, to string) (text.Edit, bool) {
+func (m *Model) Respell(workspace Workspace, content string, word LocatedString, newFile, to string) (text.Edit, bool) {
 	written := yamldoc.ScalarAt(content, word.Span)
 	words := respell(written, word.Path, newFile, word.Value, to)
+	if inDocs := path.Join(m.docsDir, words); !IsNative(word.Path) && inDocs != to && !text.Within(words, m.docsDir) {
+		if _, taken := workspace.Find(inDocs); taken { // Beadloom looks there first
+			words = ""
+		}
+	}
 	return text.Edit{Place: word.Place, New: words}, words != "" && words != written
 }

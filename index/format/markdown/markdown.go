@@ -15,4 +15,3 @@ func IsDoc(file string) bool {
 	}
 	return false
 }
-
