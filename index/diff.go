@@ -40,7 +40,7 @@ type Diff struct {
 	Base, Head git.Commit
 	Branch     string
 	// Commits lists those between the two, newest first.
-	Commits []git.Message
+	Commits []git.Commit
 	// Files is sorted by path.
 	Files []*FileDiff
 	// Untold lists the files under a filter that are taken as unchanged, though only the filter could tell.

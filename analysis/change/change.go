@@ -14,7 +14,6 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/input/coverage"
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/source"
@@ -86,7 +85,7 @@ type File struct {
 func Summarize(d *index.Diff) Summary {
 	s := Summary{Source: d.Source, Base: string(d.Base.ID), Head: string(d.Head.ID), Branch: d.Branch, Commits: []Commit{}, Files: []File{}, Origin: d.After.Origin(), Gaps: gapsOf(d)}
 	for _, c := range d.Commits {
-		s.Commits = append(s.Commits, CommitOf(c.Commit, s.Origin))
+		s.Commits = append(s.Commits, CommitOf(c, s.Origin))
 	}
 	for _, f := range d.Files {
 		file := File{Path: f.Name(), Status: "modified", Test: IsTest(f.Name())}
@@ -140,8 +139,8 @@ func abridged(names []string) string {
 
 // History is what this package asks of the past.
 type History interface {
-	RecentCommits(from git.ID) ([]history.RecentCommit, error)
-	LastRecentCommits() []history.RecentCommit
+	RecentCommits(from git.ID) ([]git.Commit, error)
+	LastRecentCommits() []git.Commit
 	WasBefore(commit git.ID, file, content string) bool
 	Resolve(ref string) (git.Commit, error)
 	Diff(index.DiffRequest) (*index.Diff, error)
@@ -168,7 +167,7 @@ type analyzer struct {
 	// stranded lists the untouched files that imported a file which has moved, and now do not.
 	stranded      []string
 	past          History
-	recentCommits []history.RecentCommit
+	recentCommits []git.Commit
 	reverts       func() []string
 }
 

@@ -5,7 +5,7 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/text"
 )
 
@@ -46,11 +46,11 @@ func OwnersAndCoChangesOf(snapshot *index.Snapshot, past History, t resolve.Targ
 		_, found := slices.BinarySearch(files, name)
 		return found
 	}
-	var recentCommits []history.RecentCommit
+	var recentCommits []git.Commit
 	all := past.LastRecentCommits()
 	for _, commit := range all {
 		if len(commit.Paths) <= sweep && slices.ContainsFunc(commit.Paths, inside) {
-			recentCommits = append(recentCommits, history.RecentCommit{Paths: append(slices.DeleteFunc(slices.Clone(commit.Paths), inside), files[0])})
+			recentCommits = append(recentCommits, git.Commit{Paths: append(slices.DeleteFunc(slices.Clone(commit.Paths), inside), files[0])})
 		}
 	}
 	for _, co := range coChanges(snapshot, recentCommits, files[:1], inside, all) {

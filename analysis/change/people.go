@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/git"
 )
 
 // CoChange is a file that usually changes with another.
@@ -29,7 +29,7 @@ const (
 
 // coChanges lists the files that usually change with any of some, the surest first.
 // Of those some, only the ones that leads accepts are asked about. habits may be a part of all.
-func coChanges(snapshot *index.Snapshot, recentCommits []history.RecentCommit, files []string, leads func(file string) bool, all []history.RecentCommit) []CoChange {
+func coChanges(snapshot *index.Snapshot, recentCommits []git.Commit, files []string, leads func(file string) bool, all []git.Commit) []CoChange {
 	commits, together, asked := map[string]int{}, map[[2]string]int{}, map[string]bool{}
 	for _, file := range files {
 		asked[file] = true
@@ -67,7 +67,7 @@ func coChanges(snapshot *index.Snapshot, recentCommits []history.RecentCommit, f
 }
 
 // isRoutine reports whether a file, such as a changelog, changes half as often or more in the commits without its partner.
-func isRoutine(c CoChange, all []history.RecentCommit) bool {
+func isRoutine(c CoChange, all []git.Commit) bool {
 	apart := -c.Together
 	for _, commit := range all {
 		if len(commit.Paths) <= sweep && slices.Contains(commit.Paths, c.Path) {

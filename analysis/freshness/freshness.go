@@ -31,7 +31,6 @@ type History interface {
 	DeclaringFiles(map[git.ID][]string) map[git.ID]history.Declarers
 	Existed(path string) bool
 	HasPathLiteral(path string) (bool, error)
-	Before(commit git.ID) git.ID
 	Parent(commit git.ID) git.ID
 	RemovedPaths(name string) []string
 	FormerPaths(name string) []string

@@ -29,7 +29,7 @@ func (c *docCheck) meansAnother(r *reference, gone string, where destination) bo
 	}
 	// Some project's `src/index.js` is not the one that this workspace had years before.
 	top, _, _ := strings.Cut(gone, "/")
-	return !c.snapshot.IsFolder(top) && !c.saidIn(c.past.Before(where.commit), r.Form.Path)
+	return !c.snapshot.IsFolder(top) && !c.saidIn(c.past.Parent(where.commit), r.Form.Path)
 }
 
 // isShortName reports whether a reference gives only the base name of a path that is neither beside its doc nor at the root.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/archls/archls/index/history"
+	"github.com/archls/archls/index/git"
 )
 
 // Level is how much a part is worked on.
@@ -38,7 +38,7 @@ type Contributor struct {
 }
 
 // activity sums commits up by part. A commit counts once for a part, however many files it changed.
-func (d *division) activity(commits []history.Commit, known bool, now time.Time) []Activity {
+func (d *division) activity(commits []git.Commit, known bool, now time.Time) []Activity {
 	all, authors := make([]Activity, len(d.parts)), make([]map[string]int, len(d.parts))
 	counted := make([]int, len(d.parts))
 	month := now.AddDate(0, 0, -30)

@@ -15,7 +15,6 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/model"
 )
 
@@ -25,8 +24,8 @@ type History interface {
 	Resolve(ref string) (git.Commit, error)
 	DaysAgo(now time.Time, days int) (git.Commit, error)
 	AtCommit(ref string) (*index.Snapshot, error)
-	Recent(now time.Time) ([]history.Commit, error)
-	LastRecent() (commits []history.Commit, known bool)
+	Recent(now time.Time) ([]git.Commit, error)
+	LastRecent() (commits []git.Commit, known bool)
 }
 
 // Status is the answer of `archls status`. Its JSON is a contract.

@@ -176,20 +176,17 @@ func (q *inquiry) read(all []*candidate) error {
 	for i, c := range all {
 		ids[i] = c.ID
 	}
-	messages, err := q.past.Messages(ids)
+	commits, err := q.past.WithPaths(ids)
 	if err != nil {
 		return err
 	}
-	touched, err := q.past.Touched(ids)
-	if err != nil {
-		return err
-	}
-	return q.each(len(messages), func(i int) error {
+	return q.each(len(commits), func(i int) error {
 		c := all[i]
-		c.Record, c.files, c.known = messages[i], len(touched[i]), true
-		c.aside = q.inCode && c.files > 0 && !slices.ContainsFunc(touched[i], func(file string) bool { return !isAside(file) })
+		c.Commit, c.known = commits[i], true
+		changesCode := slices.ContainsFunc(c.Paths, func(file string) bool { return !isAside(file) })
+		c.aside = q.inCode && len(c.Paths) > 0 && !changesCode
 		var only []string
-		if c.files > wideCommit {
+		if len(c.Paths) > wideCommit {
 			for _, s := range q.scenes {
 				only = append(only, s.path)
 			}

@@ -40,8 +40,8 @@ const (
 
 var issueName = regexp.MustCompile(`(?:^|[\s(\[,])(([\w.-]+/[\w.-]+)?(#|!|GH-)([1-9]\d*))\b|(https://[^\s<>()]+/(?:issues|pull|pull-requests|merge_requests|browse)/(?:[A-Z]+-)?\d+)`)
 
-func (r *Result) describe(m git.Record) Suspect {
-	s := Suspect{Commit: change.CommitOf(m.Commit, r.Origin), Message: m.Body, Evidence: []Evidence{}, Issues: []Issue{}, Releases: []string{}}
+func (r *Result) describe(m git.Commit) Suspect {
+	s := Suspect{Commit: change.CommitOf(m, r.Origin), Message: m.Body, Evidence: []Evidence{}, Issues: []Issue{}, Releases: []string{}}
 	for _, match := range issueName.FindAllStringSubmatch(m.Subject+"\n"+m.Body, -1) {
 		issue := Issue{match[5], match[5]}
 		if issue.ID == "" {
@@ -104,7 +104,7 @@ func (q *inquiry) findTimeline() error {
 		messages, err := q.past.Messages(ids[:min(len(ids), mostSteps)])
 		q.Timeline[i] = Timeline{at.path, at.First, at.Last, []change.Commit{}, len(ids) > mostSteps}
 		for _, m := range messages {
-			q.Timeline[i].Commits = append(q.Timeline[i].Commits, change.CommitOf(m.Commit, q.Origin))
+			q.Timeline[i].Commits = append(q.Timeline[i].Commits, change.CommitOf(m, q.Origin))
 		}
 		return err
 	})

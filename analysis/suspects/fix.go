@@ -114,11 +114,11 @@ func (q *inquiry) readHunk(s *scene, h patch.Hunk, weight float64) bool {
 var trailer = regexp.MustCompile(`(?im)^(?:Fixes:|This reverts commit)\s+([0-9a-f]{7,64})\b`)
 
 // readTrailers takes the word of a fix that names the commit at fault.
-func (q *inquiry) readTrailers(commits []git.Message) {
+func (q *inquiry) readTrailers(commits []git.Commit) {
 	for _, commit := range commits {
 		for _, match := range trailer.FindAllStringSubmatch(commit.Body, -1) {
 			named, err := q.past.Resolve(match[1])
-			if err == nil && !slices.ContainsFunc(commits, func(own git.Message) bool { return own.ID == named.ID }) {
+			if err == nil && !slices.ContainsFunc(commits, func(own git.Commit) bool { return own.ID == named.ID }) {
 				q.candidate(named.ID).add(namedByFix, 1, nil)
 			}
 		}

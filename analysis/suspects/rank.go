@@ -64,11 +64,10 @@ var shares = map[deed][2]float64{wrote: {1, 0}, moved: {0.02, 1}, placed: {0.7, 
 
 // candidate is a commit with what speaks against it.
 type candidate struct {
-	git.Record
+	git.Commit
 	charges map[string]*charge
-	// known is set once the message, the count of files and the patch are read.
+	// known is set once the message, the paths and the patch are read.
 	known bool
-	files int
 	// aside is set if it changed only tests or docs, and the bug is in code.
 	aside bool
 	patch []*patch.File
@@ -176,7 +175,7 @@ func (q *inquiry) age(c *candidate) float64 {
 
 // score favours a recent commit, since most bugs are found soon, and discounts a sweeping or routine one.
 func (q *inquiry) score(c *candidate) float64 {
-	score := c.points() / math.Pow(1+q.age(c)/90, 0.4) / math.Pow(max(1, float64(c.files)/sweeping), 0.25)
+	score := c.points() / math.Pow(1+q.age(c)/90, 0.4) / math.Pow(max(1, float64(len(c.Paths))/sweeping), 0.25)
 	if c.isRoutine() {
 		score /= 2
 	}
@@ -204,7 +203,7 @@ func (q *inquiry) rank(most int) []Suspect {
 	}
 	suspects := []Suspect{}
 	for _, c := range heaviest(q.likeliest, most, q.score) {
-		s := q.describe(c.Record)
+		s := q.describe(c.Commit)
 		s.Score = int(math.Round(100 * q.score(c) / all))
 		var quoted []string
 		for _, kind := range c.strongest() {
@@ -214,8 +213,8 @@ func (q *inquiry) rank(most int) []Suspect {
 				quoted = append(quoted, words...)
 			}
 		}
-		if c.files > sweeping {
-			s.Evidence = append(s.Evidence, Evidence{Kind: "sweeping", Detail: fmt.Sprintf("counts for less, since it changed %d files", c.files)})
+		if len(c.Paths) > sweeping {
+			s.Evidence = append(s.Evidence, Evidence{Kind: "sweeping", Detail: fmt.Sprintf("counts for less, since it changed %d files", len(c.Paths))})
 		}
 		if c.isRoutine() {
 			s.Evidence = append(s.Evidence, Evidence{Kind: "routine", Detail: "counts for less, since it is a merge or says that it only tidies"})

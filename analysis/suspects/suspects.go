@@ -70,13 +70,13 @@ type History interface {
 	Lookup(commit git.ID, name string) (git.Entry, error)
 	Text(blob git.ID) (string, error)
 	Facts(v source.Version) (*lang.Facts, error)
-	RecentCommits(from git.ID) ([]history.RecentCommit, error)
+	RecentCommits(from git.ID) ([]git.Commit, error)
 	IgnoredCommits() []git.ID
 	Blame(commit git.ID, file string, lines []int, ignored []git.ID) (map[int]git.Blamed, error)
 	LineLog(commit git.ID, file string, lines git.Range, limit int) ([]git.ID, error)
 	FileLog(commit git.ID, file string, limit int) ([]git.ID, error)
-	Messages(commits []git.ID) ([]git.Record, error)
-	Touched(commits []git.ID) ([][]string, error)
+	Messages(commits []git.ID) ([]git.Commit, error)
+	WithPaths(commits []git.ID) ([]git.Commit, error)
 	Patch(commit git.ID, files []string) ([]*patch.File, error)
 	Releases(commits []git.ID) ([][]string, error)
 	Bisect(bad git.ID, likely []git.ID, command string, output io.Writer) ([]git.ID, []history.Trial, error)
@@ -94,9 +94,9 @@ type inquiry struct {
 	mu            sync.Mutex
 	ctx           context.Context
 	past          History
-	base          git.Record
+	base          git.Commit
 	ignored       []git.ID
-	recentCommits []history.RecentCommit
+	recentCommits []git.Commit
 	scenes        []*scene
 	// inCode is set if a scene is no test or doc, and codeless if a fix has no such scene.
 	inCode, codeless bool

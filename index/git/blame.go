@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // Range is a run of lines, counted from 1, with both ends.
@@ -72,30 +71,4 @@ func (r *Repository) FileLog(ctx context.Context, commit ID, file string, limit 
 func (r *Repository) Patch(ctx context.Context, commit ID, files []string) (string, error) {
 	return r.run(ctx, append([]string{"diff-tree", "-r", "-p", "-U0", "-M", "--no-commit-id", "--no-color", "--no-ext-diff", "--no-textconv", "--ignore-submodules",
 		"--relative", "--src-prefix=a/", "--dst-prefix=b/", string(commit), "--"}, files...)...)
-}
-
-// Record is a commit with when it was last applied, which may be long after it was written.
-type Record struct {
-	Message
-	Applied time.Time
-	Merge   bool
-}
-
-// Messages reads some commits, in the order given.
-func (r *Repository) Messages(ctx context.Context, commits []ID) ([]Record, error) {
-	if len(commits) == 0 {
-		return nil, nil
-	}
-	args := []string{"rev-list", "--no-walk=unsorted", "--encoding=UTF-8", "--format=%x00%H%x00%P%x00%at%x00%aN%x00%aE%x00%s%x00%b%x00%ct%x00"}
-	for _, id := range commits {
-		args = append(args, string(id))
-	}
-	out, err := r.run(ctx, append(args, "--")...)
-	var messages []Record
-	for f := strings.Split(out, "\x00"); len(f) > 9; f = f[9:] {
-		parent, _, merge := strings.Cut(f[2], " ")
-		commit := Commit{ID: ID(f[1]), Parent: ID(parent), Time: timeOf(f[3]), Author: f[4], Subject: f[6]}
-		messages = append(messages, Record{Message{commit, f[5], strings.TrimSpace(f[7])}, timeOf(f[8]), merge})
-	}
-	return messages, err
 }

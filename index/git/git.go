@@ -1,6 +1,8 @@
-// Package git asks the git program about a workspace. It writes nothing to the
-// repository, and runs nothing that its settings name. Paths are relative to the
-// workspace, which may be a subfolder of the repository.
+// Package git asks the git program about a workspace. In the user's repository it runs
+// only commands that read: plumbing, and `blame` and `log -L`. It runs nothing that the
+// repository's settings name. Scratch alone writes: in a temporary clone it runs `init`,
+// `checkout` and `clean`, and a shell with the command that the user typed. Paths are
+// relative to the workspace, which may be a subfolder of the repository.
 package git
 
 import (

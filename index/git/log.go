@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"strconv"
 	"strings"
 )
 
@@ -16,14 +15,6 @@ func (r *Repository) Commits(ctx context.Context, head ID, but ...ID) ([]ID, err
 		args = append(args, "^"+string(id))
 	}
 	return r.ids(ctx, append(args, "--")...)
-}
-
-// MaxTouching is how far back Touching goes.
-const MaxTouching = 200
-
-// Touching lists the commits that changed a path, newest first.
-func (r *Repository) Touching(ctx context.Context, head ID, path string) ([]ID, error) {
-	return r.ids(ctx, "rev-list", "--no-merges", "--max-count="+strconv.Itoa(MaxTouching), string(head), "--", path)
 }
 
 func (r *Repository) ids(ctx context.Context, args ...string) ([]ID, error) {

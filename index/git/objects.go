@@ -25,10 +25,19 @@ type treeCache struct {
 
 // Commit is what a commit says of itself.
 type Commit struct {
-	// Parent is the first, if there is one.
+	// Parent is the first, if there is one. Only Repository.Commit sets Tree.
 	ID, Tree, Parent ID
 	Author, Subject  string
-	Time             time.Time
+	// Time is when it was written.
+	Time time.Time
+
+	// The rest is set only in lists of commits, where Author is as .mailmap names them.
+	Email, Body string
+	// Applied is when it was last committed, which a rebase puts long after Time.
+	Applied time.Time
+	Merge   bool
+	// Paths holds the files of the workspace that it changed, where package history says so.
+	Paths []string
 }
 
 // Commit reads a commit.

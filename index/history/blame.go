@@ -79,12 +79,18 @@ func (h *History) FileLog(commit git.ID, file string, limit int) ([]git.ID, erro
 }
 
 // Messages reads some commits, in the order given.
-func (h *History) Messages(commits []git.ID) ([]git.Record, error) {
+func (h *History) Messages(commits []git.ID) ([]git.Commit, error) {
 	return h.repository.Messages(h.ctx, commits)
 }
 
-// Touched returns the files that each commit changed.
-func (h *History) Touched(commits []git.ID) ([][]string, error) { return h.touched(commits) }
+// WithPaths is Messages with the files that each commit changed.
+func (h *History) WithPaths(ids []git.ID) ([]git.Commit, error) {
+	commits, err := h.Messages(ids)
+	if err != nil {
+		return nil, err
+	}
+	return h.withPaths(commits)
+}
 
 // Patch returns what a commit did to some files, or with none, to all.
 func (h *History) Patch(commit git.ID, files []string) ([]*patch.File, error) {

@@ -155,13 +155,16 @@ func (h *History) Text(blob git.ID) (string, error) {
 	return source.Decode(raw)
 }
 
+// maxVersions bounds how far back a file's versions are read, since each may need a parse.
+const maxVersions = 200
+
 // Texts yields the committed versions of a file, newest first.
 func (h *History) Texts(file string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		if h.repository == nil || h.head == "" {
 			return
 		}
-		commits, _ := h.repository.Touching(h.ctx, h.head, file) // none, if git fails
+		commits, _ := h.repository.FileLog(h.ctx, h.head, file, maxVersions) // none, if git fails
 		for _, commit := range commits {
 			if entry, _ := h.Lookup(commit, file); entry.Regular {
 				if content, err := h.Text(entry.ID); err == nil && !yield(content) {
@@ -192,7 +195,7 @@ func (h *History) ChangedBy(file, symbol string, signature lang.Hash) (by git.Co
 	if _, err := h.journal(); err != nil || source.LanguageOf(file) == nil {
 		return git.Commit{}, source.Version{}
 	}
-	commits, _ := h.repository.Touching(h.ctx, h.head, file) // none, if git fails
+	commits, _ := h.repository.FileLog(h.ctx, h.head, file, maxVersions) // none, if git fails
 	for i, commit := range commits {
 		var then lang.Signature
 		entry, err := h.Lookup(commit, file)
@@ -210,7 +213,7 @@ func (h *History) ChangedBy(file, symbol string, signature lang.Hash) (by git.Co
 			return git.Commit{}, before
 		case then.SignatureHash != signature:
 			return h.commit(commits[i-1]), before
-		case i == len(commits)-1 && len(commits) < git.MaxTouching && len(h.boundary) == 0 && signature != "":
+		case i == len(commits)-1 && len(commits) < maxVersions && len(h.boundary) == 0 && signature != "":
 			return h.commit(commit), source.Version{}
 		}
 	}

@@ -90,12 +90,3 @@ func pathLiteralsIn(line string) []string {
 	}
 	return names
 }
-
-// Before returns a commit's first parent, or "" if history does not hold one.
-func (h *History) Before(commit git.ID) git.ID {
-	raw, _ := h.repository.Read(commit) // an unreadable commit has none
-	header, _, _ := strings.Cut(string(raw), "\n\n")
-	_, parents, _ := strings.Cut(header, "\nparent ")
-	first, _, _ := strings.Cut(parents, "\n")
-	return git.ID(first)
-}

@@ -14,16 +14,10 @@ import (
 // RecentDays is how far back Recent looks.
 const RecentDays = 90
 
-// Commit is a commit with the files of the workspace that it changed.
-type Commit struct {
-	git.Logged
-	Paths []string
-}
-
 // recent is an answer of Recent, with what it was asked.
 type recent struct {
 	question string
-	commits  []Commit
+	commits  []git.Commit
 	err      error
 }
 
@@ -89,9 +83,9 @@ func (h *History) DaysAgo(now time.Time, days int) (git.Commit, error) {
 	return git.Commit{}, fmt.Errorf("the history is less than %d days old; name a commit with --since", days)
 }
 
-// Recent lists the commits written in the last RecentDays, without merges. It asks
+// Recent lists the commits written in the last RecentDays, without merges and with Paths. It asks
 // git once a day for each head, and for a commit's files only once.
-func (h *History) Recent(now time.Time) ([]Commit, error) {
+func (h *History) Recent(now time.Time) ([]git.Commit, error) {
 	mailmap := h.present.Text(".mailmap")
 	question := fmt.Sprint(h.head, h.boundary, now.Format(time.DateOnly), mailmap)
 	r := h.recent.Load()
@@ -106,14 +100,14 @@ func (h *History) Recent(now time.Time) ([]Commit, error) {
 }
 
 // LastRecent returns the last answer of Recent, if there was one. It never waits.
-func (r *Reader) LastRecent() (commits []Commit, known bool) {
+func (r *Reader) LastRecent() (commits []git.Commit, known bool) {
 	if last := r.recent.Load(); last != nil && last.err == nil {
 		return last.commits, true
 	}
 	return nil, false
 }
 
-func (h *History) readRecent(since time.Time) ([]Commit, error) {
+func (h *History) readRecent(since time.Time) ([]git.Commit, error) {
 	if err := h.usable(); err != nil {
 		return nil, err
 	}
@@ -121,52 +115,47 @@ func (h *History) readRecent(since time.Time) ([]Commit, error) {
 	if err != nil {
 		return nil, err
 	}
-	var commits []Commit
-	var ids []git.ID
-	for _, c := range logged {
-		if slices.Contains(h.boundary, c.ID) {
-			return nil, tooShallow(RecentDays)
-		}
-		if !c.Merge && !c.Time.Before(since) {
-			ids = append(ids, c.ID)
-			commits = append(commits, Commit{Logged: c})
-		}
+	if h.reachesBoundary(logged) {
+		return nil, tooShallow(RecentDays)
 	}
-	paths, err := h.touched(ids)
-	for i := range paths {
-		commits[i].Paths = paths[i]
-	}
-	return commits, err
+	return h.withPaths(slices.DeleteFunc(logged, func(c git.Commit) bool { return c.Merge || c.Time.Before(since) }))
 }
 
-// touched returns the files that each commit changed. It asks git once for each.
-func (h *History) touched(commits []git.ID) ([][]string, error) {
+// reachesBoundary reports whether a shallow clone cuts a list of commits short.
+func (h *History) reachesBoundary(commits []git.Commit) bool {
+	return slices.ContainsFunc(commits, func(c git.Commit) bool { return slices.Contains(h.boundary, c.ID) })
+}
+
+// withPaths fills in the files that each commit changed. It asks git once for each.
+func (h *History) withPaths(commits []git.Commit) ([]git.Commit, error) {
 	key := func(id git.ID) string { return "touched" + string(id) }
-	paths, unread := make([][]string, len(commits)), map[string]int{}
-	for i, id := range commits {
-		unread[key(id)] = i
+	unread := map[string]*git.Commit{}
+	for i, c := range commits {
+		unread[key(c.ID)] = &commits[i]
 	}
 	h.store.GetAll(slices.Collect(maps.Keys(unread)), func(key string, encoded []byte) {
 		if known, ok := store.Decode[[]string](encoded); ok {
-			paths[unread[key]] = known
+			unread[key].Paths = known
 			delete(unread, key)
 		}
 	})
 	if len(unread) == 0 {
-		return paths, nil
+		return commits, nil
 	}
 	var ids []git.ID
-	for _, i := range slices.Sorted(maps.Values(unread)) {
-		ids = append(ids, commits[i])
+	for _, c := range commits {
+		if unread[key(c.ID)] != nil {
+			ids = append(ids, c.ID)
+		}
 	}
 	if err := h.repository.Changes(h.ctx, ids, func(change git.Change) {
-		i := unread[key(change.Commit)]
-		paths[i] = append(paths[i], change.Path)
+		c := unread[key(change.Commit)]
+		c.Paths = append(c.Paths, change.Path)
 	}); err != nil {
 		return nil, err
 	}
-	for key, i := range unread {
-		h.store.Put(key, store.Encode(paths[i]))
+	for key, c := range unread {
+		h.store.Put(key, store.Encode(c.Paths))
 	}
-	return paths, nil
+	return commits, nil
 }

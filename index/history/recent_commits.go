@@ -2,7 +2,6 @@ package history
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/archls/archls/index/git"
@@ -11,21 +10,15 @@ import (
 // MaxRecentCommits is how far back RecentCommits looks.
 const MaxRecentCommits = 1000
 
-// RecentCommit is a commit with the files of the workspace that it changed.
-type RecentCommit struct {
-	git.Message
-	Paths []string
-}
-
 // recentCommits is an answer of RecentCommits, with the commit it was asked of.
 type recentCommits struct {
 	from    git.ID
-	commits []RecentCommit
+	commits []git.Commit
 }
 
-// RecentCommits lists the last MaxRecentCommits commits up to one, or up to HEAD, without merges.
+// RecentCommits lists the last MaxRecentCommits commits up to one, or up to HEAD, without merges and with Paths.
 // A shallow clone cannot tell what usually happens, so there it is an error.
-func (h *History) RecentCommits(from git.ID) ([]RecentCommit, error) {
+func (h *History) RecentCommits(from git.ID) ([]git.Commit, error) {
 	if err := h.usable(); err != nil {
 		return nil, err
 	}
@@ -35,24 +28,15 @@ func (h *History) RecentCommits(from git.ID) ([]RecentCommit, error) {
 	if last := h.recentCommits.Load(); last != nil && last.from == from {
 		return last.commits, nil
 	}
-	messages, err := h.repository.Latest(h.ctx, from, "", MaxRecentCommits)
+	commits, err := h.repository.Latest(h.ctx, from, "", MaxRecentCommits)
 	if err != nil {
 		return nil, err
 	}
-	ids, commits := make([]git.ID, len(messages)), make([]RecentCommit, len(messages))
-	for i, message := range messages {
-		ids[i] = message.ID
-		if slices.Contains(h.boundary, message.ID) {
-			return nil, fmt.Errorf("this clone is shallow; run `git fetch --deepen %d`", MaxRecentCommits)
-		}
+	if h.reachesBoundary(commits) {
+		return nil, fmt.Errorf("this clone is shallow; run `git fetch --deepen %d`", MaxRecentCommits)
 	}
-	paths, err := h.touched(ids)
-	if err != nil {
+	if commits, err = h.withPaths(commits); err != nil {
 		return nil, err
-	}
-	for i, message := range messages {
-		message.Body = ""
-		commits[i] = RecentCommit{message, paths[i]}
 	}
 	if from == h.head {
 		h.recentCommits.Store(&recentCommits{from, commits})
@@ -61,7 +45,7 @@ func (h *History) RecentCommits(from git.ID) ([]RecentCommit, error) {
 }
 
 // LastRecentCommits returns the last answer of RecentCommits for HEAD, if there was one. It never waits.
-func (r *Reader) LastRecentCommits() []RecentCommit {
+func (r *Reader) LastRecentCommits() []git.Commit {
 	if last := r.recentCommits.Load(); last != nil {
 		return last.commits
 	}

@@ -151,7 +151,7 @@ func (h *History) FormerPlaces(doc string) []FormerPlace {
 		made := j.Events[name][i]
 		name = renamedTo(h.renamesIn(made.Commit), name)
 		age = made.Age + 1
-		if before := h.Before(made.Commit); name != "" && before != "" {
+		if before := h.Parent(made.Commit); name != "" && before != "" {
 			places = append(places, FormerPlace{h.versionAfter(before, name), before})
 		}
 	}
@@ -182,10 +182,10 @@ func (f RenameTarget) First() source.Version {
 	return f.renames[0].from
 }
 
-// Parent returns the commit that a change was made on. An empty commit is the working tree.
+// Parent returns the commit that a change was made on, or "" if it has none. An empty commit is the working tree.
 func (h *History) Parent(commit git.ID) git.ID {
 	if commit == "" {
 		return h.head
 	}
-	return h.Before(commit)
+	return h.commit(commit).Parent
 }
