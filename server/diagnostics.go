@@ -11,7 +11,6 @@ import (
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/resolve"
-	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 )
 
@@ -71,7 +70,7 @@ func (f *folder) diagnoseAll() {
 		f.Flush()
 		if first {
 			bar.end()
-			index.ReleaseMemory()
+			f.session.afterIndexing()
 			pause = minPause
 		}
 		// Typing puts the next check off, but not for ever.

@@ -129,7 +129,6 @@ func (f *folder) index() {
 	markListed := sync.OnceFunc(func() { close(f.listed); f.touch() })
 	defer markListed()
 	defer close(f.indexed)
-	index.SpendMemory()
 	f.session.sendStatus(f, status{State: "indexing"})
 	bar := f.session.startProgress("Indexing " + filepath.Base(f.Root))
 	defer bar.end()

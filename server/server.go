@@ -24,6 +24,8 @@ type session struct {
 	ctx        context.Context
 	version    string
 	dispatcher *rpc.Dispatcher
+	// afterIndexing is called once for each folder, when its first check has ended.
+	afterIndexing func()
 	// client is set by initialize, and not changed after.
 	client client
 	// state is replaced, never changed, and only by the dispatcher's worker.
@@ -40,9 +42,9 @@ type state struct {
 }
 
 // Serve runs a server until the client exits, and reports whether it shut down in order.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, version string) (clean bool) {
+func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, afterIndexing func()) (clean bool) {
 	ctx, cancel := context.WithCancel(ctx)
-	s := &session{ctx: ctx, version: version}
+	s := &session{ctx: ctx, version: version, afterIndexing: afterIndexing}
 	s.state.Store(&state{})
 	s.settings.Store(defaultSettings())
 	s.dispatcher = &rpc.Dispatcher{Pin: s.pin, Handler: &protocol.Handler{

@@ -32,6 +32,7 @@ func versionName() string {
 func main() { os.Exit(run()) }
 
 func run() int {
+	paceCollector(whileIndexing)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	switch err := newRoot().ExecuteContext(ctx); {

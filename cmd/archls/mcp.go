@@ -25,7 +25,7 @@ func newMCP() *cobra.Command {
 				return err
 			}
 			defer workspace.Close()
-			return mcp.Serve(cmd.Context(), workspace, versionName())
+			return mcp.Serve(cmd.Context(), workspace, versionName(), releaseMemory)
 		},
 	}
 }

@@ -33,7 +33,6 @@ type project struct {
 // inProject makes a command's action: it indexes the workspace and runs do.
 func inProject(do func(cmd *cobra.Command, p *project, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		index.SpendMemory()
 		cmd.SetOut(report.ForLog(os.Stdout))
 		cmd.SetErr(report.ForLog(os.Stderr))
 		root, err := projectRoot(cmd)

@@ -24,7 +24,7 @@ func newServe() *cobra.Command {
 		backend.Buffered = false // a buffered backend loses its last lines at exit
 		commonlog.SetBackend(backend)
 		commonlog.Configure(*verbose, nil)
-		if !server.Serve(cmd.Context(), os.Stdin, os.Stdout, versionName()) {
+		if !server.Serve(cmd.Context(), os.Stdin, os.Stdout, versionName(), releaseMemory) {
 			return errFindings // LSP asks for status 1 after an exit with no shutdown
 		}
 		return nil

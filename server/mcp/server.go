@@ -30,10 +30,10 @@ type server struct {
 }
 
 // Serve answers on standard input and output until the client goes or ctx ends.
-func Serve(ctx context.Context, workspace *index.Workspace, version string) error {
+func Serve(ctx context.Context, workspace *index.Workspace, version string, afterIndexing func()) error {
 	s := newServer(workspace, version)
 	s.addTools()
-	return s.run(ctx, &sdk.StdioTransport{})
+	return s.run(ctx, &sdk.StdioTransport{}, afterIndexing)
 }
 
 func newServer(workspace *index.Workspace, version string) *server {
@@ -43,17 +43,16 @@ func newServer(workspace *index.Workspace, version string) *server {
 	return s
 }
 
-func (s *server) run(ctx context.Context, transport sdk.Transport) error {
+func (s *server) run(ctx context.Context, transport sdk.Transport, afterIndexing func()) error {
 	ctx, stop := context.WithCancel(ctx)
 	var indexing sync.WaitGroup
 	defer indexing.Wait()
 	defer stop()
 	// The first scan belongs to no call, so that a cancelled one does not waste it.
 	indexing.Go(func() {
-		defer index.ReleaseMemory()
+		defer afterIndexing()
 		defer close(s.indexed)
 		defer survive(new(error))
-		index.SpendMemory()
 		_, _ = s.workspace.Scan(ctx, nil) // each call scans again, and reports what goes wrong
 	})
 	if err := s.Run(ctx, transport); err != nil && ctx.Err() == nil {

@@ -32,7 +32,7 @@ func TestAFailedCallCostsOnlyItself(t *testing.T) {
 		return &checked{}, nil
 	})
 	near, far := sdk.NewInMemoryTransports()
-	go func() { ended <- s.run(t.Context(), far) }()
+	go func() { ended <- s.run(t.Context(), far, func() {}) }()
 	client, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), near, nil)
 	if err != nil {
 		t.Fatal(err)
