@@ -45,11 +45,10 @@ func (h *History) atCommit(ref string, textsOnly bool) (*Snapshot, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot list the files of %s; %s (%w)", commit.ID.Short(), fetchWhole, err)
 	}
-	c := newCommitted(r.git, commit.ID, listed)
-	w := &Workspace{Root: s.workspace.Root, real: s.workspace.real, store: s.workspace.store, sources: s.workspace.sources, commit: c}
-	settings, _ := w.readText(model.RootFile) // its problems are reported when it is loaded
-	filter := w.newFilter(model.Excludes(yamldoc.Parse(settings)), s.filter.Around)
-	d := &disk{links: map[string]bool{}, opaque: map[string]bool{}, repository: &r, head: commit.ID, boundary: s.disk.boundary, complete: true}
+	c := newCommitFiles(r.git, commit.ID, listed)
+	settings, _ := decoded(c.read(model.RootFile)) // its problems are reported when it is loaded
+	filter := newFilter(c, model.Excludes(yamldoc.Parse(settings)), s.filter.Around)
+	d := &disk{source: c, links: map[string]bool{}, opaque: map[string]bool{}, repository: &r, head: commit.ID, boundary: s.disk.boundary, complete: true}
 	var paths []string
 	for _, f := range listed {
 		if f.Submodule {
@@ -63,7 +62,7 @@ func (h *History) atCommit(ref string, textsOnly bool) (*Snapshot, error) {
 	d.files = make([]*File, len(paths))
 	d.stamps = make([]stamp, len(paths))
 	d.tracked = slices.Repeat([]bool{true}, len(paths))
-	l := &loader{Workspace: w, disk: d, old: &disk{tree: newTree(nil, filter)}, cached: map[string]stamp{}}
+	l := &loader{store: h.workspace.store, disk: d, old: &disk{tree: newTree(nil, filter)}, cached: map[string]stamp{}}
 	var differing []int32
 	for v, name := range paths {
 		id := c.files[name].ID
@@ -84,7 +83,8 @@ func (h *History) atCommit(ref string, textsOnly bool) (*Snapshot, error) {
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	return w.build(d, nil), nil
+	// A builder of its own leaves the workspace's next snapshot to start from the last.
+	return (&builder{root: s.builder.root, sources: s.builder.sources}).build(d, nil), nil
 }
 
 const fetchWhole = "fetch them with `git fetch --refetch --no-filter`"
@@ -92,7 +92,7 @@ const fetchWhole = "fetch them with `git fetch --refetch --no-filter`"
 // Lacking is an error if, so far, a snapshot of a commit has needed content that
 // the clone lacks. Manifests are read late, so ask after using the graphs.
 func (s *Snapshot) Lacking() error {
-	if c := s.workspace.commit; c != nil && c.lacked.Load() {
+	if c, isCommit := s.disk.source.(*commitFiles); isCommit && c.lacked.Load() {
 		if err := s.GitFailure(); err != nil {
 			return err
 		}
@@ -103,8 +103,8 @@ func (s *Snapshot) Lacking() error {
 
 var errAbsent = errors.New("the clone lacks its content")
 
-// committed stands in for the disk in a snapshot of a commit.
-type committed struct {
+// commitFiles is the fileSource of a commit.
+type commitFiles struct {
 	repository *git.Repository
 	id         git.ID
 	files      map[string]git.TreeFile
@@ -114,8 +114,8 @@ type committed struct {
 	failed, lacked atomic.Bool
 }
 
-func newCommitted(repository *git.Repository, id git.ID, listed []git.TreeFile) *committed {
-	c := &committed{repository: repository, id: id, files: make(map[string]git.TreeFile, len(listed)), folders: map[string]bool{".": true}}
+func newCommitFiles(repository *git.Repository, id git.ID, listed []git.TreeFile) *commitFiles {
+	c := &commitFiles{repository: repository, id: id, files: make(map[string]git.TreeFile, len(listed)), folders: map[string]bool{".": true}}
 	c.absent = sync.OnceValues(func() (map[git.ID]bool, error) { return repository.Absent(context.Background(), id) })
 	for _, f := range listed {
 		c.files[f.Path] = f
@@ -126,12 +126,12 @@ func newCommitted(repository *git.Repository, id git.ID, listed []git.TreeFile) 
 	return c
 }
 
-func (c *committed) lacks(id git.ID) bool {
+func (c *commitFiles) lacks(id git.ID) bool {
 	absent, err := c.absent()
 	return err != nil || absent[id]
 }
 
-func (c *committed) blob(id git.ID) ([]byte, error) {
+func (c *commitFiles) blob(id git.ID) ([]byte, error) {
 	if !c.failed.Load() || !c.lacks(id) {
 		raw, err := c.repository.Read(id)
 		if err == nil {
@@ -146,7 +146,7 @@ func (c *committed) blob(id git.ID) ([]byte, error) {
 	return nil, errAbsent
 }
 
-func (c *committed) read(name string) ([]byte, error) {
+func (c *commitFiles) read(name string) ([]byte, error) {
 	name, found := c.follow(name)
 	if f, isFile := c.files[name]; found && isFile && !f.Submodule {
 		return c.blob(f.ID)
@@ -154,9 +154,13 @@ func (c *committed) read(name string) ([]byte, error) {
 	return nil, fs.ErrNotExist
 }
 
-// follow returns where a path leads through the commit's symbolic links, and whether anything is there.
-func (c *committed) follow(name string) (string, bool) {
-	const mostLinks = 40
+func (c *commitFiles) readVersion(v source.Version) ([]byte, error) { return c.read(v.Path) }
+
+// mayContain is asked of files that could not be read, and git gives no more of them than it did.
+func (*commitFiles) mayContain(_, _ string) bool { return true }
+
+func (c *commitFiles) follow(name string) (string, bool) {
+	const mostLinks = 40 // as on Linux; more is taken for a loop
 	at, rest := ".", strings.Split(name, "/")
 	for links := 0; len(rest) > 0; {
 		at, rest = path.Join(at, rest[0]), rest[1:]

@@ -179,7 +179,11 @@ func (h *History) diffFromGit(d *Diff, request DiffRequest) error {
 		}
 		// git has not seen an untracked file or an unsaved buffer.
 		if now := s.File(f.Path); request.Head == "" && now != nil && (now != s.disk.file(f.Path) || !(present{s}).Tracked(f.Path)) {
-			f.Hunks = patch.Between(changed.OldText(), s.Text(f.Path))
+			content, err := s.Read(f.Path)
+			if errors.Is(err, ErrChanged) { // what is no text has no lines
+				return fmt.Errorf("cannot compare %s, since %w; try again", f.Path, err)
+			}
+			f.Hunks = patch.Between(changed.OldText(), content)
 			if f.Hunks == nil && f.OldPath == f.Path {
 				continue
 			}
@@ -197,7 +201,7 @@ func (d *Diff) readOpaque(h *History, f *patch.File) {
 	}
 	after := ""
 	if f.Path != "" {
-		after, err = d.After.workspace.readText(f.Path)
+		after, err = d.After.Read(f.Path)
 	}
 	if err == nil {
 		f.Compare(before, after)

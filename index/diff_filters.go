@@ -58,7 +58,7 @@ func (h *History) withoutFiltered(d *Diff, files []*patch.File) ([]*patch.File, 
 		}
 		now := different
 		if base.ID == staged.ID {
-			now = h.from.compareStaged(f.Path, staged, hash)
+			now = h.workspace.folder.compareStaged(f.Path, staged, hash)
 		}
 		switch now {
 		case different:
@@ -72,8 +72,8 @@ func (h *History) withoutFiltered(d *Diff, files []*patch.File) ([]*patch.File, 
 }
 
 // compareStaged compares a file with its entry in the index. hash is the SHA-256 of what was staged, if that is known.
-func (s *Snapshot) compareStaged(name string, staged git.Staged, hash string) likeness {
-	info, err := s.workspace.folder.Lstat(name)
+func (d diskFiles) compareStaged(name string, staged git.Staged, hash string) likeness {
+	info, err := d.Lstat(name)
 	if err != nil || !info.Mode().IsRegular() {
 		return different
 	}
@@ -88,7 +88,7 @@ func (s *Snapshot) compareStaged(name string, staged git.Staged, hash string) li
 	if hash == "" {
 		return untold
 	}
-	now, err := s.workspace.sha256(name)
+	now, err := d.sha256(name)
 	switch {
 	case err != nil:
 		return untold
@@ -99,8 +99,8 @@ func (s *Snapshot) compareStaged(name string, staged git.Staged, hash string) li
 }
 
 // sha256 hashes a file of any size.
-func (w *Workspace) sha256(name string) (string, error) {
-	f, err := w.folder.Open(name)
+func (d diskFiles) sha256(name string) (string, error) {
+	f, err := d.Open(name)
 	if err != nil {
 		return "", err
 	}

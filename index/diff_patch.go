@@ -97,7 +97,7 @@ func (o *overlay) snapshot() *Snapshot {
 	if len(buffers) == 0 {
 		return o.Snapshot
 	}
-	return o.workspace.build(o.disk, buffers)
+	return o.builder.build(o.disk, buffers)
 }
 
 // replay applies a series of changes, or undoes it. misfit is the first file that it does not fit.

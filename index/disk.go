@@ -11,6 +11,7 @@ import (
 // disk is one state of the files on disk. It is immutable.
 type disk struct {
 	*tree
+	source fileSource
 	// files, stamps and tracked follow tree.paths.
 	files   []*File
 	stamps  []stamp

@@ -1,7 +1,6 @@
 package index
 
 import (
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -208,5 +207,3 @@ func (f *File) worseThan(saved *File) bool {
 	}
 	return f.Facts == nil || f.Facts.Errors > allowed
 }
-
-var errChanged = errors.New("it changed while it was read")

@@ -17,17 +17,14 @@ import (
 // manifests that they have read stay the same. Manifests are read as saved.
 type modules struct {
 	*tree
-	workspace *Workspace
+	manifests firstAnswers
 	resolvers map[lang.Language]func() lang.Resolver
 	// requirements is the resolver of ids. It also changes with a document's settings.
 	requirements func() *requirement.Catalog
-
-	mu   sync.Mutex
-	read map[string]bool
 }
 
-func newModules(t *tree, w *Workspace) *modules {
-	m := &modules{tree: t, workspace: w, resolvers: map[lang.Language]func() lang.Resolver{}, read: map[string]bool{}}
+func newModules(t *tree, files fileSource) *modules {
+	m := &modules{tree: t, manifests: firstAnswers{files: files}, resolvers: map[lang.Language]func() lang.Resolver{}}
 	for _, language := range source.Languages {
 		m.resolvers[language] = sync.OnceValue(func() lang.Resolver { return language.NewResolver(m) })
 	}
@@ -36,17 +33,12 @@ func newModules(t *tree, w *Workspace) *modules {
 
 // Read implements lang.Workspace.
 func (m *modules) Read(name string) (string, bool) {
-	m.mu.Lock()
-	m.read[name] = true
-	m.mu.Unlock()
-	content, err := m.workspace.readText(name)
+	content, err := m.manifests.text(name)
 	return content, err == nil
 }
 
 func (m *modules) readAny(changed func(name string) bool) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for name := range m.read {
+	for name := range m.manifests.texts.All() {
 		if changed(name) {
 			return true
 		}
@@ -95,12 +87,12 @@ func (s *Snapshot) link() *linking {
 	l := &linking{modules: s.modules, files: s.files}
 	var out [][]graph.Edge
 	var stale, redeclared []int32
-	last := s.workspace.lastLinking.Load()
+	last := s.builder.lastLinking.Load()
 	if last != nil && last.modules == s.modules {
 		stale, redeclared = last.changes(s.files)
 		if len(stale) == 0 {
 			l.links, l.graph, l.folders, l.unresolved, l.verifiers = last.links, last.graph, last.folders, last.unresolved, last.verifiers
-			s.workspace.lastLinking.Store(l)
+			s.builder.lastLinking.Store(l)
 			return l
 		}
 		l.links = slices.Clone(last.links)
@@ -149,7 +141,7 @@ func (s *Snapshot) link() *linking {
 	}
 	files := l.graph
 	l.folders = sync.OnceValue(func() *graph.Graph { return groupByFolder(files, tests) })
-	s.workspace.lastLinking.Store(l)
+	s.builder.lastLinking.Store(l)
 	return l
 }
 

@@ -15,7 +15,7 @@ import (
 
 // loader fills in the files of a disk.
 type loader struct {
-	*Workspace
+	store     *store.Store
 	disk, old *disk
 	// cached holds the stamps of an earlier run.
 	cached map[string]stamp
@@ -145,7 +145,7 @@ func (l *loader) mayHideChange(was int32) bool {
 }
 
 func (l *loader) fetch(f *File) bool {
-	raw, err := l.read(f.Path)
+	raw, err := l.disk.source.read(f.Path)
 	if err == nil {
 		f.content, err = source.Decode(raw)
 	}

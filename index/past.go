@@ -12,14 +12,15 @@ import (
 // it to an analysis, which names the part that it needs in an interface of its own.
 type History struct {
 	*history.History
-	ctx  context.Context
-	from *Snapshot
+	ctx       context.Context
+	workspace *Workspace
+	from      *Snapshot
 }
 
 // History looks back from one of the workspace's snapshots. Its look-ups block, and give up once ctx is done.
-func (*Workspace) History(ctx context.Context, from *Snapshot) *History {
+func (w *Workspace) History(ctx context.Context, from *Snapshot) *History {
 	d := from.disk
-	return &History{d.repository.history.At(ctx, d.head, d.boundary, present{from}), ctx, from}
+	return &History{d.repository.history.At(ctx, d.head, d.boundary, present{from}), ctx, w, from}
 }
 
 // present shows a snapshot to history.

@@ -28,7 +28,7 @@ type repository struct {
 var errNotScanned = errors.New("the workspace is still being indexed")
 
 func (w *Workspace) newRepository(found *git.Repository, absent error, marks string) *repository {
-	r := &repository{git: found, history: history.NewReader(found, absent, w.sources), marks: marks}
+	r := &repository{git: found, history: history.NewReader(found, absent, w.builder.sources), marks: marks}
 	r.origin = func() git.Origin { return git.Origin{} }
 	if found != nil {
 		r.fetched = found.Fetched()

@@ -25,8 +25,8 @@ type Progress func(done, total int)
 
 const stampsKey = "stamps"
 
-func (w *Workspace) newFilter(exclude model.Globs, around listing.Surroundings) *listing.Filter {
-	return listing.NewFilter(exclude, w.readText, around)
+func newFilter(files fileSource, exclude model.Globs, around listing.Surroundings) *listing.Filter {
+	return listing.NewFilter(exclude, func(name string) (string, error) { return decoded(files.read(name)) }, around)
 }
 
 func (w *Workspace) currentDisk() *disk {
@@ -44,7 +44,7 @@ func (w *Workspace) Scan(ctx context.Context, progress Progress) (changed bool, 
 	if err != nil {
 		return false, err
 	}
-	l := &loader{Workspace: w, disk: d, old: old}
+	l := &loader{store: w.store, disk: d, old: old}
 	var sources, others []int32
 	for v, name := range d.paths {
 		switch {
@@ -83,7 +83,7 @@ func (w *Workspace) Scan(ctx context.Context, progress Progress) (changed bool, 
 func (w *Workspace) adopt(old, d *disk) bool {
 	w.store.Flush()
 	if old.complete && d.tree == old.tree && d.repository == old.repository && d.head == old.head && slices.Equal(d.boundary, old.boundary) &&
-		slices.Equal(d.files, old.files) && slices.Equal(d.tracked, old.tracked) {
+		slices.Equal(d.files, old.files) && slices.Equal(d.tracked, old.tracked) && !w.Snapshot().isOutdated() {
 		w.mu.Lock()
 		w.disk = d // for its stamps
 		w.mu.Unlock()
@@ -114,7 +114,7 @@ func (w *Workspace) Refresh(ctx context.Context, names []string) (changed bool, 
 	}
 	defer w.scanning.Unlock()
 	slices.Sort(stale)
-	(&loader{Workspace: w, disk: &d, old: old}).load(ctx, slices.Compact(stale), nil)
+	(&loader{store: w.store, disk: &d, old: old}).load(ctx, slices.Compact(stale), nil)
 	if ctx.Err() != nil {
 		return false, ctx.Err()
 	}
@@ -131,7 +131,7 @@ func (w *Workspace) list(ctx context.Context, old *disk) (*disk, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &disk{links: map[string]bool{}, opaque: map[string]bool{}, repository: repository}
+	d := &disk{source: w.folder, links: map[string]bool{}, opaque: map[string]bool{}, repository: repository}
 	head := make(chan git.ID, 1)
 	if d.repository.git != nil {
 		d.boundary = d.repository.git.Boundary()
@@ -139,9 +139,9 @@ func (w *Workspace) list(ctx context.Context, old *disk) (*disk, error) {
 	} else {
 		head <- ""
 	}
-	settings, _ := w.readText(model.RootFile) // its problems are reported when it is loaded
+	settings, _ := decoded(w.folder.read(model.RootFile)) // its problems are reported when it is loaded
 	exclude := model.Excludes(yamldoc.Parse(settings))
-	filter := w.newFilter(exclude, listing.Surround(ctx, w.real, d.repository.git))
+	filter := newFilter(w.folder, exclude, listing.Surround(ctx, w.real, d.repository.git))
 	listed, err := listing.List(ctx, w.real, d.repository.git, filter)
 	if err != nil {
 		return nil, err

@@ -4,18 +4,17 @@
 package index
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/memo"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/state/review"
@@ -29,21 +28,24 @@ type Snapshot struct {
 	*tree
 	Model *model.Model
 
-	workspace *Workspace
-	disk      *disk
-	buffers   map[string]*buffer
-	files     fileSet
-	all       func() []*File
+	builder *builder
+	disk    *disk
+	buffers map[string]*buffer
+	files   fileSet
+	all     func() []*File
 	// troubled lists the files that have a Problem.
 	troubled []int32
 	modules  *modules
 	owners   *owners
 	linked   func() *linking
 	symbols  func() *symbolTable
+	// seen holds what was read of paths that have no id, and changed the files that no longer have theirs.
+	seen    firstAnswers
+	changed memo.Map[string, bool]
 }
 
 // Root is the workspace's folder.
-func (s *Snapshot) Root() string { return s.workspace.Root }
+func (s *Snapshot) Root() string { return s.builder.root }
 
 // Complete reports whether source files have been read. Until then a snapshot
 // has paths, docs and the model only.
@@ -86,14 +88,14 @@ func (s *Snapshot) Reviews() []*File { return s.withRole(asReview) }
 // be it ignored or outside a sparse checkout. A symbolic link within the
 // workspace gives what it leads to.
 func (s *Snapshot) Find(name string) (string, bool) {
-	spelt, found := s.Spelling(name)
-	if found && !s.disk.links[spelt] {
-		return spelt, true
+	spelling, found := s.Spelling(name)
+	if found && !s.disk.links[spelling] {
+		return spelling, true
 	}
 	if !filepath.IsLocal(name) {
 		return name, false
 	}
-	if target, there := s.workspace.follow(name); there {
+	if target, there := s.seen.follow(name); there {
 		return target, true
 	}
 	for folder := name; folder != ""; folder = folder[:max(0, strings.LastIndexByte(folder, '/'))] {
@@ -104,15 +106,34 @@ func (s *Snapshot) Find(name string) (string, bool) {
 	return name, found
 }
 
-// Text returns a file's text. Source is read from the disk again, so while the
-// disk is changing it may be newer than the snapshot's facts.
-func (s *Snapshot) Text(name string) string {
-	if f := s.File(name); f != nil && f.kept {
-		return f.content
+// Read returns a file's text as the snapshot has it. Source is not kept in memory, so
+// if the disk no longer has that text, the error is ErrChanged and Unseen names the file.
+func (s *Snapshot) Read(name string) (string, error) {
+	switch f := s.File(name); {
+	case f != nil && f.kept:
+		return f.content, nil
+	case f != nil && f.ID != "":
+		return s.readVersion(f)
 	}
-	content, _ := s.workspace.readText(name) // unreadable, it has no text to point into
+	return s.seen.text(name)
+}
+
+func (s *Snapshot) readVersion(f *File) (string, error) {
+	content, err := decoded(s.disk.source.readVersion(f.Version()))
+	if errors.Is(err, ErrChanged) {
+		s.changed.Get(f.Path, func() bool { return true })
+	}
+	return content, err
+}
+
+// Text is Read for a caller to whom no text means nothing to show. It is empty if Read fails.
+func (s *Snapshot) Text(name string) string {
+	content, _ := s.Read(name)
 	return content
 }
+
+// isOutdated reports whether a new snapshot of the same listed files could answer otherwise, as when an ignored file has come.
+func (s *Snapshot) isOutdated() bool { return len(s.changedFiles()) > 0 || s.seen.areOutdated() }
 
 // Outline returns a source file's fingerprints.
 func (s *Snapshot) Outline(f *File) (*lang.Outline, error) {
@@ -122,29 +143,22 @@ func (s *Snapshot) Outline(f *File) (*lang.Outline, error) {
 	if f.Facts == nil {
 		return nil, errors.Join(fs.ErrInvalid, f.Problem)
 	}
-	return s.workspace.sources.Outline(f.Version(), func() (string, error) {
+	return s.builder.sources.Outline(f.Version(), func() (string, error) {
 		if f.kept && git.BlobID([]byte(f.content)) == f.ID {
 			return f.content, nil
 		}
-		raw, err := s.workspace.read(f.Path)
-		if err != nil {
-			return "", err
-		}
-		if s.workspace.commit == nil && git.BlobID(raw) != f.ID {
-			return "", errChanged
-		}
-		return source.Decode(raw)
+		return s.readVersion(f)
 	})
 }
 
 // OutlineOf returns the fingerprints of any text in the language of a path.
 func (s *Snapshot) OutlineOf(name, content string) (*lang.Outline, error) {
-	return s.workspace.sources.Outline(source.Version{Path: name, ID: git.BlobID([]byte(content))}, func() (string, error) { return content, nil })
+	return s.builder.sources.Outline(source.Version{Path: name, ID: git.BlobID([]byte(content))}, func() (string, error) { return content, nil })
 }
 
 // Snippet returns the declarations that a piece of a doc restates, in the language of an extension.
 func (s *Snapshot) Snippet(extension, content string) []lang.Signature {
-	return s.workspace.sources.Snippet(extension, content)
+	return s.builder.sources.Snippet(extension, content)
 }
 
 // Findings returns what went wrong in reading the workspace.
@@ -176,88 +190,5 @@ func (s *Snapshot) Edited(edits []text.Edit) *Snapshot {
 	for name, ofFile := range text.ByFile(edits) {
 		buffers[name] = &buffer{content: text.Apply(s.Text(name), ofFile), edited: true}
 	}
-	return s.workspace.build(s.disk, buffers)
-}
-
-// build lays buffers over the disk. It takes from the last snapshot built
-// whatever the difference leaves valid, so its cost hardly grows with the workspace.
-func (w *Workspace) build(d *disk, buffers map[string]*buffer) *Snapshot {
-	w.building.Lock()
-	defer w.building.Unlock()
-	last := w.built
-	s := &Snapshot{workspace: w, disk: d, buffers: buffers, files: fileSet{open: map[int32]*File{}}}
-	s.tree, s.files.saved = d.with(buffers, last)
-	for name, b := range buffers {
-		if v, ok := s.number[name]; ok && s.role(name) == unread {
-			s.files.open[v] = cmp.Or(d.file(name), newFile(name))
-		} else if ok {
-			earlier := d.file(name)
-			if last != nil && last.File(name) != nil && last.Complete() {
-				earlier = last.File(name)
-			}
-			s.files.open[v] = b.file(name, d.file(name), earlier)
-		}
-	}
-	s.all = sync.OnceValue(s.files.all)
-	if last != nil && last.tree == s.tree {
-		s.inherit(last)
-	} else {
-		for v, f := range s.All() {
-			if f.Problem != nil {
-				s.troubled = append(s.troubled, int32(v))
-			}
-		}
-	}
-	if s.Model == nil {
-		var sources []model.Source
-		for _, f := range s.withRole(asModel) {
-			if f.YAML != nil {
-				sources = append(sources, model.Source{Path: f.Path, YAML: f.YAML})
-			}
-		}
-		s.Model, s.owners = model.Load(sources, s), nil
-	}
-	if s.owners == nil {
-		s.owners = &owners{}
-	}
-	if s.modules == nil {
-		s.modules = newModules(s.tree, w)
-		s.modules.requirements = sync.OnceValue(s.loadRequirements(s.modules))
-	}
-	s.linked = sync.OnceValue(s.link)
-	s.symbols = sync.OnceValue(s.tabulateSymbols)
-	w.built = s
-	return s
-}
-
-func (s *Snapshot) inherit(last *Snapshot) {
-	s.Model, s.owners, s.modules = last.Model, last.owners, last.modules
-	s.troubled = slices.Clone(last.troubled)
-	for v := range s.files.differing(last.files) {
-		f, old := s.At(v), last.At(v)
-		if i, was := slices.BinarySearch(s.troubled, v); was && f.Problem == nil {
-			s.troubled = slices.Delete(s.troubled, i, i+1)
-		} else if !was && f.Problem != nil {
-			s.troubled = slices.Insert(s.troubled, i, v)
-		}
-		if roleOf(f.Path) == asModel {
-			s.Model = nil
-		}
-		if roleOf(f.Path) == asJambSettings {
-			s.modules = nil
-		}
-		if !slices.Equal(annotationsOf(f), annotationsOf(old)) {
-			s.owners = nil
-		}
-	}
-	if s.disk != last.disk && last.modules.readAny(func(name string) bool { return s.disk.file(name) != last.disk.file(name) }) {
-		s.modules = nil
-	}
-}
-
-func annotationsOf(f *File) []lang.Annotation {
-	if f.Facts == nil {
-		return nil
-	}
-	return f.Facts.Annotations
+	return s.builder.build(s.disk, buffers)
 }

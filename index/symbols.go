@@ -25,7 +25,7 @@ type symbolTable struct {
 const maxEdited = 32
 
 func (s *Snapshot) tabulateSymbols() *symbolTable {
-	if last := s.workspace.lastSymbols.Load(); last != nil && last.tree == s.tree {
+	if last := s.builder.lastSymbols.Load(); last != nil && last.tree == s.tree {
 		table := *last
 		table.edited = nil
 		for v := range s.files.differing(last.files) {
@@ -53,7 +53,7 @@ func (s *Snapshot) tabulateSymbols() *symbolTable {
 	}
 	slices.Sort(table.keys)
 	table.keys = slices.Compact(table.keys)
-	s.workspace.lastSymbols.Store(table)
+	s.builder.lastSymbols.Store(table)
 	return table
 }
 

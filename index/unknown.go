@@ -3,14 +3,11 @@ package index
 // This file tells what a snapshot could not see, so that no answer takes it for absent.
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"os"
+	"maps"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
@@ -74,7 +71,8 @@ func (s *Snapshot) Sparse() []string {
 	return absent
 }
 
-// Unseen says, a sentence each, what bears on any answer: a failure of git, and a sparse checkout.
+// Unseen says, a sentence each, what bears on any answer: a failure of git, a sparse checkout,
+// and files that changed under the snapshot. It covers every read so far, so ask after the work.
 func (s *Snapshot) Unseen() []string {
 	var notes []string
 	if err := s.GitFailure(); err != nil {
@@ -83,7 +81,15 @@ func (s *Snapshot) Unseen() []string {
 	if absent := s.Sparse(); len(absent) > 0 {
 		notes = append(notes, "What lies outside this sparse checkout is unknown: "+Some(absent))
 	}
+	if changed := s.changedFiles(); len(changed) > 0 {
+		notes = append(notes, "These files changed while they were read: "+Some(changed))
+	}
 	return notes
+}
+
+// changedFiles lists those of which Read has had to say ErrChanged.
+func (s *Snapshot) changedFiles() []string {
+	return slices.Sorted(maps.Keys(maps.Collect(s.changed.All())))
 }
 
 // UnseenCode is Unseen for answers from the graph, which also lacks the skipped files.
@@ -113,31 +119,5 @@ func (s *Snapshot) MaySpell(f *File, word string) bool {
 	if f.kept {
 		return strings.Contains(f.content, word)
 	}
-	if s.workspace.commit != nil {
-		return true
-	}
-	file, err := s.workspace.folder.OpenFile(f.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or a pipe would keep it waiting
-	if err != nil {
-		return true
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return err != nil
-	}
-	const chunk, mostChunks = 1 << 20, 256
-	window := make([]byte, chunk+len(word)) // the chunks overlap, so that none cuts the word
-	for i := range int64(mostChunks) {
-		n, err := file.ReadAt(window, i*chunk)
-		if bytes.Contains(window[:n], []byte(word)) || (i == 0 && isUTF16(window)) {
-			return true
-		}
-		if err != nil {
-			return !errors.Is(err, io.EOF)
-		}
-	}
-	return true
-}
-
-func isUTF16(start []byte) bool {
-	return bytes.HasPrefix(start, []byte{0xff, 0xfe}) || bytes.HasPrefix(start, []byte{0xfe, 0xff})
+	return s.disk.source.mayContain(f.Path, word)
 }

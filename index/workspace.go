@@ -1,34 +1,29 @@
 package index
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
-	"syscall"
 
 	"github.com/archls/archls/index/listing"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
 )
 
-// Workspace is a folder that archls follows. It is safe for concurrent use.
+// Workspace is a folder that archls follows. It is safe for concurrent use. Only front ends hold
+// one, so an analysis has the history and the full-text index only if it is given them.
 type Workspace struct {
 	// Root is the folder as it was named; real has its links followed.
 	Root, real string
-	// folder confines reads to the workspace, whatever a path or a link says.
-	folder  *os.Root
-	store   *store.Store
-	sources *source.Reader
-	// commit, if set, is read instead of folder.
-	commit *committed
+	folder     diskFiles
+	store      *store.Store
+	builder    *builder
 	// repository is the latest; each disk has the one that it was listed with.
 	repository atomic.Pointer[repository]
 
@@ -39,12 +34,6 @@ type Workspace struct {
 	disk    *disk
 	buffers map[string]*buffer
 	current func() *Snapshot
-
-	building sync.Mutex
-	built    *Snapshot
-	// The latest of each table, for the next snapshot to start from.
-	lastLinking atomic.Pointer[linking]
-	lastSymbols atomic.Pointer[symbolTable]
 }
 
 // Open prepares a workspace. It has no files until Scan, and runs no git, which could hang.
@@ -55,15 +44,15 @@ func Open(root string) (*Workspace, error) {
 	}
 	w := &Workspace{Root: root, buffers: map[string]*buffer{}}
 	if w.real, err = filepath.EvalSymlinks(root); err == nil {
-		w.folder, err = os.OpenRoot(w.real)
+		w.folder.Root, err = os.OpenRoot(w.real)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the project %s: %w", root, cause(err))
 	}
 	w.store = store.Open(w.real)
-	w.sources = &source.Reader{Store: w.store}
+	w.builder = &builder{root: root, sources: &source.Reader{Store: w.store}}
 	w.repository.Store(w.newRepository(nil, errNotScanned, unopened))
-	w.disk = &disk{tree: newTree(nil, w.newFilter(nil, listing.Surroundings{})), repository: w.repository.Load()}
+	w.disk = &disk{source: w.folder, tree: newTree(nil, newFilter(w.folder, nil, listing.Surroundings{})), repository: w.repository.Load()}
 	w.advance(func() {})
 	return w, nil
 }
@@ -97,7 +86,7 @@ func (w *Workspace) advance(change func()) {
 	defer w.mu.Unlock()
 	change()
 	d, buffers := w.disk, maps.Clone(w.buffers)
-	w.current = sync.OnceValue(func() *Snapshot { return w.build(d, buffers) })
+	w.current = sync.OnceValue(func() *Snapshot { return w.builder.build(d, buffers) })
 }
 
 // Pin fixes the present state at no cost. The result builds its snapshot when first called.
@@ -119,52 +108,6 @@ func (w *Workspace) SetBuffer(name, content string, edited bool) {
 
 // CloseBuffer returns a file to its state on disk.
 func (w *Workspace) CloseBuffer(name string) { w.advance(func() { delete(w.buffers, name) }) }
-
-func (w *Workspace) read(name string) ([]byte, error) {
-	if w.commit != nil {
-		return w.commit.read(name)
-	}
-	f, err := w.folder.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // or a pipe would keep it waiting
-	if err != nil {
-		return nil, cause(err)
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	switch {
-	case err != nil:
-		return nil, cause(err)
-	case !info.Mode().IsRegular():
-		return nil, source.ErrBinary
-	case info.Size() > source.MaxSize:
-		return nil, source.ErrTooLarge
-	}
-	raw := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
-	_, err = raw.ReadFrom(io.LimitReader(f, source.MaxSize+1))
-	return raw.Bytes(), err
-}
-
-func (w *Workspace) readText(name string) (string, error) {
-	raw, err := w.read(name)
-	if err != nil {
-		return "", err
-	}
-	return source.Decode(raw)
-}
-
-// follow returns where a path leads, as far as its links stay in the workspace, and whether anything is there.
-func (w *Workspace) follow(name string) (string, bool) {
-	if w.commit != nil {
-		return w.commit.follow(name)
-	}
-	if _, err := os.Stat(filepath.Join(w.real, name)); err != nil {
-		return name, false
-	}
-	target, _ := filepath.EvalSymlinks(filepath.Join(w.real, name)) // if it is gone by now, Rel fails
-	if inside, err := filepath.Rel(w.real, target); err == nil && filepath.IsLocal(inside) {
-		return filepath.ToSlash(inside), true
-	}
-	return name, true
-}
 
 // Relative turns an absolute path into one of the workspace, if it lies within.
 func (w *Workspace) Relative(absolute string) (string, bool) {

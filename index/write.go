@@ -81,7 +81,7 @@ func (w *Workspace) readAsBefore(read *Snapshot, name string) ([]byte, error) {
 	if wasLeftOut {
 		return nil, nil
 	}
-	raw, err := w.read(name)
+	raw, err := w.folder.read(name)
 	switch {
 	case saved == nil && errors.Is(err, fs.ErrNotExist):
 		return nil, nil

@@ -3,6 +3,7 @@ package change
 import (
 	"cmp"
 	"context"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -79,9 +80,9 @@ func (a *analyzer) readEdits(ctx context.Context) {
 
 // compare finds the symbols whose fingerprints differ, so that a comment or a reformat changes none.
 func (a *analyzer) compare(e *edit) {
-	content := ""
-	if e.Path != "" {
-		content = a.Text(e.Path)
+	content, err := a.Read(e.Path) // a file that is gone has no path, and no text
+	if errors.Is(err, index.ErrChanged) {
+		return
 	}
 	before, failed := a.OutlineOf(e.Name(), e.OldText())
 	after, err := a.OutlineOf(e.Name(), content)

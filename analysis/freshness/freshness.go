@@ -153,7 +153,7 @@ type evidence struct {
 	// isSparse is set if a sparse checkout leaves files out.
 	isSparse bool
 	// code returns the text of a source file, which is read from the disk.
-	code          func(file string) string
+	sourceText    func(file string) string
 	linesOf       func(file string) *text.Lines
 	linksIn       func(doc git.ID) []string
 	declarers     map[git.ID]history.Declarers
@@ -164,7 +164,7 @@ const rememberedFiles = 200
 
 func newEvidence(snapshot *index.Snapshot, past History) *evidence {
 	e := &evidence{
-		snapshot: snapshot, code: memo.Of(rememberedFiles, snapshot.Text), isSparse: snapshot.IsSparse(),
+		snapshot: snapshot, sourceText: memo.Of(rememberedFiles, snapshot.Text), isSparse: snapshot.IsSparse(),
 		declarers: map[git.ID]history.Declarers{}, renameTargets: map[string]history.RenameTarget{},
 	}
 	if past != nil {

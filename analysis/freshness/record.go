@@ -89,7 +89,7 @@ func Propose(ctx context.Context, snapshot *index.Snapshot, past History, docs [
 func (c *docCheck) explain(change lang.Change, search bool) Explained {
 	explained := Explained{Change: change, Old: change.Before.Text}
 	if change.Kind != lang.Removed {
-		explained.New = change.After.Span.In(c.snapshot.Text(change.Place.Path))
+		explained.New = change.After.Span.In(c.code(change.Place.Path))
 	}
 	var before source.Version
 	if search && change.Kind != lang.Edited {
@@ -193,7 +193,7 @@ func (r recorder) reference(ref *reference) {
 			r.symbol(t.Path, signature, false)
 		}
 	} else if ref.Form.Line > 0 && f != nil && f.Facts != nil {
-		if decl, first, ok := r.citedAt(ref, f.Facts, r.snapshot.Text(t.Path)); ok {
+		if decl, first, ok := r.citedAt(ref, f.Facts, r.code(t.Path)); ok {
 			recorded.Symbol = decl.Symbol()
 			recorded.Claims = []string{lineClaim + strconv.Itoa(first)}
 		}

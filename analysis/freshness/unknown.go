@@ -80,6 +80,18 @@ func (h *watchedHistory) noteOld(file string, err error) {
 	h.gaps.note(err)
 }
 
+// code returns the text of a source file. One that has changed since the snapshot has none, which is a gap.
+func (e *evidence) code(file string) string {
+	if content := e.sourceText(file); content != "" {
+		return content
+	}
+	content, err := e.snapshot.Read(file)
+	if errors.Is(err, index.ErrChanged) {
+		e.gaps.note(fmt.Errorf("`%s` is left out because %w", file, err))
+	}
+	return content
+}
+
 // watched returns the evidence with gaps of its own, for one doc.
 func (e *evidence) watched() *evidence {
 	own := *e

@@ -1,0 +1,114 @@
+package index
+
+// A snapshot is built from the last one, so that a keystroke costs as much as the files that
+// are open. That is safe because:
+//   - Nothing that a snapshot holds is changed once it is built. A part is shared or replaced.
+//   - Two snapshots share parts only if they share a tree, so a file's number means the same in both.
+//   - A File that has not changed is the same pointer, so the difference is found without reading any.
+//   - "The last" may be any snapshot of the workspace, such as a trial of a fix. It affects speed alone.
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/source"
+)
+
+// builder makes the snapshots of a folder or a commit, and holds what they share.
+type builder struct {
+	root    string
+	sources *source.Reader
+
+	mu   sync.Mutex
+	last *Snapshot
+	// The latest of each table, for the next snapshot to start from.
+	lastLinking atomic.Pointer[linking]
+	lastSymbols atomic.Pointer[symbolTable]
+}
+
+// build lays buffers over the disk. It takes from the last snapshot built
+// whatever the difference leaves valid, so its cost hardly grows with the workspace.
+func (b *builder) build(d *disk, buffers map[string]*buffer) *Snapshot {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	last := b.last
+	s := &Snapshot{builder: b, disk: d, seen: firstAnswers{files: d.source}, buffers: buffers, files: fileSet{open: map[int32]*File{}}}
+	s.tree, s.files.saved = d.with(buffers, last)
+	for name, open := range buffers {
+		if v, ok := s.number[name]; ok && s.role(name) == unread {
+			s.files.open[v] = cmp.Or(d.file(name), newFile(name))
+		} else if ok {
+			earlier := d.file(name)
+			if last != nil && last.File(name) != nil && last.Complete() {
+				earlier = last.File(name)
+			}
+			s.files.open[v] = open.file(name, d.file(name), earlier)
+		}
+	}
+	s.all = sync.OnceValue(s.files.all)
+	if last != nil && last.tree == s.tree {
+		s.inherit(last)
+	} else {
+		for v, f := range s.All() {
+			if f.Problem != nil {
+				s.troubled = append(s.troubled, int32(v))
+			}
+		}
+	}
+	if s.Model == nil {
+		var sources []model.Source
+		for _, f := range s.withRole(asModel) {
+			if f.YAML != nil {
+				sources = append(sources, model.Source{Path: f.Path, YAML: f.YAML})
+			}
+		}
+		s.Model, s.owners = model.Load(sources, s), nil
+	}
+	if s.owners == nil {
+		s.owners = &owners{}
+	}
+	if s.modules == nil {
+		s.modules = newModules(s.tree, d.source)
+		s.modules.requirements = sync.OnceValue(s.loadRequirements(s.modules))
+	}
+	s.linked = sync.OnceValue(s.link)
+	s.symbols = sync.OnceValue(s.tabulateSymbols)
+	b.last = s
+	return s
+}
+
+func (s *Snapshot) inherit(last *Snapshot) {
+	s.Model, s.owners, s.modules = last.Model, last.owners, last.modules
+	s.troubled = slices.Clone(last.troubled)
+	for v := range s.files.differing(last.files) {
+		f, old := s.At(v), last.At(v)
+		if i, was := slices.BinarySearch(s.troubled, v); was && f.Problem == nil {
+			s.troubled = slices.Delete(s.troubled, i, i+1)
+		} else if !was && f.Problem != nil {
+			s.troubled = slices.Insert(s.troubled, i, v)
+		}
+		if roleOf(f.Path) == asModel {
+			s.Model = nil
+		}
+		if roleOf(f.Path) == asJambSettings {
+			s.modules = nil
+		}
+		if !slices.Equal(annotationsOf(f), annotationsOf(old)) {
+			s.owners = nil
+		}
+	}
+	if s.disk != last.disk && last.modules.readAny(func(name string) bool { return s.disk.file(name) != last.disk.file(name) }) {
+		s.modules = nil
+	}
+}
+
+func annotationsOf(f *File) []lang.Annotation {
+	if f.Facts == nil {
+		return nil
+	}
+	return f.Facts.Annotations
+}
