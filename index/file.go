@@ -3,11 +3,10 @@ package index
 import (
 	"path"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
-	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
@@ -76,7 +75,7 @@ func roleOf(file string) role {
 		return asSource
 	case file == accepted.Path:
 		return asBaseline
-	case markdown.IsDoc(file):
+	case format.IsDoc(file):
 		return asDoc
 	case model.IsModelFile(file) && !lang.IsFixture(file):
 		return asModel
@@ -131,8 +130,7 @@ func (f *File) parse(content string) (encoded []byte) {
 			f.restore(encoded)
 		}
 	case asDoc:
-		mdx := strings.EqualFold(path.Ext(f.Path), ".mdx")
-		f.Doc, f.Problem = source.Guard(func() (*prose.Doc, error) { return markdown.Parse(content, mdx) })
+		f.Doc, f.Problem = source.Guard(func() (*prose.Doc, error) { return format.OfDoc(f.Path).Read(content) })
 		if f.Problem == nil {
 			encoded = store.Encode(f.Doc)
 		}

@@ -53,7 +53,7 @@ func FuzzMarkdown(f *testing.F) {
 		f.Add(seed, true)
 	}
 	f.Fuzz(func(t *testing.T, content string, mdx bool) {
-		if doc, err := markdown.Parse(content, mdx); err == nil {
+		if doc, err := (markdown.Format{MDX: mdx}).Read(content); err == nil {
 			checkSpans(t, doc, len(content))
 		}
 	})
@@ -63,7 +63,7 @@ func FuzzMarkdown(f *testing.F) {
 type everyPath struct{}
 
 func (everyPath) Find(path string) (string, bool) { return path, true }
-func (everyPath) Files(string) []string           { return nil }
+func (everyPath) DocsIn(string) []string          { return nil }
 
 func FuzzModel(f *testing.F) {
 	for _, seed := range []string{

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/lang/syntax"
 )
 
@@ -19,7 +19,7 @@ func (f *File) mayPass() bool {
 		return false
 	}
 	_, fromSystem := errors.AsType[syscall.Errno](f.Problem)
-	return fromSystem || errors.Is(f.Problem, syntax.ErrTimeout) || errors.Is(f.Problem, markdown.ErrTimeout)
+	return fromSystem || errors.Is(f.Problem, syntax.ErrTimeout) || errors.Is(f.Problem, prose.ErrTimeout)
 }
 
 // retryStep spaces the tries of a file that fails again and again, since each can take seconds.

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/listing"
 	"github.com/archls/archls/index/memo"
 	"github.com/archls/archls/index/requirement"
@@ -94,6 +95,11 @@ func (t *tree) Vertex(file string) (int32, bool) {
 
 // Files lists the files directly in a folder, sorted.
 func (t *tree) Files(folder string) []string { return t.folders[folder] }
+
+// DocsIn lists the docs directly in a folder, sorted.
+func (t *tree) DocsIn(folder string) []string {
+	return slices.DeleteFunc(slices.Clone(t.folders[folder]), func(file string) bool { return !format.IsDoc(file) })
+}
 
 // Below returns the range of Paths that lies in a folder, at any depth.
 func (t *tree) Below(folder string) (from, to int32) {

@@ -2,14 +2,13 @@ package server
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/index/finding"
-	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/text"
 )
 
@@ -71,7 +70,7 @@ func quickFix(title string, edit *protocol.WorkspaceEdit, diagnostics ...protoco
 }
 
 func (v *view) ignoreComment(f finding.Finding) finding.Fix {
-	span, words := markdown.IgnoreEdit(v.File(v.path).Doc, v.mapper(v.path).Lines, strings.HasSuffix(v.path, ".mdx"), string(f.Code), f.Span)
+	span, words := format.OfDoc(v.path).IgnoreEdit(v.File(v.path).Doc, v.mapper(v.path).Lines, string(f.Code), f.Span)
 	return finding.Fix{Edits: []text.Edit{{Place: text.Place{Path: v.path, Span: span}, New: words}}}
 }
 

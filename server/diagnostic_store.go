@@ -17,7 +17,7 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/analysis/rules"
 	"github.com/archls/archls/index/finding"
-	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format"
 )
 
 // diagnosticStore holds the latest findings of a folder, and what the editor has been told of them.
@@ -62,7 +62,7 @@ func (b *diagnosticStore) post(v *view, entries map[string]*entry, whole bool) {
 		b.entries, b.sent = map[string]*entry{}, map[string]sent{}
 	}
 	for name, old := range b.entries {
-		if entries[name] == nil && (whole || (v.pinned.open[name] != nil && !markdown.IsDoc(name) && old.status == nil)) {
+		if entries[name] == nil && (whole || (v.pinned.open[name] != nil && !format.IsDoc(name) && old.status == nil)) {
 			entries[name] = &entry{generation: v.pinned.generation}
 		}
 	}

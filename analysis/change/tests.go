@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
@@ -85,7 +85,7 @@ func (s *selector) addChanged(name string) {
 	s.addBelow(".", func(f *index.File) bool { // a style sheet or an image
 		return f.Facts != nil && slices.ContainsFunc(f.Facts.Imports, func(i lang.Import) bool { return path.Base(i.Spec) == path.Base(name) })
 	})
-	if at := testData.FindStringSubmatch(name); at != nil && !lang.IsFixture(name) && !strings.HasSuffix(name, ".snap") && !markdown.IsDoc(name) && !source.LacksParser(name) && path.Ext(name) != ".sh" {
+	if at := testData.FindStringSubmatch(name); at != nil && !lang.IsFixture(name) && !strings.HasSuffix(name, ".snap") && !format.IsDoc(name) && !source.LacksParser(name) && path.Ext(name) != ".sh" {
 		s.addBelow(path.Clean(at[1]+at[2]), func(f *index.File) bool { return f.Test })
 	} else if snapshots, ok := strings.CutSuffix(name, ".snap"); ok {
 		s.add(strings.Replace(snapshots, "__snapshots__/", "", 1))

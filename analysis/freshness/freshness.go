@@ -155,7 +155,7 @@ type evidence struct {
 	// code returns the text of a source file, which is read from the disk.
 	sourceText    func(file string) string
 	linesOf       func(file string) *text.Lines
-	linksIn       func(doc git.ID) []string
+	linksIn       func(doc source.Version) []string
 	declarers     map[git.ID]history.Declarers
 	renameTargets map[string]history.RenameTarget
 }

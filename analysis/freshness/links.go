@@ -9,9 +9,8 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
-	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/format/prose"
-	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
@@ -108,7 +107,7 @@ func (c *docCheck) ledToBeforeMove(r *reference) (former string) {
 		return ""
 	}
 	for _, place := range c.formerPlaces {
-		if !slices.Contains(c.linksIn(place.ID), r.Text) {
+		if !slices.Contains(c.linksIn(source.Version{Path: c.path, ID: place.ID}), r.Text) {
 			break
 		}
 		name := path.Join(path.Dir(place.Path), relative)
@@ -121,9 +120,9 @@ func (c *docCheck) ledToBeforeMove(r *reference) (former string) {
 }
 
 // readLinks lists the destinations in an old version of a doc.
-func (e *evidence) readLinks(blob git.ID) (links []string) {
-	content, _ := e.past.Text(blob) // a doc that cannot be read had none
-	if doc, err := source.Guard(func() (*prose.Doc, error) { return markdown.Parse(content, false) }); err == nil {
+func (e *evidence) readLinks(old source.Version) (links []string) {
+	content, _ := e.past.Text(old.ID) // a doc that cannot be read had none
+	if doc, err := source.Guard(func() (*prose.Doc, error) { return format.OfDoc(old.Path).Read(content) }); err == nil {
 		for _, r := range doc.References {
 			if r.Kind == prose.Link {
 				links = append(links, r.Text)

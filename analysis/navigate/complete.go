@@ -8,6 +8,7 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/text"
@@ -97,35 +98,33 @@ func (c *completer) paths(base, typed string, wanted func(file string) bool) {
 	}
 }
 
-var (
-	openLink = regexp.MustCompile(`(?:\]\(|^\[[^\]]+\]: )([^\s()]*)$`)
-	spanWord = regexp.MustCompile(`^[^\s()]*$`)
-)
+var spanWord = regexp.MustCompile(`^[^\s()]*$`)
 
 func (c *completer) inDoc(before string) {
-	if slices.ContainsFunc(c.file.Doc.Fences, func(f prose.Fence) bool { return f.Span.Touches(c.offset) }) || strings.Contains(before, "``") {
+	kind, typed, open := format.OfDoc(c.file.Path).Typing(before)
+	inFence := slices.ContainsFunc(c.file.Doc.Fences, func(f prose.Fence) bool { return f.Span.Touches(c.offset) })
+	switch {
+	case !open || inFence:
+	case kind == prose.Code && spanWord.MatchString(typed):
+		c.inSpan(resolve.In(c.snapshot, c.file), typed)
+	case kind == prose.Link && !prose.HasScheme(typed):
+		c.inLink(resolve.In(c.snapshot, c.file), typed)
+	}
+}
+
+func (c *completer) inLink(resolver *resolve.Resolver, typed string) {
+	written, fragment, hasFragment := strings.Cut(typed, "#")
+	if !hasFragment {
+		c.paths(path.Dir(c.file.Path), written, nil)
+		for i, completion := range c.completions {
+			c.completions[i].Text = format.OfDoc(c.file.Path).Completion(completion.Text)
+		}
 		return
 	}
-	folder := path.Dir(c.file.Path)
-	resolver := resolve.In(c.snapshot, c.file)
-	if strings.Count(before, "`")%2 == 1 {
-		if typed := before[strings.LastIndexByte(before, '`')+1:]; spanWord.MatchString(typed) {
-			c.inSpan(resolver, typed)
-		}
-	} else if link := openLink.FindStringSubmatch(before); link != nil && !prose.HasScheme(link[1]) {
-		written, fragment, hasFragment := strings.Cut(link[1], "#")
-		if !hasFragment {
-			c.paths(folder, written, nil)
-			for i := range c.completions {
-				c.completions[i].Text = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29").Replace(c.completions[i].Text)
-			}
-			return
-		}
-		target, _ := resolver.Resolve(prose.Reference{Kind: prose.Link, Text: written + "#"}).Target()
-		if f := c.snapshot.File(target.Path); f != nil && f.Doc != nil {
-			for _, heading := range f.Doc.Headings {
-				c.propose(AnchorCompletion, fragment, heading.Slug, heading.Text)
-			}
+	target, _ := resolver.Resolve(prose.Reference{Kind: prose.Link, Text: written + "#"}).Target()
+	if f := c.snapshot.File(target.Path); f != nil && f.Doc != nil {
+		for _, heading := range f.Doc.Headings {
+			c.propose(AnchorCompletion, fragment, heading.Slug, heading.Text)
 		}
 	}
 }

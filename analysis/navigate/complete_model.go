@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index/finding"
-	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 )
@@ -86,7 +86,7 @@ func (c *completer) inModel(lines *text.Lines, line int, before string) {
 	case inRule("imports"):
 		values = model.ImportKinds
 	case at == "nodes.docs":
-		c.paths(base, typed, markdown.IsDoc)
+		c.paths(base, typed, format.IsDoc)
 	case at == "nodes.source" || at == "nodes.tests" || at == "exclude" || strings.HasPrefix(at, "doc_roots."):
 		c.paths(base, typed, nil)
 	case strings.HasSuffix(at, ".lifecycle"):

@@ -10,7 +10,7 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
@@ -257,7 +257,7 @@ func Destinations(snapshot *index.Snapshot, occurrence Occurrence) []text.Place 
 			start := text.NewLines(snapshot.Text(t.Path)).Span(occurrence.Line - 1).Start
 			place.Span = text.Span{Start: start, End: start}
 		case occurrence.Anchor != "" && f != nil && f.Doc != nil:
-			heading, _ := markdown.HeadingAt(f.Doc, occurrence.Anchor)
+			heading, _ := format.OfDoc(f.Path).HeadingAt(f.Doc, occurrence.Anchor)
 			place.Span = heading.Span
 		}
 		places = append(places, place)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/text"
 )
@@ -111,7 +111,7 @@ func (r *Resolver) resolveFragment(reference *Reference, f *index.File) {
 			reference.Targets = symbols
 		}
 		form.InPath = true
-	case f.Doc == nil || markdown.HasAnchor(f.Doc, link.Fragment):
+	case f.Doc == nil || format.OfDoc(f.Path).HasAnchor(f.Doc, link.Fragment):
 	case f.Doc.Generated || strings.ContainsAny(link.Fragment, "{}$/:=") || (r.inSite() && (r.isLabel(link.Fragment) || r.site.spellsHeading(f.Doc, link.Fragment))):
 		link.State = Unresolved
 	default:
@@ -120,7 +120,7 @@ func (r *Resolver) resolveFragment(reference *Reference, f *index.File) {
 }
 
 // templateName matches a doc from which another is made, elsewhere. Its links are written for that place.
-var templateName = regexp.MustCompile(`(?i)[._](src|in|tmpl|tpl|template)\.mdx?$`)
+var templateName = regexp.MustCompile(`(?i)[._](src|in|tmpl|tpl|template)\.\w+$`)
 
 // whyAbsent judges a link that matches no file.
 func (r *Resolver) whyAbsent(written, wanted string, onOrigin bool) LinkState {
@@ -138,7 +138,7 @@ func (r *Resolver) whyAbsent(written, wanted string, onOrigin bool) LinkState {
 		return Unresolved
 	case strings.HasPrefix(written, "/") && (r.inSite() || r.mayBeRoute(written)):
 		return Unresolved
-	case r.inSite() && (extension == "" || extension == ".html" || strings.HasSuffix(written, "/") || (len(extension) > 5 && !markdown.IsDoc(written)) || r.isLabel(written)):
+	case r.inSite() && (extension == "" || extension == ".html" || strings.HasSuffix(written, "/") || (len(extension) > 5 && !format.IsDoc(written)) || r.isLabel(written)):
 		return Unresolved
 	}
 	return NoFile
@@ -147,14 +147,14 @@ func (r *Resolver) whyAbsent(written, wanted string, onOrigin bool) LinkState {
 // mustExistAbove reports whether a path that is absent from above the workspace is sure to be broken.
 // A site may serve other pages there, and a page may be named without its extension.
 func (r *Resolver) mustExistAbove(wanted string) bool {
-	return r.snapshot.IsAbove(wanted) && !r.inSite() && !r.snapshot.ExistsAbove(strings.TrimSuffix(wanted, ".html")+".md")
+	return r.snapshot.IsAbove(wanted) && !r.inSite() && !slices.ContainsFunc(format.OfDoc(r.doc.Path).Pages(wanted, false), r.snapshot.ExistsAbove)
 }
 
 // mayBeRoute reports whether a link that starts with a slash may be meant for a web server, not the repository.
 func (r *Resolver) mayBeRoute(written string) bool {
 	first, _, _ := strings.Cut(path.Join(".", written), "/")
 	folder := r.snapshot.FromTop(first)
-	return !markdown.IsDoc(written) && !r.snapshot.IsFolder(folder) && !r.snapshot.ExistsAbove(folder)
+	return !format.IsDoc(written) && !r.snapshot.IsFolder(folder) && !r.snapshot.ExistsAbove(folder)
 }
 
 // runsFromSite reports whether a link that starts with a slash is left to the doc's site.
@@ -182,15 +182,7 @@ func (r *Resolver) route(written, wanted string) (string, bool) {
 			}
 		}
 	}
-	page := strings.TrimSuffix(strings.TrimSuffix(written, ".html"), "/")
-	spellings := []string{page + ".md", page + ".mdx"}
-	if r.inSite() {
-		stem := strings.TrimSuffix(page, ".md")
-		spellings = append(spellings, written, stem+".mdx", stem+".rst", stem+".ipynb", stem+"/index.md", stem+"/index.mdx", stem+"/_index.md", stem+"/README.md")
-		if path.Base(stem) == "index" {
-			spellings = append(spellings, path.Dir(stem)+"/README.md")
-		}
-	}
+	spellings := format.OfDoc(r.doc.Path).Pages(written, r.inSite())
 	for _, base := range bases {
 		for _, spelling := range spellings {
 			if name, found := r.snapshot.Spelling(path.Join(base, spelling)); found && r.snapshot.IsFile(name) {
@@ -201,7 +193,7 @@ func (r *Resolver) route(written, wanted string) (string, bool) {
 	return "", false
 }
 
-// isLabel reports whether some doc has a MyST target of that name.
+// isLabel reports whether some doc has a label of that name.
 func (r *Resolver) isLabel(name string) bool {
 	return slices.ContainsFunc(r.snapshot.Docs(), func(f *index.File) bool { return slices.Contains(f.Doc.Labels, strings.ToLower(name)) })
 }

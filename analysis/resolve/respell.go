@@ -5,12 +5,12 @@ package resolve
 //   - The new words can mean nothing but the moved path: no preference has to pick it.
 
 import (
-	"net/url"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/text"
 )
@@ -229,7 +229,7 @@ func (s Speller) destination(r Reference, from, to string) string {
 	if unescape(written) == to {
 		return written
 	}
-	return strings.ReplaceAll((&url.URL{Path: to}).EscapedPath(), "&", "%26")
+	return format.OfDoc(s.doc).Destination(to)
 }
 
 // relativeTo spells a path as seen from a folder, also one that lies above the workspace.
@@ -255,15 +255,12 @@ func reroute(route, from, to string, isRelative bool) (string, bool) {
 // relabel changes the text of a link that only spells its old path, since nothing else would report that.
 func (s Speller) relabel(r Reference, from, to string) []text.Edit {
 	link := r.Span.In(s.snapshot.Text(s.doc))
-	if r.Kind != prose.Link || !strings.HasPrefix(link, "[") {
+	span, fits, found := format.OfDoc(s.doc).Label(link)
+	if r.Kind != prose.Link || !found {
 		return nil
 	}
-	// Its text may hold brackets, as `app/[id]/page.tsx` does.
-	inside, _, isInline := strings.Cut(link[1:], "](")
-	label := strings.Trim(inside, "`")
+	label := span.In(link)
 	switch {
-	case !isInline, label == inside && !strings.ContainsAny(label, "./"): // a plain word is prose
-		return nil
 	case label == from:
 	case label == path.Base(from):
 		to = path.Base(to)
@@ -272,13 +269,8 @@ func (s Speller) relabel(r Reference, from, to string) []text.Edit {
 	default:
 		return nil
 	}
-	unsafe := "`|"
-	if label == inside {
-		unsafe = "`|[]*<>&\\"
-	}
-	if to == label || strings.ContainsAny(to, unsafe) || (label == inside && strings.Contains(to, "__")) {
+	if to == label || !fits(to) {
 		return nil
 	}
-	start := int(r.Span.Start) + 1 + strings.Index(inside, label)
-	return []text.Edit{{Place: text.Place{Path: s.doc, Span: text.At(start, start+len(label))}, New: to}}
+	return []text.Edit{{Place: text.Place{Path: s.doc, Span: span.Shift(int(r.Span.Start))}, New: to}}
 }

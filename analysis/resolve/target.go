@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/requirement"
@@ -138,7 +138,7 @@ func OfPath(snapshot *index.Snapshot, name string) Target {
 	switch {
 	case snapshot.IsFolder(name):
 		return Target{Kind: Folder, Path: name}
-	case markdown.IsDoc(name):
+	case format.IsDoc(name):
 		return Target{Kind: Doc, Path: name}
 	case snapshot.Requirements().DocumentOf(name) != nil && snapshot.File(name).Item != nil:
 		return Target{Kind: Requirement, Path: name, Item: snapshot.File(name).Item}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/archls/archls/index/format"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/store"
 	"github.com/archls/archls/index/text"
@@ -50,7 +52,8 @@ func (h *History) Baselines(doc string, spans []text.Span) (whole Baseline, each
 func (h *History) commitsOf(doc string, spans []text.Span) ([]git.ID, error) {
 	find := func() ([]git.ID, error) {
 		content := h.present.Text(doc)
-		units := append(unitsOf(content, spans), wholeOf(content))
+		syntax := format.OfDoc(doc)
+		units := append(unitsOf(syntax, content, spans), wholeOf(syntax, content))
 		known, err := h.blame(doc, units)
 		commits := make([]git.ID, len(units))
 		for i, u := range units {
@@ -105,7 +108,7 @@ func (h *History) blame(doc string, units []unit) (map[uint64]git.ID, error) {
 	if len(units) == 0 {
 		return known, nil
 	}
-	found, err := h.trace(j, committed, last, units)
+	found, err := h.trace(j, format.OfDoc(doc), committed, last, units)
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +136,7 @@ type stop struct {
 }
 
 // trace hands each unit back from version to version for as long as it is there.
-func (h *History) trace(j *journal, doc string, last event, units []unit) (map[uint64]git.ID, error) {
+func (h *History) trace(j *journal, syntax prose.Format, doc string, last event, units []unit) (map[uint64]git.ID, error) {
 	var queue []stop
 	// pass moves the units that a version holds to its stop, and returns the rest.
 	pass := func(units []unit, to stop) ([]unit, error) {
@@ -141,7 +144,7 @@ func (h *History) trace(j *journal, doc string, last event, units []unit) (map[u
 		if err != nil {
 			return nil, err
 		}
-		held, rest := newWording(content).split(units)
+		held, rest := newWording(syntax, content).split(units)
 		if i := slices.IndexFunc(queue, func(s stop) bool { return s.path == to.path && s.Commit == to.Commit }); i >= 0 {
 			queue[i].units = append(queue[i].units, held...)
 		} else if to.units = held; len(held) > 0 {

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
@@ -128,7 +128,7 @@ func (h *History) substance(v source.Version) (map[string]bool, error) {
 	}
 	for line := range strings.Lines(content) {
 		line = strings.Join(strings.Fields(line), " ")
-		isComment := !markdown.IsDoc(v.Path) && commentLine.MatchString(line)
+		isComment := !format.IsDoc(v.Path) && commentLine.MatchString(line)
 		if strings.ContainsFunc(line, isWordCharacter) && !isComment && (!isSource || !preamble.MatchString(line)) {
 			lines[line] = true
 		}

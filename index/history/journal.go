@@ -9,7 +9,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/store"
@@ -94,7 +94,7 @@ func (r *Reader) extend(ctx context.Context, old *journal, head git.ID) (*journa
 	var mu sync.Mutex
 	parallel.Each(ctx, len(chunks), func(i int) {
 		failures[i] = r.repository.Changes(ctx, chunks[i], func(c git.Change) {
-			if c.Blob == "" || markdown.IsDoc(c.Path) {
+			if c.Blob == "" || format.IsDoc(c.Path) {
 				mu.Lock()
 				defer mu.Unlock()
 				j.Events[c.Path] = append(j.Events[c.Path], event{Commit: c.Commit, Blob: c.Blob, Before: c.Before, Age: ages[c.Commit]})
@@ -126,7 +126,7 @@ func (j *journal) index() *journal {
 		j.docRemovals = map[git.ID]bool{}
 		for _, name := range j.paths {
 			for _, e := range j.Events[name] {
-				if e.Blob == "" && markdown.IsDoc(name) {
+				if e.Blob == "" && format.IsDoc(name) {
 					j.docRemovals[e.Commit] = true
 				}
 			}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
@@ -156,7 +156,7 @@ func (h *History) findUncommittedMoves() map[string]string {
 
 // mostAlike finds the file that shares most of its lines with old, and at least half.
 func (h *History) mostAlike(old source.Version, candidates []string, sameNameOnly bool) string {
-	readable := markdown.IsDoc(old.Path) || source.LanguageOf(old.Path) != nil
+	readable := format.IsDoc(old.Path) || source.LanguageOf(old.Path) != nil
 	var before wording
 	best, share := "", 0.5
 	for _, name := range candidates {
@@ -168,10 +168,10 @@ func (h *History) mostAlike(old source.Version, candidates []string, sameNameOnl
 			if err != nil {
 				return ""
 			}
-			before = newWording(content)
+			before = newWording(format.OfDoc(old.Path), content)
 			delete(before.lines, "")
 		}
-		after, shared := newWording(h.present.Text(name)), 0
+		after, shared := newWording(format.OfDoc(old.Path), h.present.Text(name)), 0
 		delete(after.lines, "")
 		for line := range after.lines {
 			if before.lines[line] {

@@ -2,7 +2,6 @@ package history
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -10,25 +9,23 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/text"
 )
-
-// What a tool rewrites without anyone reading the text: where links lead, the
-// numbers of a list, and archls's own comments.
-var unread = regexp.MustCompile(`\]\([^()\s]*\)|^\s*\[[^\]^]+\]: \S+|^\s*\d+[.)]\s|<!--\s*archls:[^>]*>`)
 
 // fenceMark is the word that stands for the first and the last line of a fence.
 const fenceMark = "~ "
 
-// lineWords returns the words of a line, each followed by a space.
-func lineWords(line string) string { return readWords(line, func(int, int) {}) }
+// lineWords returns the words of a line, each followed by a space. syntax is nil for a file that is no doc.
+func lineWords(syntax prose.Format, line string) string {
+	return readWords(syntax, line, func(int, int) {})
+}
 
 // readWords is lineWords, and tells where each word starts in the line and in the result.
-func readWords(line string, starts func(inLine, inWords int)) string {
-	trimmed := strings.TrimLeft(line, " \t")
-	mayOpenUnread := trimmed != "" && (trimmed[0] == '[' || unicode.IsDigit(rune(trimmed[0])))
-	if mayOpenUnread || strings.Contains(line, "](") || strings.Contains(line, "archls:") {
-		line = unread.ReplaceAllStringFunc(line, text.Blank)
+func readWords(syntax prose.Format, line string, starts func(inLine, inWords int)) string {
+	isFenceMark := false
+	if syntax != nil {
+		line, isFenceMark = syntax.Wording(line)
 	}
 	var out strings.Builder
 	out.Grow(len(line) + 1)
@@ -48,16 +45,16 @@ func readWords(line string, starts func(inLine, inWords int)) string {
 	if inWord {
 		out.WriteByte(' ')
 	}
-	if strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~") {
+	if isFenceMark {
 		out.WriteString(fenceMark)
 	}
 	return out.String()
 }
 
-func words(content string) string {
+func words(syntax prose.Format, content string) string {
 	var out strings.Builder
 	for line := range strings.Lines(content) {
-		out.WriteString(lineWords(line))
+		out.WriteString(lineWords(syntax, line))
 	}
 	return out.String()
 }
@@ -87,8 +84,8 @@ type unit struct {
 	key uint64
 }
 
-func wholeOf(content string) unit {
-	all := words(content)
+func wholeOf(syntax prose.Format, content string) unit {
+	all := words(syntax, content)
 	return unit{passage: &passage{words: all, whole: true}, at: -1, key: ^xxh3.HashString(all)}
 }
 
@@ -103,19 +100,20 @@ type excerpt struct {
 
 // excerpts cuts a doc into passages.
 type excerpts struct {
-	lines *text.Lines
+	syntax prose.Format
+	lines  *text.Lines
 	// before and after have the nearest word above and below each line.
 	before, after []string
 	byLines       map[[2]int]*excerpt
 }
 
-func newExcerpts(content string) excerpts {
+func newExcerpts(syntax prose.Format, content string) excerpts {
 	lines := text.NewLines(content)
 	count := lines.Count()
-	e := excerpts{lines, make([]string, count), make([]string, count), map[[2]int]*excerpt{}}
+	e := excerpts{syntax, lines, make([]string, count), make([]string, count), map[[2]int]*excerpt{}}
 	each := make([]string, count)
 	for n := range each {
-		each[n] = lineWords(lines.Text(n))
+		each[n] = lineWords(syntax, lines.Text(n))
 	}
 	for n := 1; n < count; n++ {
 		e.before[n] = cmp.Or(lastWord(each[n-1]), e.before[n-1])
@@ -138,12 +136,12 @@ func (e excerpts) around(span text.Span) *excerpt {
 	start := int(e.lines.Span(first).Start)
 	content := e.lines.Content[start:e.lines.Span(last).End]
 	if x.isLine {
-		x.words = readWords(content, func(inLine, inWords int) {
+		x.words = readWords(e.syntax, content, func(inLine, inWords int) {
 			x.inDoc = append(x.inDoc, start+inLine)
 			x.inWords = append(x.inWords, inWords)
 		})
 	} else {
-		x.words = words(content)
+		x.words = words(e.syntax, content)
 	}
 	x.hash = xxh3.HashString(x.before + "\n" + x.words + "\n" + x.after)
 	e.byLines[[2]int{first, last}] = x
@@ -162,11 +160,11 @@ func (x *excerpt) wordAt(offset int32) int {
 	return x.inWords[next]
 }
 
-func unitsOf(content string, spans []text.Span) []unit {
+func unitsOf(syntax prose.Format, content string, spans []text.Span) []unit {
 	if len(spans) == 0 {
 		return nil
 	}
-	doc := newExcerpts(content)
+	doc := newExcerpts(syntax, content)
 	units := make([]unit, len(spans))
 	for i, span := range spans {
 		x := doc.around(span)
@@ -187,12 +185,12 @@ type wording struct {
 	passages map[int]*passage
 }
 
-func newWording(content string) wording {
+func newWording(syntax prose.Format, content string) wording {
 	w := wording{lines: make(map[string]bool, strings.Count(content, "\n")), breaks: []int{1}, passages: map[int]*passage{}}
 	var all strings.Builder
 	all.WriteByte(' ')
 	for line := range strings.Lines(content) {
-		found := lineWords(line)
+		found := lineWords(syntax, line)
 		w.lines[found] = true
 		all.WriteString(found)
 		w.breaks = append(w.breaks, all.Len())

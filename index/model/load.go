@@ -20,8 +20,8 @@ type Source struct {
 type Workspace interface {
 	// Find returns a path as the workspace spells it, and whether anything is there.
 	Find(path string) (string, bool)
-	// Files lists the files directly in a folder, sorted.
-	Files(folder string) []string
+	// DocsIn lists the docs directly in a folder, sorted.
+	DocsIn(folder string) []string
 }
 
 // IsModelFile reports whether the model is read from a path.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/archls/archls/index/finding"
-	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/index/yamldoc"
 )
@@ -71,13 +70,11 @@ func (r *reader) add(node *Node) {
 func (r *reader) expandFolders(docs []LocatedString) []LocatedString {
 	var expanded []LocatedString
 	for _, doc := range docs {
-		before := len(expanded)
-		for _, file := range r.workspace.Files(doc.Value) {
-			if markdown.IsDoc(file) {
-				expanded = append(expanded, LocatedString{file, doc.Place})
-			}
+		files := r.workspace.DocsIn(doc.Value)
+		for _, file := range files {
+			expanded = append(expanded, LocatedString{file, doc.Place})
 		}
-		if len(expanded) == before {
+		if len(files) == 0 {
 			expanded = append(expanded, doc)
 		}
 	}

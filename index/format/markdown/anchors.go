@@ -19,14 +19,14 @@ import (
 
 // HasAnchor reports whether a link's fragment names a place in the doc, under
 // the slug rules of GitHub, MkDocs or VitePress.
-func HasAnchor(d *prose.Doc, fragment string) bool {
+func (Format) HasAnchor(d *prose.Doc, fragment string) bool {
 	fragment = strings.TrimPrefix(lower(norm.NFC.String(fragment)), "user-content-")
 	_, found := slices.BinarySearch(d.Anchors, fragment)
 	return found || fragment == "top" || fragment == "readme" || strings.HasPrefix(fragment, ":~:")
 }
 
 // HeadingAt finds the heading that a fragment names.
-func HeadingAt(d *prose.Doc, fragment string) (prose.Heading, bool) {
+func (Format) HeadingAt(d *prose.Doc, fragment string) (prose.Heading, bool) {
 	fragment = lower(fragment)
 	for _, h := range d.Headings {
 		if fragment == h.Slug || fragment == mkdocsSlug(h.Text) || fragment == vitepressSlug(h.Text) {

@@ -10,9 +10,9 @@ import (
 // IgnoreEdit returns the insertion that switches off a code at a span. The comment
 // goes at the end of the line, where it breaks no table, list or paragraph; for a
 // heading or a fence, whose text it would join, it goes on a line above.
-func IgnoreEdit(d *prose.Doc, lines *text.Lines, mdx bool, code string, at text.Span) (text.Span, string) {
+func (f Format) IgnoreEdit(d *prose.Doc, lines *text.Lines, code string, at text.Span) (text.Span, string) {
 	comment := "<!-- archls:ignore " + code + " -->"
-	if mdx {
+	if f.MDX {
 		comment = "{/* archls:ignore " + code + " */}"
 	}
 	line, above := lines.Number(at.Start), false

@@ -3,7 +3,7 @@ package markdown
 // A small doc must not become a large result. Markdown has three ways to say something once
 // and have it repeated: a table's width, a link's definition and a folder in a tree. Each has
 // a budget here, and whatever else is slow meets the deadline. A parse that breaks a limit is
-// ended by a panic with a limitError, since goldmark has no way to stop; Parse recovers it.
+// ended by a panic with a prose.LimitError, since goldmark has no way to stop; Read recovers it.
 
 import (
 	"bytes"
@@ -14,23 +14,20 @@ import (
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
 	gmtext "github.com/yuin/goldmark/text"
+
+	"github.com/archls/archls/index/format/prose"
 )
-
-type limitError string
-
-func (e limitError) Error() string { return string(e) }
 
 // The limits of a parse.
 var (
-	// ErrTimeout is the limit on time. Some runs of brackets take quadratic time.
-	ErrTimeout error = limitError("parsing it took more than 5 s")
 	// ErrTooDense is the limit on memory. Each mark may become a node of nearly a kilobyte.
-	ErrTooDense error = limitError("it has more than 1,000,000 lines and marks")
+	ErrTooDense error = prose.LimitError("it has more than 1,000,000 lines and marks")
 	// ErrTooRepetitive is the limit on what the uses of definitions and the entries of trees spell.
-	ErrTooRepetitive error = limitError("its links and paths, written out in full, are larger than 8 MiB")
+	ErrTooRepetitive error = prose.LimitError("its links and paths, written out in full, are larger than 8 MiB")
 )
 
 const (
+	// timeLimit is needed since some runs of brackets take quadratic time.
 	timeLimit = 5 * time.Second
 	maxMarks  = 1_000_000
 	// maxSpelt is what the largest doc could spell without repeating anything.
@@ -58,7 +55,7 @@ type budget struct {
 func (b *budget) tick() {
 	b.ticks++
 	if b.ticks%ticksPerClock == 0 && time.Now().After(b.deadline) {
-		panic(ErrTimeout)
+		panic(prose.ErrTimeout)
 	}
 }
 

@@ -46,20 +46,20 @@ type reader struct {
 	hasContainers func() bool
 }
 
-// Parse reads a doc. mdx allows imports and JSX.
-func Parse(content string, mdx bool) (doc *prose.Doc, err error) {
+// Read implements prose.Format.
+func (f Format) Read(content string) (doc *prose.Doc, err error) {
 	if len(content) > maxMarks && tooDense(content) {
 		return nil, ErrTooDense
 	}
 	defer func() {
 		failure := recover()
-		if limit, ok := failure.(limitError); ok {
+		if limit, ok := failure.(prose.LimitError); ok {
 			doc, err = nil, limit
 		} else if failure != nil {
 			panic(failure)
 		}
 	}()
-	r := &reader{Doc: &prose.Doc{Page: mdx}, content: content, source: []byte(content), lines: text.NewLines(content), slugs: slugger{}}
+	r := &reader{Doc: &prose.Doc{Page: f.MDX}, content: content, source: []byte(content), lines: text.NewLines(content), slugs: slugger{}}
 	for i, c := range r.source { // goldmark does not end a line at a lone CR
 		if c == '\r' && (i+1 == len(content) || content[i+1] != '\n') {
 			r.source[i] = '\n'
@@ -72,7 +72,7 @@ func Parse(content string, mdx bool) (doc *prose.Doc, err error) {
 		return commonMark.Parse(gmtext.NewReader(r.source), parser.WithContext(&limitedContext{Context: parser.NewContext(), budget: &r.budget}))
 	}
 	root := parse()
-	for round := 0; round < 3 && r.unwrap(root, mdx); round++ {
+	for round := 0; round < 3 && r.unwrap(root, f.MDX); round++ {
 		root = parse()
 	}
 	r.walk(root, r.visit)
