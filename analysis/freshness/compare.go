@@ -19,7 +19,7 @@ func (c *docCheck) isVariant(change lang.Change) bool {
 	}
 	return slices.ContainsFunc(c.snapshot.Declarations(cmp.Or(change.Before.Name, change.After.Name)), func(other index.Symbol) bool {
 		name := other.File.Path
-		if other.Symbol() != change.Symbol || other.File.Facts.Package == "" || other.File.Test || name == change.Place.Path || path.Dir(name) != path.Dir(change.Place.Path) {
+		if other.Symbol() != change.Symbol || !other.File.Facts.InPackage() || other.File.Test || name == change.Place.Path || path.Dir(name) != path.Dir(change.Place.Path) {
 			return false
 		}
 		if change.Kind == lang.Removed {

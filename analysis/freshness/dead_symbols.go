@@ -160,7 +160,7 @@ func (c *docCheck) livesOn(r *reference, was []previousDeclaration) bool {
 		return exports(c.snapshot.File(was[0].Path), name, true)
 	case len(r.Form.Names) > 1: // it moved, and its old module may well offer it still
 		return slices.ContainsFunc(now, func(s index.Symbol) bool {
-			return s.Owner == "" && s.File.Facts.Package == "" && source.LanguageOf(s.File.Path) == source.LanguageOf(was[0].Path)
+			return s.Owner == "" && !s.File.Facts.InPackage() && source.LanguageOf(s.File.Path) == source.LanguageOf(was[0].Path)
 		}) || exports(c.snapshot.File(was[0].Path), name, true)
 	}
 	return len(now) > 0 || slices.ContainsFunc(c.snapshot.All(), func(f *index.File) bool { return exports(f, name, false) })
@@ -173,15 +173,11 @@ func exports(f *index.File, name string, passedOn bool) bool {
 		slices.ContainsFunc(f.Facts.Uses, func(u lang.Use) bool { return u.As == name && (passedOn || u.Name != name) }))
 }
 
-var builtins = strings.Fields(`append assert bool dict enumerate eval exit fetch float format getattr hasattr import input int isinstance
-	iter len list make map max min new next open panic print range recover repr require set sorted str sum super tuple type zip
-	parseInt setInterval setTimeout`)
-
 // looksLikeReference reports whether words are a call-like name or a path under a real folder.
 func (c *docCheck) looksLikeReference(form resolve.Form) bool {
 	if form.Call && !form.InPath {
 		qualifier := strings.Join(form.Names[:len(form.Names)-1], ".")
-		return !slices.Contains(builtins, form.Name()) && len(c.snapshot.Declarations(form.Name())) == 0 &&
+		return !source.IsBuiltin(form.Name()) && len(c.snapshot.Declarations(form.Name())) == 0 &&
 			(qualifier == "" || len(c.resolver.Words(qualifier, 0)) > 0)
 	}
 	folder := path.Dir(form.Path)

@@ -23,8 +23,8 @@ func (c *docCheck) withoutStillTrue(s *snippet, now lang.Signature, broken []cla
 	if len(broken) == 0 {
 		return nil
 	}
-	said := typeParameters(c.snapshot.Text(c.path), s.NameSpan.End)
-	is := typeParameters(c.code(s.target.Path), now.NameSpan.End)
+	said := lang.TypeParametersAt(c.snapshot.Text(c.path), s.NameSpan.End)
+	is := lang.TypeParametersAt(c.code(s.target.Path), now.NameSpan.End)
 	rename := func(parts ...lang.TypedName) []lang.TypedName {
 		parts = slices.Clone(parts)
 		for i := range parts {
@@ -89,33 +89,6 @@ func (c *docCheck) isOwnExample(s *snippet) bool {
 }
 
 var bodyStart = regexp.MustCompile(`^[ :{]*\r?\n[ \t]+[^\s.#/"]`)
-
-// typeParameters reads the names in the brackets that open at an offset, if any do.
-func typeParameters(content string, at int32) []string {
-	rest := content[min(int(at), len(content)):]
-	if rest == "" || (rest[0] != '<' && rest[0] != '[') {
-		return nil
-	}
-	var names []string
-	depth := 0
-	for i, r := range rest {
-		switch {
-		case strings.ContainsRune("<[({", r):
-			depth++
-		case strings.ContainsRune(">])}", r) && rest[i-1] != '=':
-			depth--
-			if depth == 0 {
-				return names
-			}
-		}
-		if i == 0 || (r == ',' && depth == 1) {
-			if next := strings.TrimPrefix(strings.TrimSpace(rest[i+1:]), "const "); next != "" && !strings.ContainsAny(next[:1], ">]") {
-				names = append(names, identifier.FindString(next))
-			}
-		}
-	}
-	return nil
-}
 
 // mayInherit reports whether a member is declared by a type that t's declaration
 // names, or that such a type names in turn.

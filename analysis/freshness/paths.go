@@ -13,6 +13,7 @@ import (
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/text"
 )
@@ -65,7 +66,7 @@ func spellingsOf(r *reference) []string {
 	return []string{r.Form.Path}
 }
 
-// formerModule returns the Python file that a dotted name meant at its baseline, if that is gone.
+// formerModule returns the file that a dotted name meant at its baseline, if that is gone.
 func (c *docCheck) formerModule(r *reference) string {
 	form := r.Form
 	if len(form.Names) < 2 || form.Call || form.InPath || form.Slash {
@@ -75,10 +76,12 @@ func (c *docCheck) formerModule(r *reference) string {
 	if slices.ContainsFunc(c.snapshot.Declarations(form.Name()), func(s index.Symbol) bool { return s.Owner == "" && !s.File.Test }) {
 		return ""
 	}
-	for _, name := range c.past.FormerPaths(form.Name() + ".py") {
-		if strings.HasSuffix("/"+name, "/"+strings.Join(form.Names, "/")+".py") && !lang.IsFixture(name) && c.wasThere(r.commit, name) && !c.exists(name) &&
-			!exports(c.snapshot.File(path.Join(path.Dir(name), "__init__.py")), form.Name(), true) {
-			return name
+	for _, extension := range source.ModuleExtensions() {
+		for _, name := range c.past.FormerPaths(form.Name() + extension) {
+			if strings.HasSuffix("/"+name, "/"+strings.Join(form.Names, "/")+extension) && !lang.IsFixture(name) && c.wasThere(r.commit, name) && !c.exists(name) &&
+				!exports(c.snapshot.File(path.Join(path.Dir(name), source.TraitsOf(name).PackageFile)), form.Name(), true) {
+				return name
+			}
 		}
 	}
 	return ""

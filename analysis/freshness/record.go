@@ -58,6 +58,9 @@ func Propose(ctx context.Context, snapshot *index.Snapshot, past History, docs [
 			if unreadable, ok := errors.AsType[*review.Error](c.reviewFile.Problem); ok && unreadable.Newer {
 				return nil, fmt.Errorf("%s: %w", c.reviewFile.Path, unreadable)
 			}
+			if stored := c.reviewFile.Review; stored != nil && stored.Newer() != nil {
+				return nil, fmt.Errorf("%s: %w", c.reviewFile.Path, stored.Newer())
+			}
 			if c.reviewFile.Path != review.PathOf(c.path) {
 				p.Replaces = c.reviewFile.Path
 			}

@@ -18,6 +18,7 @@ import (
 // reviewed doc fares the same in any clone.
 type reviewed struct {
 	*evidence
+	stored  *review.Review
 	files   map[string]*review.File
 	entries map[string][]*entry
 }
@@ -29,7 +30,7 @@ type entry struct {
 }
 
 func newReviewed(e *evidence, r *review.Review) *reviewed {
-	result := &reviewed{evidence: e, files: map[string]*review.File{}, entries: map[string][]*entry{}}
+	result := &reviewed{evidence: e, stored: r, files: map[string]*review.File{}, entries: map[string][]*entry{}}
 	for i, file := range r.Files {
 		result.files[file.Path] = &r.Files[i]
 		for _, reference := range file.References {
@@ -104,6 +105,14 @@ func (r *reviewed) outline(file string) *lang.Outline {
 	return outline
 }
 
+// lookUp returns a symbol as a file declares it now.
+func (r *reviewed) lookUp(file, symbol string) (lang.Signature, bool) {
+	if f := r.snapshot.File(file); f == nil || f.Facts == nil {
+		return lang.Signature{}, false
+	}
+	return r.signatureNow(resolve.Target{Path: file, Decl: lang.Decl{Name: symbol}})
+}
+
 // likeness counts the fingerprints that a reviewed symbol still has, the signature first.
 func (r *reviewed) likeness(file string, old lang.Signature) int {
 	if !r.declares(file, old.Symbol()) {
@@ -120,7 +129,7 @@ func (r *reviewed) likeness(file string, old lang.Signature) int {
 
 // signature returns the reviewed state of the symbol that a reference names.
 func (r *reviewed) signature(e *entry, t resolve.Target) (lang.Signature, bool) {
-	if e.Gone || e.Symbol != t.Decl.Symbol() {
+	if e.Gone || e.Symbol != t.Decl.Symbol() || !r.stored.Comparable(e.path) {
 		return lang.Signature{}, false
 	}
 	return r.outline(e.path).Signature(e.Symbol)
@@ -128,9 +137,10 @@ func (r *reviewed) signature(e *entry, t resolve.Target) (lang.Signature, bool) 
 
 // reviewedSurface returns the reviewed files that today's model gives to the doc's nodes.
 func (c *docCheck) reviewedSurface(files map[string]*index.File) (old surface) {
+	c.confirmOtherVersions(files)
 	for _, name := range slices.Sorted(maps.Keys(c.reviewed.files)) {
 		sum, err := strconv.ParseUint(c.reviewed.files[name].Code, 16, 64)
-		if err != nil { // the doc only refers to it
+		if err != nil || !c.reviewed.stored.Comparable(name) { // without a sum, the doc only refers to it
 			continue
 		}
 		outline := c.reviewed.outline(name)
@@ -147,6 +157,24 @@ func (c *docCheck) reviewedSurface(files map[string]*index.File) (old surface) {
 		}
 	}
 	return old
+}
+
+// confirmOtherVersions takes out of files those whose fingerprints cannot be compared with the
+// review's. Unless the review confirms their languages' symbols, the doc is unverified.
+func (c *docCheck) confirmOtherVersions(files map[string]*index.File) {
+	surface := map[string]*lang.Outline{}
+	for name, f := range files {
+		if c.reviewed.stored.Comparable(name) {
+			continue
+		}
+		if outline, err := c.snapshot.Outline(f); err == nil { // else the caller reports it
+			surface[name] = c.share(f, outline)
+			delete(files, name)
+		}
+	}
+	if err := c.reviewed.stored.Confirm(surface, c.reviewed.lookUp); err != nil {
+		c.unknown = err
+	}
 }
 
 // successor finds a reviewed file again after a move: the file that the review

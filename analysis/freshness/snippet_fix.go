@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/text"
@@ -88,7 +87,7 @@ func (c *docCheck) standsAlone(s *snippet, now lang.Signature, edits []text.Edit
 	}
 	rest := identifier.FindAllString(text.Apply(s.unit.In(content), cuts), -1)
 	before := identifier.FindAllString(s.unit.In(content), -1)
-	for _, name := range c.typeParametersOf(s.target, now) {
+	for _, name := range now.TypeParameters(c.code(s.target.Path)) {
 		if slices.Contains(added, name) && !slices.Contains(before, name) {
 			return false
 		}
@@ -104,19 +103,6 @@ func (c *docCheck) standsAlone(s *snippet, now lang.Signature, edits []text.Edit
 
 // showsBody matches code after a signature, as opposed to "...", a comment or a docstring.
 var showsBody = regexp.MustCompile(`^[\s:{=>]*[^\s:{=>.#/"'};…]`)
-
-// typeParametersOf lists a declaration's own type parameters, which Java and Kotlin put before its name.
-func (c *docCheck) typeParametersOf(t resolve.Target, signature lang.Signature) []string {
-	code := c.code(t.Path)
-	names := typeParameters(code, signature.NameSpan.End)
-	if i := strings.IndexByte(text.Span{Start: signature.Span.Start, End: signature.NameSpan.Start}.In(code), '<'); i >= 0 {
-		at := signature.Span.Start + int32(i)
-		if i == 0 || code[at-1] == ' ' {
-			names = append(names, typeParameters(code, at)...)
-		}
-	}
-	return names
-}
 
 // holdBackFixes leaves a fence or a line to a person if one of its snippets needs one.
 // Without a review, an edit to any of them would vouch for that one too.

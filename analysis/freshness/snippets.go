@@ -70,9 +70,6 @@ func (c *docCheck) findSnippets() {
 	}
 }
 
-// One of these, put before a name and its parameters, makes a declaration of them.
-var functionKeywords = []string{"func ", "def ", "function ", "fn ", "fun "}
-
 // inlineSnippet reads a code span such as `open(path, mode="r")`.
 func (c *docCheck) inlineSnippet(r resolve.Reference, t resolve.Target) (snippet, bool) {
 	s := snippet{unit: r.Words, extension: path.Ext(t.Path), inline: true, target: t}
@@ -82,14 +79,10 @@ func (c *docCheck) inlineSnippet(r resolve.Reference, t resolve.Target) (snippet
 		name, _, _ := strings.Cut(a, "=")
 		return strings.ContainsAny(strings.TrimSpace(name), " :")
 	}); typed && t.Decl.Kind != lang.Type {
-		for _, opening := range functionKeywords {
-			if signatures := c.snapshot.Snippet(s.extension, opening+written); len(signatures) == 1 && signatures[0].Callable && signatures[0].Name == t.Decl.Name {
-				s.Signature = signatures[0].Shift(int(r.Words.Start) + from - len(opening))
-				s.Owner, s.NameSpan = t.Decl.Owner, r.Words
-				return s, true
-			}
-		}
-		return s, false
+		signature, ok := source.TraitsOf(t.Path).ReadInline(written, func(code string) []lang.Signature { return c.snapshot.Snippet(s.extension, code) })
+		s.Signature = signature.Shift(int(r.Words.Start) + from)
+		s.Owner, s.NameSpan = t.Decl.Owner, r.Words
+		return s, ok && s.Name == t.Decl.Name
 	}
 	open := from + strings.IndexByte(written, '(')
 	s.namesOnly, s.Callable, s.Decl = true, true, lang.Decl{Name: t.Decl.Name, Owner: t.Decl.Owner, Kind: t.Decl.Kind, NameSpan: r.Words}

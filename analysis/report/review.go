@@ -10,6 +10,7 @@ import (
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
 
@@ -69,7 +70,7 @@ func ReviewSides(proposal freshness.Proposal) (before, after string) {
 	var sides [2]strings.Builder
 	for _, change := range proposal.Changes {
 		comment := "//"
-		if strings.Contains(change.Place.Path, ".py") {
+		if source.TraitsOf(change.Place.Path).HashComments {
 			comment = "#"
 		}
 		for i, code := range []string{change.Old, change.New} {

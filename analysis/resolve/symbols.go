@@ -23,15 +23,7 @@ func Matches(names []string, file string, facts *lang.Facts, decl lang.Decl) boo
 		}
 		owner = owner[:max(dot, 0)]
 	}
-	if len(qualifiers) == 0 || (len(qualifiers) == 1 && qualifiers[0] == facts.Package) {
-		return true
-	}
-	module := "/" + strings.TrimSuffix(file, path.Ext(file)) + "/"
-	written := "/" + strings.Join(qualifiers, "/") + "/"
-	if facts.Package != "" { // a package is a folder, and offers nothing of the folders below it
-		return strings.HasSuffix("/"+path.Dir(file)+"/", written) || strings.HasSuffix(module, written)
-	}
-	return strings.Contains(strings.ReplaceAll(module, "-", "_"), written)
+	return facts.IsQualifiedBy(qualifiers, file)
 }
 
 // Declared lists every declaration that a dotted name can mean.
@@ -101,8 +93,7 @@ func (r *Resolver) sameSymbol(a, b Target) bool {
 		name, _, _ := strings.Cut(path.Base(t.Path), ".")
 		return name
 	}
-	inPackage := r.snapshot.File(a.Path).Facts.Package
-	return stem(a) == stem(b) || (inPackage != "" && inPackage == r.snapshot.File(b.Path).Facts.Package)
+	return stem(a) == stem(b) || r.snapshot.File(a.Path).Facts.SharesPackage(r.snapshot.File(b.Path).Facts)
 }
 
 // isPrototype reports whether t is a header's declaration of the symbol that all the others define.

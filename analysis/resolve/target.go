@@ -111,7 +111,7 @@ func (t Target) Files(snapshot *index.Snapshot) []int32 {
 func IsPackage(snapshot *index.Snapshot, folder string) bool {
 	return slices.ContainsFunc(snapshot.Files(folder), func(name string) bool {
 		f := snapshot.File(name)
-		return f.Facts != nil && f.Facts.Package != "" && !f.Test
+		return f.Facts != nil && f.Facts.InPackage() && !f.Test
 	})
 }
 

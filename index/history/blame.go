@@ -10,6 +10,7 @@ import (
 
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/input/patch"
+	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
 )
 
@@ -58,7 +59,7 @@ func (h *History) Blame(commit git.ID, file string, lines []int, ignored []git.I
 			ranges = append(ranges, git.Range{First: line, Last: line})
 		}
 	}
-	spaceMatters := slices.Contains([]string{".py", ".yaml", ".yml"}, path.Ext(file))
+	spaceMatters := source.TraitsOf(file).IndentationMatters || slices.Contains([]string{".yaml", ".yml"}, path.Ext(file))
 	return remember(h, fmt.Sprint("blame", commit, file, ranges, ignored), func() (map[int]git.Blamed, error) {
 		return h.repository.Blame(git.Tentatively(h.ctx), commit, file, ranges, ignored, spaceMatters)
 	})

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -104,6 +105,26 @@ func MemberKey(name string) uint32 { return uint32(xxh3.HashString(name)) }
 func (f *Facts) UsesMember(name string) bool {
 	_, found := slices.BinarySearch(f.Members, MemberKey(name))
 	return found
+}
+
+// InPackage reports whether the file shares its names with the other files of a package, which
+// is a folder. Otherwise it is a module of its own, and others may pass its names on.
+func (f *Facts) InPackage() bool { return f.Package != "" }
+
+// SharesPackage reports whether two files of a folder are in one package.
+func (f *Facts) SharesPackage(g *Facts) bool { return f.InPackage() && f.Package == g.Package }
+
+// IsQualifiedBy reports whether names such as pkg.sub can stand before a declaration of the file at a path.
+func (f *Facts) IsQualifiedBy(qualifiers []string, file string) bool {
+	if len(qualifiers) == 0 || (len(qualifiers) == 1 && qualifiers[0] == f.Package) {
+		return true
+	}
+	module := "/" + strings.TrimSuffix(file, path.Ext(file)) + "/"
+	written := "/" + strings.Join(qualifiers, "/") + "/"
+	if f.InPackage() { // a package offers nothing of the folders below it
+		return strings.HasSuffix("/"+path.Dir(file)+"/", written) || strings.HasSuffix(module, written)
+	}
+	return strings.Contains(strings.ReplaceAll(module, "-", "_"), written)
 }
 
 // SameDeclarations reports whether other files would link to f and g alike.

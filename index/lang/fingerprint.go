@@ -10,10 +10,6 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// FingerprintVersion is stored with every review. Any change to the hash of an
-// existing declaration needs a new version, and the old one kept for old reviews.
-const FingerprintVersion = 1
-
 // Hash is a fingerprint: twelve hex digits.
 type Hash string
 
@@ -116,11 +112,14 @@ func Display(n syntax.Node, span text.Span) string {
 	return Shorten(tidy.Replace(text.OneLine(out.String())))
 }
 
+// cutMark ends a signature that Shorten has cut.
+const cutMark = "…"
+
 // Shorten cuts a signature that is too long to read, such as a table's value.
 func Shorten(signature string) string {
 	const limit = 400
 	if len(signature) <= limit {
 		return signature
 	}
-	return strings.ToValidUTF8(signature[:limit], "") + "…"
+	return strings.ToValidUTF8(signature[:limit], "") + cutMark
 }

@@ -11,6 +11,8 @@ type Language interface {
 	Extensions() []string
 	// Fences maps the info strings of Markdown fences to one of the extensions.
 	Fences() map[string]string
+	// Traits describes the files with one of the extensions.
+	Traits(extension string) Traits
 	// Parse picks the grammar by extension.
 	Parse(extension, source string) (*syntax.Tree, error)
 	// Facts reads imports, declarations and uses from whatever parsed.

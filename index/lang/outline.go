@@ -88,12 +88,19 @@ func (o *Outline) Signature(symbol string) (Signature, bool) {
 	return o.Signatures[i], true
 }
 
-// Shift returns the shape with all its spans moved by n bytes.
+// IsStill reports whether s is the signature that was stored as a hash and a text, by any version of the
+// fingerprints. The text decides only if it shows all: that of a constant may leave its value implicit.
+func (s Signature) IsStill(hash Hash, text string) bool {
+	showsAll := s.Kind <= Interface && !s.Overloaded && !strings.HasSuffix(s.Text, cutMark)
+	return s.SignatureHash == hash || (showsAll && s.Text == text)
+}
+
+// Shift returns the signature with all its spans moved by n bytes.
 func (s Signature) Shift(n int) Signature {
 	return s.moved(func(span text.Span) text.Span { return span.Shift(n) })
 }
 
-// Within returns the shape with all its spans cut to a text of size bytes.
+// Within returns the signature with all its spans cut to a text of size bytes.
 func (s Signature) Within(size int) Signature {
 	return s.moved(func(span text.Span) text.Span { return text.At(min(int(span.Start), size), min(int(span.End), size)) })
 }

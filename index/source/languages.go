@@ -47,6 +47,29 @@ func LanguageOf(file string) lang.Language {
 	return byExtension[path.Ext(file)]
 }
 
+// TraitsOf returns the traits of a path's language, if it has one.
+func TraitsOf(file string) lang.Traits {
+	if language := byExtension[path.Ext(file)]; language != nil {
+		return language.Traits(path.Ext(file))
+	}
+	return lang.Traits{}
+}
+
+// IsBuiltin reports whether some language has a function of that name built in.
+func IsBuiltin(name string) bool {
+	return slices.ContainsFunc(Languages, func(l lang.Language) bool { return slices.Contains(l.Traits("").Builtins, name) })
+}
+
+// ModuleExtensions lists the extensions of the files that a dotted name can mean.
+func ModuleExtensions() (extensions []string) {
+	for _, language := range Languages {
+		if file := language.Traits("").PackageFile; file != "" {
+			extensions = append(extensions, path.Ext(file))
+		}
+	}
+	return extensions
+}
+
 // FenceExtension returns the extension that a Markdown fence's language stands for, or "".
 func FenceExtension(info string) string { return byFence[info] }
 
@@ -69,4 +92,4 @@ func IsVendored(name string) bool {
 }
 
 // IsHeader reports whether a file declares what other files define.
-func IsHeader(file string) bool { return cfamily.Language{}.IsHeader(file) }
+func IsHeader(file string) bool { return TraitsOf(file).Header }

@@ -39,9 +39,6 @@ func (Language) Fences() map[string]string {
 	return map[string]string{"c": ".c", "h": ".h", "cpp": ".cpp", "c++": ".cpp", "cc": ".cpp", "cxx": ".cpp", "hpp": ".hpp"}
 }
 
-// IsHeader reports whether a file is there to be included: it declares what other files may define.
-func (Language) IsHeader(file string) bool { return slices.Contains(headers, path.Ext(file)) }
-
 // Parse implements lang.Language. A .h is C++ unless it parses better as C.
 func (Language) Parse(extension, source string) (*syntax.Tree, error) {
 	if !strings.HasSuffix(source, "\n") {
@@ -87,11 +84,18 @@ func (Language) Facts(tree *syntax.Tree) *lang.Facts {
 
 var testName = regexp.MustCompile(`^(?:tests?|unittests?)(?:[-_]|$)|[-_](?:tests?|unittests?|test_?utils?)$|[a-z0-9]Tests?$|\.test$`)
 
+// Traits implements lang.Language.
+func (Language) Traits(extension string) lang.Traits {
+	return lang.Traits{FingerprintVersion: 1, FunctionOpening: "void ", Header: isHeader(extension)}
+}
+
 // IsTest implements lang.Language.
 func (Language) IsTest(file string) bool {
 	return testName.MatchString(stem(file)) || strings.HasPrefix(file, "t/") || lang.IsFixture(file) ||
 		lang.InFolder(file, "test", "tests", "Test", "Tests", "unittest", "unittests", "unit-tests", "unit_tests", "testsuite")
 }
+
+func isHeader(file string) bool { return slices.Contains(headers, path.Ext(file)) }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 

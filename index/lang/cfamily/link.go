@@ -121,7 +121,7 @@ func (r *resolver) guess(in include) answer {
 	}
 	// Quotes are also used for other people's headers, so only a folder of ours shows that the file should be here.
 	ours := func(file string) bool {
-		return slices.ContainsFunc(r.workspace.Files(path.Dir(file)), Language{}.IsHeader)
+		return slices.ContainsFunc(r.workspace.Files(path.Dir(file)), isHeader)
 	}
 	if relative {
 		tried = tried[:1]

@@ -81,7 +81,7 @@ func fingerprints(outline *lang.Outline) string {
 	return out
 }
 
-// Reviews store these, so a change needs a new lang.FingerprintVersion.
+// Reviews store these hashes.
 const golden = `91f8ce529a96
 FIRST constant true 7f5e8cdd36ad e3b0c44298fc FIRST
 KV_MAX constant true d72e981e6553 e3b0c44298fc #define KV_MAX 16
@@ -109,7 +109,7 @@ mode type true 0e680e1f23ff 96a296d224f2 enum mode { READ, WRITE = 4 }
 func TestFingerprintsArePinned(t *testing.T) {
 	for _, source := range []string{header, "\ufeff" + strings.ReplaceAll(header, "\n", "\r\n")} {
 		if got := fingerprints(outlineOf(t, ".h", source)); got != golden {
-			t.Fatalf("got\n<<%s>>", got)
+			t.Fatalf("the hashes changed; if that is meant, raise FingerprintVersion in cfamily.go\ngot\n<<%s>>", got)
 		}
 	}
 }

@@ -25,9 +25,6 @@ func (Language) Snippet(_, source string) []lang.Signature {
 		signature := r.signatureOf(d).Within(len(source))
 		signature.Elided = elision.MatchString(signature.Head.In(source))
 		signature.Params = slices.DeleteFunc(signature.Params, func(p lang.TypedName) bool { return p.Hidden })
-		if signature.Result.Type == "func " { // put before a code span to make a declaration of it
-			signature.Result = lang.TypedName{}
-		}
 		signatures = append(signatures, signature)
 	}
 	return signatures

@@ -42,6 +42,13 @@ func (Language) Parse(_, source string) (*syntax.Tree, error) {
 	return tree, nil
 }
 
+var builtins = strings.Fields("append len make max min new panic print recover")
+
+// Traits implements lang.Language.
+func (Language) Traits(string) lang.Traits {
+	return lang.Traits{FingerprintVersion: 1, FunctionOpening: "func ", Builtins: builtins}
+}
+
 // IsTest implements lang.Language.
 func (Language) IsTest(path string) bool {
 	return strings.HasSuffix(path, "_test.go") || lang.InFolder(path, "testdata")

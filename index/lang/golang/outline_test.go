@@ -164,7 +164,7 @@ func Map[A, B any](list []A, f func(A) B) (out []B) {
 	return
 }`
 
-// Reviews store these hashes. If one has to change, so does lang.FingerprintVersion.
+// Reviews store these hashes.
 const pinned = `
 18b1702a487e 878af7dde971 var Default Options
 652d61fa2234 e3b0c44298fc const High Level = iota + 0x10 (iota is 1)
@@ -185,6 +185,6 @@ func TestFingerprintsArePinned(t *testing.T) {
 	}
 	got.WriteString("\n")
 	if got.String() != pinned {
-		t.Errorf("got:%swant:%s", &got, pinned)
+		t.Errorf("the hashes changed; if that is meant, raise FingerprintVersion in golang.go\ngot:%swant:%s", &got, pinned)
 	}
 }

@@ -40,6 +40,15 @@ func (Language) Parse(extension, source string) (*syntax.Tree, error) {
 
 var testName = regexp.MustCompile(`(?:Tests?|TestCase|[a-z]IT)\.\w+$`)
 
+// Traits implements lang.Language.
+func (Language) Traits(extension string) lang.Traits {
+	traits := lang.Traits{FingerprintVersion: 1, FunctionOpening: "void "}
+	if extension == kotlinExtension {
+		traits.FunctionOpening = "fun "
+	}
+	return traits
+}
+
 // IsTest implements lang.Language. Below a source set, folders are packages and tell nothing.
 func (Language) IsTest(file string) bool {
 	if module, set := sourceSet(file); set != "" {

@@ -115,7 +115,7 @@ val String.size: Int by lazy { 1 }
 suspend fun <T> Store<T>?.each(visit: suspend (T) -> Unit): Int where T : Any = 0
 `}}
 
-// Reviews store these hashes: see lang.FingerprintVersion.
+// Reviews store these hashes.
 const pinned = `
 7ad05bfd5a3b 31a3399ef88a type Store true | public sealed class Store<K> extends Base permits Disk
 faea75d89d6f e3b0c44298fc constant Store.LIMIT true | public static final int LIMIT = 1_000, OTHER[] = {1}
@@ -145,7 +145,7 @@ func TestFingerprintsArePinned(t *testing.T) {
 		}
 	}
 	if got != pinned {
-		t.Errorf("got %s", got)
+		t.Errorf("the hashes changed; if that is meant, raise FingerprintVersion in jvm.go\ngot %s", got)
 	}
 }
 

@@ -18,11 +18,6 @@ var blank = strings.NewReplacer("...", "   ", "…", "   ")
 // Snippet implements lang.Language. An override is the reader's own code, and restates nothing.
 func (l Language) Snippet(extension, source string) []lang.Signature {
 	masked := ellipsis.ReplaceAllStringFunc(source, blank.Replace)
-	// This is how the name and parameters in a code span arrive. Java reads it as the result.
-	rest, inline := strings.CutPrefix(masked, "func ")
-	if inline && extension == kotlinExtension {
-		masked = "fun  " + rest
-	}
 	tree, err := l.Parse(extension, masked)
 	if err != nil {
 		return nil
@@ -32,9 +27,6 @@ func (l Language) Snippet(extension, source string) []lang.Signature {
 	f.top.walk(func(d *declaration) {
 		if d.Kind > lang.Interface || d.has("override") || d.annotated("Override") {
 			return
-		}
-		if inline && !f.kotlin {
-			d.result = nil
 		}
 		signature := f.signatureOf(d).Within(len(source))
 		head := signature.Head.In(source)

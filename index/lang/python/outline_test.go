@@ -205,7 +205,7 @@ if os.name:
 register(fetch)
 `
 
-// Reviews store these hashes. If one has to change, so does lang.FingerprintVersion.
+// Reviews store these hashes.
 const pinned = `
 d11d1fadb85c e3b0c44298fc DEBUG = True
 a461f348113a fe2c222650d6 @dataclass(frozen=True) class Item(Base, metaclass=Meta): name: str = ""; __init__(self, a, /, *b: int, c=None, **d); size
@@ -226,6 +226,6 @@ func TestFingerprintsArePinned(t *testing.T) {
 	}
 	fmt.Fprintf(&got, "\n%s\n", o.Rest)
 	if got.String() != pinned {
-		t.Errorf("got:%swant:%s", &got, pinned)
+		t.Errorf("the hashes changed; if that is meant, raise FingerprintVersion in python.go\ngot:%swant:%s", &got, pinned)
 	}
 }

@@ -21,6 +21,17 @@ func (Language) Fences() map[string]string {
 	return map[string]string{"python": ".py", "python3": ".py", "py": ".py", "py3": ".py", "pyi": ".pyi"}
 }
 
+var builtins = strings.Fields(`assert bool dict enumerate eval exit float format getattr hasattr input int isinstance
+	iter len list map max min next open print range repr set sorted str sum super tuple type zip`)
+
+// Traits implements lang.Language.
+func (Language) Traits(extension string) lang.Traits {
+	return lang.Traits{
+		FingerprintVersion: 1, HashComments: true, IndentationMatters: extension == ".py",
+		FunctionOpening: "def ", Builtins: builtins, PackageFile: "__init__.py",
+	}
+}
+
 // IsTest implements lang.Language.
 func (Language) IsTest(file string) bool {
 	name := strings.TrimSuffix(path.Base(file), path.Ext(file))

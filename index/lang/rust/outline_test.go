@@ -101,7 +101,7 @@ pub mod raw { pub static NAME: &str = "db"; }
 macro_rules! find { ($key:expr) => { None } }
 `
 
-// Reviews store these. A change here needs a new lang.FingerprintVersion.
+// Reviews store these hashes.
 func TestFingerprintsArePinned(t *testing.T) {
 	var got strings.Builder
 	for _, s := range outline(t, sample).Signatures {
@@ -118,7 +118,7 @@ find true 0e7935669ed6 a058bc452ce9 macro_rules! find
 raw.NAME true 2fb84e575006 481415ed160a pub static NAME: &str
 `
 	if got.String() != want {
-		t.Errorf("got:\n%s", &got)
+		t.Errorf("the hashes changed; if that is meant, raise FingerprintVersion in rust.go\ngot:\n%s", &got)
 	}
 }
 

@@ -24,6 +24,11 @@ func (Language) Fences() map[string]string {
 	return fences
 }
 
+// Traits implements lang.Language.
+func (Language) Traits(string) lang.Traits {
+	return lang.Traits{FingerprintVersion: 1, FunctionOpening: "fn "}
+}
+
 // IsTest implements lang.Language.
 func (Language) IsTest(file string) bool {
 	stem := strings.TrimSuffix(path.Base(file), ".rs")

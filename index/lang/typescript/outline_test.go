@@ -143,7 +143,7 @@ func TestMethodsAreNotPartOfTheirClass(t *testing.T) {
 	}
 }
 
-// Reviews store these hashes. If this fails, the change needs a new lang.FingerprintVersion.
+// Reviews store these hashes.
 func TestFingerprintsArePinned(t *testing.T) {
 	outline := outlineOf(t, `
 export async function open<T>(path: string, {mode = 0x1F}: Options = {}, ...rest: T[]): Promise<T | null> {
@@ -178,6 +178,6 @@ start()`)
 		"6ee34062bd55 2445fafda6ab async function open<T>(path: string, {mode = 0x1F}: Options = {}, ...rest: T[]): Promise<T | null>\n" +
 		"e24db9dfdfa0\n"
 	if got.String() != want {
-		t.Errorf("got\n%s", got.String())
+		t.Errorf("the hashes changed; if that is meant, raise FingerprintVersion in typescript.go\ngot\n%s", got.String())
 	}
 }

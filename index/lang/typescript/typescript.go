@@ -26,6 +26,13 @@ func (Language) Fences() map[string]string {
 	}
 }
 
+var builtins = strings.Fields("eval fetch import parseInt require setInterval setTimeout super")
+
+// Traits implements lang.Language.
+func (Language) Traits(string) lang.Traits {
+	return lang.Traits{FingerprintVersion: 1, FunctionOpening: "function ", Builtins: builtins}
+}
+
 // IsTest implements lang.Language.
 func (Language) IsTest(file string) bool {
 	name := path.Base(file)

@@ -48,6 +48,9 @@ type Review struct {
 	// Title finds the doc again after a move.
 	Title string
 	Files []File
+
+	// otherVersions holds the languages whose fingerprints have another version than today's, with that version.
+	otherVersions map[lang.Language]int
 }
 
 // File is a file or folder that the doc refers to, or that its nodes own. A merge
@@ -89,13 +92,17 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Format returns the review as it is stored. The blank lines, the `file` lines and
+// Format returns a new review as it is stored. The blank lines, the `file` lines and
 // `end` never change, which keeps edits to neighbouring blocks apart for a merge.
 func (r *Review) Format() string {
 	var out strings.Builder
-	out.WriteString(line(header, strconv.Itoa(version)) + line("fingerprints", strconv.Itoa(lang.FingerprintVersion)) + line("title", r.Title))
+	out.WriteString(line(header, strconv.Itoa(version)) + line("fingerprints", strconv.Itoa(firstVersion)) + line("title", r.Title))
 	for _, file := range slices.SortedFunc(slices.Values(r.Files), func(a, b File) int { return cmp.Compare(a.Path, b.Path) }) {
 		out.WriteString("\n" + line("file", file.Path))
+		// It stands at the margin, where a release that knows only the first version looks for a newer one.
+		if current := currentVersion(file.Path); current != firstVersion {
+			out.WriteString(line("fingerprints", strconv.Itoa(current), file.Path))
+		}
 		var lines []string
 		if file.Code != "" {
 			lines = append(lines, line("code", file.Path, file.Code))
@@ -154,12 +161,17 @@ func fields(line string) ([]string, bool) {
 
 // Parse reads a review file.
 func Parse(content string) (*Review, *Error) {
-	const remedy = "; restore the file, or run `archls review` on its doc again"
 	lines := text.NewLines(content)
-	if newer := findNewer(lines); newer != nil {
+	r, damage := parse(lines)
+	if newer := findNewer(lines, damage != nil); newer != nil {
 		return nil, newer
 	}
-	p := parser{files: map[string]int{}}
+	return r, damage
+}
+
+func parse(lines *text.Lines) (*Review, *Error) {
+	const remedy = "; restore the file, or run `archls review` on its doc again"
+	p := parser{files: map[string]int{}, versioned: map[string]bool{}}
 	for n := range lines.Count() {
 		switch f, ok := fields(lines.Text(n)); {
 		case strings.HasPrefix(lines.Text(n), "<<<<<<<"):
@@ -171,18 +183,34 @@ func Parse(content string) (*Review, *Error) {
 	if !p.ended {
 		return nil, &Error{Span: lines.Span(0), Message: "this review is cut short" + remedy}
 	}
+	for _, file := range p.Files {
+		if !p.versioned[file.Path] {
+			p.noteVersion(file.Path, firstVersion)
+		}
+	}
 	return &p.Review, nil
 }
 
 // findNewer looks at every line, so that damage above one cannot get the file overwritten.
-func findNewer(lines *text.Lines) *Error {
-	known := map[string]int{header: version, "fingerprints": lang.FingerprintVersion}
+// A block with newer fingerprints counts only in a damaged file, since a sound one can still be used.
+func findNewer(lines *text.Lines, damaged bool) *Error {
 	for n := range lines.Count() {
-		keyword, rest, _ := strings.Cut(lines.Text(n), " ")
-		number, _, _ := strings.Cut(rest, " ")
-		if written, _ := strconv.Atoi(number); known[keyword] > 0 && written > known[keyword] {
-			return &Error{lines.Span(n), fmt.Sprintf(
-				"a newer archls wrote this review (%s %d; this one reads up to %d); upgrade archls", keyword, written, known[keyword]), true}
+		f, _ := fields(lines.Text(n))
+		var known int
+		switch {
+		case len(f) >= 2 && f[0] == header:
+			known = version
+		case len(f) == 3 && f[0] == "fingerprints" && !damaged:
+			continue
+		case len(f) == 3 && f[0] == "fingerprints":
+			known = currentVersion(f[2])
+		case len(f) >= 2 && f[0] == "fingerprints":
+			known = firstVersion
+		default:
+			continue
+		}
+		if written, _ := strconv.Atoi(f[1]); written > known {
+			return &Error{lines.Span(n), fmt.Sprintf("a newer archls wrote this review (%s %d; this one reads up to %d); upgrade archls", f[0], written, known), true}
 		}
 	}
 	return nil
@@ -192,7 +220,9 @@ type parser struct {
 	Review
 	// files maps a path to its place in Files.
 	files map[string]int
-	ended bool
+	// versioned holds the paths whose blocks state a version.
+	versioned map[string]bool
+	ended     bool
 }
 
 func (p *parser) add(f []string) bool {
@@ -200,6 +230,11 @@ func (p *parser) add(f []string) bool {
 	case (keyword == header || keyword == "fingerprints") && n == 2:
 		written, _ := strconv.Atoi(f[1])
 		return written > 0
+	case keyword == "fingerprints" && n == 3:
+		written, err := strconv.Atoi(f[1])
+		p.versioned[p.file(f[2]).Path] = true
+		p.noteVersion(f[2], written)
+		return err == nil && written >= 0
 	case keyword == "title" && n == 2:
 		p.Title = f[1]
 	case keyword == "file" && n == 2:

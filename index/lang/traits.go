@@ -1,0 +1,35 @@
+package lang
+
+// Traits is what the rest of archls may know of a language. The zero value fits a file that has none.
+type Traits struct {
+	// FingerprintVersion is stored in reviews. Raise it when the hash of any existing
+	// declaration changes, as it may with a new grammar or canonical form.
+	FingerprintVersion int
+	// HashComments is set if a line comment starts with "#" rather than "//".
+	HashComments bool
+	// IndentationMatters is set if indenting a line anew changes what it does.
+	IndentationMatters bool
+	// Header is set for a file that is there to be included: it declares what other files may define.
+	Header bool
+	// FunctionOpening, put before a name and its parameters, makes a declaration of them.
+	FunctionOpening string
+	// Builtins are the functions that a doc may call though no workspace declares them.
+	Builtins []string
+	// PackageFile is set if a dotted name such as pkg.module can mean a file. It is the
+	// file that says what else a folder offers.
+	PackageFile string
+}
+
+// ReadInline reads a code span such as `open(path: str)` as a function's declaration.
+// snippet is the language's Snippet. The spans of the result are offsets into written.
+func (t Traits) ReadInline(written string, snippet func(source string) []Signature) (Signature, bool) {
+	signatures := snippet(t.FunctionOpening + written)
+	if len(signatures) != 1 || !signatures[0].Callable {
+		return Signature{}, false
+	}
+	signature, opening := signatures[0], len(t.FunctionOpening)
+	if end := int(signature.Result.Span.End); 0 < end && end <= opening { // the opening is a result type, and not the doc's
+		signature.Result = TypedName{}
+	}
+	return signature.Shift(-opening), true
+}
