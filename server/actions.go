@@ -53,10 +53,10 @@ func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionPara
 	return append(actions, slices.CompactFunc(ignores, func(a, b protocol.CodeAction) bool { return a.Title == b.Title })...), nil
 }
 
-// findingsNow returns findings whose spans fit the view: the board's if they are of its edition.
+// findingsNow returns findings whose spans fit the view: the store's, if they are of its generation.
 func (v *view) findingsNow() []finding.Finding {
-	if e := v.pinned.diagnostics.entry(v.path); e != nil && e.generation == v.pinned.generation && !e.quick {
-		return e.findings
+	if e := v.folder.store.State().Files[v.path]; e.Generation == v.generation && !e.Quick {
+		return e.Findings
 	}
 	options := gate.Options{Docs: []string{}, Open: []string{v.path}}
 	if v.File(v.path).Doc != nil {

@@ -47,7 +47,7 @@ func commandNames() []string { return slices.Sorted(maps.Keys(commands)) }
 func onFile[T any](answer func(*view, argument) (T, error)) command {
 	return func(s *session, call *glsp.Context, a argument) (any, error) {
 		if folders := s.state.Load().folders; a.URI == "" && len(folders) > 0 {
-			a.URI = uriOf(folders[0].Root)
+			a.URI = uriOf(folders[0].workspace.Root)
 		}
 		v := s.view(call, a.URI, forever)
 		if v == nil {
@@ -77,6 +77,10 @@ type staleDoc struct {
 	Reason  string            `json:"reason"`
 }
 
+func staleIn(verdicts freshness.Statuses) []string {
+	return verdicts.Stale(slices.Sorted(maps.Keys(verdicts)))
+}
+
 // staleDocs answers once every change so far has been checked.
 func (s *session) staleDocs(call *glsp.Context, _ argument) (any, error) {
 	docs := []staleDoc{}
@@ -86,11 +90,9 @@ func (s *session) staleDocs(call *glsp.Context, _ argument) (any, error) {
 			continue
 		}
 		v.awaitCheck()
-		for _, name := range f.diagnostics.staleDocs() {
-			status := f.diagnostics.entry(name).status
-			if status == nil {
-				continue
-			}
+		verdicts := v.verdicts()
+		for _, name := range staleIn(verdicts) {
+			status := verdicts[name]
 			place := text.Place{Path: name}
 			if i := slices.IndexFunc(status.Findings, func(f finding.Finding) bool { return f.Severity >= finding.Warning }); i >= 0 {
 				place = status.Findings[i].Place

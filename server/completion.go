@@ -21,9 +21,9 @@ var completionKinds = map[navigate.CompletionKind]protocol.CompletionItemKind{
 var quotes = []string{`"`, "'"}
 
 func (s *session) completion(call *glsp.Context, params *protocol.CompletionParams) (any, error) {
-	v := s.view(call, params.TextDocument.URI, 1)
+	v := s.view(call, params.TextDocument.URI, noWait)
 	if v != nil && !v.Complete() && !v.inSource() {
-		v = s.view(call, params.TextDocument.URI, hoverTimeout)
+		v = s.view(call, params.TextDocument.URI, briefly)
 	}
 	if v == nil || !v.settings.Completion {
 		return nil, nil

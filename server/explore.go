@@ -45,7 +45,7 @@ func (v *view) why(a argument) (explanation, error) {
 	if err != nil {
 		return explanation{}, err
 	}
-	why := v.radius(t).Why(3, 50, v.mentions(), v.pinned.diagnostics.statuses().Stale)
+	why := v.radius(t).Why(3, 50, v.mentions(), v.verdicts().Stale)
 	return explanation{why, report.WhyTree(why)}, nil
 }
 
@@ -66,7 +66,7 @@ type item struct {
 
 func (v *view) item(t resolve.Target) item {
 	it := item{ID: t.ID(), Target: t.Query(), Label: hover.ShortName(v.Snapshot, t), Kind: t.KindName(), Location: v.location(navigate.Home(v.Snapshot, t))}
-	if status := v.pinned.diagnostics.statuses()[t.Path]; status != nil {
+	if status := v.verdicts()[t.Path]; status != nil {
 		it.Verdict, it.Reason = status.Verdict, status.Reason
 	}
 	return it
@@ -128,7 +128,7 @@ func (v *view) blastRadius(a argument) (picture, error) {
 		boxes := make([]item, len(c.Targets))
 		for i, t := range c.Targets {
 			boxes[i] = v.item(t)
-			if len(v.pinned.diagnostics.statuses().Stale(v.mentions().Docs(t))) > 0 {
+			if len(v.verdicts().Stale(v.mentions().Docs(t))) > 0 {
 				boxes[i].Verdict = freshness.Stale
 			}
 		}

@@ -14,36 +14,44 @@ import (
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/archls/archls/analysis/rules"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/listing"
+	"github.com/archls/archls/server/diagnostics"
 )
 
 // folder is a workspace folder, with the work that goes on for it in the background.
 type folder struct {
-	*index.Workspace
-	session *session
-	ctx     context.Context
-	stop    context.CancelFunc
+	workspace *index.Workspace
+	session   *session
+	ctx       context.Context
+	stop      context.CancelFunc
 	// listed closes once docs and the model are read; indexed once all is, or indexing has failed.
 	listed, indexed chan struct{}
 
-	// edition counts the changes. mu keeps it in step with the workspace and with open.
+	// mu keeps generation and open in step with the workspace. open is replaced, never changed.
 	mu         sync.Mutex
 	generation int
 	open       map[string]*document
-	// wakeOpen and wakeAll tell the two diagnosing loops that there is a new edition.
+
+	// wakeOpen and wakeAll tell the two checking loops that there is a new generation.
 	wakeOpen, wakeAll chan struct{}
+	// checked gives whoever asks the last generation that was checked whole, between two such checks.
+	checked chan int
 	// historyRead is set once git's history is at hand, so that a check need not wait long for it.
 	historyRead atomic.Bool
-	diagnostics diagnosticStore
-	// shownFailure is the failure of git that the user was last told of, while it lasts.
+	// shownFailure is the failure of git that the user was last told of, while it lasts. Only checkAll touches it.
 	shownFailure string
+
+	store    *diagnostics.Store
+	rules    rules.Memory
+	mentions mentionCache
 }
 
 // locate returns the innermost folder that holds a file, and the file's path in it.
 func (st *state) locate(file string) (found *folder, name string) {
 	for _, f := range st.folders {
-		if relative, inside := f.Relative(file); inside && (found == nil || len(relative) < len(name)) {
+		if relative, inside := f.workspace.Relative(file); inside && (found == nil || len(relative) < len(name)) {
 			found, name = f, relative
 		}
 	}
@@ -51,16 +59,15 @@ func (st *state) locate(file string) (found *folder, name string) {
 }
 
 func (s *session) didChangeFolders(_ *glsp.Context, params *protocol.DidChangeWorkspaceFoldersParams) error {
-	for _, removed := range params.Event.Removed {
-		old := s.state.Load()
-		s.state.Store(&state{documents: old.documents, folders: slices.DeleteFunc(slices.Clone(old.folders), func(f *folder) bool {
-			if f.Root == pathOf(removed.URI) {
-				f.stop()
-				f.diagnostics.clear(s)
-			}
-			return f.ctx.Err() != nil
-		})})
+	old := s.state.Load()
+	for _, f := range old.folders {
+		if slices.ContainsFunc(params.Event.Removed, func(removed protocol.WorkspaceFolder) bool { return pathOf(removed.URI) == f.workspace.Root }) {
+			f.stop()
+			f.store.Wait() // its diagnostics go before another folder publishes for the same files
+		}
 	}
+	stopped := func(f *folder) bool { return f.ctx.Err() != nil }
+	s.state.Store(&state{documents: old.documents, folders: slices.DeleteFunc(slices.Clone(old.folders), stopped)})
 	for _, added := range params.Event.Added {
 		s.addFolder(pathOf(added.URI))
 	}
@@ -72,7 +79,7 @@ func (s *session) didChangeFolders(_ *glsp.Context, params *protocol.DidChangeWo
 
 func (s *session) addFolder(root string) {
 	old := s.state.Load()
-	if root == "" || slices.ContainsFunc(old.folders, func(f *folder) bool { return f.Root == root }) {
+	if root == "" || slices.ContainsFunc(old.folders, func(f *folder) bool { return f.workspace.Root == root }) {
 		return
 	}
 	var workspace *index.Workspace
@@ -85,9 +92,10 @@ func (s *session) addFolder(root string) {
 		return
 	}
 	f := &folder{
-		Workspace: workspace, session: s, listed: make(chan struct{}), indexed: make(chan struct{}),
-		wakeOpen: make(chan struct{}, 1), wakeAll: make(chan struct{}, 1), open: map[string]*document{},
+		workspace: workspace, session: s, listed: make(chan struct{}), indexed: make(chan struct{}),
+		wakeOpen: make(chan struct{}, 1), wakeAll: make(chan struct{}, 1), checked: make(chan int), open: map[string]*document{},
 	}
+	f.store = diagnostics.NewStore(f)
 	f.ctx, f.stop = context.WithCancel(s.ctx)
 	for file, d := range old.documents {
 		f.setDocument(file, d)
@@ -98,47 +106,50 @@ func (s *session) addFolder(root string) {
 
 func (f *folder) run() {
 	var loops sync.WaitGroup
-	loops.Go(f.diagnoseOpen)
+	loops.Go(func() { f.guard(func() { f.store.Run(f.ctx) }) })
+	loops.Go(f.checkOpenLoop)
 	if f.guard(f.index) {
 		// What a hover needs goes first, with every core.
-		f.guard(func() {
-			v := f.pin().view(f.ctx)
+		f.withView(func(v *view) {
 			v.FileGraph()
 			v.mentions()
 		})
-		loops.Go(f.diagnoseAll)
-		loops.Go(f.retry)
-		f.guard(func() { f.Watch(f.ctx, f.touch) })
+		loops.Go(f.checkAllLoop)
+		loops.Go(f.retryLoop)
+		f.guard(func() { f.workspace.Watch(f.ctx, f.touch) })
 	}
 	loops.Wait()
-	f.Close()
+	f.workspace.Close()
 }
 
 // guard keeps a panic in the background from ending the server.
 func (f *folder) guard(work func()) (finished bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			log.Errorf("%s: %v\n%s", f.Root, cause, debug.Stack())
+			log.Errorf("%s: %v\n%s", f.workspace.Root, cause, debug.Stack())
 		}
 	}()
 	work()
 	return true
 }
 
+// withView does guarded work on the folder as it is now.
+func (f *folder) withView(work func(*view)) { f.guard(func() { work(f.view(f.ctx, f.pin())) }) }
+
 func (f *folder) index() {
 	markListed := sync.OnceFunc(func() { close(f.listed); f.touch() })
 	defer markListed()
 	defer close(f.indexed)
-	f.session.sendStatus(f, status{State: "indexing"})
-	bar := f.session.startProgress("Indexing " + filepath.Base(f.Root))
+	f.sendStatus(status{State: "indexing"})
+	bar := f.session.startProgress("Indexing " + filepath.Base(f.workspace.Root))
 	defer bar.end()
-	_, err := f.Scan(f.ctx, func(done, total int) {
+	_, err := f.workspace.Scan(f.ctx, func(done, total int) {
 		markListed()
 		bar.report(fmt.Sprintf("%d of %d files", done, total), 100*done/max(total, 1))
 	})
 	if err != nil && f.ctx.Err() == nil {
-		f.session.show(protocol.MessageTypeError, fmt.Sprintf("cannot index %s: %v", f.Root, err))
-		f.session.sendStatus(f, status{State: "failed", Message: err.Error()})
+		f.session.show(protocol.MessageTypeError, fmt.Sprintf("cannot index %s: %v", f.workspace.Root, err))
+		f.sendStatus(status{State: "failed", Message: err.Error()})
 		f.stop()
 	}
 	f.touch()
@@ -146,14 +157,14 @@ func (f *folder) index() {
 
 func (f *folder) refresh(names ...string) {
 	f.guard(func() {
-		if changed, _ := f.Refresh(f.ctx, names); changed { // the watcher reports what goes wrong
+		if changed, _ := f.workspace.Refresh(f.ctx, names); changed { // the watcher reports what goes wrong
 			f.touch()
 		}
 	})
 }
 
 func (f *folder) setDocument(file string, d *document) {
-	name, inside := f.Relative(file)
+	name, inside := f.workspace.Relative(file)
 	if !inside {
 		return
 	}
@@ -161,15 +172,15 @@ func (f *folder) setDocument(file string, d *document) {
 		f.open = maps.Clone(f.open)
 		f.open[name] = d
 		if d != nil {
-			f.SetBuffer(name, d.content, d.edited)
+			f.workspace.SetBuffer(name, d.content, d.edited)
 		} else {
 			delete(f.open, name)
-			f.CloseBuffer(name)
+			f.workspace.CloseBuffer(name)
 		}
 	})
 }
 
-// touch starts a new edition after a change that the workspace knows of already.
+// touch starts a new generation after a change that the workspace knows of already.
 func (f *folder) touch() { f.advance(func() {}) }
 
 func (f *folder) advance(change func()) {
@@ -177,20 +188,21 @@ func (f *folder) advance(change func()) {
 	change()
 	f.generation++
 	f.mu.Unlock()
-	wake(f.wakeOpen)
-	wake(f.wakeAll)
+	trySend(f.wakeOpen, struct{}{})
+	trySend(f.wakeAll, struct{}{})
 }
 
-func wake(loop chan struct{}) {
+// trySend sends unless it would have to wait.
+func trySend[T any](channel chan T, value T) {
 	select {
-	case loop <- struct{}{}:
+	case channel <- value:
 	default:
 	}
 }
 
 // pinned is a folder at one moment.
 type pinned struct {
-	*folder
+	// generation counts the changes so far.
 	generation int
 	open       map[string]*document
 	snapshot   func() *index.Snapshot
@@ -199,13 +211,13 @@ type pinned struct {
 func (f *folder) pin() pinned {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return pinned{f, f.generation, f.open, f.Pin()}
+	return pinned{f.generation, f.open, f.workspace.Pin()}
 }
 
-// await reports whether signal closed before ctx ended, or before patience ran out if that is not 0.
+// await reports whether signal closed before ctx ended, or before the timeout.
 func await(ctx context.Context, signal <-chan struct{}, timeout time.Duration) bool {
 	var late <-chan time.Time
-	if timeout > 0 {
+	if timeout != forever {
 		late = time.After(timeout)
 	}
 	select {

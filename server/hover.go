@@ -1,19 +1,14 @@
 package server
 
 import (
-	"time"
-
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/analysis/resolve"
 )
 
-// hoverTimeout lets a warm start finish, so that the first hover is a complete one.
-const hoverTimeout = 700 * time.Millisecond
-
 func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
-	v := s.view(call, params.TextDocument.URI, hoverTimeout)
+	v := s.view(call, params.TextDocument.URI, briefly)
 	if v == nil || !v.settings.Hover || (v.inSource() && !v.settings.Source.Hover) {
 		return nil, nil
 	}

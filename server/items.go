@@ -60,7 +60,7 @@ func (v *view) clearLink(a argument) (bool, error) {
 	if agreed, err := v.confirm(report.ItemReview(p), "Clear the link"); !agreed {
 		return false, err
 	}
-	if now := v.pinned.pin().view(v.ctx); now.Text(v.path) != v.Text(v.path) {
+	if now := v.folder.view(v.ctx, v.folder.pin()); now.Text(v.path) != v.Text(v.path) {
 		return false, errors.New(p.UID + " has been edited since the change was shown; start again")
 	}
 	var answer protocol.ApplyWorkspaceEditResponse

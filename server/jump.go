@@ -19,7 +19,7 @@ func (v *view) dependents(radius *impact.Radius) []protocol.Location {
 // guestView returns nil for a source file that is still being indexed, since
 // editors wait for every server before they show the language's own answer.
 func (s *session) guestView(call *glsp.Context, uri protocol.DocumentUri) *view {
-	v := s.view(call, uri, 1)
+	v := s.view(call, uri, noWait)
 	if v == nil || v.Complete() {
 		return v
 	} else if v.inSource() {
@@ -45,7 +45,7 @@ func (s *session) references(call *glsp.Context, params *protocol.ReferenceParam
 		return append(home.dependents(home.radius(occurrence.Targets[0])), elsewhere...), nil
 	}
 	var locations []protocol.Location
-	for _, mention := range v.pinned.diagnostics.mentionsOf(v).Of(occurrence.Targets[0]) {
+	for _, mention := range v.exactMentions().Of(occurrence.Targets[0]) {
 		locations = append(locations, v.location(mention.Place))
 	}
 	return locations, nil

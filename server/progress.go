@@ -63,9 +63,9 @@ type status struct {
 	Unknown []string `json:"unknown,omitempty"`
 }
 
-func (s *session) sendStatus(f *folder, now status) {
-	now.Folder = uriOf(f.Root)
-	if s.client.wantsStatus {
-		s.notify("archls/status", now)
+func (f *folder) sendStatus(now status) {
+	now.Folder = uriOf(f.workspace.Root)
+	if f.session.client.wantsStatus {
+		f.session.notify("archls/status", now)
 	}
 }

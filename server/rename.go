@@ -39,7 +39,7 @@ func (s *session) rename(call *glsp.Context, params *protocol.RenameParams) (*pr
 	if node == nil {
 		return nil, nil
 	}
-	edits, err := navigate.RenameNode(v.pinned.diagnostics.mentionsOf(v), node, params.NewName)
+	edits, err := navigate.RenameNode(v.exactMentions(), node, params.NewName)
 	return v.workspaceEdit(finding.Fix{Edits: edits}), err
 }
 
@@ -51,16 +51,16 @@ func (s *session) willRenameFiles(call *glsp.Context, params *protocol.RenameFil
 		moves := resolve.Moves{}
 		for _, file := range params.Files {
 			owner, from := s.state.Load().locate(pathOf(file.OldURI))
-			if to, inside := f.Relative(pathOf(file.NewURI)); owner == f && inside {
+			if to, inside := f.workspace.Relative(pathOf(file.NewURI)); owner == f && inside {
 				moves[from] = to
 			}
 		}
 		if len(moves) == 0 || !s.settings.Load().FollowMoves {
 			continue
 		}
-		if v := s.viewOf(call, f, hoverTimeout); v != nil {
-			historyOf := func(s *index.Snapshot) freshness.History { return f.History(v.ctx, s) }
-			edits := fixes.FollowMoves(v.ctx, f.diagnostics.mentionsOf(v), historyOf, moves)
+		if v := s.viewOf(call, f, briefly); v != nil {
+			historyOf := func(s *index.Snapshot) freshness.History { return f.workspace.History(v.ctx, s) }
+			edits := fixes.FollowMoves(v.ctx, v.exactMentions(), historyOf, moves)
 			maps.Copy(all.Changes, v.workspaceEdit(finding.Fix{Edits: edits}).Changes)
 		}
 	}

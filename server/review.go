@@ -56,10 +56,10 @@ func (v *view) review(a argument) (bool, error) {
 			return false, err
 		}
 	}
-	if err := v.pinned.RecordReview(v.Snapshot, p.Path, p.proposal.Content, p.proposal.Replaces); err != nil {
+	if err := v.folder.workspace.RecordReview(v.Snapshot, p.Path, p.proposal.Content, p.proposal.Replaces); err != nil {
 		return false, err
 	}
-	v.pinned.refresh(review.PathOf(p.Path))
+	v.folder.refresh(review.PathOf(p.Path))
 	return true, nil
 }
 

@@ -19,6 +19,13 @@ import (
 
 var log = commonlog.GetLogger("archls.server")
 
+const (
+	// exitTimeout gives the cache a moment to be written, but does not wait for a parse that is slow to end.
+	exitTimeout = time.Second
+	// callTimeout is for the calls that an editor answers by itself, with no user to ask.
+	callTimeout = 10 * time.Second
+)
+
 // session is one client's server.
 type session struct {
 	ctx        context.Context
@@ -75,13 +82,9 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, aft
 	}}
 	clean = s.dispatcher.Serve(ctx, in, out)
 	cancel()
-	// The cache is worth a moment, but not a parse that is slow to end.
 	stopped := make(chan struct{})
 	go func() { s.running.Wait(); close(stopped) }()
-	select {
-	case <-stopped:
-	case <-time.After(time.Second):
-	}
+	await(context.Background(), stopped, exitTimeout)
 	return clean
 }
 
@@ -91,7 +94,7 @@ func (s *session) notify(method string, params any) {
 
 // call asks the client something. It must not run on the dispatcher's worker.
 func (s *session) call(method string, params any) (json.RawMessage, error) {
-	ctx, cancel := context.WithTimeout(s.ctx, 10*time.Second)
+	ctx, cancel := context.WithTimeout(s.ctx, callTimeout)
 	defer cancel()
 	var result json.RawMessage
 	err := s.dispatcher.Conn().Call(ctx, method, params, &result)

@@ -19,11 +19,11 @@ func (v *view) siblings() siblings {
 	all := siblings{views: map[*index.Snapshot]*view{}}
 	for _, f := range v.session.state.Load().folders {
 		other := v
-		if f != v.pinned.folder {
+		if f != v.folder {
 			if !await(v.ctx, f.listed, forever) {
 				continue
 			}
-			other = f.pin().view(v.ctx)
+			other = f.view(v.ctx, f.pin())
 		}
 		all.Repositories = append(all.Repositories, other.Snapshot)
 		all.views[other.Snapshot] = other
@@ -60,7 +60,7 @@ func (v *view) foreignHover(t resolve.Target) string {
 }
 
 // follow goes from an id of another repository to that folder's view and its node. Any
-// other spot is returned as it is. The view is nil if the folder is not open.
+// other occurrence is returned as it is. The view is nil if the folder is not open.
 func (v *view) follow(occurrence navigate.Occurrence) (*view, navigate.Occurrence) {
 	if occurrence.Foreign == "" {
 		return v, occurrence

@@ -48,7 +48,7 @@ func (v *view) nestedSymbols(entries []navigate.DocumentSymbol, end int32) []pro
 }
 
 func (s *session) documentSymbol(call *glsp.Context, params *protocol.DocumentSymbolParams) (any, error) {
-	v := s.view(call, params.TextDocument.URI, 1)
+	v := s.view(call, params.TextDocument.URI, noWait)
 	if v == nil || !v.settings.Symbols || v.inSource() {
 		return nil, nil
 	}
@@ -62,7 +62,7 @@ func (s *session) documentSymbol(call *glsp.Context, params *protocol.DocumentSy
 func (s *session) workspaceSymbol(call *glsp.Context, params *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
 	symbols := []protocol.SymbolInformation{}
 	for _, f := range s.state.Load().folders {
-		if v := s.viewOf(call, f, 1); v != nil && v.settings.Symbols {
+		if v := s.viewOf(call, f, noWait); v != nil && v.settings.Symbols {
 			symbols = append(symbols, v.flatSymbols(navigate.Search(v.Snapshot, params.Query))...)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/analysis/change"
+	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/navigate"
@@ -35,24 +36,36 @@ func (s *session) pin(ctx context.Context) context.Context {
 // sees it. It converts places for the editor, and is not safe for concurrent use.
 type view struct {
 	*index.Snapshot
-	pinned   pinned
-	ctx      context.Context
-	session  *session
-	settings *settings
+	folder     *folder
+	generation int
+	open       map[string]*document
+	ctx        context.Context
+	session    *session
+	settings   *settings
 	// path is the file that a request is about.
 	path    string
 	mappers map[string]mapper
 }
 
-func (p pinned) view(ctx context.Context) *view {
-	return &view{Snapshot: p.snapshot(), pinned: p, ctx: ctx, session: p.session, settings: p.session.settings.Load(), mappers: map[string]mapper{}}
+func (f *folder) view(ctx context.Context, p pinned) *view {
+	return &view{
+		Snapshot: p.snapshot(), folder: f, generation: p.generation, open: p.open,
+		ctx: ctx, session: f.session, settings: f.session.settings.Load(), mappers: map[string]mapper{},
+	}
 }
 
-// forever is the patience of a request that is of no use before indexing ends.
-const forever = 0
+// How long a request waits for a folder's code to be indexed.
+const (
+	// noWait is for an answer that the docs and the model give.
+	noWait time.Duration = 0
+	// briefly lets a warm start finish, so that the first answer is a complete one, while the user is waiting.
+	briefly = 700 * time.Millisecond
+	// forever is for an answer that is of no use before indexing ends.
+	forever time.Duration = -1
+)
 
 // view returns the view of the folder that holds a file, or nil. While that folder
-// is being indexed it waits, and after patience makes do with the docs and the model.
+// is being indexed it waits, and after the timeout makes do with the docs and the model.
 func (s *session) view(call *glsp.Context, uri protocol.DocumentUri, timeout time.Duration) *view {
 	f, name := s.state.Load().locate(pathOf(uri))
 	if f == nil {
@@ -76,7 +89,7 @@ func (s *session) viewOf(call *glsp.Context, f *folder, timeout time.Duration) *
 	if ctx.Err() != nil || f.ctx.Err() != nil {
 		return nil
 	}
-	return p.view(ctx)
+	return f.view(ctx, p)
 }
 
 // inSource reports whether the request is about a file in which archls is a guest.
@@ -85,13 +98,13 @@ func (v *view) inSource() bool {
 	return f == nil || (f.Doc == nil && f.YAML == nil && f.Item == nil && f.JambSettings == nil)
 }
 
-// isGuest reports whether a spot is the language's own server's to answer for. An id of a requirement never is.
+// isGuest reports whether an occurrence is the language's own server's to answer for. An id of a requirement never is.
 func (v *view) isGuest(occurrence navigate.Occurrence) bool {
 	return v.inSource() && (len(occurrence.Targets) != 1 || occurrence.Targets[0].Kind != resolve.Requirement)
 }
 
 func (v *view) mapper(name string) mapper {
-	if d := v.pinned.open[name]; d != nil {
+	if d := v.open[name]; d != nil {
 		return d.mapper()
 	}
 	if _, known := v.mappers[name]; !known {
@@ -101,7 +114,7 @@ func (v *view) mapper(name string) mapper {
 }
 
 func (v *view) uri(name string) protocol.DocumentUri {
-	if d := v.pinned.open[name]; d != nil {
+	if d := v.open[name]; d != nil {
 		return d.uri
 	}
 	return uriOf(filepath.Join(v.Root(), name))
@@ -129,18 +142,17 @@ func (v *view) occurrence(at protocol.Position) (navigate.Occurrence, bool) {
 	return navigate.At(v.Snapshot, v.path, v.mapper(v.path).offset(at))
 }
 
-// mentions returns which docs name what, as of the last check: finding it anew
-// would make each hover cost as much as all the docs.
-func (v *view) mentions() *resolve.Mentions { return v.pinned.diagnostics.latestMentions(v) }
+func (v *view) history() *index.History { return v.folder.workspace.History(v.ctx, v.Snapshot) }
 
-func (v *view) history() *index.History { return v.pinned.History(v.ctx, v.Snapshot) }
+// verdicts are those of the latest checks, so they cost no wait for history.
+func (v *view) verdicts() freshness.Statuses { return v.folder.store.State().Verdicts }
 
 func (v *view) radius(t resolve.Target) *impact.Radius {
-	return impact.Of(v.Snapshot, func() *resolve.Mentions { return v.pinned.diagnostics.mentionsOf(v) }, t, impact.Filter{})
+	return impact.Of(v.Snapshot, v.exactMentions, t, impact.Filter{})
 }
 
 func (v *view) hover() hover.Hover {
-	h := hover.Hover{Snapshot: v.Snapshot, Docs: v.pinned.diagnostics.statuses(), Markdown: v.session.client.showsMarkdown()}
+	h := hover.Hover{Snapshot: v.Snapshot, Docs: v.verdicts(), Markdown: v.session.client.showsMarkdown()}
 	if v.Complete() {
 		h.Mentions = v.mentions()
 		h.Health = func(node *model.Node) health.Part { return health.OfNode(v.Snapshot, v.history(), node, time.Now()) }

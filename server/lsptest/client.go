@@ -25,8 +25,8 @@ import (
 	"github.com/archls/archls/server/rpc"
 )
 
-// patience bounds every wait, so that a hang fails rather than blocks.
-const patience = 5 * time.Minute
+// waitTimeout bounds every wait, so that a hang fails rather than blocks.
+const waitTimeout = 5 * time.Minute
 
 // Object is a JSON object.
 type Object = map[string]any
@@ -131,7 +131,7 @@ func (c *Client) Initialize(params Object, folders ...string) (json.RawMessage, 
 
 // Call makes a request.
 func (c *Client) Call(method string, params any, options ...jsonrpc2.CallOption) (json.RawMessage, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), waitTimeout)
 	defer cancel()
 	result := json.RawMessage("null")
 	err := c.conn.Call(ctx, method, params, &result, options...)
@@ -141,7 +141,7 @@ func (c *Client) Call(method string, params any, options ...jsonrpc2.CallOption)
 // Cancelled makes a request and cancels it at once.
 func (c *Client) Cancelled(method string, params any) error {
 	id := jsonrpc2.ID{Str: "cancelled", IsString: true}
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), waitTimeout)
 	defer cancel()
 	waiter, err := c.conn.DispatchCall(ctx, method, params, jsonrpc2.PickID(id))
 	if err = errors.Join(err, c.Notify("$/cancelRequest", Object{"id": id})); err != nil {

@@ -1,0 +1,238 @@
+package server
+
+// Two loops check a folder and post to its store. One checks the open docs at once, and the docs of edited
+// source between two keystrokes. The other checks the whole workspace after a pause.
+//   - No check is cancelled by typing: it would lose its work on history, again and again.
+//   - The first loop never waits for the second. Until that has read git's history, its checks are quick ones.
+//   - Each check works on one view, and the store decides which result stands.
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/archls/archls/analysis/change"
+	"github.com/archls/archls/analysis/gate"
+	"github.com/archls/archls/analysis/health"
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format"
+	"github.com/archls/archls/server/diagnostics"
+)
+
+const (
+	// betweenKeys is shorter than anyone types, and longer than the gaps in a burst of changes.
+	betweenKeys = 20 * time.Millisecond
+	// The pause before a whole check is twice as long as the last one took, within these bounds.
+	// Typing puts the check off, but by no more than maxPause.
+	minPause, maxPause = 200 * time.Millisecond, 5 * time.Second
+)
+
+func (f *folder) checkOpenLoop() {
+	await(f.ctx, f.listed, forever)
+	for await(f.ctx, f.wakeOpen, forever) {
+		f.withView(f.checkOpen)
+	}
+}
+
+func (f *folder) checkOpen(v *view) {
+	quick := !f.historyRead.Load()
+	open := v.openDocs()
+	v.diagnose(gate.Options{Docs: open, Quick: quick})
+	if await(f.ctx, f.wakeOpen, betweenKeys) {
+		trySend(f.wakeOpen, struct{}{})
+		return
+	}
+	others := slices.DeleteFunc(v.docsOfEdits(), func(doc string) bool { return slices.Contains(open, doc) })
+	if len(others) > 0 {
+		v.diagnose(gate.Options{Docs: others, Quick: quick})
+	}
+}
+
+func (f *folder) checkAllLoop() {
+	f.sendStatus(status{State: "checking"})
+	bar := f.session.startProgress("Checking docs against history")
+	f.withView(func(v *view) { v.diagnose(gate.Options{Docs: v.openDocs()}) })
+	f.historyRead.Store(true)
+	checked, _ := f.checkAll()
+	bar.end()
+	f.session.afterIndexing()
+	// The first check reads history, so its length says nothing of the next.
+	for took := time.Duration(0); f.rest(checked, min(max(minPause, 2*took), maxPause)); {
+		checked, took = f.checkAll()
+	}
+}
+
+// checkAll checks the whole folder, and prepares what hovers show of history.
+func (f *folder) checkAll() (generation int, took time.Duration) {
+	start := time.Now()
+	select {
+	case <-f.wakeAll: // this check sees the change
+	default:
+	}
+	pin := f.pin()
+	f.guard(func() {
+		v := f.view(f.ctx, pin)
+		v.diagnose(gate.Options{Mentions: v.exactMentions()})
+		f.session.refreshLenses()
+		v.tellChecked()
+		health.Prepare(v.Snapshot, v.history(), time.Now())
+		change.Prepare(v.history())
+		if v.GitFailure() != nil && f.shownFailure == "" {
+			v.tellChecked()
+		}
+	})
+	took = time.Since(start)
+	trySend(f.checked, pin.generation) // a request need not wait for the cache
+	f.workspace.Flush()
+	return pin.generation, took
+}
+
+// rest waits for a change and then for a pause, and reports whether the folder is still open.
+// Meanwhile it answers awaitCheck, for whose sake it cuts the pause short.
+func (f *folder) rest(checked int, pause time.Duration) bool {
+	var paused, overdue <-chan time.Time
+	for {
+		select {
+		case <-f.wakeAll:
+			paused = time.After(pause)
+			if overdue == nil {
+				overdue = time.After(maxPause)
+			}
+			continue
+		case f.checked <- checked:
+			if f.pin().generation == checked {
+				continue
+			}
+		case <-paused:
+		case <-overdue:
+		case <-f.ctx.Done():
+		}
+		return f.ctx.Err() == nil
+	}
+}
+
+// awaitCheck waits until the whole folder has been checked at a view's generation or later.
+func (v *view) awaitCheck() {
+	for checked := -1; checked < v.generation; {
+		select {
+		case checked = <-v.folder.checked:
+		case <-v.ctx.Done():
+			return
+		case <-v.folder.ctx.Done():
+			return
+		}
+	}
+}
+
+func (v *view) openDocs() []string {
+	docs := []string{}
+	for name := range v.open {
+		if f := v.File(name); f != nil && f.Doc != nil {
+			docs = append(docs, name)
+		}
+	}
+	return docs
+}
+
+// docsOfEdits lists the docs that answer for source being edited.
+func (v *view) docsOfEdits() []string {
+	var docs []string
+	for name, d := range v.open {
+		if f := v.File(name); f != nil && f.Facts != nil && d.edited {
+			docs = append(docs, v.mentions().Docs(resolve.OfPath(v.Snapshot, name))...)
+		}
+	}
+	slices.Sort(docs)
+	return slices.Compact(docs)
+}
+
+// diagnose checks and publishes.
+func (v *view) diagnose(options gate.Options) {
+	options.Quick = options.Quick || !v.Complete()
+	options.Rules = &v.folder.rules
+	if options.Docs != nil {
+		options.Known = v.verdicts()
+		options.Open = slices.AppendSeq([]string{}, maps.Keys(v.open))
+	}
+	result := gate.Run(v.ctx, v.Snapshot, v.history(), options)
+	if v.ctx.Err() != nil {
+		return
+	}
+	check := diagnostics.Check{
+		Scope:  diagnostics.Scope{Generation: v.generation, Whole: options.Docs == nil, Quick: options.Quick},
+		Files:  map[string]diagnostics.Entry{},
+		Others: slices.DeleteFunc(options.Open, format.IsDoc),
+	}
+	for doc, status := range result.Docs {
+		if check.Quick {
+			status = nil
+		}
+		check.Files[doc] = diagnostics.Entry{Status: status}
+	}
+	for _, f := range result.Findings {
+		entry, named := check.Files[f.Path]
+		if check.Whole || named || v.open[f.Path] != nil {
+			entry.Findings = append(entry.Findings, f)
+			entry.Diagnostics = append(entry.Diagnostics, v.diagnostic(f))
+			entry.Notes = append(entry.Notes, v.notes(f)...)
+			check.Files[f.Path] = entry
+		}
+	}
+	v.folder.store.Post(check)
+}
+
+var severities = map[finding.Severity]protocol.DiagnosticSeverity{
+	finding.Error: protocol.DiagnosticSeverityError, finding.Warning: protocol.DiagnosticSeverityWarning, finding.Info: protocol.DiagnosticSeverityInformation,
+}
+
+func (v *view) diagnostic(f finding.Finding) protocol.Diagnostic {
+	d := protocol.Diagnostic{
+		Range: v.location(f.Place).Range, Severity: new(severities[f.Severity]), Source: new("archls"),
+		Code: &protocol.IntegerOrString{Value: string(f.Code)}, Message: f.Message,
+	}
+	for _, note := range f.Related {
+		d.RelatedInformation = append(d.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: v.location(note.Place), Message: note.Message})
+	}
+	return d
+}
+
+// notes puts a diagnostic on each declaration whose change made a doc stale.
+func (v *view) notes(f finding.Finding) (notes []diagnostics.Note) {
+	if f.Code != finding.StaleDoc && f.Code != finding.StaleSnippet {
+		return nil
+	}
+	for _, related := range f.Related {
+		if related.Path != f.Path && related.Span.End > 0 {
+			notes = append(notes, diagnostics.Note{Path: related.Path, Diagnostic: v.diagnostic(finding.Finding{
+				Place: related.Place, Code: f.Code, Severity: finding.Info,
+				Message: f.Path + " was written for an earlier version of this code",
+				Related: []finding.Note{{Place: f.Place, Message: f.Message}},
+			})})
+		}
+	}
+	return notes
+}
+
+// OpenFiles, Shows and Publish make a folder the Editor of its store.
+func (f *folder) OpenFiles() []string { return slices.Collect(maps.Keys(f.pin().open)) }
+
+func (f *folder) Shows(name string) (uri protocol.DocumentUri, findings, notes bool) {
+	file := filepath.Join(f.workspace.Root, name)
+	owner, _ := f.session.state.Load().locate(file)
+	settings := f.session.settings.Load()
+	findings = owner == f && settings.Diagnostics
+	if d := f.pin().open[name]; d != nil {
+		return d.uri, findings, settings.Source.Diagnostics
+	}
+	return uriOf(file), findings, false
+}
+
+func (f *folder) Publish(params protocol.PublishDiagnosticsParams) {
+	if f.session.ctx.Err() == nil { // a server that exits takes nothing back
+		f.session.notify(protocol.ServerTextDocumentPublishDiagnostics, params)
+	}
+}
