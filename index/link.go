@@ -176,7 +176,7 @@ func (s *Snapshot) edgesOf(v int32, links []lang.Link) []graph.Edge {
 		}
 		if to, ok := s.number[link.To]; ok && to != v {
 			edges = append(edges, graph.Edge{From: v, To: to, Kind: link.Kind.String(),
-				Cause: graph.Cause{File: v, Import: link.Import, Use: link.Use, Declared: lang.None}})
+				Cause: graph.CauseOf(v, link)})
 		}
 	}
 	*list = append(edges, s.traceEdges(v)...)

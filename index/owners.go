@@ -47,10 +47,17 @@ func (s *Snapshot) ownership() *owners {
 	return o
 }
 
-// Owner returns the node that owns a file of the workspace, or nil.
-func (s *Snapshot) Owner(file string) *model.Node {
-	if v, ok := s.number[file]; ok && s.ownership().of[v] != lang.None {
-		return s.Model.Nodes[s.ownership().of[v]]
+// Owner returns the node that owns a path, or nil. The path may be a folder, or gone.
+func (s *Snapshot) Owner(name string) *model.Node {
+	v, isFile := s.number[name]
+	if name == "" { // a node has no path
+		return nil
+	}
+	if !isFile {
+		return s.Model.Owner(name, nil)
+	}
+	if owner := s.ownership().of[v]; owner != lang.None {
+		return s.Model.Nodes[owner]
 	}
 	return nil
 }
@@ -86,7 +93,7 @@ func (s *Snapshot) NodeGraph() *graph.Graph {
 	for i, declared := range s.Model.Edges {
 		if src, dst := s.Model.Node(declared.Src.Value), s.Model.Node(declared.Dst.Value); src != nil && dst != nil {
 			out[src.Index] = append(out[src.Index], graph.Edge{From: src.Index, To: dst.Index, Kind: declared.Kind,
-				Cause: graph.Cause{File: lang.None, Import: lang.None, Use: lang.None, Declared: int32(i)}})
+				Cause: graph.Cause{Kind: graph.Declared, Index: int32(i)}})
 		}
 	}
 	for _, edges := range out {

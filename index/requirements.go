@@ -72,7 +72,7 @@ func (s *Snapshot) traceEdges(v int32) []graph.Edge {
 	for i, uid := range uids {
 		if to, ok := s.number[s.Requirements().Path(uid)]; ok && to != v {
 			edges = append(edges, graph.Edge{From: v, To: to, Kind: kind,
-				Cause: graph.Cause{File: v, Import: lang.None, Use: lang.None, Declared: lang.None, Trace: int32(i) + 1}})
+				Cause: graph.Cause{Kind: graph.Trace, File: v, Index: int32(i)}})
 		}
 	}
 	return edges

@@ -86,11 +86,7 @@ func Of(ctx context.Context, snapshot *index.Snapshot, past History, t resolve.T
 		Reach: radius.Reach(), Dependents: neighbours(snapshot, radius.Direct), Dependencies: neighbours(snapshot, radius.Dependencies),
 		Tests: []string{}, Requirements: []change.DocToReview{}, Owners: []change.Reviewer{}, CoChanges: []change.CoChange{}, Unknown: []string{},
 	}
-	node := snapshot.Owner(t.Path)
-	if t.Kind == resolve.Folder {
-		node = snapshot.Model.Owner(t.Path, nil)
-	}
-	if node != nil {
+	if node := snapshot.Owner(t.Path); node != nil {
 		b.Node = &impact.Subject{RefID: node.ID.Value, Kind: node.Kind, Summary: node.Summary}
 	}
 	b.judge(ctx, mentions, past, t)

@@ -82,7 +82,7 @@ func (a *analyzer) findDependents(ctx context.Context) (err error) {
 			for _, edge := range before.FileGraph().In(v) {
 				importer := before.Paths()[edge.From]
 				a.former = append(a.former, importer)
-				if e.file.Status == "renamed" && edge.Cause.Trace == 0 && a.IsFile(importer) && !a.changed(importer) && !a.imports(importer, e.Path) {
+				if e.file.Status == "renamed" && edge.Cause.Kind != graph.Trace && a.IsFile(importer) && !a.changed(importer) && !a.imports(importer, e.Path) {
 					a.stranded = append(a.stranded, importer)
 				}
 			}
@@ -98,7 +98,7 @@ func (a *analyzer) findDependents(ctx context.Context) (err error) {
 	}
 	for i := 0; i < len(queue); i++ {
 		for _, e := range a.FileGraph().In(queue[i]) {
-			if f := a.At(e.From); !f.Test && e.Cause.Trace == 0 {
+			if f := a.At(e.From); !f.Test && e.Cause.Kind != graph.Trace {
 				reach(f.Path, a.distance[queue[i]]+1)
 			}
 		}
@@ -139,7 +139,7 @@ func (a *analyzer) findUsers(ctx context.Context, before *index.Snapshot) {
 }
 
 func (a *analyzer) groupOf(name string) (string, *model.Node) {
-	if node := cmp.Or(a.Owner(name), a.Model.Owner(name, nil)); node != nil {
+	if node := a.Owner(name); node != nil {
 		return node.ID.Value, node
 	}
 	return path.Dir(name) + "/", nil
@@ -156,7 +156,7 @@ func (a *analyzer) group(reached []int32) {
 		return groups[id]
 	}
 	for _, e := range a.edits {
-		if v, ok := a.Vertex(e.Path); e.isCode() || (!e.file.Cosmetic && !e.file.Test && (a.Model.Owner(e.Name(), nil) != nil || (ok && len(a.FileGraph().In(v)) > 0 && a.At(v).Item == nil))) {
+		if v, ok := a.Vertex(e.Path); e.isCode() || (!e.file.Cosmetic && !e.file.Test && (a.Owner(e.Name()) != nil || (ok && len(a.FileGraph().In(v)) > 0 && a.At(v).Item == nil))) {
 			g := at(e.Name(), 0)
 			g.Changed = append(g.Changed, e.Name())
 		}
@@ -214,13 +214,13 @@ func (a *analyzer) findChecks() {
 	}
 	for i := 0; i < len(nodes); i++ {
 		for _, e := range a.NodeGraph().In(nodes[i].Index) {
-			if e.Cause.Declared >= 0 && e.Kind != model.PartOf && a.Model.Edges[e.Cause.Declared].Lifecycle != "dead" {
+			if e.Cause.Kind == graph.Declared && e.Kind != model.PartOf && a.Model.Edges[e.Cause.Index].Lifecycle != "dead" {
 				add(a.Model.Nodes[e.From])
 			}
 		}
 	}
 	for _, e := range a.edits {
-		add(a.Model.Owner(e.Name(), nil))
+		add(a.Owner(e.Name()))
 	}
 	naming := map[string][]string{}
 	for _, node := range nodes {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/graph"
 )
 
 // defaultBranches are tried in order. The remote's come first, as a local one may lag behind.
@@ -41,7 +42,7 @@ func Lines(d *index.Diff) func(file string) int {
 		var lines []int
 		if v, ok := d.After.Vertex(file); ok {
 			for _, e := range d.After.FileGraph().Out(v) {
-				if changed[d.After.Paths()[e.To]] != nil && e.Cause.Trace == 0 {
+				if changed[d.After.Paths()[e.To]] != nil && e.Cause.Kind != graph.Trace {
 					lines = append(lines, int(impact.Locate(d.After, impact.Neighbour{Cause: e.Cause}).Line)+1)
 				}
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/format"
+	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
@@ -121,7 +122,7 @@ func (s *selector) spread() {
 	for i := 0; i < len(s.queue); i++ {
 		f := s.At(s.queue[i])
 		for _, e := range s.FileGraph().In(s.queue[i]) {
-			if e.Cause.Trace == 0 {
+			if e.Cause.Kind != graph.Trace {
 				s.add(s.Paths()[e.From])
 			}
 		}

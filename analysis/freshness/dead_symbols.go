@@ -121,7 +121,7 @@ var acronym = regexp.MustCompile(`^[A-Z0-9]{2,5}$`)
 
 // namesFile reports whether the doc names a file, or answers for it.
 func (c *docCheck) namesFile(file string) bool {
-	return slices.Contains(c.nodes, c.snapshot.Owner(file)) || strings.Contains(c.snapshot.Text(c.path), path.Base(file))
+	return c.owns(file) || strings.Contains(c.snapshot.Text(c.path), path.Base(file))
 }
 
 // isCoincidence reports whether a bare word more likely meant something else of

@@ -9,7 +9,6 @@ import (
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/graph"
-	"github.com/archls/archls/index/lang"
 )
 
 // box is a box of a diagram that stands for code.
@@ -83,15 +82,15 @@ func (c *docCheck) boxOf(label string, at int32) *box {
 // imports that pass only through files that the diagram leaves out.
 func (c *docCheck) depends(from, to *box, drawn map[int32]bool) bool {
 	if from.Kind == resolve.Node && to.Kind == resolve.Node && slices.ContainsFunc(c.snapshot.NodeGraph().Out(from.Node.Index), func(e graph.Edge) bool {
-		return e.To == to.Node.Index && e.Cause.Declared != lang.None
+		return e.To == to.Node.Index && e.Cause.Kind == graph.Declared
 	}) {
 		return true
 	}
 	reached := false
-	c.snapshot.FileGraph().Dependents(to.files, func(e *graph.Edge) bool {
+	c.snapshot.FileGraph().Walk(graph.Dependents, func(e *graph.Edge) bool {
 		_, inFrom := slices.BinarySearch(from.files, e.From)
 		reached = reached || inFrom
 		return !reached && !drawn[e.From] && !c.snapshot.At(e.From).Test
-	})
+	}, to.files)
 	return reached
 }

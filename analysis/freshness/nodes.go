@@ -9,7 +9,7 @@ import (
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/format"
-	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/index/yamldoc"
@@ -137,7 +137,7 @@ func skeleton(snapshot *index.Snapshot, node *model.Node) string {
 		}
 	}
 	for _, edge := range snapshot.NodeGraph().Out(node.Index) {
-		if edge.To != node.Index && (edge.Kind != model.PartOf || edge.Cause.Declared == lang.None) {
+		if edge.To != node.Index && (edge.Kind != model.PartOf || edge.Cause.Kind != graph.Declared) {
 			dependencies = append(dependencies, text.CodeSpan(snapshot.Model.Nodes[edge.To].ID.Value))
 		}
 	}

@@ -233,7 +233,7 @@ func isAbout(snapshot *index.Snapshot, doc string, r *review.Review) bool {
 	content := snapshot.Text(doc)
 	hasSurface, all, kept := false, 0, 0
 	for _, file := range r.Files {
-		if file.Code != "" && slices.Contains(nodes, snapshot.Owner(file.Path)) {
+		if file.Code != "" && snapshot.IsFile(file.Path) && slices.Contains(nodes, snapshot.Owner(file.Path)) {
 			return true
 		}
 		for _, symbol := range file.Symbols {

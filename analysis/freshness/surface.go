@@ -75,7 +75,9 @@ func (c *docCheck) surfaceFiles() []*index.File {
 	return files
 }
 
-func (c *docCheck) owns(file string) bool { return slices.Contains(c.nodes, c.snapshot.Owner(file)) }
+func (c *docCheck) owns(file string) bool {
+	return c.snapshot.IsFile(file) && slices.Contains(c.nodes, c.snapshot.Owner(file))
+}
 
 // isAnnotated reports whether an annotation gives a symbol to the doc's nodes.
 func (c *docCheck) isAnnotated(f *index.File, signature lang.Signature) bool {

@@ -74,9 +74,6 @@ func (d *division) owner(name string) int32 {
 		return lang.None
 	}
 	node := d.snapshot.Owner(name)
-	if !d.snapshot.IsFile(name) {
-		node = d.snapshot.Model.Owner(name, nil)
-	}
 	if node == nil {
 		return lang.None
 	}
@@ -115,8 +112,8 @@ func (d *division) edges() map[Edge]bool {
 				if d.owner(edge.Src) == lang.None || d.owner(edge.Dst) == lang.None {
 					continue
 				}
-			} else if e.Cause.Declared != lang.None {
-				edge.Contract = d.snapshot.Model.Edges[e.Cause.Declared].Contract
+			} else if e.Cause.Kind == graph.Declared {
+				edge.Contract = d.snapshot.Model.Edges[e.Cause.Index].Contract
 			}
 			if edge.Src != edge.Dst {
 				edges[edge] = true

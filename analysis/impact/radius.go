@@ -10,7 +10,6 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
-	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
@@ -84,7 +83,7 @@ func Of(snapshot *index.Snapshot, mentions func() *resolve.Mentions, t resolve.T
 	for i, n := range r.Direct {
 		direct[i] = n.vertex
 	}
-	r.Transitive = r.graph.Dependents(direct, func(e *graph.Edge) bool { return !seen[e.From] && r.follows(e, downstream) })
+	r.Transitive = r.graph.Walk(graph.Dependents, func(e *graph.Edge) bool { return !seen[e.From] && r.follows(e, downstream) }, direct).Order[len(direct):]
 	return r
 }
 
@@ -107,10 +106,10 @@ func (r *Radius) follows(e *graph.Edge, d direction) bool {
 	switch {
 	case len(r.filter.Kinds) > 0 && !slices.Contains(r.filter.Kinds, e.Kind):
 		return false
-	case r.Target.Kind == resolve.Requirement && e.Cause.Trace == 0:
+	case r.Target.Kind == resolve.Requirement && e.Cause.Kind != graph.Trace:
 		return false
 	case r.Target.Kind == resolve.Node:
-		return !r.filter.Declared || e.Cause.Declared != lang.None
+		return !r.filter.Declared || e.Cause.Kind == graph.Declared
 	}
 	// A requirement is there to be verified, so its tests are walked too.
 	return d == upstream || r.Target.Kind == resolve.Folder || e.Kind == index.Verifies || !r.snapshot.At(e.From).Test
@@ -144,7 +143,10 @@ func (r *Radius) edges(vertices []int32, d direction) []*graph.Edge {
 	}
 	if r.Target.Kind == resolve.Node && d == downstream {
 		slices.SortStableFunc(edges, func(a, b *graph.Edge) int {
-			return cmp.Or(cmp.Compare(a.Cause.File, b.Cause.File), cmp.Compare(a.Cause.Declared, b.Cause.Declared))
+			if a.Cause.Kind == graph.Declared || b.Cause.Kind == graph.Declared {
+				return cmp.Or(cmp.Compare(b.Cause.Kind, a.Cause.Kind), cmp.Compare(a.Cause.Index, b.Cause.Index))
+			}
+			return cmp.Compare(a.Cause.File, b.Cause.File)
 		})
 	} else if len(vertices) > 1 {
 		slices.SortStableFunc(edges, func(a, b *graph.Edge) int {
@@ -171,8 +173,8 @@ func (r *Radius) neighbours(vertices []int32, d direction, seen []bool) []Neighb
 		case !seen[v]:
 			seen[v] = true
 			found = append(found, Neighbour{Target: r.At(v), Kind: e.Kind, Cause: e.Cause, vertex: v})
-		case r.Target.Kind == resolve.Node && e.Cause.File != lang.None:
-			if i := slices.IndexFunc(found, func(n Neighbour) bool { return n.vertex == v }); i >= 0 && found[i].Cause.File == lang.None {
+		case r.Target.Kind == resolve.Node && e.Cause.Kind != graph.Declared:
+			if i := slices.IndexFunc(found, func(n Neighbour) bool { return n.vertex == v }); i >= 0 && found[i].Cause.Kind == graph.Declared {
 				found[i].Cause = e.Cause
 			}
 		}
@@ -196,7 +198,7 @@ func (r *Radius) Tests() int {
 	} else if len(start) > 1 {
 		start = slices.DeleteFunc(start, isTest)
 	}
-	for _, v := range r.snapshot.FileGraph().Dependents(start, func(*graph.Edge) bool { return true }) {
+	for _, v := range r.snapshot.FileGraph().Walk(graph.Dependents, func(*graph.Edge) bool { return true }, start).Order[len(start):] {
 		if isTest(v) {
 			count++
 		}

@@ -39,10 +39,10 @@ func usersOf(snapshot *index.Snapshot, file int32, decl lang.Decl) []*graph.Edge
 			users[e.From] = cmp.Or(users[e.From], e)
 		}
 		if len(snapshot.Declarations(decl.Name)) == 1 {
-			files.Dependents([]int32{file}, func(e *graph.Edge) bool {
+			files.Walk(graph.Dependents, func(e *graph.Edge) bool {
 				users[e.From] = cmp.Or(users[e.From], e)
 				return true
-			})
+			}, []int32{file})
 		}
 		maps.DeleteFunc(users, func(v int32, _ *graph.Edge) bool { return !snapshot.At(v).Facts.UsesMember(decl.Name) })
 	}
@@ -101,7 +101,7 @@ func followReexports(snapshot *index.Snapshot, file int32, name string) map[int3
 					(link.Name == lang.All && link.As == lang.All && mentions(snapshot.Text(importer), from.name))
 				if known := users[in.From]; uses && (known == nil || graph.Strength(link.Kind.String()) < graph.Strength(known.Kind)) {
 					users[in.From] = &graph.Edge{From: in.From, To: file, Kind: link.Kind.String(),
-						Cause: graph.Cause{File: in.From, Import: link.Import, Use: link.Use, Declared: lang.None}}
+						Cause: graph.CauseOf(in.From, link)}
 				}
 			}
 		}

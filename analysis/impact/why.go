@@ -5,7 +5,7 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/text"
 )
 
@@ -163,22 +163,22 @@ type Location struct {
 
 // Locate finds the import line, the first use or the declared edge that a neighbour owes to.
 func Locate(snapshot *index.Snapshot, n Neighbour) Location {
-	if n.Cause.Declared != lang.None {
-		return Location{Place: snapshot.Model.Edges[n.Cause.Declared].Dst.Place}
+	if n.Cause.Kind == graph.Declared {
+		return Location{Place: snapshot.Model.Edges[n.Cause.Index].Dst.Place}
 	}
 	f := snapshot.At(n.Cause.File)
 	location := Location{Place: text.Place{Path: f.Path}}
 	switch {
-	case n.Cause.Trace > 0 && f.Item != nil:
-		location.Span = f.Item.Links[n.Cause.Trace-1].Span
-	case n.Cause.Trace > 0:
-		location.Span = f.TestLinks()[n.Cause.Trace-1].Span
-	case f.Doc != nil:
-		location.Span = f.Doc.References[n.Cause.Use].Span
-	case n.Cause.Import != lang.None:
-		location.Line = f.Facts.Imports[n.Cause.Import].Line
-	default:
-		location.Line = f.Facts.Uses[n.Cause.Use].Line
+	case n.Cause.Kind == graph.Trace && f.Item != nil:
+		location.Span = f.Item.Links[n.Cause.Index].Span
+	case n.Cause.Kind == graph.Trace:
+		location.Span = f.TestLinks()[n.Cause.Index].Span
+	case n.Cause.Kind == graph.Reference:
+		location.Span = f.Doc.References[n.Cause.Index].Span
+	case n.Cause.Kind == graph.Import:
+		location.Line = f.Facts.Imports[n.Cause.Index].Line
+	case n.Cause.Kind == graph.Use:
+		location.Line = f.Facts.Uses[n.Cause.Index].Line
 	}
 	return location
 }

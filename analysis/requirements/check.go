@@ -233,7 +233,7 @@ func (c *checker) checkCycle(f *index.File) {
 	}
 	loop := c.FileGraph().Loops(v, c.betweenActive)[0]
 	at := func(e *graph.Edge) text.Place {
-		return text.Place{Path: c.Paths()[e.From], Span: c.At(e.From).Item.Links[e.Cause.Trace-1].Span}
+		return text.Place{Path: c.Paths()[e.From], Span: c.At(e.From).Item.Links[e.Cause.Index].Span}
 	}
 	round := namesRound(c.FileGraph(), loop, requirement.UIDOf)
 	found := c.add(finding.ItemCycle, at(loop[0]), f.Item.UID, "items link in a circle: `%s`", strings.Join(round, "` → `"))

@@ -102,9 +102,7 @@ func (m *Mentions) Of(t Target) []Mention {
 // is a node, those that refer to it. A declared doc may be missing.
 func (m *Mentions) Docs(t Target) []string {
 	node := t.Node
-	if t.Kind == Folder {
-		node = m.Snapshot.Model.Owner(t.Path, nil)
-	} else if t.Kind != Node && t.Kind != Doc {
+	if t.Kind != Node && t.Kind != Doc {
 		node = m.Snapshot.Owner(t.Path)
 	}
 	var docs []string
@@ -125,7 +123,7 @@ func (m *Mentions) Docs(t Target) []string {
 }
 
 // Graph has a vertex for each file, and an edge from each doc to the files that
-// it refers to. An edge's Use is the reference.
+// it refers to. An edge's cause is the reference.
 func (m *Mentions) Graph() *graph.Graph {
 	m.graphOnce.Do(func() {
 		out := make([][]graph.Edge, len(m.Snapshot.Paths()))
@@ -135,7 +133,7 @@ func (m *Mentions) Graph() *graph.Graph {
 				t, _ := reference.Target()
 				if to, ok := m.Snapshot.Vertex(t.Path); ok && to != from {
 					out[from] = append(out[from], graph.Edge{From: from, To: to, Kind: RefersTo,
-						Cause: graph.Cause{File: from, Import: lang.None, Use: int32(i), Declared: lang.None}})
+						Cause: graph.Cause{Kind: graph.Reference, File: from, Index: int32(i)}})
 				}
 			}
 			out[from] = graph.Collapse(out[from])

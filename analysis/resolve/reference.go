@@ -282,7 +282,9 @@ func (r *Resolver) nearness(at int32) []func(Target) bool {
 	described := r.snapshot.Model.NodesOfDoc(r.doc.Path)
 	return []func(Target) bool{
 		namedIn(section, false),
-		func(t Target) bool { return len(described) > 0 && slices.Contains(described, r.snapshot.Owner(t.Path)) },
+		func(t Target) bool {
+			return len(described) > 0 && t.Kind != Folder && slices.Contains(described, r.snapshot.Owner(t.Path))
+		},
 		namedIn(section, true),
 		namedIn(text.Span{End: 1<<31 - 1}, false),
 		func(t Target) bool { return r.folder != "." && text.Within(t.Path, r.folder) },

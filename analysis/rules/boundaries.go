@@ -6,7 +6,6 @@ import (
 
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/graph"
-	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
 )
 
@@ -145,14 +144,14 @@ func (j *judge) forbidImport() {
 		return slices.ContainsFunc(j.spellings(cause, file), j.ToFiles.Match)
 	}
 	for _, file := range code {
-		name, reported := j.Paths()[file], map[int32]bool{}
+		name, reported := j.Paths()[file], map[graph.Cause]bool{}
 		for _, e := range j.statements(file, func(e *graph.Edge) bool { return forbidden(e.Cause, j.Paths()[e.To]) }) {
-			reported[e.Cause.Import] = true
+			reported[e.Cause] = true
 			j.add(j.ofImport(e), "`%s` must not import `%s`", name, j.Paths()[e.To])
 		}
 		for i, imported := range j.At(file).Facts.Imports {
-			cause := graph.Cause{File: file, Import: int32(i), Use: lang.None, Declared: lang.None}
-			if !reported[int32(i)] && j.counts(&graph.Edge{Kind: imported.Kind.String()}) && forbidden(cause, "") {
+			cause := graph.Cause{Kind: graph.Import, File: file, Index: int32(i)}
+			if !reported[cause] && j.counts(&graph.Edge{Kind: imported.Kind.String()}) && forbidden(cause, "") {
 				j.add(violation{cause: cause, from: append([]string{name}, j.namesOf(j.ownerOf(file))...), to: j.spellings(cause, "")},
 					"`%s` must not import `%s`", name, imported.Spec)
 			}

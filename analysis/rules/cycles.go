@@ -116,7 +116,7 @@ func (j *judge) fileLinks(files int) ([][]graph.Edge, func(link) []violation) {
 		}
 	}
 	return out, func(l link) (violations []violation) {
-		for _, e := range j.statements(l[0], func(e *graph.Edge) bool { return e.To == l[1] && e.Cause.Import >= 0 }) {
+		for _, e := range j.statements(l[0], func(e *graph.Edge) bool { return e.To == l[1] && e.Cause.Kind == graph.Import }) {
 			violations = append(violations, j.ofImport(e))
 		}
 		return violations

@@ -9,7 +9,6 @@ import (
 
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
-	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/memo"
 	"github.com/archls/archls/index/model"
 )
@@ -40,7 +39,7 @@ func newDependencies(snapshot *index.Snapshot) *dependencies {
 		for _, link := range linker(d.Paths()[file]).Links {
 			if to, ok := d.Vertex(link.To); ok && to != file {
 				edges = append(edges, graph.Edge{From: file, To: to, Kind: link.Kind.String(),
-					Cause: graph.Cause{File: file, Import: link.Import, Use: link.Use, Declared: lang.None}})
+					Cause: graph.CauseOf(file, link)})
 			}
 		}
 		return edges
@@ -98,7 +97,7 @@ func (j *judge) statements(file int32, pick func(*graph.Edge) bool) []graph.Edge
 	var kept []graph.Edge
 	for _, e := range j.importsOf(file) {
 		if j.counts(&e) && pick(&e) && !slices.ContainsFunc(kept, func(k graph.Edge) bool {
-			return k.Cause.Import == e.Cause.Import && (e.Cause.Import != lang.None || k.To == e.To || k.Cause.Use == e.Cause.Use)
+			return k.Cause == e.Cause || (k.To == e.To && k.Cause.Kind != graph.Import && e.Cause.Kind != graph.Import)
 		}) {
 			kept = append(kept, e)
 		}
@@ -136,18 +135,18 @@ func (d *dependencies) spellings(cause graph.Cause, file string) []string {
 	if file != "" {
 		names = []string{file}
 	}
-	if cause.Import == lang.None {
+	if cause.Kind != graph.Import {
 		return names
 	}
 	importer := d.At(cause.File)
-	spec := strings.Trim(importer.Facts.Imports[cause.Import].Spec, "<>")
+	spec := strings.Trim(importer.Facts.Imports[cause.Index].Spec, "<>")
 	names = append(names, spec, spec+"/")
 	if !slices.Contains([]string{".py", ".pyi", ".java", ".kt", ".rs"}, path.Ext(importer.Path)) {
 		return names
 	}
 	modules := []string{spec}
 	for _, use := range importer.Facts.Uses {
-		if use.Import == cause.Import && file == "" && path.Ext(importer.Path) == ".py" { // from django import db
+		if use.Import == cause.Index && file == "" && path.Ext(importer.Path) == ".py" { // from django import db
 			modules = append(modules, spec+"."+use.Name)
 		}
 	}
@@ -191,7 +190,7 @@ func (j *judge) declaredEdges() []declared {
 	var edges []declared
 	for i, e := range j.Model.Edges {
 		if from, to := j.Model.Node(e.Src.Value), j.Model.Node(e.Dst.Value); from != nil && to != nil && from != to && j.countsKind(e.Kind) {
-			edges = append(edges, declared{e, from, to, graph.Cause{File: lang.None, Import: lang.None, Use: lang.None, Declared: int32(i)}})
+			edges = append(edges, declared{e, from, to, graph.Cause{Kind: graph.Declared, Index: int32(i)}})
 		}
 	}
 	return edges

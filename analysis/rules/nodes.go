@@ -97,7 +97,7 @@ func isSource(node *model.Node, file string) bool {
 }
 
 func (j *judge) ofFile(v int32) violation {
-	return violation{cause: wholeFile(v), from: append([]string{j.Paths()[v]}, j.namesOf(j.ownerOf(v))...)}
+	return violation{cause: graph.Cause{File: v}, from: append([]string{j.Paths()[v]}, j.namesOf(j.ownerOf(v))...)}
 }
 
 // moduleCoverage wants each module in a node of its own. A domain, or a node for the whole root, is too wide for that.

@@ -5,7 +5,6 @@ import (
 
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
-	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/memo"
 	"github.com/archls/archls/index/text"
 )
@@ -24,22 +23,22 @@ func (p *places) pathOf(v violation) string {
 	switch {
 	case v.place.Path != "":
 		return v.place.Path
-	case v.cause.Declared != lang.None:
-		return p.Model.Edges[v.cause.Declared].Dst.Path
+	case v.cause.Kind == graph.Declared:
+		return p.Model.Edges[v.cause.Index].Dst.Path
 	}
 	return p.Paths()[v.cause.File]
 }
 
 func (p *places) of(cause graph.Cause) text.Place {
-	if cause.Declared != lang.None {
-		return p.Model.Edges[cause.Declared].Dst.Place
+	if cause.Kind == graph.Declared {
+		return p.Model.Edges[cause.Index].Dst.Place
 	}
 	f := p.At(cause.File)
 	place := text.Place{Path: f.Path}
-	if cause.Import != lang.None {
-		place.Span = f.Facts.Imports[cause.Import].Span
-	} else if cause.Use != lang.None {
-		use, lines := f.Facts.Uses[cause.Use], p.lines(f.Path)
+	if cause.Kind == graph.Import {
+		place.Span = f.Facts.Imports[cause.Index].Span
+	} else if cause.Kind == graph.Use {
+		use, lines := f.Facts.Uses[cause.Index], p.lines(f.Path)
 		place.Span = lines.Span(int(use.Line))
 		if at := strings.Index(place.Span.In(lines.Content), use.Name); at >= 0 {
 			place.Span = text.At(at, at+len(use.Name)).Shift(int(place.Span.Start))

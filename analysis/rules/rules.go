@@ -13,7 +13,6 @@ import (
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/graph"
-	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 )
@@ -179,9 +178,4 @@ func (j *judge) picks(m *model.Matcher) []*model.Node {
 		j.matchesNothing(m.Place, "the model lacks %s", m)
 	}
 	return nodes
-}
-
-// wholeFile is the cause of a violation that no line of a file is to blame for.
-func wholeFile(v int32) graph.Cause {
-	return graph.Cause{File: v, Import: lang.None, Use: lang.None, Declared: lang.None}
 }

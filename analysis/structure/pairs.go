@@ -84,10 +84,10 @@ func labelsOf(m *model.Model) []string {
 // line counts from 1, and is 0 if no line gives rise to the pair.
 func (p *pair) line(snapshot *index.Snapshot) int {
 	switch facts := snapshot.At(p.From).Facts; {
-	case p.Cause.Import != lang.None:
-		return int(facts.Imports[p.Cause.Import].Line) + 1
-	case p.Cause.Use != lang.None:
-		return int(facts.Uses[p.Cause.Use].Line) + 1
+	case p.Cause.Kind == graph.Import:
+		return int(facts.Imports[p.Cause.Index].Line) + 1
+	case p.Cause.Kind == graph.Use:
+		return int(facts.Uses[p.Cause.Index].Line) + 1
 	}
 	return 0
 }

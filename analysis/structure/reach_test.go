@@ -29,7 +29,7 @@ func TestOnlyWaysAgreesWithSearch(t *testing.T) {
 		g := graph.New(make([]string, n), out)
 		only := onlyWays(g, g.Components(everyEdge))
 		for _, e := range slices.Concat(out...) {
-			reachable := slices.Contains(g.Dependents([]int32{e.To}, func(other *graph.Edge) bool { return *other != e }), e.From)
+			reachable := slices.Contains(g.Walk(graph.Dependents, func(other *graph.Edge) bool { return *other != e }, []int32{e.To}).Order[1:], e.From)
 			if only[[2]int32{e.From, e.To}] == reachable {
 				t.Fatalf("round %d: a search says that %d -> %d has a way round: %v", round, e.From, e.To, reachable)
 			}

@@ -40,7 +40,7 @@ func selectFiles(snapshot *index.Snapshot, o Options) (files []int32, unread int
 		if counts(int32(v)) && (f.IsSource() || (traced && f.Item != nil)) {
 			kept[v] = true
 			for _, e := range g.Out(int32(v)) {
-				kept[e.To] = counts(e.To) && (traced || e.Cause.Trace == 0)
+				kept[e.To] = counts(e.To) && (traced || e.Cause.Kind != graph.Trace)
 			}
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+
+	"github.com/archls/archls/index/lang"
 )
 
 // Edge says that From depends on To.
@@ -14,14 +16,40 @@ type Edge struct {
 	// Kind is that of an import or a trace between files and folders, and any word between nodes.
 	Kind  string
 	Cause Cause
+	// Inactive is set on a declared edge that is planned, deprecated or external. A dead one is in no graph.
+	Inactive bool
 }
 
-// Cause is where an edge comes from: an import or a use in a file, or else an
-// edge of the model. Indexes that do not apply are negative.
+// Cause is where an edge is written.
 type Cause struct {
-	File, Import, Use, Declared int32
-	// Trace counts, from 1, the ids of requirements that the file writes. It is 0 for any other cause.
-	Trace int32
+	Kind CauseKind
+	// File is a vertex of the file graph. A Declared edge has none.
+	File  int32
+	Index int32
+}
+
+// CauseKind says which list a Cause's Index points into.
+type CauseKind uint8
+
+// The kinds of cause.
+const (
+	WholeFile CauseKind = iota // none: no line of the file is to blame
+	Import                     // the file's imports
+	Use                        // the file's uses, where no import is needed
+	Reference                  // the doc's references
+	Trace                      // the requirement's links, or the ids that the test verifies
+	Declared                   // the model's edges
+)
+
+// CauseOf is the cause of a file's link: its import, or else its use.
+func CauseOf(file int32, link lang.Link) Cause {
+	switch {
+	case link.Import != lang.None:
+		return Cause{Import, file, link.Import}
+	case link.Use != lang.None:
+		return Cause{Use, file, link.Use}
+	}
+	return Cause{File: file}
 }
 
 // Graph is a directed graph over numbered vertices.
@@ -78,25 +106,6 @@ func (g *Graph) Out(v int32) []Edge { return g.out[v] }
 
 // In lists what depends on v, by vertex.
 func (g *Graph) In(v int32) []*Edge { return g.in()[v] }
-
-// Dependents returns every vertex that reaches one of start by edges that follow
-// accepts, nearest first, without start itself.
-func (g *Graph) Dependents(start []int32, follow func(*Edge) bool) []int32 {
-	in, seen := g.in(), make([]bool, len(g.out))
-	for _, v := range start {
-		seen[v] = true
-	}
-	queue := slices.Clone(start)
-	for i := 0; i < len(queue); i++ {
-		for _, edge := range in[queue[i]] {
-			if !seen[edge.From] && follow(edge) {
-				seen[edge.From] = true
-				queue = append(queue, edge.From)
-			}
-		}
-	}
-	return queue[len(start):]
-}
 
 // Strength orders the kinds of import: between two vertices the lowest wins.
 func Strength(kind string) int { return slices.Index([]string{"value", "dynamic", "type"}, kind) }

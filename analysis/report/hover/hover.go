@@ -13,6 +13,7 @@ import (
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
@@ -123,7 +124,7 @@ func (c Hover) head(t resolve.Target) []string {
 	case resolve.Folder:
 		name += "/"
 	}
-	if owner := c.Snapshot.Owner(t.Path); owner != nil && t.Kind != resolve.Doc {
+	if owner := c.Snapshot.Owner(t.Path); owner != nil && t.Kind != resolve.Doc && t.Kind != resolve.Folder {
 		details = append(details, "in "+c.link(owner.ID.Value, resolve.OfNode(owner)))
 	}
 	details = slices.DeleteFunc(details, func(detail string) bool { return detail == "" })
@@ -240,7 +241,7 @@ func (c Hover) kinds(r *impact.Radius) string {
 	var order []string
 	for _, n := range r.Direct {
 		kind := n.Kind
-		if r.Target.Kind == resolve.Node && n.Cause.Declared == lang.None && kind != model.PartOf {
+		if r.Target.Kind == resolve.Node && n.Cause.Kind != graph.Declared && kind != model.PartOf {
 			kind = "value"
 		}
 		counts[kind]++
