@@ -157,6 +157,23 @@ func cutParameters(written string) (name, parameters string) {
 	return name, strings.TrimSuffix(parameters, "]")
 }
 
+// A runner names a subtest after its test: `test_a (i=1)`, `test_a [message]`, `test_a[parameters] (i=1)`.
+var (
+	subtest             = regexp.MustCompile(`(?s)^([\pL\pN_$]+)[^\pL\pN_$\[]`)
+	parametrizedSubtest = regexp.MustCompile(`(?s)^([\pL\pN_$]+\[[^\[\]]*\]) [(\[]`)
+)
+
+// testOf cuts the name of a failed subtest to that of its test, which must not pass
+// though the runner may say so. A subtest that passed says nothing of its test.
+func testOf(c results.Case, name string) string {
+	for _, pattern := range []*regexp.Regexp{subtest, parametrizedSubtest} {
+		if match := pattern.FindStringSubmatch(name); match != nil && c.Outcome.IsFailure() {
+			return match[1]
+		}
+	}
+	return name
+}
+
 // inClass reads the names of pytest, pkg.module.Class, and of the JVM's runners, pkg.Class$Inner.
 func (f *testFinder) inClass(c results.Case) (places []testPlace) {
 	if c.Class == "" && c.Outcome != results.Passed { // pytest could not load the module, or skipped it
@@ -179,7 +196,7 @@ func (f *testFinder) inClass(c results.Case) (places []testPlace) {
 			case c.Name == "":
 				places = append(places, testPlace{file: file, scopes: parts[n:], around: true})
 			case c.Class != c.Name && c.Class != "":
-				name, parameters := cutParameters(c.Name)
+				name, parameters := cutParameters(testOf(c, c.Name))
 				places = append(places, testPlace{file: file, scopes: slices.Concat(parts[n:], []string{name}), parameters: parameters})
 			}
 		}
@@ -197,10 +214,13 @@ func (f *testFinder) inGo(c results.Case) []testPlace {
 			}
 			tests := f.goPackage(path.Join(folder, importPath[len(module):]))
 			top, rest, _ := strings.Cut(c.Name, "/")
+			top = testOf(c, top)
 			if c.Outcome != results.Passed && goPackageFailure.MatchString(c.Name) {
 				return placesIn(f.goFiles[path.Join(folder, importPath[len(module):])], testPlace{around: true})
 			}
 			if place, found := tests[c.Name]; found {
+				return []testPlace{place}
+			} else if place, found := tests[top]; found && rest == "" {
 				return []testPlace{place}
 			} else if place, found := tests["/"+rest]; found && place.file != "" && path.Dir(place.file) == path.Dir(tests[top].file) {
 				return []testPlace{place}
@@ -260,6 +280,7 @@ func (f *testFinder) inRust(c results.Case) []testPlace {
 		base, roots = "tests/"+binary, []string{"tests/" + binary + ".rs", "tests/" + binary + "/main.rs"}
 	}
 	parts := strings.Split(c.Name, "::")
+	parts[len(parts)-1] = testOf(c, parts[len(parts)-1])
 	for n := len(parts) - 1; n >= 0; n-- {
 		files := roots
 		if module := path.Join(base, path.Join(parts[:n]...)); n > 0 {

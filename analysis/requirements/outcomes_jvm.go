@@ -61,6 +61,8 @@ func (f *testFinder) inJVM(file string, classes []string, c results.Case) []test
 	switch {
 	case len(shown) > 0:
 		return shown
+	case f.mentionsMethod(file, testOf(c, c.Name)):
+		return []testPlace{at(testOf(c, c.Name), "")}
 	case len(repeated) > 0 && !identifier.MatchString(name):
 		return repeated
 	}
