@@ -27,7 +27,8 @@ func render(t *testing.T, format Format, items ...requirements.PublishedItem) []
 }
 
 func TestMarkdownStaysText(t *testing.T) {
-	for _, line := range []string{"# a", "- a", "+ a", "1. a", "2)", "===", "---", ":-:", "> a", "```", "~~a~~", "*a* _b_", "<b>&amp;", "![a](b)", "a | b", `a\`, "https://example.com www.example.com"} {
+	for _, line := range []string{"# a", "- a", "+ a", "1. a", "2)", "===", "---", ":-:", "> a", "```",
+		"~~a~~", "*a* _b_", "<b>&amp;", "![a](b)", "a | b", `a\`, "https://example.com www.example.com"} {
 		var page bytes.Buffer
 		source := render(t, Markdown, requirements.PublishedItem{UID: "A1", Type: "requirement", Level: 1, Text: line + "\n" + line})
 		if err := goldmark.New(goldmark.WithExtensions(extension.GFM)).Convert(source, &page); err != nil {
@@ -65,6 +66,11 @@ func TestDOCXLinksReachBookmarks(t *testing.T) {
 		}
 		if !errors.Is(err, io.EOF) {
 			t.Errorf("%s: %v", file.Name, err)
+		}
+	}
+	for _, part := range found["Override PartName"] {
+		if _, err := archive.Open(part[1:]); err != nil {
+			t.Errorf("the package lists a part that it lacks: %v", err)
 		}
 	}
 	bookmarks, links := found["bookmarkStart name"], found["hyperlink anchor"]
