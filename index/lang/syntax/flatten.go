@@ -63,12 +63,19 @@ type flatNode struct {
 	kind, field               uint16
 }
 
+// The structs as C sees them, for the tests, which cannot import "C".
+type (
+	cNode     = C.TSNode
+	cCursor   = C.TSTreeCursor
+	cFlatNode = C.flat_node
+)
+
 // flatten copies a tree in one C call. Walking it through the Go binding costs
 // several calls and a map entry per node, which is more than the parse itself.
 func flatten(root *sitter.Node) ([]flatNode, bool) {
-	node := *(*C.TSNode)(unsafe.Pointer(root)) // a sitter.Node begins with its TSNode
+	node := *(*cNode)(unsafe.Pointer(root)) // a sitter.Node begins with its TSNode
 	nodes := make([]flatNode, C.ts_node_descendant_count(node))
-	n := C.flatten(node, (*C.flat_node)(unsafe.Pointer(&nodes[0])), C.int32_t(len(nodes)), maxDepth)
+	n := C.flatten(node, (*cFlatNode)(unsafe.Pointer(&nodes[0])), C.int32_t(len(nodes)), maxDepth)
 	if n < 0 {
 		return nil, false
 	}
