@@ -20,30 +20,21 @@ const annotationMark = "beadloom:"
 
 var annotationPair = regexp.MustCompile(`(\w+)=(\S+)`)
 
-// annotations reads top-level comments, and comment lines in a leading docstring.
-func annotations(tree *syntax.Tree, decls []Decl) []Annotation {
+// annotations reads the remarks at the top level of a file.
+func annotations(language Language, tree *syntax.Tree, decls []Decl) []Annotation {
 	if !strings.Contains(tree.Source, annotationMark) {
 		return nil
 	}
 	var found []Annotation
-	first := tree.Root().First()
-	top := slices.Collect(tree.Root().Children())
-	for n := range tree.Root().Child("import_list").Walk() { // Kotlin's grammar takes a comment below the imports into them
-		top = append(top, n)
+	remarks := slices.DeleteFunc(slices.Collect(tree.Root().Children()), func(n syntax.Node) bool { return !n.IsComment() })
+	if finder, ok := language.(RemarkFinder); ok {
+		remarks = append(remarks, finder.Remarks(tree.Root())...)
+		slices.SortFunc(remarks, func(a, b syntax.Node) int { return int(a.Span().Start - b.Span().Start) })
 	}
-	for n := range tree.Root().Walk() { // C++ keeps a file's declarations in namespaces
-		if around := n.Parent().Parent().Kind(); n.IsComment() && (around == "namespace_definition" || around == "linkage_specification") {
-			top = append(top, n)
-		}
-	}
-	for _, node := range top {
-		docstring := node == first && node.First().Kind() == "string"
-		if !node.IsComment() && !docstring {
-			continue
-		}
+	for _, node := range remarks {
 		for line := range strings.Lines(node.Text()) {
 			_, pairs, marked := strings.Cut(line, annotationMark)
-			if !marked || (docstring && !strings.HasPrefix(line, "#")) {
+			if !marked || (!node.IsComment() && !strings.HasPrefix(line, "#")) {
 				continue
 			}
 			symbol, attached := annotated(decls, node.Span().End)

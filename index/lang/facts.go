@@ -161,8 +161,8 @@ func Read(language Language, extension, source string) (*Facts, error) {
 	facts := language.Facts(tree)
 	slices.Sort(facts.Members)
 	facts.Members = slices.Compact(facts.Members)
-	facts.Annotations = annotations(tree, facts.Decls)
-	facts.Verifies = append(facts.Verifies, verifications(tree)...)
+	facts.Annotations = annotations(language, tree, facts.Decls)
+	facts.Verifies = append(facts.Verifies, verifications(language, tree)...)
 	facts.Lines = int32(strings.Count(tree.Source, "\n"))
 	facts.Errors = int32(tree.Errors)
 	return facts, nil

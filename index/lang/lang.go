@@ -19,6 +19,9 @@ type Language interface {
 	Facts(tree *syntax.Tree) *Facts
 	// Outline fingerprints every declaration of Facts that is not a Field.
 	Outline(tree *syntax.Tree) *Outline
+	// ScopeName names the class, function or titled block that n is, if it is one, as a
+	// TestLink spells it. child is the one on the way to the comment that asks.
+	ScopeName(n, child syntax.Node) string
 	// Snippet reads the declarations that a doc restates. Docs leave out bodies,
 	// enclosing classes and closing punctuation, and write "..." for the rest.
 	// Spans are offsets into source. Only Decl, Head and the parts need be set.
@@ -28,6 +31,12 @@ type Language interface {
 	// NewResolver prepares to resolve imports. The resolver is kept until a path
 	// comes or goes, or a file that it has Read changes.
 	NewResolver(workspace Workspace) Resolver
+}
+
+// RemarkFinder is a Language whose files have remarks at their top level besides the comments that the root holds.
+type RemarkFinder interface {
+	// Remarks returns those. Of one that is no comment, only the lines that start with "#" count.
+	Remarks(root syntax.Node) []syntax.Node
 }
 
 // Workspace is what a Resolver may see. Paths are relative to the root, with

@@ -46,7 +46,7 @@ func verificationsIn(comment string, at int32, test string) []TestLink {
 }
 
 // verifications reads `verifies: ID, ID` comments. One is for the test below it, or else the one around it.
-func verifications(tree *syntax.Tree) []TestLink {
+func verifications(language Language, tree *syntax.Tree) []TestLink {
 	if !mayVerify(tree.Source) {
 		return nil
 	}
@@ -55,7 +55,7 @@ func verifications(tree *syntax.Tree) []TestLink {
 	var last, comment syntax.Node
 	attach := func(to syntax.Node) {
 		for _, c := range waiting {
-			found = append(found, verificationsIn(c.Text(), c.Span().Start, testAround(to))...)
+			found = append(found, verificationsIn(c.Text(), c.Span().Start, testAround(language, to))...)
 		}
 		waiting = nil
 	}
@@ -91,54 +91,16 @@ func column(tree *syntax.Tree, n syntax.Node) int {
 	return int(n.Span().Start) - strings.LastIndexByte(tree.Source[:n.Span().Start], '\n')
 }
 
-// testAround names the classes, functions and titled blocks that hold a node. Grammars
-// name these alike enough for one rule.
-func testAround(n syntax.Node) string {
+// testAround names the classes, functions and titled blocks that hold a node.
+func testAround(language Language, n syntax.Node) string {
 	var names []string
-	for below := (syntax.Node{}); n.Exists(); below, n = n, n.Parent() {
-		switch n.Kind() {
-		case "decorated_definition":
-			if below.Role() != "definition" {
-				names = append(names, testName(n.Field("definition")))
-			}
-		case "attribute_item": // Rust's attributes stand beside their item
-			for item := range n.Parent().Named() {
-				if item.Span().Start > n.Span().Start && item.Kind() != n.Kind() {
-					names = append(names, testName(item))
-					break
-				}
-			}
-		default:
-			names = append(names, testName(n))
+	for child := (syntax.Node{}); n.Exists(); child, n = n, n.Parent() {
+		if name := language.ScopeName(n, child); name != "" {
+			names = append(names, name)
 		}
 	}
 	slices.Reverse(names)
-	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return name == "" }), "::")
-}
-
-var namedScope = regexp.MustCompile(`^(function|method|class|mod|object)_(declaration|definition|item)$`)
-
-func testName(n syntax.Node) string {
-	if n.Kind() == "call_expression" { // it("title", () => {}) or t.Run("title", func…)
-		arguments := slices.Collect(n.Field("arguments").Named())
-		if len(arguments) > 1 && strings.Contains(arguments[0].Kind(), "string") &&
-			slices.ContainsFunc(arguments[1:], func(a syntax.Node) bool { return strings.Contains(a.Kind(), "func") }) {
-			return strings.Trim(arguments[0].Text(), "\"'`")
-		}
-	}
-	if !namedScope.MatchString(n.Kind()) {
-		return ""
-	}
-	for _, name := range []syntax.Node{n.Field("name"), n.Child("simple_identifier"), n.Child("type_identifier")} {
-		if name.Exists() && name.Role() != "type" {
-			return strings.Trim(name.Text(), "`")
-		}
-	}
-	declarator := n.Find("function_declarator")
-	if name := declarator.Field("declarator").Text(); !strings.HasPrefix(name, "TEST") {
-		return name
-	}
-	return strings.Join(strings.FieldsFunc(declarator.Field("parameters").Text(), func(r rune) bool { return strings.ContainsRune("(), \r\n", r) }), "::")
+	return strings.Join(names, "::")
 }
 
 var (
