@@ -98,3 +98,11 @@ func gitMarks(folder string) string {
 	}
 	return marks.String()
 }
+
+// Scratch makes a throwaway clone of the repository, which the caller removes.
+func (w *Workspace) Scratch(ctx context.Context) (*git.Scratch, error) {
+	if r := w.repository.Load(); r.git != nil {
+		return r.git.Scratch(ctx)
+	}
+	return nil, errors.New("there is no repository to clone")
+}

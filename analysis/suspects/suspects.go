@@ -6,14 +6,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"slices"
 	"sync"
 
 	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/input/patch"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/parallel"
@@ -79,7 +77,7 @@ type History interface {
 	WithPaths(commits []git.ID) ([]git.Commit, error)
 	Patch(commit git.ID, files []string) ([]*patch.File, error)
 	Releases(commits []git.ID) ([][]string, error)
-	Bisect(bad git.ID, likely []git.ID, command string, output io.Writer) ([]git.ID, []history.Trial, error)
+	Parent(commit git.ID) git.ID
 }
 
 // Options adjusts a search.

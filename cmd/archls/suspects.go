@@ -21,7 +21,8 @@ func newSuspects() *cobra.Command {
 		Long: "Rank the commits that may have brought in a bug, given its fix or a stack trace.\n\n" +
 			"The fix is given as for `archls affected`. With --trace, --head is the version that failed.\n" +
 			"--bisect runs a command on old commits in a throwaway clone: 0 is good, 125 skips, others are bad.",
-		Example: "  archls suspects\n  archls suspects --base origin/main --head fix/refunds\n  archls suspects --trace crash.log --head v2.1.0\n  archls suspects --bisect 'go test ./pay'",
+		Example: "  archls suspects\n  archls suspects --base origin/main --head fix/refunds\n" +
+			"  archls suspects --trace crash.log --head v2.1.0\n  archls suspects --bisect 'go test ./pay'",
 	}
 	flags := addChangeFlags(cmd)
 	trace := cmd.Flags().String("trace", "", "start from the stack trace in this `file`, or - for standard input")
@@ -45,10 +46,7 @@ func newSuspects() *cobra.Command {
 			}
 		}
 		if err == nil && *bisect != "" {
-			// The clone is to be removed however the run is ended.
-			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
-			defer stop()
-			err = result.Confirm(p.History(ctx, p.snapshot), *bisect, cmd.ErrOrStderr())
+			err = confirm(cmd, p, result, *bisect)
 		}
 		if err != nil {
 			return err
@@ -68,4 +66,16 @@ func suspectsOfTrace(cmd *cobra.Command, p *project, file, head string, options 
 		return nil, err
 	}
 	return suspects.OfTrace(cmd.Context(), snapshot, p.History(cmd.Context(), snapshot), trace, options)
+}
+
+func confirm(cmd *cobra.Command, p *project, result *suspects.Result, command string) (err error) {
+	// The clone is to be removed however the run is ended.
+	ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE)
+	defer stop()
+	clone, err := p.Scratch(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, clone.Remove()) }()
+	return result.Confirm(ctx, p.History(ctx, p.snapshot), clone, command, cmd.ErrOrStderr())
 }

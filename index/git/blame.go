@@ -26,9 +26,7 @@ func (r *Repository) Blame(ctx context.Context, commit ID, file string, ranges [
 	if !spaceMatters {
 		args = append(args, "-w")
 	}
-	for _, id := range ignored {
-		args = append(args, "--ignore-rev="+string(id))
-	}
+	args = append(args, arguments("--ignore-rev=", ignored)...)
 	for _, lines := range ranges {
 		args = append(args, fmt.Sprintf("-L%d,%d", lines.First, lines.Last))
 	}

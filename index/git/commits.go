@@ -35,11 +35,7 @@ func (r *Repository) Messages(ctx context.Context, commits []ID) ([]Commit, erro
 	if len(commits) == 0 {
 		return nil, nil
 	}
-	args := []string{"--no-walk=unsorted"}
-	for _, id := range commits {
-		args = append(args, string(id))
-	}
-	return r.log(ctx, args...)
+	return r.log(ctx, append([]string{"--no-walk=unsorted"}, arguments("", commits)...)...)
 }
 
 // log reads the commits that rev-list picks with some arguments.

@@ -5,16 +5,22 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"slices"
 	"strings"
 )
 
 // Commits lists what is reachable from head and not from any of but, children before parents.
 func (r *Repository) Commits(ctx context.Context, head ID, but ...ID) ([]ID, error) {
-	args := []string{"rev-list", "--topo-order", string(head)}
-	for _, id := range but {
-		args = append(args, "^"+string(id))
+	return r.ids(ctx, slices.Concat([]string{"rev-list", "--topo-order", string(head)}, arguments("^", but), []string{"--"})...)
+}
+
+// arguments writes each id for a command line, after a prefix.
+func arguments(prefix string, ids []ID) []string {
+	args := make([]string, len(ids))
+	for i, id := range ids {
+		args[i] = prefix + string(id)
 	}
-	return r.ids(ctx, append(args, "--")...)
+	return args
 }
 
 func (r *Repository) ids(ctx context.Context, args ...string) ([]ID, error) {

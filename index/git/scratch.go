@@ -121,13 +121,13 @@ func (s *Scratch) Remove() error {
 	return os.RemoveAll(s.folder)
 }
 
-// Halving lists what is reachable from bad and from none of good, those first that best split it in two.
-func (r *Repository) Halving(ctx context.Context, bad ID, good []ID) ([]ID, error) {
-	args := []string{"rev-list", "--bisect-all", string(bad)}
-	for _, id := range good {
-		args = append(args, "^"+string(id))
+// Between lists what is reachable from bad and from none of good, those first that
+// best split it in two. With no good commit it lists the newest first.
+func (s *Scratch) Between(ctx context.Context, bad ID, good []ID) ([]ID, error) {
+	if len(good) == 0 {
+		return s.of.Commits(ctx, bad)
 	}
-	out, err := r.run(ctx, append(args, "--")...)
+	out, err := s.of.run(ctx, slices.Concat([]string{"rev-list", "--bisect-all", string(bad)}, arguments("^", good), []string{"--"})...)
 	var ids []ID
 	for line := range strings.Lines(out) {
 		ids = append(ids, ID(strings.Fields(line)[0]))

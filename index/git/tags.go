@@ -14,7 +14,8 @@ type Tag struct {
 
 // Tags lists the tags of commits, oldest first.
 func (r *Repository) Tags(ctx context.Context) ([]Tag, error) {
-	out, err := r.run(ctx, "for-each-ref", "--sort=version:refname", "--sort=creatordate", "--format=%(refname:strip=2) %(objecttype) %(objectname) %(*objecttype) %(*objectname)", "refs/tags")
+	out, err := r.run(ctx, "for-each-ref", "--sort=version:refname", "--sort=creatordate",
+		"--format=%(refname:strip=2) %(objecttype) %(objectname) %(*objecttype) %(*objectname)", "refs/tags")
 	var tags []Tag
 	for line := range strings.Lines(out) {
 		if f := strings.Fields(line); len(f) >= 3 && f[len(f)-2] == "commit" {
@@ -26,10 +27,7 @@ func (r *Repository) Tags(ctx context.Context) ([]Tag, error) {
 
 // Holding returns for each commit the names of the tags that hold it, from one walk of the history.
 func (r *Repository) Holding(ctx context.Context, tags []Tag, commits []ID) ([][]string, error) {
-	common := []string{"merge-base", "--octopus"}
-	for _, id := range commits {
-		common = append(common, string(id))
-	}
+	common := append([]string{"merge-base", "--octopus"}, arguments("", commits)...)
 	walk := []string{"rev-list", "--topo-order", "--reverse", "--parents", "--tags"}
 	if oldest, _ := r.ids(ctx, common...); len(oldest) > 0 { // unrelated histories have none
 		walk = append(walk, "--not", string(oldest[0])+"^@")
