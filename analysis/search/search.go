@@ -6,6 +6,7 @@ package search
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -88,6 +89,11 @@ func Find(ctx context.Context, snapshot *index.Snapshot, fullText Index, query s
 	}
 	lines := memo.Of(200, func(name string) *text.Lines { return text.NewLines(snapshot.Text(name)) })
 	for _, s := range found {
+		if lines(s.path).Content == "" {
+			if _, err := snapshot.Read(s.path); errors.Is(err, index.ErrChanged) {
+				return nil, fmt.Errorf("cannot search %s, since %w; try again", s.path, err)
+			}
+		}
 		results.Hits = append(results.Hits, r.hit(s.entry, lines(s.path)))
 	}
 	return results, ctx.Err()

@@ -58,7 +58,11 @@ func (q *inquiry) readTrace(snapshot *index.Snapshot, trace string) error {
 	for _, f := range q.Frames {
 		i := slices.IndexFunc(q.scenes, func(s *scene) bool { return s.path == f.Path })
 		if i < 0 {
-			s, err := q.open(f.Path, snapshot.Text(f.Path))
+			seen, err := snapshot.Read(f.Path)
+			if errors.Is(err, index.ErrChanged) { // what is no text has no lines
+				return fmt.Errorf("cannot place the trace in %s, since %w; try again", f.Path, err)
+			}
+			s, err := q.open(f.Path, seen)
 			if err != nil {
 				return err
 			} else if s == nil {

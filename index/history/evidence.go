@@ -114,8 +114,11 @@ func (h *History) substance(v source.Version) (map[string]bool, error) {
 	var content string
 	var err error
 	if id, _ := h.present.Content(v.Path); id == v.ID && h.present.IsFile(v.Path) {
-		content = h.present.Text(v.Path)
-	} else if content, err = h.Text(v.ID); err != nil {
+		content, err = h.present.Read(v.Path)
+	} else {
+		content, err = h.Text(v.ID)
+	}
+	if err != nil {
 		return nil, err
 	}
 	lines := map[string]bool{}

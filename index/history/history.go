@@ -64,7 +64,9 @@ type Present interface {
 	IsFile(path string) bool
 	Named(base string) []string
 	Content(path string) (git.ID, *lang.Facts)
+	// Text is empty where Read fails, as it does for source that has changed since.
 	Text(path string) string
+	Read(path string) (string, error)
 	Tracked(path string) bool
 	Ignored(path string) bool
 }
