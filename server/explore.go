@@ -95,7 +95,7 @@ func (v *view) overview(a argument) (overview, error) {
 		}
 		return list
 	}
-	answer := overview{v.item(t), v.hover().Lens(radius), items(radius.Direct), items(radius.Dependencies), []item{}}
+	answer := overview{v.item(t), v.renderer().Lens(radius), items(radius.Direct), items(radius.Dependencies), []item{}}
 	for _, doc := range v.mentions().Docs(t) {
 		answer.Docs = append(answer.Docs, v.item(resolve.OfPath(v.Snapshot, doc)))
 	}
@@ -123,7 +123,7 @@ func (v *view) blastRadius(a argument) (picture, error) {
 	}
 	radius := v.radius(t)
 	drawn := radius.Picture(12)
-	answer := picture{Target: v.item(t), Summary: v.hover().Lens(radius), Arrows: append([]impact.Arrow{}, drawn.Arrows...)}
+	answer := picture{Target: v.item(t), Summary: v.renderer().Lens(radius), Arrows: append([]impact.Arrow{}, drawn.Arrows...)}
 	for _, c := range drawn.Columns {
 		boxes := make([]item, len(c.Targets))
 		for i, t := range c.Targets {

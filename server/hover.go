@@ -1,9 +1,16 @@
 package server
 
 import (
+	"strings"
+	"time"
+
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/archls/archls/analysis/change"
+	"github.com/archls/archls/analysis/health"
+	"github.com/archls/archls/analysis/navigate"
+	"github.com/archls/archls/analysis/report/hover"
 	"github.com/archls/archls/analysis/resolve"
 )
 
@@ -21,24 +28,52 @@ func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*prot
 	if home != nil {
 		v, occurrence = home, followed
 	}
-	hover := v.hover()
+	render := v.renderer()
 	content := protocol.MarkupContent{Kind: protocol.MarkupKindPlainText}
-	if hover.Markdown {
+	if render.Markdown {
 		content.Kind = protocol.MarkupKindMarkdown
 	}
 	switch targets := occurrence.Targets; {
 	case occurrence.Foreign != "" && len(targets) == 0:
-		content.Value = hover.Unfound(occurrence.Foreign, home != nil)
+		content.Value = render.Unfound(occurrence.Foreign, home != nil)
 	case !v.Complete():
-		content.Value = hover.Indexing(targets)
+		content.Value = render.Indexing(targets)
 	case len(targets) == 0:
 		content.Value = "archls finds nothing in the workspace for this import."
 	case len(targets) > 1:
-		content.Value = hover.Ambiguous(targets)
-	case targets[0].Kind == resolve.Symbol && v.inSource() && len(hover.Mentions.Of(targets[0])) == 0:
+		content.Value = render.Ambiguous(targets)
+	case targets[0].Kind == resolve.Symbol && v.inSource() && len(render.Mentions.Of(targets[0])) == 0:
 		return nil, nil
 	default:
-		content.Value = hover.Hover(v.radius(targets[0])) + v.foreignHover(targets[0])
+		content.Value = render.Hover(v.subject(targets[0])) + v.foreignHover(targets[0])
 	}
 	return &protocol.Hover{Contents: content, Range: &at}, nil
+}
+
+func (v *view) renderer() hover.Renderer {
+	render := hover.Renderer{Snapshot: v.Snapshot, Docs: v.verdicts(), Markdown: v.session.client.showsMarkdown()}
+	if v.Complete() {
+		render.Mentions = v.mentions()
+	}
+	if v.settings.HoverLinks {
+		render.Link = v.link
+	}
+	return render
+}
+
+// link is the address of a target, fit to stand in a Markdown link.
+func (v *view) link(t resolve.Target) string {
+	return strings.NewReplacer("(", "%28", ")", "%29").Replace(v.address(navigate.Home(v.Snapshot, t)))
+}
+
+// subject gathers what a hover tells. Of history it takes only what checkAll has prepared.
+func (v *view) subject(t resolve.Target) hover.Subject {
+	subject := hover.Subject{Radius: v.radius(t)}
+	if t.Kind == resolve.Node {
+		subject.Health = health.OfNode(v.Snapshot, v.history(), t.Node, time.Now())
+	}
+	if t.Kind != resolve.Requirement {
+		subject.People = change.OwnersAndCoChangesOf(v.Snapshot, v.history(), t)
+	}
+	return subject
 }

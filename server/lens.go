@@ -18,7 +18,7 @@ func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) 
 	if v == nil || !v.settings.CodeLens || (v.inSource() && !v.settings.Source.CodeLens) {
 		return lenses, nil
 	}
-	texts := v.hover()
+	render := v.renderer()
 	occurrences := navigate.Lenses(v.Snapshot, v.path)
 	for _, occurrence := range occurrences {
 		if err := v.ctx.Err(); err != nil {
@@ -27,7 +27,7 @@ func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) 
 		radius := v.radius(occurrence.Targets[0])
 		at := v.mapper(v.path).rangeOf(occurrence.Span)
 		foreignDependents, elsewhere := v.foreignDependents(radius.Target)
-		title := texts.Lens(radius) + hover.LensAcross(foreignDependents)
+		title := render.Lens(radius) + hover.LensAcross(foreignDependents)
 		if len(occurrences) > 1 && occurrences[0].Span == occurrence.Span && occurrences[1].Span == occurrence.Span { // a doc of several nodes
 			title = occurrence.Targets[0].ID() + ": " + title
 		}

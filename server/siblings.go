@@ -54,8 +54,8 @@ func (v *view) foreignHover(t resolve.Target) string {
 	if len(dependents)+len(dependencies) == 0 {
 		return ""
 	}
-	return "\n\n" + v.hover().Across(dependents, dependencies, func(e impact.Foreign) string {
-		return all.views[e.Home].hover().Link(resolve.OfNode(e.Node))
+	return "\n\n" + v.renderer().Across(dependents, dependencies, func(e impact.Foreign) string {
+		return all.views[e.Home].link(resolve.OfNode(e.Node))
 	})
 }
 

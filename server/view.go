@@ -3,21 +3,16 @@ package server
 import (
 	"context"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/analysis/freshness"
-	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/navigate"
-	"github.com/archls/archls/analysis/report/hover"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 )
 
@@ -149,21 +144,4 @@ func (v *view) verdicts() freshness.Statuses { return v.folder.store.State().Ver
 
 func (v *view) radius(t resolve.Target) *impact.Radius {
 	return impact.Of(v.Snapshot, v.exactMentions, t, impact.Filter{})
-}
-
-func (v *view) hover() hover.Hover {
-	h := hover.Hover{Snapshot: v.Snapshot, Docs: v.verdicts(), Markdown: v.session.client.showsMarkdown()}
-	if v.Complete() {
-		h.Mentions = v.mentions()
-		h.Health = func(node *model.Node) health.Part { return health.OfNode(v.Snapshot, v.history(), node, time.Now()) }
-		h.Company = func(t resolve.Target) change.OwnersAndCoChanges {
-			return change.OwnersAndCoChangesOf(v.Snapshot, v.history(), t)
-		}
-	}
-	if v.settings.HoverLinks {
-		h.Link = func(t resolve.Target) string {
-			return strings.NewReplacer("(", "%28", ")", "%29").Replace(v.address(navigate.Home(v.Snapshot, t)))
-		}
-	}
-	return h
 }

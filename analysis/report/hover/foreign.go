@@ -3,41 +3,33 @@ package hover
 import (
 	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/index/model"
 )
 
 // Across is the part of a node's hover about other repositories. address gives that of a far end which is found.
-func (c Hover) Across(dependents, dependencies []impact.Foreign, address func(impact.Foreign) string) string {
-	line := func(title string, edges []impact.Foreign) string {
-		var names []string
-		for _, e := range edges[:min(len(edges), mostNames)] {
-			name, remark := c.words(e.ID), cmp.Or(e.Contract, e.Kind)
-			if e.Node != nil && c.Markdown && c.Link != nil {
-				name = "[" + name + "](" + address(e) + ")"
-			} else if e.Node == nil && e.Home != nil {
-				remark = "no such node there"
-			}
-			if remark != "" && remark != model.DependsOn {
-				name += " (" + c.words(remark) + ")"
-			}
-			names = append(names, name)
+func (c Renderer) Across(dependents, dependencies []impact.Foreign, address func(impact.Foreign) string) string {
+	name := func(e impact.Foreign) string {
+		name, remark := c.words(e.ID), cmp.Or(e.Contract, e.Kind)
+		if e.Node != nil && c.Markdown && c.Link != nil {
+			name = "[" + name + "](" + address(e) + ")"
+		} else if e.Node == nil && e.Home != nil {
+			remark = "no such node there"
 		}
-		if len(edges) > mostNames {
-			names = append(names, fmt.Sprintf("+%d", len(edges)-mostNames))
+		if remark != "" && remark != model.DependsOn {
+			name += " (" + c.words(remark) + ")"
 		}
-		if len(names) == 0 {
-			return ""
-		}
-		return title + ": " + strings.Join(names, ", ")
+		return name
 	}
-	return c.paragraphs([]string{line("Used elsewhere by", dependents), line("Depends elsewhere on", dependencies)})
+	return c.paragraphs([]string{
+		listed("Used elsewhere by", firstFew(dependents, mostNames, name)),
+		listed("Depends elsewhere on", firstFew(dependencies, mostNames, name)),
+	})
 }
 
 // Unfound is the hover of an id of another repository that leads nowhere.
-func (c Hover) Unfound(id string, open bool) string {
+func (c Renderer) Unfound(id string, open bool) string {
 	repo, node := model.SplitForeign(id)
 	if open {
 		return c.message(fmt.Sprintf("Repository `%s` has no node `%s`.", repo, node))

@@ -2,6 +2,7 @@
 package hover
 
 import (
+	"cmp"
 	"fmt"
 	"path"
 	"slices"
@@ -19,47 +20,88 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// Hover renders the small texts that an editor shows about a target.
-type Hover struct {
+// Renderer writes hovers and lenses from what is known already. It reads no history, so it waits for none.
+type Renderer struct {
 	Snapshot *index.Snapshot
 	Mentions *resolve.Mentions
 	// Docs holds the verdicts known so far.
 	Docs freshness.Statuses
-	// Markdown picks that over plain text. Link, if set, gives the address of a target.
+	// Markdown picks that over plain text. Link, if set, gives the editor's address for a target.
 	Markdown bool
 	Link     func(resolve.Target) string
-	// Health, if set, gives a node's activity and tests.
-	Health func(*model.Node) health.Part
-	// Company, if set, gives a target's owners and co-changing files.
-	Company func(resolve.Target) change.OwnersAndCoChanges
 }
 
-// mostNames keeps each list to one line of a small window.
-const mostNames = 4
+// Subject is what a hover tells of one target. What is not known yet stays zero, and is left out.
+type Subject struct {
+	Radius *impact.Radius
+	// Health is a node's activity and tests.
+	Health health.Part
+	People change.OwnersAndCoChanges
+}
 
-func (c Hover) words(s string) string {
+// A hover fits one small window.
+const (
+	// A list of names keeps to one line: mostNames of them, or mostWidth characters.
+	mostNames, mostWidth = 4, 64
+	// fewNames is for a list that shares its line with others.
+	fewNames = 2
+	// mostCandidates is for a list with a line for each name.
+	mostCandidates = 8
+)
+
+// firstFew names at most so many items, and counts the rest.
+func firstFew[T any](items []T, most int, name func(T) string) (names []string) {
+	for _, item := range items[:min(len(items), most)] {
+		names = append(names, name(item))
+	}
+	if len(items) > most {
+		names = append(names, fmt.Sprintf("+%d", len(items)-most))
+	}
+	return names
+}
+
+// listed puts names on a line after a title. With no names there is no line.
+func listed(title string, names []string) string {
+	if len(names) == 0 {
+		return ""
+	}
+	return title + ": " + strings.Join(names, ", ")
+}
+
+// joined joins the parts that are not empty.
+func joined(separator string, parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
+}
+
+func (c Renderer) words(s string) string {
 	if c.Markdown {
 		return text.EscapeMarkdown(s)
 	}
 	return text.Plain(text.OneLine(s))
 }
 
-func (c Hover) strong(s string) string {
+func (c Renderer) strong(s string) string {
 	if c.Markdown {
 		return "**" + s + "**"
 	}
 	return s
 }
 
-func (c Hover) link(label string, t resolve.Target) string {
+func (c Renderer) link(label string, t resolve.Target) string {
 	if !c.Markdown || c.Link == nil {
 		return c.words(label)
 	}
 	return "[" + c.words(label) + "](" + c.Link(t) + ")"
 }
 
+// file links a file by its short name.
+func (c Renderer) file(name string) string {
+	t := resolve.OfPath(c.Snapshot, name)
+	return c.link(ShortName(c.Snapshot, t), t)
+}
+
 // message shows a finding's words, in which names stand in backticks.
-func (c Hover) message(s string) string {
+func (c Renderer) message(s string) string {
 	parts := strings.Split(s, "`")
 	for i, part := range parts {
 		if i%2 == 1 {
@@ -71,19 +113,16 @@ func (c Hover) message(s string) string {
 	return strings.Join(parts, "")
 }
 
-func (c Hover) paragraphs(blocks ...[]string) string {
+func (c Renderer) paragraphs(blocks ...[]string) string {
 	lineBreak := "\n"
 	if c.Markdown {
 		lineBreak = "  \n"
 	}
 	var out []string
 	for _, block := range blocks {
-		block = slices.DeleteFunc(block, func(line string) bool { return line == "" })
-		if len(block) > 0 {
-			out = append(out, strings.Join(block, lineBreak))
-		}
+		out = append(out, joined(lineBreak, block...))
 	}
-	return strings.Join(out, "\n\n")
+	return joined("\n\n", out...)
 }
 
 // ShortName names a target in as few words as tell it from others of its name.
@@ -104,14 +143,14 @@ func ShortName(snapshot *index.Snapshot, t resolve.Target) string {
 	return name
 }
 
-func (c Hover) head(t resolve.Target) []string {
+func (c Renderer) head(t resolve.Target) []string {
 	name, details := t.ID(), []string{c.words(t.KindName())}
 	switch t.Kind {
 	case resolve.Node:
 		if t.Node.Lifecycle != model.Active {
 			details = append(details, t.Node.Lifecycle)
 		}
-		for _, word := range t.Node.Sources[:min(len(t.Node.Sources), 2)] {
+		for _, word := range t.Node.Sources[:min(len(t.Node.Sources), fewNames)] {
 			source := resolve.OfPath(c.Snapshot, word.Value)
 			if source.Kind == resolve.Folder {
 				word.Value += "/"
@@ -127,12 +166,11 @@ func (c Hover) head(t resolve.Target) []string {
 	if owner := c.Snapshot.Owner(t.Path); owner != nil && t.Kind != resolve.Doc && t.Kind != resolve.Folder {
 		details = append(details, "in "+c.link(owner.ID.Value, resolve.OfNode(owner)))
 	}
-	details = slices.DeleteFunc(details, func(detail string) bool { return detail == "" })
-	return []string{strings.Join(append([]string{c.strong(c.link(name, t))}, details...), " · "), c.words(lang.Shorten(t.Summary()))}
+	return []string{joined(" · ", c.strong(c.link(name, t)), joined(" · ", details...)), c.words(lang.Shorten(t.Summary()))}
 }
 
 // Indexing is the hover while the code is still being read.
-func (c Hover) Indexing(targets []resolve.Target) string {
+func (c Renderer) Indexing(targets []resolve.Target) string {
 	var head []string
 	if len(targets) == 1 {
 		head = c.head(targets[0])
@@ -141,27 +179,22 @@ func (c Hover) Indexing(targets []resolve.Target) string {
 }
 
 // Ambiguous is the hover of words that name several things.
-func (c Hover) Ambiguous(targets []resolve.Target) string {
-	const most = 8
-	lines := []string{c.strong(fmt.Sprintf("%d things have this name", len(targets)))}
-	for _, t := range targets[:min(len(targets), most)] {
-		lines = append(lines, c.link(t.ID(), t))
-	}
-	if len(targets) > most {
-		lines = append(lines, fmt.Sprintf("+%d", len(targets)-most))
-	}
-	return c.paragraphs(lines)
+func (c Renderer) Ambiguous(targets []resolve.Target) string {
+	title := c.strong(fmt.Sprintf("%d things have this name", len(targets)))
+	names := firstFew(targets, mostCandidates, func(t resolve.Target) string { return c.link(t.ID(), t) })
+	return c.paragraphs(append([]string{title}, names...))
 }
 
 // Hover sums up a blast radius.
-func (c Hover) Hover(r *impact.Radius) string {
+func (c Renderer) Hover(s Subject) string {
+	r := s.Radius
 	t, gaps := r.Target, r.Gaps()
 	switch t.Kind {
 	case resolve.Requirement:
 		return c.requirement(t)
 	case resolve.Doc:
 		return c.paragraphs(c.head(t), []string{c.strong(text.Count(len(r.Direct), "doc") + " linking here"),
-			c.names("Linked from", r.Direct), c.names("Refers to", r.Dependencies), "This doc" + c.verdict(t.Path, " is up to date"), c.people(t)})
+			c.names("Linked from", r.Direct), c.names("Refers to", r.Dependencies), "This doc" + c.verdict(t.Path, " is up to date"), c.people(s.People)})
 	}
 	counts := c.strong(text.Count(len(r.Direct), "direct dependent")) + c.kinds(r) + fmt.Sprintf(" · %d transitive · %s", len(r.Transitive), text.Count(r.Tests(), "test"))
 	var notes []string
@@ -176,67 +209,39 @@ func (c Hover) Hover(r *impact.Radius) string {
 	} else if gaps.Unresolved > 0 {
 		notes = append(notes, text.Count(gaps.Unresolved, "import")+" unresolved in the workspace")
 	}
-	warning := ""
-	if len(notes) > 0 {
-		warning = "May be incomplete: " + strings.Join(notes, ", ")
-	}
+	warning := listed("May be incomplete", notes)
 	if t.Kind == resolve.File && len(gaps.NoParser) > 0 {
 		counts = c.strong("Dependents unknown") + ": " + notes[0]
 		warning = ""
 	}
-	return c.paragraphs(c.head(t), []string{counts, c.names("Used by", r.Direct), c.names("Depends on", r.Dependencies), c.docs(r), c.health(t), c.people(t), warning})
+	return c.paragraphs(c.head(t), []string{counts, c.names("Used by", r.Direct), c.names("Depends on", r.Dependencies), c.docs(r), c.health(s.Health), c.people(s.People), warning})
 }
 
 // health is a node's activity, once that is known, and its own tests.
-func (c Hover) health(t resolve.Target) string {
-	if t.Kind != resolve.Node || c.Health == nil {
-		return ""
-	}
-	var parts []string
-	part := c.Health(t.Node)
+func (c Renderer) health(part health.Part) string {
+	var activity, tests string
 	if a := part.Activity; a != nil && a.Level != health.Unknown {
-		line := "Activity: " + string(a.Level)
+		activity = "Activity: " + string(a.Level)
 		if a.Level != health.Dormant {
-			line += ", " + a.Pace() + ", last " + a.LastCommit + " (" + c.words(a.Names()) + ")"
+			activity += ", " + a.Pace() + ", last " + a.LastCommit + " (" + c.words(a.Names()) + ")"
 		}
-		parts = append(parts, line)
 	}
 	if part.Tests.Files > 0 {
-		parts = append(parts, "Own tests: "+text.Count(part.Tests.Files, "file"))
+		tests = "Own tests: " + text.Count(part.Tests.Files, "file")
 	}
-	return strings.Join(parts, " · ")
+	return joined(" · ", activity, tests)
 }
 
 // people is a target's owners, and the files that usually change with it.
-func (c Hover) people(t resolve.Target) string {
-	if c.Company == nil {
-		return ""
-	}
-	var parts []string
-	list := func(title string, all []string, show func(string) string) {
-		var names []string
-		for _, name := range all[:min(len(all), 2)] {
-			names = append(names, show(name))
-		}
-		if len(all) > len(names) {
-			names = append(names, fmt.Sprintf("+%d", len(all)-len(names)))
-		}
-		if len(names) > 0 {
-			parts = append(parts, title+": "+strings.Join(names, ", "))
-		}
-	}
-	people := c.Company(t)
-	list("Owners", people.Owners, c.words)
-	list("Cannot read", people.Unread, c.words)
-	list("Changes with", people.CoChanges, func(file string) string {
-		other := resolve.OfPath(c.Snapshot, file)
-		return c.link(ShortName(c.Snapshot, other), other)
-	})
-	return strings.Join(parts, " · ")
+func (c Renderer) people(people change.OwnersAndCoChanges) string {
+	return joined(" · ",
+		listed("Owners", firstFew(people.Owners, fewNames, c.words)),
+		listed("Cannot read", firstFew(people.Unread, fewNames, c.words)),
+		listed("Changes with", firstFew(people.CoChanges, fewNames, c.file)))
 }
 
 // kinds breaks the direct dependents down, unless they all simply import the target.
-func (c Hover) kinds(r *impact.Radius) string {
+func (c Renderer) kinds(r *impact.Radius) string {
 	counts := map[string]int{}
 	var order []string
 	for _, n := range r.Direct {
@@ -273,26 +278,19 @@ func (c Hover) kinds(r *impact.Radius) string {
 	return " (" + strings.Join(order, ", ") + ")"
 }
 
-func (c Hover) names(title string, neighbours []impact.Neighbour) string {
-	var names []string
-	width := 0
-	for _, n := range neighbours {
-		name := ShortName(c.Snapshot, n.Target)
-		width += len(name)
-		if len(names) == mostNames || (len(names) > 1 && width > 64) {
-			names = append(names, fmt.Sprintf("+%d", len(neighbours)-len(names)))
-			break
+func (c Renderer) names(title string, neighbours []impact.Neighbour) string {
+	fit, width := 0, 0
+	for _, n := range neighbours[:min(len(neighbours), mostNames)] {
+		width += len(ShortName(c.Snapshot, n.Target))
+		if width <= mostWidth {
+			fit++
 		}
-		names = append(names, c.link(name, n.Target))
 	}
-	if len(names) == 0 {
-		return ""
-	}
-	return title + ": " + strings.Join(names, ", ")
+	return listed(title, firstFew(neighbours, max(fit, fewNames), func(n impact.Neighbour) string { return c.link(ShortName(c.Snapshot, n.Target), n.Target) }))
 }
 
 // verdict is the words that follow a doc's name.
-func (c Hover) verdict(doc, ok string) string {
+func (c Renderer) verdict(doc, ok string) string {
 	status := c.Docs[doc]
 	switch {
 	case status == nil:
@@ -305,25 +303,12 @@ func (c Hover) verdict(doc, ok string) string {
 	return " is " + string(status.Verdict)
 }
 
-func (c Hover) docs(r *impact.Radius) string {
+func (c Renderer) docs(r *impact.Radius) string {
 	docs := c.Mentions.Docs(r.Target)
-	shown := slices.Concat(c.Docs.Stale(docs), docs)
-	var names []string
-	for i, doc := range shown {
-		if len(names) == 2 {
-			break
-		}
-		if t := resolve.OfPath(c.Snapshot, doc); !slices.Contains(shown[:i], doc) {
-			names = append(names, c.link(ShortName(c.Snapshot, t), t)+c.verdict(doc, ""))
-		}
-	}
-	if len(docs) > len(names) {
-		names = append(names, fmt.Sprintf("+%d", len(docs)-len(names)))
-	}
-	line := "Docs: " + strings.Join(names, ", ")
-	if len(docs) == 0 {
-		line += "none"
-	}
+	first := c.Docs.Stale(docs)
+	rest := slices.DeleteFunc(slices.Clone(docs), func(doc string) bool { return slices.Contains(first, doc) })
+	names := firstFew(slices.Concat(first, rest), fewNames, func(doc string) string { return c.file(doc) + c.verdict(doc, "") })
+	line := cmp.Or(listed("Docs", names), "Docs: none")
 	if len(r.Direct) > 0 {
 		percent, stale := impact.Coverage(r.Dependents(), c.Mentions, c.Docs.Stale)
 		line += fmt.Sprintf(" · %.0f%% of dependents documented", percent)
@@ -335,7 +320,7 @@ func (c Hover) docs(r *impact.Radius) string {
 }
 
 // Lens is the one line above a target.
-func (c Hover) Lens(r *impact.Radius) string {
+func (c Renderer) Lens(r *impact.Radius) string {
 	if r.Target.Kind == resolve.Requirement {
 		return c.requirementLens(r.Target.Item)
 	}

@@ -13,20 +13,20 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// changeTitle names a change in a few words.
-func changeTitle(c change.Summary) string {
-	switch base := git.ID(c.Base).Short(); {
+// changeTitle names a change in a few words, after those given.
+func changeTitle(start string, c change.Summary) Words {
+	base := git.ID(c.Base).Short()
+	switch {
 	case c.Source == index.FromFiles && len(c.Files) == 1:
-		return "`" + c.Files[0].Path + "`"
+		return sentence(start).code(c.Files[0].Path)
 	case c.Source == index.FromFiles:
-		return text.Count(len(c.Files), "file")
+		return sentence(start + text.Count(len(c.Files), "file"))
 	case c.Source == index.FromPatch:
-		return "a diff of " + text.Count(len(c.Files), "file")
+		return sentence(start + "a diff of " + text.Count(len(c.Files), "file"))
 	case c.Head != "":
-		return "`" + base + ".." + git.ID(c.Head).Short() + "`"
-	default:
-		return "the working tree since `" + base + "`"
+		return sentence(start).code(base + ".." + git.ID(c.Head).Short())
 	}
+	return sentence(start + "the working tree since ").code(base)
 }
 
 // lineURL links only what the site has: a commit, or a file that the change leaves as it was.
@@ -41,22 +41,21 @@ func lineURL(c change.Summary, file string, line int) string {
 	return c.Origin.LineURL(git.ID(c.Head), file, line)
 }
 
-func rowsOf[T any](items []T, row func(T) Row) []Row {
-	rows := make([]Row, len(items))
-	for i, item := range items {
-		rows[i] = row(item)
-	}
-	return rows
+// placedRow is a row whose name stands for a place in the workspace.
+func placedRow(c change.Summary, name string, at Place, words Words) Row {
+	return Row{Name: name, Place: at, URL: lineURL(c, at.Path, at.Line), Words: words}
 }
+
+func fileRow(c change.Summary, file string, words Words) Row {
+	return placedRow(c, file, Place{Path: file}, words)
+}
+
+func textRow(name, words string) Row { return Row{Name: name, Words: sentence(words)} }
 
 func counted[T any](title string, items []T) string { return fmt.Sprintf("%s (%d)", title, len(items)) }
 
-func named(names []string) []string {
-	lines := make([]string, len(names))
-	for i, name := range names {
-		lines[i] = "`" + name + "`"
-	}
-	return lines
+func nameLines(names []string) []Words {
+	return each(names, func(name string) Words { return Words{{Code, name}} })
 }
 
 func groupWords(g change.Group) string {
@@ -72,100 +71,108 @@ func groupWords(g change.Group) string {
 // OfChange lays out the answer of `archls affected`.
 func OfChange(im *change.Analysis) Page {
 	c := im.Change
-	p := Page{Title: "Impact of " + changeTitle(c), Tone: im.Risk.Level, Notes: im.Unknown, Drawing: draw(im.Dependents)}
+	p := Page{Title: changeTitle("Impact of ", c), Tone: im.Risk.Level, Notes: each(im.Unknown, sentence), Drawing: draw(im.Dependents)}
 	if len(c.Files) == 0 {
-		return Page{Title: p.Title, Lead: "Nothing has changed.", Notes: im.Change.Gaps}
+		return Page{Title: p.Title, Lead: sentence("Nothing has changed."), Notes: each(c.Gaps, sentence)}
 	}
-	p.Lead = fmt.Sprintf("Risk %d, %s · %s · %d transitive · %s", im.Risk.Score, im.Risk.Level, text.Count(im.Dependents.Direct, "direct dependent"), im.Dependents.Transitive, text.Count(len(im.Tests), "test file"))
+	lead := fmt.Sprintf("Risk %d, %s · %s · %d transitive · %s", im.Risk.Score, im.Risk.Level,
+		text.Count(im.Dependents.Direct, "direct dependent"), im.Dependents.Transitive, text.Count(len(im.Tests), "test file"))
 	if kind := im.Classification.Kind; kind != "unknown" {
-		p.Lead += " · " + kind
+		lead += " · " + kind
 	}
 	if v := im.Verification; v != nil {
-		p.Lead = "The fix is " + v.Verdict + " · " + p.Lead
+		lead = "The fix is " + v.Verdict + " · " + lead
 		p.add("Verdict: "+v.Verdict, verdictRows(v))
 	}
-	p.add("Risk", rowsOf(im.Risk.Factors, func(f change.Factor) Row { return Row{Name: fmt.Sprintf("+%d", f.Points), Words: f.Detail} }))
+	p.Lead = sentence(lead)
+	p.add("Risk", each(im.Risk.Factors, func(f change.Factor) Row { return textRow(fmt.Sprintf("+%d", f.Points), f.Detail) }))
 	symbols := slices.Clone(im.Symbols)
 	slices.SortStableFunc(symbols, func(a, b change.Symbol) int { return len(b.Dependents) - len(a.Dependents) })
-	p.add(counted("Changed symbols", symbols), rowsOf(symbols, func(s change.Symbol) Row {
-		row := Row{s.Name, lineURL(c, s.Path, s.Line), s.Change, named(s.Dependents)}
+	p.add(counted("Changed symbols", symbols), each(symbols, func(s change.Symbol) Row {
+		at := Place{s.Path, s.Line}
+		row := placedRow(c, s.Name, at, sentence(s.Change))
 		if s.How == lang.Removed {
 			row.URL = c.Origin.LineURL(git.ID(c.Base), s.Path, s.Line)
 		} else if s.How != lang.Added {
-			row.Words += " changed"
+			row.Words = row.Words.then(" changed")
 		}
-		row.Words += fmt.Sprintf(" in `%s:%d`", s.Path, s.Line)
+		row.Words = row.Words.then(" in ").code(at.String())
 		if len(s.Dependents) > 0 {
-			row.Words += ", used by " + text.Count(len(s.Dependents), "file")
+			row.Words = row.Words.then(", used by " + text.Count(len(s.Dependents), "file"))
+			row.Lines = nameLines(s.Dependents)
 		}
 		return row
 	}))
-	p.add("Dependents", rowsOf(im.Dependents.ByNode, func(g change.Group) Row { return Row{Name: g.Node, Words: groupWords(g), Lines: named(g.Direct)} }))
-	p.add(counted("Entry points reached", im.EntryPoints), rowsOf(im.EntryPoints, func(e change.EntryPoint) Row {
-		if e.Name != e.Path {
-			e.Kind += ", `" + e.Path + "`"
-		}
-		return Row{Name: e.Name, URL: lineURL(c, e.Path, 0), Words: e.Kind}
+	p.add("Dependents", each(im.Dependents.ByNode, func(g change.Group) Row {
+		return Row{Name: g.Node, Words: sentence(groupWords(g)), Lines: nameLines(g.Direct)}
 	}))
-	reading := func(r change.DocToReview) Row {
+	p.add(counted("Entry points reached", im.EntryPoints), each(im.EntryPoints, func(e change.EntryPoint) Row {
+		words := sentence(e.Kind)
+		if e.Name != e.Path {
+			words = words.then(", ").code(e.Path)
+		}
+		return placedRow(c, e.Name, Place{Path: e.Path}, words)
+	}))
+	toReview := func(r change.DocToReview) Row {
 		if r.Updated && r.Reason != "changed" {
 			r.Reason += "; edited in this change"
 		}
-		return Row{Name: cmp.Or(r.ID, fmt.Sprintf("%s:%d", r.Path, r.Line)), URL: lineURL(c, r.Path, r.Line), Words: r.Reason}
+		at := Place{r.Path, r.Line}
+		return placedRow(c, cmp.Or(r.ID, at.String()), at, sentence(r.Reason))
 	}
-	p.add(counted("Docs to read again", im.Docs), rowsOf(im.Docs, reading))
-	p.add(counted("Requirements to read again", im.Requirements), rowsOf(im.Requirements, reading))
-	p.add(counted("Tests to run", im.Tests), rowsOf(im.Tests, func(test string) Row { return Row{Name: test, URL: lineURL(c, test, 0)} }))
-	p.add("CI checks", rowsOf(im.Checks, func(check change.Check) Row {
-		return Row{Name: check.Name, Words: "for " + strings.Join(named(check.Nodes), ", ")}
+	p.add(counted("Docs to read again", im.Docs), each(im.Docs, toReview))
+	p.add(counted("Requirements to read again", im.Requirements), each(im.Requirements, toReview))
+	p.add(counted("Tests to run", im.Tests), each(im.Tests, func(test string) Row { return fileRow(c, test, nil) }))
+	p.add("CI checks", each(im.Checks, func(check change.Check) Row {
+		return Row{Name: check.Name, Words: sentence("for ").code(check.Nodes...)}
 	}))
 	if cover := im.Coverage; cover != nil {
 		p.add(fmt.Sprintf("Coverage: %d of %s", cover.Covered, text.Count(cover.Lines, "changed line")), coverageRows(c, cover))
 	}
-	p.add("Usually changed with these, and not now", rowsOf(im.CoChanges, func(co change.CoChange) Row {
-		return Row{Name: co.Path, URL: lineURL(c, co.Path, 0), Words: fmt.Sprintf("in %d of %d commits to `%s`", co.Together, co.Of, co.With)}
+	p.add("Usually changed with these, and not now", each(im.CoChanges, func(co change.CoChange) Row {
+		return fileRow(c, co.Path, sentence(fmt.Sprintf("in %d of %d commits to ", co.Together, co.Of)).code(co.With))
 	}))
-	p.add("Reviewers", rowsOf(im.Reviewers, func(r change.Reviewer) Row {
+	p.add("Reviewers", each(im.Reviewers, func(r change.Reviewer) Row {
 		if r.Commits == 0 {
-			return Row{Name: r.Name, Words: "owns " + text.Count(r.Files, "file")}
+			return textRow(r.Name, "owns "+text.Count(r.Files, "file"))
 		}
-		return Row{Name: r.Name, Words: text.Count(r.Commits, "commit") + " to " + text.Count(r.Files, "file")}
+		return textRow(r.Name, text.Count(r.Commits, "commit")+" to "+text.Count(r.Files, "file"))
 	}))
-	p.add("Kind of change: "+im.Classification.Kind, rowsOf(im.Classification.Evidence, func(f change.Factor) Row {
-		return Row{Name: map[bool]string{true: "bugfix", false: "feature"}[f.Points > 0], Words: f.Detail}
+	p.add("Kind of change: "+im.Classification.Kind, each(im.Classification.Evidence, func(f change.Factor) Row {
+		return textRow(map[bool]string{true: "bugfix", false: "feature"}[f.Points > 0], f.Detail)
 	}))
 	if c.Source != index.FromFiles {
-		p.add(counted("Files", c.Files), rowsOf(c.Files, func(f change.File) Row { return Row{Name: f.Path, URL: lineURL(c, f.Path, 0), Words: fileWords(f)} }))
+		p.add(counted("Files", c.Files), each(c.Files, func(f change.File) Row { return fileRow(c, f.Path, fileWords(f)) }))
 	}
-	p.add(counted("Commits", c.Commits), rowsOf(c.Commits, commitRow))
+	p.add(counted("Commits", c.Commits), each(c.Commits, func(commit change.Commit) Row { return commitRow(commit, "") }))
 	return p
 }
 
-func commitRow(c change.Commit) Row {
-	return Row{Name: git.ID(c.Commit).Short(), URL: c.URL, Words: fmt.Sprintf("%s (%s, %s)", c.Subject, c.Author, c.Date)}
+func commitRow(c change.Commit, remark string) Row {
+	return Row{Name: git.ID(c.Commit).Short(), URL: c.URL, Words: sentence(fmt.Sprintf("%s (%s, %s)%s", c.Subject, c.Author, c.Date, remark))}
 }
 
-func fileWords(f change.File) string {
-	words := f.Status
+func fileWords(f change.File) Words {
+	words := sentence(f.Status)
 	if f.OldPath != "" {
-		words += " from `" + f.OldPath + "`"
+		words = words.then(" from ").code(f.OldPath)
 	}
 	if f.Added+f.Removed > 0 {
-		words += fmt.Sprintf(", +%d -%d", f.Added, f.Removed)
+		words = words.then(fmt.Sprintf(", +%d -%d", f.Added, f.Removed))
 	}
 	if f.Cosmetic {
-		words += ", only comments or layout"
+		words = words.then(", only comments or layout")
 	}
 	return words
 }
 
 func verdictRows(v *change.Verification) []Row {
-	rows := rowsOf(v.Reasons, func(reason string) Row { return Row{Name: "doubt", Words: reason} })
+	rows := each(v.Reasons, func(reason string) Row { return textRow("doubt", reason) })
 	if v.TestAdded {
-		rows = append(rows, Row{Name: "test", Words: "a test was added or extended"})
+		rows = append(rows, textRow("test", "a test was added or extended"))
 	}
 	for _, commit := range v.Reverts {
-		rows = append(rows, Row{Name: "revert", Words: "it undoes `" + git.ID(commit).Short() + "`"})
+		rows = append(rows, Row{Name: "revert", Words: sentence("it undoes ").code(git.ID(commit).Short())})
 	}
 	for _, u := range v.UntouchedUsers {
 		words := " not touched; worth a look"
@@ -173,13 +180,13 @@ func verdictRows(v *change.Verification) []Row {
 			words = " not touched, and may break"
 		}
 		_, name, _ := strings.Cut(u.Symbol, "#")
-		rows = append(rows, Row{Name: name, Words: text.Count(len(u.Files), "user") + words, Lines: named(u.Files)})
+		rows = append(rows, Row{Name: name, Words: sentence(text.Count(len(u.Files), "user") + words), Lines: nameLines(u.Files)})
 	}
 	return rows
 }
 
 func coverageRows(c change.Summary, cover *change.Coverage) []Row {
-	rows := rowsOf(cover.Uncovered, func(u change.Uncovered) Row {
+	rows := each(cover.Uncovered, func(u change.Uncovered) Row {
 		var runs []string
 		for i := 0; i < len(u.Lines); i++ {
 			first := i
@@ -191,11 +198,11 @@ func coverageRows(c change.Summary, cover *change.Coverage) []Row {
 				runs[len(runs)-1] += fmt.Sprint("-", u.Lines[i])
 			}
 		}
-		return Row{Name: u.Path, URL: lineURL(c, u.Path, u.Lines[0]), Words: "not covered: " + strings.Join(runs, ", ")}
+		return placedRow(c, u.Path, Place{u.Path, u.Lines[0]}, sentence("not covered: "+strings.Join(runs, ", ")))
 	})
-	rows = append(rows, rowsOf(cover.Unmeasured, func(file string) Row { return Row{Name: file, Words: "not in the report"} })...)
+	rows = append(rows, each(cover.Unmeasured, func(file string) Row { return textRow(file, "not in the report") })...)
 	if len(rows) == 0 {
-		rows = []Row{{Words: "Every changed line that the report measures is covered."}}
+		rows = []Row{textRow("", "Every changed line that the report measures is covered.")}
 	}
 	return rows
 }

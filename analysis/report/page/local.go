@@ -1,9 +1,9 @@
 package page
 
 import (
-	"fmt"
+	"cmp"
 	"html"
-	"regexp"
+	"html/template"
 	"strconv"
 	"strings"
 
@@ -19,98 +19,60 @@ type LocalImpact struct {
 	Stops []Stop
 }
 
-// Stop is a place to visit, and why. Its line counts from 1, and is 0 for the whole file.
+// Stop is a place to visit, and why.
 type Stop struct {
-	Path       string
-	Line       int
+	Place
 	Kind, Text string
 }
-
-// pageNames finds, in a page's HTML, each name with its link, if it has one.
-var pageNames = regexp.MustCompile(`(?:<a href="([^"]*)">)?<code>([^<]*)</code>(?:</a>)?`)
 
 // Local renders an impact. Base is the ref that it was asked for since, if any; link gives a line's address.
 func Local(im *change.Analysis, d *index.Diff, base string, link func(file string, line int) string) (LocalImpact, error) {
 	page, lineOf := OfChange(im), change.Lines(d)
-	page.Title = "Impact of my uncommitted changes"
+	page.Title = sentence("Impact of my uncommitted changes")
 	if base != "" {
-		page.Title = "Impact of my changes since `" + base + "`"
+		page.Title = sentence("Impact of my changes since ").code(base)
 	}
 	// A window opens at its top, so the sum goes first.
 	head := Page{Title: page.Title, Lead: page.Lead, Notes: page.Notes}.Text(0)
-	local := LocalImpact{Text: strings.TrimSpace(head+"\n"+strings.TrimSpace(Page{Sections: page.Sections}.Text(0))) + "\n", Stops: stops(im, lineOf)}
-
-	address := func(name string) string {
-		if d.After.IsFile(name) {
-			return link(name, lineOf(name))
-		} else if i := strings.LastIndexByte(name, ':'); i > 0 && d.After.IsFile(name[:i]) {
-			line, _ := strconv.Atoi(name[i+1:])
-			return link(name[:i], line)
+	body := Page{Sections: page.Sections}.Text(0)
+	written, err := page.html(func(row Row) template.HTMLAttr {
+		at := cmp.Or(row.Place, placeNamed(d.After, row.Name))
+		if !d.After.IsFile(at.Path) {
+			return ""
 		}
-		return ""
-	}
-	// A template lets no file: address through, so rows link to numbers until it has run.
-	numbered := map[string]string{}
-	for _, section := range page.Sections {
-		for i := range section.Rows {
-			row := &section.Rows[i]
-			if to := address(placeOf(im, *row)); to != "" {
-				row.URL = fmt.Sprint("#", len(numbered))
-				numbered[row.URL] = to
-			}
+		if at.Line == 0 {
+			at.Line = lineOf(at.Path)
 		}
-	}
-	written, err := page.HTML()
-	local.HTML = pageNames.ReplaceAllStringFunc(written, func(whole string) string {
-		parts := pageNames.FindStringSubmatch(whole)
-		to := numbered[parts[1]]
-		if parts[1] == "" {
-			to = address(html.UnescapeString(parts[2]))
-		}
-		if to == "" {
-			return whole
-		}
-		return `<a href="` + html.EscapeString(to) + `"><code>` + parts[2] + `</code></a>`
+		// A template lets no file: address through, so it gets the whole attribute.
+		return template.HTMLAttr(`href="` + html.EscapeString(link(at.Path, at.Line)) + `"`)
 	})
-	return local, err
+	return LocalImpact{strings.TrimSpace(head+"\n"+strings.TrimSpace(body)) + "\n", written, stops(im, lineOf)}, err
 }
 
-// placeOf returns the file, perhaps with a line, that a row's name stands for.
-func placeOf(im *change.Analysis, row Row) string {
-	for _, s := range im.Symbols {
-		if s.Name != row.Name {
-			continue
-		} else if place := fmt.Sprint(s.Path, ":", s.Line); strings.Contains(row.Words, "`"+place+"`") {
-			return place
-		}
+// placeNamed reads a name as a path, perhaps with a line. That is how the sentences of analyses cite files.
+func placeNamed(snapshot *index.Snapshot, name string) Place {
+	colon := strings.LastIndexByte(name, ':')
+	if colon < 0 || snapshot.IsFile(name) {
+		return Place{Path: name}
 	}
-	for _, r := range im.Requirements {
-		if r.ID == row.Name {
-			return fmt.Sprint(r.Path, ":", r.Line)
-		}
-	}
-	for _, e := range im.EntryPoints {
-		if e.Name == row.Name && strings.HasSuffix(row.Words, "`"+e.Path+"`") {
-			return e.Path
-		}
-	}
-	return row.Name
+	line, _ := strconv.Atoi(name[colon+1:])
+	return Place{name[:colon], max(line, 1)}
 }
 
 func stops(im *change.Analysis, lineOf func(string) int) (stops []Stop) {
 	for _, g := range im.Dependents.ByNode {
 		for _, file := range g.Direct {
-			stops = append(stops, Stop{file, lineOf(file), "dependent", "in " + text.Plain(g.Node)})
+			stops = append(stops, Stop{Place{file, lineOf(file)}, "dependent", "in " + text.Plain(g.Node)})
 		}
 	}
 	for _, doc := range im.Docs {
-		stops = append(stops, Stop{doc.Path, doc.Line, "doc", text.Plain(doc.Reason)})
+		stops = append(stops, Stop{Place{doc.Path, doc.Line}, "doc", text.Plain(doc.Reason)})
 	}
 	for _, r := range im.Requirements {
-		stops = append(stops, Stop{r.Path, r.Line, "requirement", text.Plain(r.ID + ", " + r.Reason)})
+		stops = append(stops, Stop{Place{r.Path, r.Line}, "requirement", text.Plain(r.ID + ", " + r.Reason)})
 	}
 	for _, test := range im.Tests {
-		stops = append(stops, Stop{test, lineOf(test), "test", "to run"})
+		stops = append(stops, Stop{Place{test, lineOf(test)}, "test", "to run"})
 	}
 	return stops
 }

@@ -2,6 +2,7 @@
 package page
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -13,12 +14,13 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// Page is a report about a change, before it takes a format. In all its words, names stand in backticks.
+// Page is a report about a change, before it takes a format.
 type Page struct {
-	Title string
-	// Lead sums it up. Tone is low, medium or high, or empty.
-	Lead, Tone string
-	Notes      []string
+	// Lead sums it up.
+	Title, Lead Words
+	// Tone is low, medium or high, or empty.
+	Tone  string
+	Notes []Words
 	// Drawing, if set, is shown where pictures can be.
 	Drawing  *Drawing
 	Sections []Section
@@ -32,8 +34,28 @@ type Section struct {
 
 // Row is a name, perhaps a link, with some words beside it and lines below.
 type Row struct {
-	Name, URL, Words string
-	Lines            []string
+	Name string
+	// Place is what the name stands for in the workspace, if anything. URL is its page on the repository's site.
+	Place Place
+	URL   string
+	Words Words
+	Lines []Words
+}
+
+// Place is a line of a file. It counts from 1, and is 0 for the whole file.
+type Place struct {
+	Path string
+	Line int
+}
+
+func (p Place) String() string { return fmt.Sprintf("%s:%d", p.Path, p.Line) }
+
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
 }
 
 func (p *Page) add(title string, rows []Row) {
@@ -57,15 +79,15 @@ func cut[T any](items []T, limit int) ([]T, int) {
 func (p Page) Text(limit int) string {
 	var out strings.Builder
 	tone := map[string]lipgloss.Style{"low": style.Green, "medium": style.Yellow, "high": style.Red}[p.Tone]
-	fmt.Fprintln(&out, style.Bold.Render(text.Plain(p.Title)))
+	fmt.Fprintln(&out, style.Bold.Render(p.Title.plain()))
 	for _, s := range p.Sections {
 		fmt.Fprintf(&out, "\n%s\n", style.Cyan.Bold(true).Render(s.Title))
 		rows, more := cut(s.Rows, limit)
 		for _, row := range rows {
-			fmt.Fprintln(&out, strings.TrimRight("  "+strings.TrimSpace(text.Plain(row.Name)+"  "+style.Faint.Render(text.Plain(row.Words))), " "))
+			fmt.Fprintln(&out, strings.TrimRight("  "+strings.TrimSpace(text.Plain(row.Name)+"  "+style.Faint.Render(row.Words.plain())), " "))
 			lines, more := cut(row.Lines, min(limit, mostLines))
 			for _, line := range lines {
-				fmt.Fprintln(&out, strings.TrimRight("      "+text.Plain(line), " "))
+				fmt.Fprintln(&out, strings.TrimRight("      "+line.plain(), " "))
 			}
 			if more > 0 {
 				fmt.Fprintln(&out, style.Faint.Render(fmt.Sprintf("      and %d more", more)))
@@ -75,53 +97,40 @@ func (p Page) Text(limit int) string {
 			fmt.Fprintln(&out, style.Faint.Render(fmt.Sprintf("  and %d more; --limit 0 lists all", more)))
 		}
 	}
-	fmt.Fprintf(&out, "\n%s\n", tone.Bold(true).Render(text.Plain(p.Lead)))
+	fmt.Fprintf(&out, "\n%s\n", tone.Bold(true).Render(p.Lead.plain()))
 	for _, note := range p.Notes {
-		fmt.Fprintln(&out, style.Yellow.Render(text.Plain(note)+"."))
+		fmt.Fprintln(&out, style.Yellow.Render(note.plain()+"."))
 	}
 	return out.String()
 }
 
-// mostComment stays under the 65,536 characters of a comment on GitHub.
-const mostComment = 60_000
+const (
+	// mostComment stays under the 65,536 characters of a comment on GitHub.
+	mostComment = 60_000
+	// mostCommentRows is the first limit tried when all rows do not fit.
+	mostCommentRows = 256
+	// openSections is how many sections of a comment start unfolded.
+	openSections = 2
+)
 
 // Markdown renders the page for a pull request's comment, with fewer rows if it would not fit one.
 func (p Page) Markdown(limit int) string {
-	for {
-		comment := p.markdown(limit)
-		if len(comment) <= mostComment || limit == 1 {
-			return comment
-		} else if limit /= 2; limit == 0 {
-			limit = 256
-		}
+	comment := p.markdown(limit)
+	if len(comment) <= mostComment || limit == 1 {
+		return comment
 	}
-}
-
-// commentWords also keeps a name such as @team or #12 from notifying anyone.
-func commentWords(s string) string {
-	return strings.NewReplacer("@", "@\u200b", "#", "#\u200b").Replace(text.EscapeMarkdown(s))
+	return p.Markdown(cmp.Or(limit/2, mostCommentRows))
 }
 
 func (p Page) markdown(limit int) string {
-	words := func(s string) string {
-		parts := strings.Split(text.Plain(s), "`")
-		for i, part := range parts {
-			if trimmed := strings.TrimSpace(part); trimmed != "" && i%2 == 1 && i < len(parts)-1 {
-				parts[i] = text.CodeSpan(part)
-			} else if trimmed != "" {
-				parts[i] = strings.Replace(part, trimmed, commentWords(trimmed), 1)
-			}
-		}
-		return strings.Join(parts, "")
-	}
 	var out strings.Builder
-	fmt.Fprintf(&out, "## %s\n\n**%s**\n", words(p.Title), words(p.Lead))
+	fmt.Fprintf(&out, "## %s\n\n**%s**\n", p.Title.markdown(), p.Lead.markdown())
 	for _, note := range p.Notes {
-		fmt.Fprintf(&out, "\n> %s.\n", words(note))
+		fmt.Fprintf(&out, "\n> %s.\n", note.markdown())
 	}
 	for i, s := range p.Sections {
 		open := ""
-		if i < 2 {
+		if i < openSections {
 			open = " open"
 		}
 		fmt.Fprintf(&out, "\n<details%s><summary>%s</summary>\n\n", open, template.HTMLEscapeString(s.Title))
@@ -134,10 +143,10 @@ func (p Page) markdown(limit int) string {
 			if row.URL != "" {
 				name = "[" + name + "](" + strings.NewReplacer("(", "%28", ")", "%29").Replace(row.URL) + ")"
 			}
-			fmt.Fprintln(&out, "-", strings.TrimSpace(name+" "+words(row.Words)))
+			fmt.Fprintln(&out, "-", strings.TrimSpace(name+" "+row.Words.markdown()))
 			lines, more := cut(row.Lines, mostLines)
 			for _, line := range lines {
-				fmt.Fprintln(&out, "  -", words(line))
+				fmt.Fprintln(&out, "  -", line.markdown())
 			}
 			if more > 0 {
 				fmt.Fprintf(&out, "  - and %d more\n", more)
@@ -155,10 +164,13 @@ func (p Page) markdown(limit int) string {
 var pageHTML string
 
 // HTML renders the whole page as one file that needs no other.
-func (p Page) HTML() (string, error) {
+func (p Page) HTML() (string, error) { return p.html(func(Row) template.HTMLAttr { return "" }) }
+
+// html takes the link that a name has in place of its URL, if any. A name within words comes as a row of that name.
+func (p Page) html(href func(Row) template.HTMLAttr) (string, error) {
 	page, err := template.New("").Funcs(template.FuncMap{
-		"parts": func(s string) []string { return strings.Split(s, "`") },
-		"odd":   func(i int) bool { return i%2 == 1 },
+		"href":  href,
+		"asRow": func(span Span) Row { return Row{Name: span.Text} },
 	}).Parse(pageHTML)
 	var out strings.Builder
 	if err == nil {
