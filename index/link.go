@@ -13,6 +13,12 @@ import (
 	"github.com/archls/archls/index/source"
 )
 
+// This file links the facts of single files into the file graph.
+//   - The graph depends on the snapshot alone. Taking edges from the last linking changes only the time it takes.
+//   - A file is linked again if what it needs changed, or what is declared in a scope that it reads.
+//   - If no file is, the graph is the same pointer, by which the node graph and the rules know that they still stand.
+//   - Between two files there is one edge, of the strongest kind. Linker gives the links behind it.
+
 // modules holds each language's resolver, for as long as the paths and the
 // manifests that they have read stay the same. Manifests are read as saved.
 type modules struct {
@@ -21,10 +27,12 @@ type modules struct {
 	resolvers map[lang.Language]func() lang.Resolver
 	// requirements is the resolver of ids. It also changes with a document's settings.
 	requirements func() *requirement.Catalog
+	testFiles    testFiles
 }
 
 func newModules(t *tree, files fileSource) *modules {
 	m := &modules{tree: t, manifests: firstAnswers{files: files}, resolvers: map[lang.Language]func() lang.Resolver{}}
+	m.testFiles.known = map[int32]testFile{}
 	for _, language := range source.Languages {
 		m.resolvers[language] = sync.OnceValue(func() lang.Resolver { return language.NewResolver(m) })
 	}
@@ -195,12 +203,12 @@ func groupByFolder(files *graph.Graph, without []bool) *graph.Graph {
 		i, _ := slices.BinarySearch(names, folder)
 		group[v] = int32(i)
 	}
-	return graph.New(names, files.Group(len(names), func(v int32) int32 {
-		if without != nil && without[v] {
-			return lang.None
+	return graph.OfBundles(names, files.Group(func(e *graph.Edge) (from, to int32) {
+		if group[e.From] == group[e.To] || (without != nil && without[e.From]) {
+			return lang.None, lang.None
 		}
-		return group[v]
-	}, func(v int32) int32 { return group[v] }))
+		return group[e.From], group[e.To]
+	}))
 }
 
 // FileGraph has a vertex for each of Paths. It includes tests.

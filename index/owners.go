@@ -18,8 +18,9 @@ type owners struct {
 	of               []int32
 	owned, annotated [][]int32
 
-	mu           sync.Mutex
-	files, nodes *graph.Graph // nodes was derived from files
+	mu    sync.Mutex
+	files *graph.Graph // what nodes was derived from
+	nodes *NodeGraph
 }
 
 func (s *Snapshot) ownership() *owners {
@@ -68,9 +69,18 @@ func (s *Snapshot) Owned(node *model.Node) []int32 { return s.ownership().owned[
 // Annotated lists the files of other nodes in which an annotation gives a symbol to node.
 func (s *Snapshot) Annotated(node *model.Node) []int32 { return s.ownership().annotated[node.Index] }
 
-// NodeGraph has a vertex for each node of the model. To the declared edges it adds
-// depends_on for imports outside tests, except from a node to its own parts.
-func (s *Snapshot) NodeGraph() *graph.Graph {
+// NodeGraph is the one graph of the model's nodes. It has the declared edges that are not dead, and
+// depends_on for the imports outside tests, except from a node to its own parts.
+type NodeGraph struct {
+	*graph.Graph
+	// Bundles holds its edges with their evidence: those from imports, then the declared ones as written.
+	Bundles []graph.Bundle
+	// Crossings holds all imports between two nodes, those into a node's own parts too.
+	Crossings []graph.Bundle
+}
+
+// NodeGraph is made anew with any change to the model, the imports or the declarations.
+func (s *Snapshot) NodeGraph() *NodeGraph {
 	o, files := s.ownership(), s.FileGraph()
 	o.mu.Lock()
 	defer o.mu.Unlock()
@@ -78,29 +88,27 @@ func (s *Snapshot) NodeGraph() *graph.Graph {
 		return o.nodes
 	}
 	nodes := s.Model.Nodes
-	out := files.Group(len(nodes), func(v int32) int32 {
-		if s.At(v).Test {
-			return lang.None
+	g := &NodeGraph{Crossings: files.Group(func(e *graph.Edge) (from, to int32) {
+		if o.of[e.From] == o.of[e.To] || s.At(e.From).Test || e.Cause.Kind == graph.Trace {
+			return lang.None, lang.None
 		}
-		return o.of[v]
-	}, func(v int32) int32 { return o.of[v] })
-	for i, edges := range out {
-		out[i] = slices.DeleteFunc(edges, func(e graph.Edge) bool { return nodes[e.To].IsPartOf(nodes[e.From]) })
-		for j := range out[i] {
-			out[i][j].Kind = model.DependsOn
-		}
-	}
-	for i, declared := range s.Model.Edges {
-		if src, dst := s.Model.Node(declared.Src.Value), s.Model.Node(declared.Dst.Value); src != nil && dst != nil {
-			out[src.Index] = append(out[src.Index], graph.Edge{From: src.Index, To: dst.Index, Kind: declared.Kind,
-				Cause: graph.Cause{Kind: graph.Declared, Index: int32(i)}})
+		return o.of[e.From], o.of[e.To]
+	})}
+	for _, b := range g.Crossings {
+		if !nodes[b.To].IsPartOf(nodes[b.From]) {
+			b.Kind = model.DependsOn
+			g.Bundles = append(g.Bundles, b)
 		}
 	}
-	for _, edges := range out {
-		slices.SortStableFunc(edges, func(a, b graph.Edge) int {
-			return cmp.Or(cmp.Compare(nodes[a.To].ID.Value, nodes[b.To].ID.Value), cmp.Compare(a.Kind, b.Kind))
-		})
+	for i, e := range s.Model.Edges {
+		if src, dst := s.Model.Node(e.Src.Value), s.Model.Node(e.Dst.Value); src != nil && dst != nil && e.Lifecycle != model.Dead {
+			cause := graph.Cause{Kind: graph.Declared, Index: int32(i)}
+			g.Bundles = append(g.Bundles, graph.Bundle{Edge: graph.Edge{From: src.Index, To: dst.Index, Kind: e.Kind, Cause: cause, Inactive: e.Lifecycle != model.Active}})
+		}
 	}
-	o.files, o.nodes = files, graph.New(s.Model.IDs(), out)
-	return o.nodes
+	g.Graph = graph.OfBundles(s.Model.IDs(), slices.SortedStableFunc(slices.Values(g.Bundles), func(a, b graph.Bundle) int {
+		return cmp.Or(cmp.Compare(nodes[a.To].ID.Value, nodes[b.To].ID.Value), cmp.Compare(a.Kind, b.Kind))
+	}))
+	o.files, o.nodes = files, g
+	return g
 }

@@ -125,7 +125,7 @@ func (v *view) location(place text.Place) protocol.Location {
 
 // edge returns where a neighbour's edge is written. An import needs no file read.
 func (v *view) edge(n impact.Neighbour) protocol.Location {
-	at := impact.Locate(v.Snapshot, n)
+	at := impact.Locate(v.Snapshot, n.Cause)
 	location := v.location(at.Place)
 	if at.Span == (text.Span{}) {
 		location.Range.Start.Line, location.Range.End.Line = uint32(at.Line), uint32(at.Line)

@@ -91,10 +91,7 @@ func Of(ctx context.Context, snapshot *index.Snapshot, past History, t resolve.T
 	}
 	b.judge(ctx, mentions, past, t)
 
-	var files []string
-	for _, v := range t.Files(snapshot) {
-		files = append(files, snapshot.Paths()[v])
-	}
+	files := t.Paths(snapshot)
 	if len(files) == 0 {
 		return b, ctx.Err()
 	}
@@ -157,7 +154,7 @@ func lineOf(snapshot *index.Snapshot, place text.Place) int {
 func neighbours(snapshot *index.Snapshot, all []impact.Neighbour) []Neighbour {
 	list := []Neighbour{}
 	for _, n := range all {
-		at := impact.Locate(snapshot, n)
+		at := impact.Locate(snapshot, n.Cause)
 		line := int(at.Line) + 1
 		if at.Span != (text.Span{}) {
 			line = lineOf(snapshot, at.Place)

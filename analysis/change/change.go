@@ -11,9 +11,11 @@ import (
 	"sync"
 	"time"
 
+	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/input/coverage"
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/source"
@@ -88,7 +90,7 @@ func Summarize(d *index.Diff) Summary {
 		s.Commits = append(s.Commits, CommitOf(c, s.Origin))
 	}
 	for _, f := range d.Files {
-		file := File{Path: f.Name(), Status: "modified", Test: IsTest(f.Name())}
+		file := File{Path: f.Name(), Status: "modified", Test: source.IsTest(f.Name())}
 		switch {
 		case f.Whole:
 			file.Status = "named"
@@ -160,10 +162,9 @@ type analyzer struct {
 	*Analysis
 	diff  *index.Diff
 	edits []*edit
-	// distance is 0 for a changed file, the number of imports to one for a dependent, and else absent.
-	distance map[int32]int
-	// former lists more direct dependents than the graph shows after the change.
-	former []string
+	seeds impact.Seeds
+	// reached holds the changed files and their dependents.
+	reached graph.Reached
 	// stranded lists the untouched files that imported a file which has moved, and now do not.
 	stranded      []string
 	past          History
@@ -195,7 +196,7 @@ func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Ana
 		return nil, err
 	}
 	a.classify()
-	a.selectTests()
+	a.Tests = a.seeds.Tests(a.Snapshot)
 	a.findEntryPoints()
 	a.findDocsToReview(mentions)
 	a.findChecks()

@@ -6,7 +6,6 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/text"
 )
 
 // OwnersAndCoChanges is who owns a file, a folder or a node, and the other files that usually change with it.
@@ -27,8 +26,8 @@ func Prepare(past History) {
 
 // OwnersAndCoChangesOf never waits for git: it knows no co-changes until Prepare has run.
 func OwnersAndCoChangesOf(snapshot *index.Snapshot, past History, t resolve.Target) OwnersAndCoChanges {
-	files := filesOf(snapshot, t)
-	if len(files) == 0 {
+	files := t.Paths(snapshot)
+	if len(files) == 0 || t.Kind == resolve.Symbol || t.Kind == resolve.Requirement {
 		return OwnersAndCoChanges{}
 	}
 	sample := make([]string, min(len(files), mostOwned))
@@ -57,34 +56,4 @@ func OwnersAndCoChangesOf(snapshot *index.Snapshot, past History, t resolve.Targ
 		people.CoChanges = append(people.CoChanges, co.Path)
 	}
 	return people
-}
-
-// filesOf lists a target's files in order. A node's are those it owns and all within its sources.
-func filesOf(snapshot *index.Snapshot, t resolve.Target) (files []string) {
-	paths := snapshot.Paths()
-	within := func(folder string) []string {
-		if folder == "." {
-			return paths
-		}
-		from, _ := slices.BinarySearch(paths, folder+"/")
-		to := from
-		for to < len(paths) && text.Within(paths[to], folder) {
-			to++
-		}
-		return paths[from:to]
-	}
-	switch t.Kind {
-	case resolve.File, resolve.Doc:
-		return []string{t.Path}
-	case resolve.Folder:
-		return within(t.Path)
-	case resolve.Node:
-		for _, v := range snapshot.Owned(t.Node) {
-			files = append(files, paths[v])
-		}
-		for _, source := range t.Node.Sources {
-			files = append(files, within(source.Value)...)
-		}
-	}
-	return sorted(files)
 }

@@ -63,25 +63,18 @@ func (a *analyzer) findDependents(ctx context.Context) (err error) {
 		}
 	}
 	a.findUsers(ctx, before)
-	a.distance = map[int32]int{}
-	var queue []int32
-	reach := func(name string, distance int) {
-		if v, ok := a.Vertex(name); ok {
-			if _, seen := a.distance[v]; !seen {
-				a.distance[v], queue = distance, append(queue, v)
-			}
-		}
-	}
 	for _, e := range a.edits {
-		if !e.file.Test && !e.file.Cosmetic {
-			reach(e.Path, 0)
+		if e.file.Test || e.file.Cosmetic {
+			a.seeds.Tidied = append(a.seeds.Tidied, e.Name())
+		} else {
+			a.seeds.Changed = append(a.seeds.Changed, e.Name())
 		}
 	}
 	for _, e := range a.edits {
 		if v, ok := before.Vertex(e.OldPath); ok && before != a.Snapshot && (e.OldPath != e.Path || len(e.symbols) > 0) {
 			for _, edge := range before.FileGraph().In(v) {
 				importer := before.Paths()[edge.From]
-				a.former = append(a.former, importer)
+				a.seeds.Users = append(a.seeds.Users, importer)
 				if e.file.Status == "renamed" && edge.Cause.Kind != graph.Trace && a.IsFile(importer) && !a.changed(importer) && !a.imports(importer, e.Path) {
 					a.stranded = append(a.stranded, importer)
 				}
@@ -89,21 +82,10 @@ func (a *analyzer) findDependents(ctx context.Context) (err error) {
 		}
 	}
 	for _, s := range a.Symbols { // in C, a definition's users include only its header
-		a.former = append(a.former, s.Dependents...)
+		a.seeds.Users = append(a.seeds.Users, s.Dependents...)
 	}
-	for _, name := range a.former {
-		if !IsTest(name) {
-			reach(name, 1)
-		}
-	}
-	for i := 0; i < len(queue); i++ {
-		for _, e := range a.FileGraph().In(queue[i]) {
-			if f := a.At(e.From); !f.Test && e.Cause.Kind != graph.Trace {
-				reach(f.Path, a.distance[queue[i]]+1)
-			}
-		}
-	}
-	a.group(queue)
+	a.reached = a.seeds.Dependents(a.Snapshot)
+	a.group()
 	return before.Lacking()
 }
 
@@ -130,7 +112,7 @@ func (a *analyzer) findUsers(ctx context.Context, before *index.Snapshot) {
 		}
 		if f := in.File(t.Path); f != nil && f.Facts != nil {
 			for _, name := range impact.Users(in, t) {
-				if !IsTest(name) && a.IsFile(name) {
+				if !source.IsTest(name) && a.IsFile(name) {
 					s.Dependents = append(s.Dependents, name)
 				}
 			}
@@ -145,7 +127,17 @@ func (a *analyzer) groupOf(name string) (string, *model.Node) {
 	return path.Dir(name) + "/", nil
 }
 
-func (a *analyzer) group(reached []int32) {
+// isGrouped reports whether a changed file is listed under its node: code is, and so is what a node owns or code imports.
+func (a *analyzer) isGrouped(e *edit) bool {
+	if e.file.Cosmetic || e.file.Test {
+		return false
+	}
+	v, exists := a.Vertex(e.Path)
+	imported := exists && len(a.FileGraph().In(v)) > 0 && a.At(v).Item == nil
+	return e.isCode() || imported || a.Owner(e.Name()) != nil
+}
+
+func (a *analyzer) group() {
 	groups, arrows := map[string]*Group{}, map[[2]string]int{}
 	at := func(name string, distance int) *Group {
 		id, node := a.groupOf(name)
@@ -156,26 +148,26 @@ func (a *analyzer) group(reached []int32) {
 		return groups[id]
 	}
 	for _, e := range a.edits {
-		if v, ok := a.Vertex(e.Path); e.isCode() || (!e.file.Cosmetic && !e.file.Test && (a.Owner(e.Name()) != nil || (ok && len(a.FileGraph().In(v)) > 0 && a.At(v).Item == nil))) {
+		if a.isGrouped(e) {
 			g := at(e.Name(), 0)
 			g.Changed = append(g.Changed, e.Name())
 		}
 	}
-	for _, v := range slices.Sorted(slices.Values(reached)) {
-		name, distance := a.Paths()[v], a.distance[v]
+	for _, v := range slices.Sorted(slices.Values(a.reached.Order)) {
+		name, distance := a.Paths()[v], a.reached.Distance[v]
 		if distance == 0 {
 			continue
 		}
 		g := at(name, distance)
 		if distance == 1 {
 			g.Direct = append(g.Direct, name)
-			a.Dependents.Direct = a.Dependents.Direct + 1
+			a.Dependents.Direct++
 		} else {
 			g.Transitive = append(g.Transitive, name)
-			a.Dependents.Transitive = a.Dependents.Transitive + 1
+			a.Dependents.Transitive++
 		}
 		for _, e := range a.FileGraph().Out(v) {
-			if nearer, ok := a.distance[e.To]; ok && nearer < distance {
+			if a.reached.Within(e.To, distance-1) {
 				if to, _ := a.groupOf(a.Paths()[e.To]); to != g.Node {
 					arrows[[2]string{g.Node, to}]++
 				}
@@ -203,27 +195,22 @@ type Check struct {
 
 // findChecks takes those of each affected node, of what it is part of, and of the nodes declared to depend on it.
 func (a *analyzer) findChecks() {
-	var nodes []*model.Node
-	add := func(node *model.Node) {
-		if node != nil && !slices.Contains(nodes, node) {
-			nodes = append(nodes, node)
-		}
-	}
+	var affected []int32
 	for _, g := range a.Dependents.ByNode {
-		add(g.node)
-	}
-	for i := 0; i < len(nodes); i++ {
-		for _, e := range a.NodeGraph().In(nodes[i].Index) {
-			if e.Cause.Kind == graph.Declared && e.Kind != model.PartOf && a.Model.Edges[e.Cause.Index].Lifecycle != "dead" {
-				add(a.Model.Nodes[e.From])
-			}
+		if g.node != nil {
+			affected = append(affected, g.node.Index)
 		}
 	}
+	declared := impact.Policy{Causes: []graph.CauseKind{graph.Declared}, Except: model.PartOf}
+	nodes := impact.Walk(a.NodeGraph().Graph, declared, affected).Order
 	for _, e := range a.edits {
-		add(a.Owner(e.Name()))
+		if owner := a.Owner(e.Name()); owner != nil {
+			nodes = append(nodes, owner.Index)
+		}
 	}
 	naming := map[string][]string{}
-	for _, node := range nodes {
+	for _, v := range nodes {
+		node := a.Model.Nodes[v]
 		for _, whole := range append(node.Ancestors(), node) {
 			for _, check := range whole.Checks {
 				naming[check] = append(naming[check], whole.ID.Value)

@@ -43,7 +43,7 @@ func Lines(d *index.Diff) func(file string) int {
 		if v, ok := d.After.Vertex(file); ok {
 			for _, e := range d.After.FileGraph().Out(v) {
 				if changed[d.After.Paths()[e.To]] != nil && e.Cause.Kind != graph.Trace {
-					lines = append(lines, int(impact.Locate(d.After, impact.Neighbour{Cause: e.Cause}).Line)+1)
+					lines = append(lines, int(impact.Locate(d.After, e.Cause).Line)+1)
 				}
 			}
 		}

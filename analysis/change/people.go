@@ -8,6 +8,7 @@ import (
 
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/source"
 )
 
 // CoChange is a file that usually changes with another.
@@ -84,7 +85,7 @@ func (a *analyzer) findCoChanges() {
 	}
 	// What goes with a test says little about what goes with the code.
 	anyCode := slices.ContainsFunc(a.edits, (*edit).isCode)
-	a.CoChanges = coChanges(a.Snapshot, a.recentCommits, files, func(file string) bool { return !anyCode || !IsTest(file) }, a.recentCommits)
+	a.CoChanges = coChanges(a.Snapshot, a.recentCommits, files, func(file string) bool { return !anyCode || !source.IsTest(file) }, a.recentCommits)
 }
 
 // Reviewer is someone who knows the changed files.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
 )
@@ -45,7 +46,7 @@ func (a *analyzer) score() {
 			code = append(code, e.Name())
 			lines = lines + e.file.Added + e.file.Removed
 			// Four reach the factor's cap, and each costs a walk of the graph.
-			if f := a.File(e.Path); f != nil && f.Facts != nil && len(untested) < 4 && len(code) < 200 && wantsTest(e.Path) && a.isUnmeasured(e.Path) && !a.isTested(e.Path) {
+			if f := a.File(e.Path); f != nil && f.Facts != nil && len(untested) < 4 && len(code) < 200 && wantsTest(e.Path) && a.isUnmeasured(e.Path) && !impact.IsTested(a.Snapshot, e.Path) {
 				untested = append(untested, e.Path)
 			}
 		}

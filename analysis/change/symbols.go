@@ -49,30 +49,12 @@ func (e *edit) isCode() bool {
 	return !e.file.Test && !e.file.Cosmetic && (source.LanguageOf(e.Name()) != nil || source.LacksParser(e.Name()))
 }
 
-var (
-	testName  = regexp.MustCompile(`(^|/)(test_[^/]*|[^/]*([._-](test|spec)|Tests?|TestCase|IT|Spec)\.\w+|Test[A-Z]\w*\.(java|kt))$|^t/`)
-	remark    = regexp.MustCompile(`//.*|/\*.*?(\*/|$)|^\s*\*.*|(^|\s)#(\s.*|$)|[\s,;()'"]`)
-	directive = regexp.MustCompile(`^\s*(//go:|// \+build|#cgo|#!|/// <reference)`)
-)
-
-// IsTest reports whether a path is a test or exists for tests, in any language.
-func IsTest(name string) bool {
-	if language := source.LanguageOf(name); language != nil {
-		return language.IsTest(name)
-	}
-	return lang.IsFixture(name) || lang.InFolder(name, "test", "tests", "__tests__", "spec", "e2e") || testName.MatchString(name)
-}
-
 func (a *analyzer) readEdits(ctx context.Context) {
 	for i, f := range a.diff.Files {
 		a.edits = append(a.edits, &edit{FileDiff: f, file: &a.Change.Files[i]})
 	}
 	parallel.Each(ctx, len(a.edits), func(i int) {
-		if e := a.edits[i]; e.Whole || source.LanguageOf(e.Name()) == nil {
-			return
-		} else if e.file.Test {
-			e.file.Cosmetic = looksCosmetic(e)
-		} else {
+		if e := a.edits[i]; !e.Whole && source.LanguageOf(e.Name()) != nil {
 			a.compare(e)
 		}
 	})
@@ -89,10 +71,15 @@ func (a *analyzer) compare(e *edit) {
 	if cmp.Or(failed, err) != nil {
 		return
 	}
+	changes := lang.DiffOutlines(before.In(e.Name()), after.In(e.Name()))
+	e.file.Cosmetic = len(changes) == 0 && before.Rest == after.Rest && hasSameTokens(e, content)
+	if e.file.Test {
+		return
+	}
 	now := text.NewLines(content)
 	then := text.NewLines(e.OldText())
 	var removed []Symbol
-	for _, c := range lang.DiffOutlines(before.In(e.Name()), after.In(e.Name())) {
+	for _, c := range changes {
 		if c.Kind == lang.Removed || c.Kind == lang.Renamed {
 			removed = append(removed, symbolOf(e.Name(), c.Before.Decl, then, lang.Removed))
 		}
@@ -110,7 +97,6 @@ func (a *analyzer) compare(e *edit) {
 	slices.SortFunc(removed, byName)
 	e.symbols = append(e.symbols, removed...)
 	slices.SortStableFunc(e.symbols, func(a, b Symbol) int { return a.Line - b.Line })
-	e.file.Cosmetic = len(e.symbols) == 0 && before.Rest == after.Rest && looksCosmetic(e)
 }
 
 func symbolOf(file string, decl lang.Decl, lines *text.Lines, how lang.ChangeKind) Symbol {
@@ -143,19 +129,12 @@ func onlyWidens(before, after string) bool {
 	return len(old) == 0
 }
 
-// looksCosmetic reports whether the changed lines are the same but for comments and what formatters
-// move. It catches what fingerprints leave out, such as imports and attributes.
-func looksCosmetic(e *edit) bool {
-	var sides [2]strings.Builder
-	for _, h := range e.Hunks {
-		for side, lines := range [][]string{h.Removed, h.Added} {
-			for _, line := range lines {
-				if directive.MatchString(line) {
-					return false
-				}
-				sides[side].WriteString(remark.ReplaceAllString(line, ""))
-			}
-		}
+// hasSameTokens catches what fingerprints leave out, such as imports and attributes.
+func hasSameTokens(e *edit, content string) bool {
+	if e.OldPath != e.Path || e.Opaque {
+		return false
 	}
-	return e.OldPath == e.Path && !e.Opaque && sides[0].String() == sides[1].String()
+	before, failed := source.Tokens(e.Path, e.OldText())
+	after, err := source.Tokens(e.Path, content)
+	return cmp.Or(failed, err) == nil && slices.Equal(before, after)
 }

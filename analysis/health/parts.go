@@ -99,11 +99,10 @@ type Edge struct {
 // edges returns the distinct edges between different parts. An import between folders
 // is depends_on, so that one which only changes its kind is neither gained nor lost.
 func (d *division) edges() map[Edge]bool {
-	g := d.snapshot.NodeGraph
+	all, edges := d.snapshot.NodeGraph().Graph, map[Edge]bool{}
 	if d.level == Folders {
-		g = func() *graph.Graph { return d.snapshot.FolderGraph(false) }
+		all = d.snapshot.FolderGraph(false)
 	}
-	all, edges := g(), map[Edge]bool{}
 	for v, name := range all.Names {
 		for _, e := range all.Out(int32(v)) {
 			edge := Edge{Src: name, Dst: all.Names[e.To], Kind: e.Kind}

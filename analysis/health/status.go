@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/archls/archls/analysis/freshness"
+	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
@@ -165,6 +166,7 @@ func measure(ctx context.Context, snapshot *index.Snapshot, past History, level 
 // measureFiles returns the parts with code that archls cannot read, and whose edges are therefore unknown.
 func (s *state) measureFiles(mentions *resolve.Mentions) (unread map[int32]bool) {
 	files, unread := s.snapshot.FileGraph(), map[int32]bool{}
+	production := impact.Production(s.snapshot)
 	code := make([]bool, len(files.Names))
 	for v, f := range s.snapshot.All() {
 		code[v] = isCode(f)
@@ -180,11 +182,13 @@ func (s *state) measureFiles(mentions *resolve.Mentions) (unread map[int32]bool)
 		}
 		dependents := 0
 		for _, e := range files.In(int32(v)) {
-			if code[e.From] {
+			if production.Follows(e) {
 				dependents++
 			}
+			if code[e.From] {
+				s.FileEdges++
+			}
 		}
-		s.FileEdges += dependents
 		if s.documented(resolve.OfPath(s.snapshot, f.Path), mentions) {
 			s.DocumentedFiles++
 		} else if dependents > 0 {
@@ -204,7 +208,7 @@ func (s *state) measureParts(mentions *resolve.Mentions, unread map[int32]bool) 
 		}
 	}
 	for _, e := range s.snapshot.Model.Edges { // the other end may be in another repository
-		if s.level == Nodes && e.Src.Value != e.Dst.Value {
+		if s.level == Nodes && e.Src.Value != e.Dst.Value && e.Lifecycle != model.Dead {
 			linked[e.Src.Value], linked[e.Dst.Value] = true, true
 		}
 	}
@@ -223,7 +227,10 @@ func (s *state) measureParts(mentions *resolve.Mentions, unread map[int32]bool) 
 	s.DocCoverage = math.Round(1000*float64(s.DocumentedNodes)/float64(max(s.Nodes, 1))) / 10
 }
 
+// mostRanked is how many undocumented targets are worth a look at a time.
+const mostRanked = 10
+
 func most(all []Ranked) []Ranked {
 	slices.SortFunc(all, func(a, b Ranked) int { return cmp.Or(b.Dependents-a.Dependents, cmp.Compare(a.RefID, b.RefID)) })
-	return append([]Ranked{}, all[:min(len(all), 10)]...)
+	return append([]Ranked{}, all[:min(len(all), mostRanked)]...)
 }

@@ -27,10 +27,16 @@ var (
 	testAffix   = regexp.MustCompile(`^test_|[._-](test|tests|spec|unittest|test-d|e2e|e2e-spec|cy)$|(Tests?|IT|Spec)$`)
 )
 
-// holdsTests leaves out test data, and the files that only make tests run.
-func holdsTests(f *index.File) bool {
-	return (f.IsSource() || source.LacksParser(f.Path)) && !lang.IsFixture(f.Path) && !resolve.IsThirdParty(f.Path) &&
-		!lang.InFolder(f.Path, "__mocks__") && stem(f.Path) != "conftest" && stem(f.Path) != "__init__"
+// isPlaceable leaves out test data, and the files that only make tests run.
+func isPlaceable(f *index.File) bool {
+	language := source.LanguageOf(f.Path)
+	if preloader, ok := language.(lang.Preloader); ok && preloader.RunsFirst(f.Path) {
+		return false
+	}
+	if mocker, ok := language.(lang.Mocker); ok && mocker.Mocked(f.Path) != "" {
+		return false
+	}
+	return (f.IsSource() || source.LacksParser(f.Path)) && !lang.IsFixture(f.Path) && !resolve.IsThirdParty(f.Path)
 }
 
 // tests gives each test file to one part, and counts those that fit none.
@@ -50,7 +56,7 @@ func (d *division) tests() (all []Tests, unplaced int) {
 		}
 	}
 	for _, f := range d.snapshot.All() {
-		if (!f.Test && len(declared) == 0) || !holdsTests(f) {
+		if (!f.Test && len(declared) == 0) || !isPlaceable(f) {
 			continue
 		}
 		claimants := declared[f.Path]

@@ -53,7 +53,7 @@ type Foreign struct {
 func (all Repositories) Across(home *index.Snapshot, node *model.Node) (dependents, dependencies []Foreign) {
 	for _, writer := range all {
 		for _, e := range writer.Model.Edges {
-			if !model.IsForeign(e.Src.Value) && !model.IsForeign(e.Dst.Value) {
+			if e.Lifecycle == model.Dead || (!model.IsForeign(e.Src.Value) && !model.IsForeign(e.Dst.Value)) {
 				continue
 			}
 			add := func(list *[]Foreign, near, far model.LocatedString) {

@@ -53,7 +53,7 @@ func (r *Radius) Picture(height int) Picture {
 	direct := column("Direct dependents", r.Direct)
 	for _, n := range direct {
 		p.Arrows = append(p.Arrows, Arrow{n.ID(), r.Target.ID(), n.Kind})
-		behind := r.neighbours([]int32{n.vertex}, downstream, seen)
+		behind := r.neighbours([]int32{n.vertex}, r.down, seen)
 		for _, next := range behind[:min(len(behind), max(2, height/len(direct)), height-len(far.Targets))] {
 			far.Targets = append(far.Targets, next.Target)
 			p.Arrows = append(p.Arrows, Arrow{next.ID(), n.ID(), next.Kind})

@@ -30,7 +30,8 @@ type Radius struct {
 	Transitive []int32
 
 	snapshot *index.Snapshot
-	filter   Filter
+	// down and up lead to the dependents and to the dependencies.
+	down, up Policy
 	graph    *graph.Graph
 	// start holds the target's own vertices; users the edges to a symbol.
 	start []int32
@@ -49,11 +50,14 @@ type Neighbour struct {
 
 // Of computes a blast radius. mentions is needed for a doc only.
 func Of(snapshot *index.Snapshot, mentions func() *resolve.Mentions, t resolve.Target, filter Filter) *Radius {
-	r := &Radius{Target: t, snapshot: snapshot, filter: filter}
+	r := &Radius{Target: t, snapshot: snapshot, down: Policy{Kinds: filter.Kinds}}
 	switch t.Kind {
 	case resolve.Node:
-		r.graph = snapshot.NodeGraph()
+		r.graph = snapshot.NodeGraph().Graph
 		r.start = []int32{t.Node.Index}
+		if filter.Declared {
+			r.down.Causes = []graph.CauseKind{graph.Declared}
+		}
 	case resolve.Folder:
 		r.graph = snapshot.FolderGraph(false)
 		whole := !resolve.IsPackage(snapshot, t.Path)
@@ -67,32 +71,32 @@ func Of(snapshot *index.Snapshot, mentions func() *resolve.Mentions, t resolve.T
 		if t.Kind == resolve.Doc {
 			r.graph = mentions().Graph()
 		}
-		if v, ok := snapshot.Vertex(t.Path); ok {
-			r.start = []int32{v}
+		r.start = t.Files(snapshot)
+		// A requirement is there to be verified, so its tests are walked too.
+		if t.Kind == resolve.Requirement {
+			r.down.Causes = []graph.CauseKind{graph.Trace}
+		} else {
+			r.down.Avoid = Production(snapshot).Avoid
 		}
 	}
+	r.up = Policy{Direction: graph.Dependencies, Kinds: r.down.Kinds, Causes: r.down.Causes}
 	if t.Kind == resolve.Symbol && len(r.start) > 0 {
 		r.users = usersOf(snapshot, r.start[0], t.Decl)
 	}
-	seen := r.seen()
-	r.Direct = r.neighbours(r.start, downstream, seen)
+	r.Direct = r.neighbours(r.start, r.down, r.seen())
 	if t.Kind != resolve.Symbol {
-		r.Dependencies = r.neighbours(r.start, upstream, r.seen())
+		r.Dependencies = r.neighbours(r.start, r.up, r.seen())
 	}
 	direct := make([]int32, len(r.Direct))
 	for i, n := range r.Direct {
 		direct[i] = n.vertex
 	}
-	r.Transitive = r.graph.Walk(graph.Dependents, func(e *graph.Edge) bool { return !seen[e.From] && r.follows(e, downstream) }, direct).Order[len(direct):]
+	// The walk starts at the direct dependents, since those of a symbol are only some of its file's.
+	own, onward := r.seen(), r.down
+	onward.Avoid = func(v int32) bool { return own[v] || (r.down.Avoid != nil && r.down.Avoid(v)) }
+	r.Transitive = Walk(r.graph, onward, direct).Order[len(direct):]
 	return r
 }
-
-type direction bool
-
-const (
-	upstream   direction = true
-	downstream direction = false
-)
 
 func (r *Radius) seen() []bool {
 	seen := make([]bool, len(r.graph.Names))
@@ -100,19 +104,6 @@ func (r *Radius) seen() []bool {
 		seen[v] = true
 	}
 	return seen
-}
-
-func (r *Radius) follows(e *graph.Edge, d direction) bool {
-	switch {
-	case len(r.filter.Kinds) > 0 && !slices.Contains(r.filter.Kinds, e.Kind):
-		return false
-	case r.Target.Kind == resolve.Requirement && e.Cause.Kind != graph.Trace:
-		return false
-	case r.Target.Kind == resolve.Node:
-		return !r.filter.Declared || e.Cause.Kind == graph.Declared
-	}
-	// A requirement is there to be verified, so its tests are walked too.
-	return d == upstream || r.Target.Kind == resolve.Folder || e.Kind == index.Verifies || !r.snapshot.At(e.From).Test
 }
 
 // At returns the target that a vertex of the walk stands for.
@@ -127,21 +118,15 @@ func (r *Radius) At(v int32) resolve.Target {
 }
 
 // edges lists the edges of some vertices. Towards a node, declared edges come first, as written.
-func (r *Radius) edges(vertices []int32, d direction) []*graph.Edge {
-	if r.Target.Kind == resolve.Symbol && d == downstream && slices.Equal(vertices, r.start) {
+func (r *Radius) edges(vertices []int32, d graph.Direction) []*graph.Edge {
+	if r.Target.Kind == resolve.Symbol && d == graph.Dependents && slices.Equal(vertices, r.start) {
 		return r.users
 	}
 	var edges []*graph.Edge
 	for _, v := range vertices {
-		if d == downstream {
-			edges = append(edges, r.graph.In(v)...)
-			continue
-		}
-		for i := range r.graph.Out(v) {
-			edges = append(edges, &r.graph.Out(v)[i])
-		}
+		edges = append(edges, r.graph.Edges(v, d)...)
 	}
-	if r.Target.Kind == resolve.Node && d == downstream {
+	if r.Target.Kind == resolve.Node && d == graph.Dependents {
 		slices.SortStableFunc(edges, func(a, b *graph.Edge) int {
 			if a.Cause.Kind == graph.Declared || b.Cause.Kind == graph.Declared {
 				return cmp.Or(cmp.Compare(b.Cause.Kind, a.Cause.Kind), cmp.Compare(a.Cause.Index, b.Cause.Index))
@@ -150,26 +135,19 @@ func (r *Radius) edges(vertices []int32, d direction) []*graph.Edge {
 		})
 	} else if len(vertices) > 1 {
 		slices.SortStableFunc(edges, func(a, b *graph.Edge) int {
-			return cmp.Or(cmp.Compare(d.farEnd(a), d.farEnd(b)), cmp.Compare(graph.Strength(a.Kind), graph.Strength(b.Kind)))
+			return cmp.Or(cmp.Compare(d.FarEnd(a), d.FarEnd(b)), cmp.Compare(graph.Strength(a.Kind), graph.Strength(b.Kind)))
 		})
 	}
 	return edges
 }
 
-func (d direction) farEnd(e *graph.Edge) int32 {
-	if d == upstream {
-		return e.To
-	}
-	return e.From
-}
-
 // neighbours claims the vertices next to some that are not yet seen.
-func (r *Radius) neighbours(vertices []int32, d direction, seen []bool) []Neighbour {
+func (r *Radius) neighbours(vertices []int32, p Policy, seen []bool) []Neighbour {
 	var found []Neighbour
-	for _, e := range r.edges(vertices, d) {
-		v := d.farEnd(e)
+	for _, e := range r.edges(vertices, p.Direction) {
+		v := p.Direction.FarEnd(e)
 		switch {
-		case !r.follows(e, d):
+		case !p.Follows(e):
 		case !seen[v]:
 			seen[v] = true
 			found = append(found, Neighbour{Target: r.At(v), Kind: e.Kind, Cause: e.Cause, vertex: v})
@@ -182,28 +160,21 @@ func (r *Radius) neighbours(vertices []int32, d direction, seen []bool) []Neighb
 	return found
 }
 
-// Tests counts the test files that reach the target, at any depth.
+// Tests counts the test files that a change to the target selects; for a requirement, those that verify it.
 func (r *Radius) Tests() int {
-	all := r.snapshot.All()
-	isTest := func(v int32) bool { return all[v].Test }
-	start, count := r.Target.Files(r.snapshot), 0
-	if r.Target.Kind == resolve.Symbol {
-		start = nil
+	var seeds Seeds
+	switch r.Target.Kind {
+	case resolve.Requirement:
+		reached := Walk(r.graph, Policy{Causes: r.down.Causes}, r.start).Order
+		return len(slices.DeleteFunc(reached, func(v int32) bool { return !r.snapshot.At(v).Test }))
+	case resolve.Symbol:
 		for _, e := range r.users {
-			start = append(start, e.From)
-			if isTest(e.From) {
-				count++
-			}
+			seeds.Users = append(seeds.Users, r.graph.Names[e.From])
 		}
-	} else if len(start) > 1 {
-		start = slices.DeleteFunc(start, isTest)
+	default:
+		seeds.Changed = r.Target.Paths(r.snapshot)
 	}
-	for _, v := range r.snapshot.FileGraph().Walk(graph.Dependents, func(*graph.Edge) bool { return true }, start).Order[len(start):] {
-		if isTest(v) {
-			count++
-		}
-	}
-	return count
+	return len(seeds.Tests(r.snapshot))
 }
 
 // Gaps is why a radius may be too small.

@@ -69,33 +69,35 @@ func addUsersOfPrototypes(snapshot *index.Snapshot, file int32, decl lang.Decl, 
 	}
 }
 
+// deepestNamespace ends the search where a namespace holds itself, and would re-export ever longer names.
+const deepestNamespace = 4
+
 // reexport is a name under which a file lets importers reach the symbol.
 type reexport struct {
 	file int32
 	name string
 }
 
-// followReexports finds the files that take a name from a file, directly or from one that offers it again.
+// followReexports finds the files that take a name from a file, directly or from one that re-exports it.
 func followReexports(snapshot *index.Snapshot, file int32, name string) map[int32]*graph.Edge {
-	offers := []reexport{{file, name}}
+	reexports := []reexport{{file, name}}
 	for _, alias := range snapshot.At(file).Facts.Aliases {
 		if alias.Name == name {
-			offers = append(offers, reexport{file, alias.As})
+			reexports = append(reexports, reexport{file, alias.As})
 		}
 	}
 	users := map[int32]*graph.Edge{}
 	linker := snapshot.Linker(nil)
-	for i := 0; i < len(offers); i++ {
-		from := offers[i]
+	for i := 0; i < len(reexports); i++ {
+		from := reexports[i]
 		for _, in := range snapshot.FileGraph().In(from.file) {
 			importer := snapshot.Paths()[in.From]
 			for _, link := range linker(importer).Links {
 				if link.To != snapshot.Paths()[from.file] {
 					continue
 				}
-				// A namespace that holds itself would offer ever longer names.
-				if next := (reexport{in.From, reexportedAs(link, from.name)}); next.name != "" && strings.Count(next.name, ".") < 4 && !slices.Contains(offers, next) {
-					offers = append(offers, next)
+				if next := (reexport{in.From, reexportedAs(link, from.name)}); next.name != "" && strings.Count(next.name, ".") < deepestNamespace && !slices.Contains(reexports, next) {
+					reexports = append(reexports, next)
 				}
 				uses := link.Name == from.name || strings.HasPrefix(link.Name, from.name+".") ||
 					(link.Name == lang.All && link.As == lang.All && mentions(snapshot.Text(importer), from.name))

@@ -95,8 +95,8 @@ func (r *Radius) Why(depth, limit int, mentions *resolve.Mentions, stale func(do
 	why := Why{Node: subjectOf(r.Target), Reach: r.Reach(), UnresolvedImports: gaps.Unresolved, NoParser: gaps.NoParser}
 	var listed []resolve.Target
 	var cutUp, cutDown bool
-	why.Upstream, _, cutUp = r.tree(upstream, depth, limit)
-	why.Downstream, listed, cutDown = r.tree(downstream, depth, limit)
+	why.Upstream, _, cutUp = r.tree(r.up, depth, limit)
+	why.Downstream, listed, cutDown = r.tree(r.down, depth, limit)
 	why.Truncated = cutUp || cutDown
 	why.Impact = TreeCounts{Direct: len(why.Downstream), Transitive: len(listed) - len(why.Downstream)}
 	why.Impact.DocCoverage, why.Impact.StaleCount = Coverage(listed, mentions, stale)
@@ -104,19 +104,19 @@ func (r *Radius) Why(depth, limit int, mentions *resolve.Mentions, stale func(do
 	return why
 }
 
-func (r *Radius) tree(d direction, depth, limit int) (top []*Branch, listed []resolve.Target, cut bool) {
+func (r *Radius) tree(p Policy, depth, limit int) (top []*Branch, listed []resolve.Target, cut bool) {
 	type step struct {
 		branch   *Branch
 		vertices []int32
 		depth    int
 	}
 	root, seen := &Branch{Children: []*Branch{}}, r.seen()
-	if r.Target.Kind == resolve.Symbol && d == upstream {
+	if r.Target.Kind == resolve.Symbol && p.Direction == graph.Dependencies {
 		return root.Children, nil, false
 	}
 	for queue := []step{{root, r.start, 0}}; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]
-		for _, n := range r.neighbours(at.vertices, d, seen) {
+		for _, n := range r.neighbours(at.vertices, p, seen) {
 			if at.depth == depth || len(listed) == limit {
 				return root.Children, listed, true
 			}
@@ -161,24 +161,24 @@ type Location struct {
 	Line int32
 }
 
-// Locate finds the import line, the first use or the declared edge that a neighbour owes to.
-func Locate(snapshot *index.Snapshot, n Neighbour) Location {
-	if n.Cause.Kind == graph.Declared {
-		return Location{Place: snapshot.Model.Edges[n.Cause.Index].Dst.Place}
+// Locate finds the import line, the first use or the declared edge that is a cause.
+func Locate(snapshot *index.Snapshot, cause graph.Cause) Location {
+	if cause.Kind == graph.Declared {
+		return Location{Place: snapshot.Model.Edges[cause.Index].Dst.Place}
 	}
-	f := snapshot.At(n.Cause.File)
+	f := snapshot.At(cause.File)
 	location := Location{Place: text.Place{Path: f.Path}}
 	switch {
-	case n.Cause.Kind == graph.Trace && f.Item != nil:
-		location.Span = f.Item.Links[n.Cause.Index].Span
-	case n.Cause.Kind == graph.Trace:
-		location.Span = f.TestLinks()[n.Cause.Index].Span
-	case n.Cause.Kind == graph.Reference:
-		location.Span = f.Doc.References[n.Cause.Index].Span
-	case n.Cause.Kind == graph.Import:
-		location.Line = f.Facts.Imports[n.Cause.Index].Line
-	case n.Cause.Kind == graph.Use:
-		location.Line = f.Facts.Uses[n.Cause.Index].Line
+	case cause.Kind == graph.Trace && f.Item != nil:
+		location.Span = f.Item.Links[cause.Index].Span
+	case cause.Kind == graph.Trace:
+		location.Span = f.TestLinks()[cause.Index].Span
+	case cause.Kind == graph.Reference:
+		location.Span = f.Doc.References[cause.Index].Span
+	case cause.Kind == graph.Import:
+		location.Line = f.Facts.Imports[cause.Index].Line
+	case cause.Kind == graph.Use:
+		location.Line = f.Facts.Uses[cause.Index].Line
 	}
 	return location
 }

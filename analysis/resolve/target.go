@@ -106,6 +106,15 @@ func (t Target) Files(snapshot *index.Snapshot) []int32 {
 	return files
 }
 
+// Paths lists the paths of Files.
+func (t Target) Paths(snapshot *index.Snapshot) []string {
+	var paths []string
+	for _, v := range t.Files(snapshot) {
+		paths = append(paths, snapshot.Paths()[v])
+	}
+	return paths
+}
+
 // IsPackage reports whether a folder is a package of its own, as in Go, to which
 // the folders below it are strangers. Any other folder stands for all it holds.
 func IsPackage(snapshot *index.Snapshot, folder string) bool {

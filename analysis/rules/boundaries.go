@@ -24,11 +24,12 @@ func (j *judge) side(m *model.Matcher, own, other *model.Node) *model.Node {
 }
 
 // forbidCrossings reports the imports from the rule's From to its To that are not allowed.
-func (j *judge) forbidCrossings(allowed func(c *crossing, from, to *model.Node) bool) {
-	for _, c := range j.crossings() {
-		if from, to := j.side(&j.From, c.from, c.to), j.side(&j.To, c.to, c.from); from != nil && to != nil && from != to && !allowed(c, from, to) {
-			for _, e := range j.importsAcross(c) {
-				j.add(j.ofImport(e), "`%s` must not import `%s`", from.ID.Value, to.ID.Value)
+func (j *judge) forbidCrossings(allowed func(c graph.Bundle, from, to *model.Node) bool) {
+	for _, c := range j.NodeGraph().Crossings {
+		importer, imported := j.ends(c)
+		if from, to := j.side(&j.From, importer, imported), j.side(&j.To, imported, importer); from != nil && to != nil && from != to && !allowed(c, from, to) {
+			for _, v := range j.behind(c) {
+				j.add(v, "`%s` must not import `%s`", from.ID.Value, to.ID.Value)
 			}
 		}
 	}
@@ -38,15 +39,15 @@ func (j *judge) deny() {
 	if len(j.picks(&j.From)) == 0 || len(j.picks(&j.To)) == 0 {
 		return
 	}
-	joined := map[[2]*model.Node]bool{}
+	joined := map[link]bool{}
 	for _, e := range j.declaredEdges() {
 		if slices.Contains(j.UnlessEdge, e.Kind) {
-			joined[[2]*model.Node{e.from, e.to}] = true
+			joined[link{e.From, e.To}] = true
 		}
 	}
-	j.forbidCrossings(func(c *crossing, from, to *model.Node) bool {
-		return (slices.Contains(j.UnlessEdge, model.PartOf) && from.IsPartOf(to)) || slices.ContainsFunc([][2]*model.Node{{from, to}, {c.from, c.to}, {from, c.to}, {c.from, to}},
-			func(pair [2]*model.Node) bool { return joined[pair] })
+	j.forbidCrossings(func(c graph.Bundle, from, to *model.Node) bool {
+		declared := joined[link{from.Index, to.Index}] || joined[link{c.From, c.To}] || joined[link{from.Index, c.To}] || joined[link{c.From, to.Index}]
+		return declared || (slices.Contains(j.UnlessEdge, model.PartOf) && from.IsPartOf(to))
 	})
 }
 
@@ -56,29 +57,32 @@ func (j *judge) forbid() {
 	}
 	j.needsEdges()
 	for _, e := range j.declaredEdges() {
-		if j.From.Match(e.from) && j.To.Match(e.to) {
-			j.add(j.ofDeclared(e), "`%s` must have no `%s` edge to `%s`", e.Src.Value, e.Kind, e.Dst.Value)
+		if from, to := j.ends(e); j.From.Match(from) && j.To.Match(to) {
+			j.add(j.behind(e)[0], "`%s` must have no `%s` edge to `%s`", from.ID.Value, e.Kind, to.ID.Value)
 		}
 	}
 	if j.countsKind(model.DependsOn) {
-		j.forbidCrossings(func(c *crossing, _, _ *model.Node) bool { return j.toOwnPart(c) })
+		j.forbidCrossings(func(c graph.Bundle, _, _ *model.Node) bool {
+			return j.Model.Nodes[c.To].IsPartOf(j.Model.Nodes[c.From])
+		})
 	}
 }
 
 func (j *judge) layers() {
 	j.needsEdges()
 	j.needsLayers()
-	judge := func(from, to *model.Node, violations func() []violation) {
+	for _, e := range j.activeEdges() {
+		from, to := j.ends(e)
 		upper, a := j.LayerOf(from)
 		lower, b := j.LayerOf(to)
 		if a == nil || b == nil || a == b || (upper < lower && (j.AllowSkip || lower == upper+1)) {
-			return
+			continue
 		}
 		ends := fmt.Sprintf("`%s` (layer %s) must not depend on `%s` (layer %s)", from.ID.Value, j.Layers[upper].Name, to.ID.Value, j.Layers[lower].Name)
 		if upper == lower && (a.IsPartOf(b) || b.IsPartOf(a) || (j.AllowSameLayer && len(j.Exemptions) == 0)) {
-			return
+			continue
 		}
-		for _, v := range violations() {
+		for _, v := range j.behind(e) {
 			switch {
 			case upper > lower:
 				j.add(v, "%s, which is above it", ends)
@@ -89,21 +93,6 @@ func (j *judge) layers() {
 			default:
 				j.excuses(v) // Beadloom needs this exemption, so it is not unused
 			}
-		}
-	}
-	for _, e := range j.declaredEdges() {
-		if e.Lifecycle == model.Active {
-			judge(e.from, e.to, func() []violation { return []violation{j.ofDeclared(e)} })
-		}
-	}
-	for _, c := range j.crossings() {
-		if j.countsKind(model.DependsOn) && !j.toOwnPart(c) {
-			judge(c.from, c.to, func() (violations []violation) {
-				for _, e := range j.importsAcross(c) {
-					violations = append(violations, j.ofImport(e))
-				}
-				return violations
-			})
 		}
 	}
 }
@@ -145,9 +134,9 @@ func (j *judge) forbidImport() {
 	}
 	for _, file := range code {
 		name, reported := j.Paths()[file], map[graph.Cause]bool{}
-		for _, e := range j.statements(file, func(e *graph.Edge) bool { return forbidden(e.Cause, j.Paths()[e.To]) }) {
-			reported[e.Cause] = true
-			j.add(j.ofImport(e), "`%s` must not import `%s`", name, j.Paths()[e.To])
+		for _, v := range j.imports(file, func(e *graph.Edge) bool { return forbidden(e.Cause, j.Paths()[e.To]) }) {
+			reported[v.cause] = true
+			j.add(v, "`%s` must not import `%s`", name, v.to[0])
 		}
 		for i, imported := range j.At(file).Facts.Imports {
 			cause := graph.Cause{Kind: graph.Import, File: file, Index: int32(i)}

@@ -1,12 +1,11 @@
 package rules
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/memo"
@@ -16,23 +15,14 @@ import (
 // dependencies is the graph of a snapshot, in the forms that its rules share.
 type dependencies struct {
 	*index.Snapshot
-	// crossings lists the pairs of nodes that production code imports across, in the model's order.
-	crossings func() []*crossing
 	// importsOf undoes the graph's collapsing of a file's edges.
 	importsOf func(file int32) []graph.Edge
 	// chain holds each node with those that it is part of, nearest first.
 	chain [][]*model.Node
 }
 
-// crossing is the edges from the files of one node to those of another.
-type crossing struct {
-	from, to *model.Node
-	files    []int32
-}
-
 func newDependencies(snapshot *index.Snapshot) *dependencies {
 	d := &dependencies{Snapshot: snapshot}
-	d.crossings = sync.OnceValue(d.findCrossings)
 	linker := snapshot.Linker(nil)
 	d.importsOf = memo.Of(len(snapshot.Paths()), func(file int32) []graph.Edge {
 		var edges []graph.Edge
@@ -52,34 +42,24 @@ func newDependencies(snapshot *index.Snapshot) *dependencies {
 
 func (d *dependencies) ownerOf(file int32) *model.Node { return d.Owner(d.Paths()[file]) }
 
-func (d *dependencies) findCrossings() []*crossing {
-	var all []*crossing
-	for _, from := range d.Model.Nodes {
-		byTarget := map[int32]*crossing{}
-		for _, file := range d.Owned(from) {
-			for _, e := range d.FileGraph().Out(file) {
-				to := d.ownerOf(e.To)
-				if to == nil || to == from || d.At(file).Test {
-					continue
-				}
-				if byTarget[to.Index] == nil {
-					byTarget[to.Index] = &crossing{from: from, to: to}
-				}
-				if c := byTarget[to.Index]; len(c.files) == 0 || c.files[len(c.files)-1] != file {
-					c.files = append(c.files, file)
-				}
-			}
-		}
-		for _, to := range slices.Sorted(maps.Keys(byTarget)) {
-			all = append(all, byTarget[to])
-		}
-	}
-	return all
+// ends returns the nodes of an edge of the node graph.
+func (d *dependencies) ends(e graph.Bundle) (from, to *model.Node) {
+	return d.Model.Nodes[e.From], d.Model.Nodes[e.To]
 }
 
-// toOwnPart reports whether a crossing goes from a node into itself, which gives no edge.
-func (d *dependencies) toOwnPart(c *crossing) bool {
-	return slices.Contains(d.chain[c.to.Index], c.from)
+// edges lists the edges between two different nodes that a policy follows.
+func (d *dependencies) edges(policy impact.Policy) []graph.Bundle {
+	return slices.DeleteFunc(slices.Clone(d.NodeGraph().Bundles), func(e graph.Bundle) bool { return e.From == e.To || !policy.Follows(&e.Edge) })
+}
+
+// declaredEdges lists the model's edges of the kinds that the rule counts.
+func (j *judge) declaredEdges() []graph.Bundle {
+	return j.edges(impact.Policy{Kinds: j.EdgeKinds, Causes: []graph.CauseKind{graph.Declared}})
+}
+
+// activeEdges lists the imports and the active declared edges, of the kinds that the rule counts.
+func (j *judge) activeEdges() []graph.Bundle {
+	return j.edges(impact.Policy{Kinds: j.EdgeKinds, ActiveOnly: true})
 }
 
 // counts reports whether the rule looks at an import's kind.
@@ -91,27 +71,40 @@ func (j *judge) countsKind(edgeKind string) bool {
 	return len(j.EdgeKinds) == 0 || slices.Contains(j.EdgeKinds, edgeKind)
 }
 
-// statements keeps, of a file's imports that count and are picked, one edge per statement.
+// imports starts a violation for each of a file's import statements that counts and is picked.
 // The uses that need no import count as one per file used.
-func (j *judge) statements(file int32, pick func(*graph.Edge) bool) []graph.Edge {
+func (j *judge) imports(file int32, pick func(*graph.Edge) bool) []violation {
 	var kept []graph.Edge
+	var violations []violation
 	for _, e := range j.importsOf(file) {
-		if j.counts(&e) && pick(&e) && !slices.ContainsFunc(kept, func(k graph.Edge) bool {
+		repeats := func(k graph.Edge) bool {
 			return k.Cause == e.Cause || (k.To == e.To && k.Cause.Kind != graph.Import && e.Cause.Kind != graph.Import)
-		}) {
+		}
+		if j.counts(&e) && pick(&e) && !slices.ContainsFunc(kept, repeats) {
 			kept = append(kept, e)
+			violations = append(violations, violation{
+				cause: e.Cause,
+				from:  append([]string{j.Paths()[e.From]}, j.namesOf(j.ownerOf(e.From))...),
+				to:    append(j.spellings(e.Cause, j.Paths()[e.To]), j.namesOf(j.ownerOf(e.To))...),
+			})
 		}
 	}
-	return kept
+	return violations
 }
 
-// importsAcross lists the statements behind a crossing.
-func (j *judge) importsAcross(c *crossing) []graph.Edge {
-	var edges []graph.Edge
-	for _, file := range c.files {
-		edges = append(edges, j.statements(file, func(e *graph.Edge) bool { return j.ownerOf(e.To) == c.to })...)
+// behind starts a violation for each thing that gives rise to an edge between nodes: its declaration, or its statements.
+func (j *judge) behind(e graph.Bundle) []violation {
+	from, to := j.ends(e)
+	if e.Cause.Kind == graph.Declared {
+		return []violation{{cause: e.Cause, from: j.namesOf(from), to: j.namesOf(to)}}
 	}
-	return edges
+	var violations []violation
+	for i, pair := range e.Evidence {
+		if i == 0 || pair.From != e.Evidence[i-1].From {
+			violations = append(violations, j.imports(pair.From, func(e *graph.Edge) bool { return j.ownerOf(e.To) == to })...)
+		}
+	}
+	return violations
 }
 
 // namesOf lists a node's id, and those of the nodes that it is part of.
@@ -167,37 +160,6 @@ func withoutRoots(file string) (names []string) {
 		names = append(names, rest)
 	}
 	return names
-}
-
-// ofImport starts a violation by an edge of the file graph.
-func (d *dependencies) ofImport(e graph.Edge) violation {
-	return violation{
-		cause: e.Cause,
-		from:  append([]string{d.Paths()[e.From]}, d.namesOf(d.ownerOf(e.From))...),
-		to:    append(d.spellings(e.Cause, d.Paths()[e.To]), d.namesOf(d.ownerOf(e.To))...),
-	}
-}
-
-// declared is an edge of the model between two of its nodes.
-type declared struct {
-	model.Edge
-	from, to *model.Node
-	cause    graph.Cause
-}
-
-// declaredEdges lists the edges of the kinds that the rule counts.
-func (j *judge) declaredEdges() []declared {
-	var edges []declared
-	for i, e := range j.Model.Edges {
-		if from, to := j.Model.Node(e.Src.Value), j.Model.Node(e.Dst.Value); from != nil && to != nil && from != to && j.countsKind(e.Kind) {
-			edges = append(edges, declared{e, from, to, graph.Cause{Kind: graph.Declared, Index: int32(i)}})
-		}
-	}
-	return edges
-}
-
-func (d *dependencies) ofDeclared(e declared) violation {
-	return violation{cause: e.cause, from: d.namesOf(e.from), to: d.namesOf(e.to)}
 }
 
 // needsEdges reports a rule whose kinds of edge the model does not have.

@@ -20,7 +20,7 @@ import (
 // Memory keeps the last verdict, which stands for as long as the graphs do. The zero Memory is ready.
 type Memory struct {
 	mu    sync.Mutex
-	graph *graph.Graph
+	graph *index.NodeGraph
 	last  []*outcome
 }
 
@@ -81,7 +81,6 @@ func (m *Memory) outcomes(snapshot *index.Snapshot) []*outcome {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	// The node graph is made anew with any change to the model, the imports or the declarations.
 	if nodes := snapshot.NodeGraph(); m.graph != nodes {
 		var outcomes []*outcome
 		d := newDependencies(snapshot)

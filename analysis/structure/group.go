@@ -24,31 +24,39 @@ func (s *Structure) group(snapshot *index.Snapshot, o Options, files []int32, z 
 			vertexOf[f] = int32(i)
 		}
 	}
-	pairs := pairsOf(snapshot, files, z)
-	labels := labelsOf(snapshot.Model)
+	// A node depends on another even if it imports only that one's test helpers.
+	targetOf := slices.Clone(vertexOf)
 	for i, v := range s.Vertices {
-		byTarget := map[int32][]*pair{}
-		for _, f := range v.files {
-			at, _ := slices.BinarySearch(files, f)
-			for _, p := range pairs[at] {
-				if to := vertexOf[p.To]; to != lang.None {
-					byTarget[to] = append(byTarget[to], p)
+		if s.Level == NodeLevel {
+			for _, f := range snapshot.Owned(snapshot.Model.Node(v.ID)) {
+				if snapshot.At(f).Test && isWithin(snapshot, f, o.Within) {
+					targetOf[f] = int32(i)
 				}
 			}
 		}
-		for _, to := range slices.Sorted(maps.Keys(byTarget)) {
-			if to == int32(i) || (s.Level == NodeLevel && snapshot.Model.Node(s.Vertices[to].ID).IsPartOf(snapshot.Model.Node(v.ID))) {
-				v.inner = append(v.inner, byTarget[to]...)
-				continue
-			}
-			e := merge(snapshot, byTarget[to], labels)
-			e.From, e.To, e.from, e.to = v.ID, s.Vertices[to].ID, int32(i), to
-			s.Edges = append(s.Edges, e)
+	}
+	for _, b := range snapshot.FileGraph().Group(func(e *graph.Edge) (from, to int32) { return vertexOf[e.From], targetOf[e.To] }) {
+		from, to := s.Vertices[b.From], s.Vertices[b.To]
+		if from == to || (s.Level == NodeLevel && snapshot.Model.Node(to.ID).IsPartOf(snapshot.Model.Node(from.ID))) {
+			from.inner = append(from.inner, b.Evidence...)
+			continue
 		}
+		e := z.describe(b)
+		e.From, e.To = from.ID, to.ID
+		s.Edges = append(s.Edges, e)
 	}
 	if s.Level == NodeLevel {
 		s.addDeclared(snapshot)
 	}
+}
+
+// isWithin reports whether a file lies within a folder, at any depth, or a node. Every file is within nil.
+func isWithin(snapshot *index.Snapshot, v int32, within *resolve.Target) bool {
+	if within == nil || within.Kind == resolve.Folder {
+		return within == nil || text.Within(snapshot.Paths()[v], within.Path)
+	}
+	owner := snapshot.Owner(snapshot.Paths()[v])
+	return owner != nil && holds(within.Node, owner)
 }
 
 func vertices(snapshot *index.Snapshot, o Options, files []int32, z zoning) []*Vertex {
@@ -70,8 +78,8 @@ func vertices(snapshot *index.Snapshot, o Options, files []int32, z zoning) []*V
 			byID[id] = v
 		}
 		v.files = append(v.files, f)
-		v.Files = v.Files + 1
-		v.Lines = v.Lines + linesOf(snapshot.At(f))
+		v.Files++
+		v.Lines += linesOf(snapshot.At(f))
 	}
 	for _, node := range snapshot.Model.Nodes {
 		if id := node.ID.Value; o.Level == NodeLevel && byID[id] == nil && liesWithin(node, o.Within) {
@@ -106,25 +114,13 @@ func liesWithin(node *model.Node, within *resolve.Target) bool {
 	return slices.ContainsFunc(node.Sources, func(source model.LocatedString) bool { return text.Within(source.Value, within.Path) })
 }
 
-// merge makes one edge of pairs, with the strongest of their kinds.
-func merge(snapshot *index.Snapshot, pairs []*pair, labels []string) *Edge {
-	first := slices.MinFunc(pairs, func(a, b *pair) int { return cmp.Compare(graph.Strength(a.Kind), graph.Strength(b.Kind)) })
-	e := &Edge{Kind: first.Kind, Imports: len(pairs), File: snapshot.Paths()[first.From], Line: first.line(snapshot), Authorities: []string{}, pairs: pairs}
-	for _, p := range pairs {
-		e.BackEdge = e.BackEdge || (p.inverted && p.Kind == Value)
-		e.TypeInversion = e.TypeInversion || (p.inverted && p.Kind == Type)
-	}
-	for _, label := range labels {
-		if slices.ContainsFunc(pairs, func(p *pair) bool { return slices.Contains(p.labels, label) }) {
-			e.Authorities = append(e.Authorities, label)
-		}
-	}
-	return e
-}
-
 func (s *Structure) addDeclared(snapshot *index.Snapshot) {
 	g := s.Graph()
-	for _, declared := range snapshot.Model.Edges {
+	for _, e := range snapshot.NodeGraph().Bundles {
+		if e.Cause.Kind != graph.Declared {
+			continue
+		}
+		declared := snapshot.Model.Edges[e.Cause.Index]
 		from, hasFrom := g.Vertex(declared.Src.Value)
 		to, hasTo := g.Vertex(declared.Dst.Value)
 		if hasFrom && hasTo {

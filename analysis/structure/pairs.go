@@ -1,60 +1,55 @@
 package structure
 
 import (
-	"context"
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/index"
+	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
-	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/text"
 )
 
-// pair is an edge of the file graph, with what collapsing its imports lost.
-type pair struct {
-	*graph.Edge
-	// inverted says that it leads to a higher layer; typeOnly, that such a pair has a type-only import.
-	inverted, typeOnly bool
-	labels             []string
+// A pair is an edge of the file graph. What collapsing its imports lost is linked again on demand, as few pairs need it.
+
+// describe makes one edge of the pairs between two vertices.
+func (z zoning) describe(b graph.Bundle) *Edge {
+	e := &Edge{Kind: b.Kind, Imports: len(b.Evidence), File: z.snapshot.Paths()[b.Cause.File], Authorities: []string{}, from: b.From, to: b.To, pairs: b.Evidence}
+	if b.Cause.Kind == graph.Import || b.Cause.Kind == graph.Use {
+		e.Line = int(impact.Locate(z.snapshot, b.Cause).Line) + 1
+	}
+	for _, pair := range b.Evidence {
+		e.BackEdge = e.BackEdge || (z.leadsUp(pair) && pair.Kind == Value)
+		e.TypeInversion = e.TypeInversion || (z.leadsUp(pair) && pair.Kind == Type)
+	}
+	for _, label := range labelsOf(z.snapshot.Model) {
+		if slices.ContainsFunc(b.Evidence, func(pair *graph.Edge) bool { return z.carries(pair, label) }) {
+			e.Authorities = append(e.Authorities, label)
+		}
+	}
+	return e
 }
 
-// pairsOf lists the edges from each of files to the others.
-func pairsOf(snapshot *index.Snapshot, files []int32, z zoning) [][]*pair {
-	g := snapshot.FileGraph()
-	linker := snapshot.Linker(nil)
-	pairs := make([][]*pair, len(files))
-	parallel.Each(context.Background(), len(files), func(i int) {
-		from, out := g.Names[files[i]], g.Out(files[i])
-		// Few files need their uncollapsed links, so they are made on demand.
-		var links map[string][]lang.Link
-		linksTo := func(to string) []lang.Link {
-			if links == nil {
-				links = map[string][]lang.Link{}
-				for _, link := range linker(from).Links {
-					links[link.To] = append(links[link.To], link)
-				}
-			}
-			return links[to]
+// leadsUp reports whether a pair leads to a higher layer.
+func (z zoning) leadsUp(pair *graph.Edge) bool {
+	return inverted(z.ofFile[pair.From], z.ofFile[pair.To])
+}
+
+// hasLink reports whether any of the links behind a pair fits.
+func (z zoning) hasLink(pair *graph.Edge, fits func(lang.Link) bool) bool {
+	return slices.ContainsFunc(z.links(pair.From), func(l lang.Link) bool { return l.To == z.snapshot.Paths()[pair.To] && fits(l) })
+}
+
+// carries reports whether a pair falls under an authority with a label.
+func (z zoning) carries(pair *graph.Edge, label string) bool {
+	paths := z.snapshot.Paths()
+	return slices.ContainsFunc(z.snapshot.Model.Authorities, func(a model.Authority) bool {
+		takesExport := func(l lang.Link) bool {
+			return slices.ContainsFunc(a.Exports, func(name string) bool { return l.Name == name || strings.HasPrefix(l.Name, name+".") })
 		}
-		for j, e := range out {
-			if z.ofFile[e.To] == nil {
-				continue
-			}
-			to := g.Names[e.To]
-			p := &pair{Edge: &out[j], inverted: inverted(z.ofFile[e.From], z.ofFile[e.To])}
-			p.typeOnly = p.inverted && slices.ContainsFunc(linksTo(to), func(l lang.Link) bool { return l.Kind == lang.TypeOnly })
-			for _, a := range snapshot.Model.Authorities {
-				if underRoot(a, from, to) && (len(a.Exports) == 0 || takesAny(linksTo(to), a.Exports)) {
-					p.labels = append(p.labels, a.Label)
-				}
-			}
-			pairs[i] = append(pairs[i], p)
-		}
+		return a.Label == label && underRoot(a, paths[pair.From], paths[pair.To]) && (len(a.Exports) == 0 || z.hasLink(pair, takesExport))
 	})
-	return pairs
 }
 
 func underRoot(a model.Authority, importer, target string) bool {
@@ -62,12 +57,6 @@ func underRoot(a model.Authority, importer, target string) bool {
 		target = importer
 	}
 	return slices.ContainsFunc(a.Roots, func(root model.LocatedString) bool { return text.Within(target, root.Value) })
-}
-
-func takesAny(links []lang.Link, exports []string) bool {
-	return slices.ContainsFunc(links, func(l lang.Link) bool {
-		return slices.ContainsFunc(exports, func(name string) bool { return l.Name == name || strings.HasPrefix(l.Name, name+".") })
-	})
 }
 
 // labelsOf lists each authority's label once, as declared.
@@ -79,15 +68,4 @@ func labelsOf(m *model.Model) []string {
 		}
 	}
 	return labels
-}
-
-// line counts from 1, and is 0 if no line gives rise to the pair.
-func (p *pair) line(snapshot *index.Snapshot) int {
-	switch facts := snapshot.At(p.From).Facts; {
-	case p.Cause.Kind == graph.Import:
-		return int(facts.Imports[p.Cause.Index].Line) + 1
-	case p.Cause.Kind == graph.Use:
-		return int(facts.Uses[p.Cause.Index].Line) + 1
-	}
-	return 0
 }

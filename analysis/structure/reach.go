@@ -163,3 +163,13 @@ func dominance(g *graph.Graph) func(a, b int32) bool {
 	}
 	return func(a, b int32) bool { return common(a, b) == a }
 }
+
+func reversed(g *graph.Graph) *graph.Graph {
+	out := make([][]graph.Edge, len(g.Names))
+	for v := range out {
+		for _, e := range g.In(int32(v)) {
+			out[v] = append(out[v], graph.Edge{From: e.To, To: e.From})
+		}
+	}
+	return graph.New(g.Names, out)
+}

@@ -4,37 +4,27 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
-	"github.com/archls/archls/index/text"
 )
 
 // selectFiles lists the source files that count, and the other files that they import.
 // unread counts the source whose imports archls could not see.
 func selectFiles(snapshot *index.Snapshot, o Options) (files []int32, unread int, err error) {
-	inside := make([]bool, len(snapshot.Paths()))
-	switch {
-	case o.Within == nil || o.Within.Kind == resolve.Folder:
-		for v, name := range snapshot.Paths() {
-			inside[v] = o.Within == nil || text.Within(name, o.Within.Path)
-		}
-	case o.Within.Kind == resolve.Node:
-		for _, v := range o.Within.Files(snapshot) {
-			inside[v] = true
-		}
-	default:
+	if o.Within != nil && o.Within.Kind != resolve.Folder && o.Within.Kind != resolve.Node {
 		return nil, 0, fmt.Errorf("--within takes a folder or a node, and %q is a %s", o.Within.ID(), o.Within.KindName())
 	}
-	counts := func(v int32) bool { return inside[v] && (o.Tests || !snapshot.At(v).Test) }
+	counts := func(v int32) bool { return (o.Tests || !snapshot.At(v).Test) && isWithin(snapshot, v, o.Within) }
 	// Requirements would drown a picture of the code, so they are in it only when asked for.
 	traced := slices.ContainsFunc([]*resolve.Target{o.Around, o.Within}, func(t *resolve.Target) bool {
 		return t != nil && slices.ContainsFunc(t.Files(snapshot), func(v int32) bool { return snapshot.At(v).Item != nil }) &&
 			!slices.ContainsFunc(t.Files(snapshot), func(v int32) bool { return snapshot.At(v).IsSource() })
 	})
-	g, kept := snapshot.FileGraph(), make([]bool, len(inside))
+	g, kept := snapshot.FileGraph(), make([]bool, len(snapshot.Paths()))
 	for v, f := range snapshot.All() {
 		unread += count(counts(int32(v)) && ((f.IsSource() && f.Problem != nil) || source.LacksParser(f.Path)) && !lang.IsFixture(f.Path))
 		if counts(int32(v)) && (f.IsSource() || (traced && f.Item != nil)) {
@@ -114,15 +104,15 @@ func (s *Structure) cut(snapshot *index.Snapshot, o Options) error {
 	}
 	s.Around = &Neighbourhood{o.Around.ID(), o.Depth}
 	g := s.Graph()
-	down := distances(g, start)
-	up := distances(reversed(g), start)
+	down := impact.Walk(g, impact.Policy{Direction: graph.Dependencies}, start)
+	up := impact.Walk(g, impact.Policy{Direction: graph.Dependents}, start)
 	s.Edges = slices.DeleteFunc(s.Edges, func(e *Edge) bool {
-		walked := (0 <= down[e.from] && down[e.from] < o.Depth) || (0 <= up[e.to] && up[e.to] < o.Depth)
-		return !walked && (down[e.from] != 0 || down[e.to] != 0)
+		walked := down.Within(e.from, o.Depth-1) || up.Within(e.to, o.Depth-1)
+		return !walked && (!s.Vertices[e.from].Target || !s.Vertices[e.to].Target)
 	})
 	number, kept := make([]int32, len(s.Vertices)), s.Vertices[:0]
 	for v, vertex := range s.Vertices {
-		if (0 <= down[v] && down[v] <= o.Depth) || (0 <= up[v] && up[v] <= o.Depth) {
+		if down.Within(int32(v), o.Depth) || up.Within(int32(v), o.Depth) {
 			number[v], kept = int32(len(kept)), append(kept, vertex)
 		}
 	}
@@ -139,31 +129,4 @@ func (s *Structure) cut(snapshot *index.Snapshot, o Options) error {
 	})
 	s.numberCycles()
 	return nil
-}
-
-// distances counts the steps from start to each vertex, and is negative where there is no way.
-func distances(g *graph.Graph, start []int32) []int {
-	distance := slices.Repeat([]int{-1}, len(g.Names))
-	for _, v := range start {
-		distance[v] = 0
-	}
-	for queue := slices.Clone(start); len(queue) > 0; queue = queue[1:] {
-		for _, e := range g.Out(queue[0]) {
-			if distance[e.To] < 0 {
-				distance[e.To] = distance[e.From] + 1
-				queue = append(queue, e.To)
-			}
-		}
-	}
-	return distance
-}
-
-func reversed(g *graph.Graph) *graph.Graph {
-	out := make([][]graph.Edge, len(g.Names))
-	for v := range out {
-		for _, e := range g.In(int32(v)) {
-			out[v] = append(out[v], graph.Edge{From: e.To, To: e.From})
-		}
-	}
-	return graph.New(g.Names, out)
 }

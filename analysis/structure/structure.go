@@ -80,7 +80,7 @@ type Vertex struct {
 	zone  *Zone
 	files []int32
 	// inner holds the imports between its own files, which may still cross zones.
-	inner []*pair
+	inner []*graph.Edge
 	// widest is the last cycle found that holds it.
 	widest *Cycle
 }
@@ -105,7 +105,7 @@ type Edge struct {
 	Authorities   []string `json:"authorities"`
 
 	from, to int32
-	pairs    []*pair
+	pairs    []*graph.Edge
 }
 
 // Totals counts what a Structure lists.

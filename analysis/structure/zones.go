@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/graph"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/memo"
 	"github.com/archls/archls/index/model"
 )
 
@@ -34,26 +37,28 @@ type ZoneEdge struct {
 	TypeInversions int `json:"type_inversions"`
 }
 
-// zoning gives each node, and each selected file, its zone.
-type zoning struct{ ofNode, ofFile []*Zone }
+// zoning gives a zone to each node, and to each file that is owned or selected.
+type zoning struct {
+	snapshot       *index.Snapshot
+	ofNode, ofFile []*Zone
+	links          func(file int32) []lang.Link
+}
 
 func divide(snapshot *index.Snapshot, files []int32) zoning {
-	z := zoning{ofFile: make([]*Zone, len(snapshot.Paths()))}
+	z := zoning{snapshot: snapshot, ofFile: make([]*Zone, len(snapshot.Paths()))}
+	linker := snapshot.Linker(nil)
+	z.links = memo.Of(len(snapshot.Paths()), func(file int32) []lang.Link { return linker(snapshot.Paths()[file]).Links })
 	for _, node := range snapshot.Model.Nodes {
 		zone := &Zone{ID: node.ID.Value, Kind: "node"}
 		if rank, layer := snapshot.Model.Rank(node); rank > 0 {
 			zone.Rank, zone.Layer = &rank, &layer
 		}
 		z.ofNode = append(z.ofNode, zone)
-	}
-	var unowned []int32
-	for _, v := range files {
-		if owner := snapshot.Owner(snapshot.Paths()[v]); owner != nil {
-			z.ofFile[v] = z.ofNode[owner.Index]
-		} else {
-			unowned = append(unowned, v)
+		for _, v := range snapshot.Owned(node) {
+			z.ofFile[v] = zone
 		}
 	}
+	unowned := slices.DeleteFunc(slices.Clone(files), func(v int32) bool { return z.ofFile[v] != nil })
 	// A folder such as src/ that holds most of the code would hide every boundary, so it is opened.
 	for opened := ""; len(unowned) > 0; {
 		folders := map[string][]int32{}
@@ -65,7 +70,8 @@ func divide(snapshot *index.Snapshot, files []int32) zoning {
 		parent := opened
 		unowned = nil
 		for folder, members := range folders {
-			if folder != parent && 3*len(members) > 2*len(files) {
+			overTwoThirds := 3*len(members) > 2*len(files)
+			if folder != parent && overTwoThirds {
 				opened, unowned = folder, members
 				continue
 			}
@@ -98,8 +104,8 @@ func (s *Structure) countZones(snapshot *index.Snapshot, z zoning) {
 		for _, f := range v.files {
 			zone := z.ofFile[f]
 			zones[zone] = true
-			zone.Files = zone.Files + 1
-			zone.Lines = zone.Lines + linesOf(snapshot.At(f))
+			zone.Files++
+			zone.Lines += linesOf(snapshot.At(f))
 		}
 	}
 	s.Zones = slices.AppendSeq([]*Zone{}, maps.Keys(zones))
@@ -107,7 +113,7 @@ func (s *Structure) countZones(snapshot *index.Snapshot, z zoning) {
 
 	s.ZoneEdges = []*ZoneEdge{}
 	traffic := map[[2]*Zone]*ZoneEdge{}
-	add := func(pairs []*pair) {
+	add := func(pairs []*graph.Edge) {
 		for _, p := range pairs {
 			from, to := z.ofFile[p.From], z.ofFile[p.To]
 			if from == to {
@@ -123,8 +129,8 @@ func (s *Structure) countZones(snapshot *index.Snapshot, z zoning) {
 			e.Value += count(p.Kind == Value)
 			e.Type += count(p.Kind == Type)
 			e.Dynamic += count(p.Kind == Dynamic)
-			e.BackEdges += count(p.inverted && p.Kind == Value)
-			e.TypeInversions += count(p.inverted && p.typeOnly)
+			e.BackEdges += count(z.leadsUp(p) && p.Kind == Value)
+			e.TypeInversions += count(z.leadsUp(p) && z.hasLink(p, func(l lang.Link) bool { return l.Kind == lang.TypeOnly }))
 		}
 	}
 	for _, e := range s.Edges {

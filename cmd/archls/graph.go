@@ -58,7 +58,7 @@ func newGraph() *cobra.Command {
 		}
 		if format.value == "tsv" {
 			if !cmd.Flags().Changed("tests") {
-				o.Tests = o.Level != structure.NodeLevel
+				o.Tests = hasTests(o.Level)
 			}
 			return printRows(cmd, p, o)
 		}
@@ -67,10 +67,14 @@ func newGraph() *cobra.Command {
 	return cmd
 }
 
+// hasTests reports whether the snapshot's own graph of a level includes tests.
+func hasTests(level string) bool { return level != structure.NodeLevel }
+
+// printRows measures nothing if the snapshot has the graph that is asked for.
 func printRows(cmd *cobra.Command, p *project, o structure.Options) error {
 	g := p.snapshot.FileGraph()
 	switch {
-	case o.Within != nil || o.Around != nil || cmd.Flags().Changed("tests"):
+	case o.Within != nil || o.Around != nil || o.Tests != hasTests(o.Level):
 		s, err := structure.Of(p.snapshot, o)
 		if err != nil {
 			return err
@@ -79,7 +83,7 @@ func printRows(cmd *cobra.Command, p *project, o structure.Options) error {
 	case o.Level == structure.PackageLevel:
 		g = p.snapshot.FolderGraph(true)
 	case o.Level == structure.NodeLevel:
-		g = p.snapshot.NodeGraph()
+		g = p.snapshot.NodeGraph().Graph
 	}
 	fmt.Fprint(cmd.ErrOrStderr(), diagram.UnresolvedImports(p.snapshot))
 	return diagram.TSV(cmd.OutOrStdout(), g)

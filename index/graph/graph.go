@@ -124,28 +124,47 @@ func Collapse(edges []Edge) []Edge {
 	return kept
 }
 
-// Group returns the edges between groups of vertices, collapsed. from and to give
-// a vertex's group at either end of an edge, or a negative number to leave it out.
-func (g *Graph) Group(groups int, from, to func(v int32) int32) [][]Edge {
-	out := make([][]Edge, groups)
+// Bundle is an edge between two groups of vertices. Its kind and cause are those of the first of its strongest evidence.
+type Bundle struct {
+	Edge
+	// Evidence lists the edges between members of the groups, in the graph's order.
+	Evidence []*Edge
+}
+
+// Group bundles the edges between groups of vertices, and within each, sorted by their ends.
+// ends gives the groups of an edge; a negative one leaves the edge out.
+func (g *Graph) Group(ends func(*Edge) (from, to int32)) []Bundle {
+	var bundles []Bundle
 	at := map[[2]int32]int{}
-	for v, edges := range g.out {
-		source := from(int32(v))
-		for _, edge := range edges {
-			edge.From, edge.To = source, to(edge.To)
-			if source < 0 || edge.To < 0 || edge.To == source {
+	for _, edges := range g.out {
+		for i := range edges {
+			e := &edges[i]
+			from, to := ends(e)
+			if from < 0 || to < 0 {
 				continue
 			}
-			if i, seen := at[[2]int32{source, edge.To}]; !seen {
-				at[[2]int32{source, edge.To}] = len(out[source])
-				out[source] = append(out[source], edge)
-			} else if kept := &out[source][i]; kept.Kind != edge.Kind && Strength(edge.Kind) < Strength(kept.Kind) {
-				*kept = edge
+			place, seen := at[[2]int32{from, to}]
+			if !seen {
+				place = len(bundles)
+				at[[2]int32{from, to}] = place
+				bundles = append(bundles, Bundle{})
 			}
+			b := &bundles[place]
+			if !seen || (b.Kind != e.Kind && Strength(e.Kind) < Strength(b.Kind)) {
+				b.Edge = Edge{From: from, To: to, Kind: e.Kind, Cause: e.Cause}
+			}
+			b.Evidence = append(b.Evidence, e)
 		}
 	}
-	for i := range out {
-		out[i] = Collapse(out[i])
+	slices.SortFunc(bundles, func(a, b Bundle) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To)) })
+	return bundles
+}
+
+// OfBundles makes a graph of groups.
+func OfBundles(names []string, bundles []Bundle) *Graph {
+	out := make([][]Edge, len(names))
+	for _, b := range bundles {
+		out[b.From] = append(out[b.From], b.Edge)
 	}
-	return out
+	return New(names, out)
 }

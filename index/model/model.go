@@ -80,14 +80,15 @@ type Edge struct {
 	Contract string
 }
 
-// The lifecycles of what is in use, and of what is defined elsewhere.
+// The lifecycles of what is in use, of what is gone, and of what is defined elsewhere.
 const (
 	Active   = "active"
+	Dead     = "dead"
 	External = "external"
 )
 
 // Lifecycles lists the values that lifecycle takes.
-var Lifecycles = []string{Active, "planned", "deprecated", "dead", External}
+var Lifecycles = []string{Active, "planned", "deprecated", Dead, External}
 
 // IsForeign reports whether an id has the form @repo:ref_id.
 func IsForeign(id string) bool { return strings.HasPrefix(id, "@") }
