@@ -35,10 +35,10 @@ var commands = map[string]command{
 	commandClearLink:       onFile((*view).clearLink),
 	"archls.previewReview": onFile((*view).previewReview),
 	"archls.staleDocs":     (*session).staleDocs,
-	"archls.why":           onFile((*view).why),
-	"archls.blastRadius":   onFile((*view).blastRadius),
+	"archls.why":           onTarget((*view).why),
+	"archls.blastRadius":   onTarget((*view).blastRadius),
 	"archls.impact":        onFile((*view).impact),
-	"archls.overview":      onFile((*view).overview),
+	"archls.overview":      onTarget((*view).overview),
 }
 
 func commandNames() []string { return slices.Sorted(maps.Keys(commands)) }

@@ -34,19 +34,29 @@ func (v *view) target(a argument) (resolve.Target, error) {
 	return resolve.OfPath(v.Snapshot, v.path), nil
 }
 
+// onTarget makes a command of a question about a target.
+func onTarget[T any](answer func(*view, *impact.Radius) T) command {
+	return onFile(func(v *view, a argument) (none T, _ error) {
+		t, err := v.target(a)
+		if err != nil {
+			return none, err
+		}
+		return answer(v, v.radius(t)), nil
+	})
+}
+
+// The tree of archls.why is cut as the command line cuts it. A column of the picture fits a panel.
+const whyDepth, whyNodes, mostBoxes = 3, 50, 12
+
 // explanation is the answer of archls.why: the command line's JSON, and its text.
 type explanation struct {
 	impact.Why
 	Text string `json:"text"`
 }
 
-func (v *view) why(a argument) (explanation, error) {
-	t, err := v.target(a)
-	if err != nil {
-		return explanation{}, err
-	}
-	why := v.radius(t).Why(3, 50, v.mentions(), v.verdicts().Stale)
-	return explanation{why, report.WhyTree(why)}, nil
+func (v *view) why(radius *impact.Radius) explanation {
+	why := radius.Why(whyDepth, whyNodes, v.mentions(), v.verdicts().Stale)
+	return explanation{why, report.WhyTree(why)}
 }
 
 // item is a target in an answer.
@@ -81,25 +91,14 @@ type overview struct {
 	Docs         []item `json:"docs"`
 }
 
-func (v *view) overview(a argument) (overview, error) {
-	t, err := v.target(a)
-	if err != nil {
-		return overview{}, err
+func (v *view) overview(radius *impact.Radius) overview {
+	neighbour := func(n impact.Neighbour) item {
+		it := v.item(n.Target)
+		it.Edge, it.EdgeKind = new(v.edge(n)), n.Kind
+		return it
 	}
-	radius := v.radius(t)
-	items := func(neighbours []impact.Neighbour) []item {
-		list := make([]item, len(neighbours))
-		for i, n := range neighbours {
-			list[i] = v.item(n.Target)
-			list[i].Edge, list[i].EdgeKind = new(v.edge(n)), n.Kind
-		}
-		return list
-	}
-	answer := overview{v.item(t), v.renderer().Lens(radius), items(radius.Direct), items(radius.Dependencies), []item{}}
-	for _, doc := range v.mentions().Docs(t) {
-		answer.Docs = append(answer.Docs, v.item(resolve.OfPath(v.Snapshot, doc)))
-	}
-	return answer, nil
+	docs := each(v.mentions().Docs(radius.Target), func(doc string) item { return v.item(resolve.OfPath(v.Snapshot, doc)) })
+	return overview{v.item(radius.Target), v.renderer().Lens(radius), each(radius.Direct, neighbour), each(radius.Dependencies, neighbour), docs}
 }
 
 // picture is the answer of archls.blastRadius.
@@ -116,23 +115,18 @@ type column struct {
 	More  int    `json:"more"`
 }
 
-func (v *view) blastRadius(a argument) (picture, error) {
-	t, err := v.target(a)
-	if err != nil {
-		return picture{}, err
-	}
-	radius := v.radius(t)
-	drawn := radius.Picture(12)
-	answer := picture{Target: v.item(t), Summary: v.renderer().Lens(radius), Arrows: append([]impact.Arrow{}, drawn.Arrows...)}
-	for _, c := range drawn.Columns {
-		boxes := make([]item, len(c.Targets))
-		for i, t := range c.Targets {
-			boxes[i] = v.item(t)
-			if len(v.verdicts().Stale(v.mentions().Docs(t))) > 0 {
-				boxes[i].Verdict = freshness.Stale
-			}
+func (v *view) blastRadius(radius *impact.Radius) picture {
+	box := func(t resolve.Target) item {
+		it := v.item(t)
+		if len(v.verdicts().Stale(v.mentions().Docs(t))) > 0 {
+			it.Verdict = freshness.Stale
 		}
-		answer.Columns = append(answer.Columns, column{c.Title, boxes, c.More})
+		return it
 	}
-	return answer, nil
+	drawn := radius.Picture(mostBoxes)
+	answer := picture{Target: v.item(radius.Target), Summary: v.renderer().Lens(radius), Arrows: append([]impact.Arrow{}, drawn.Arrows...)}
+	for _, c := range drawn.Columns {
+		answer.Columns = append(answer.Columns, column{c.Title, each(c.Targets, box), c.More})
+	}
+	return answer
 }

@@ -65,19 +65,15 @@ func rangesIn(dependent protocol.CallHierarchyItem, edge protocol.Location) []pr
 
 func (s *session) incoming(call *glsp.Context, params *protocol.CallHierarchyIncomingCallsParams) ([]protocol.CallHierarchyIncomingCall, error) {
 	v, radius := s.expand(call, params.Item)
-	calls := make([]protocol.CallHierarchyIncomingCall, len(radius.Direct))
-	for i, n := range radius.Direct {
-		calls[i].From = v.hierarchyItem(n.Target)
-		calls[i].FromRanges = rangesIn(calls[i].From, v.edge(n))
-	}
-	return calls, nil
+	return each(radius.Direct, func(n impact.Neighbour) protocol.CallHierarchyIncomingCall {
+		from := v.hierarchyItem(n.Target)
+		return protocol.CallHierarchyIncomingCall{From: from, FromRanges: rangesIn(from, v.edge(n))}
+	}), nil
 }
 
 func (s *session) outgoing(call *glsp.Context, params *protocol.CallHierarchyOutgoingCallsParams) ([]protocol.CallHierarchyOutgoingCall, error) {
 	v, radius := s.expand(call, params.Item)
-	calls := make([]protocol.CallHierarchyOutgoingCall, len(radius.Dependencies))
-	for i, n := range radius.Dependencies {
-		calls[i] = protocol.CallHierarchyOutgoingCall{To: v.hierarchyItem(n.Target), FromRanges: rangesIn(params.Item, v.edge(n))}
-	}
-	return calls, nil
+	return each(radius.Dependencies, func(n impact.Neighbour) protocol.CallHierarchyOutgoingCall {
+		return protocol.CallHierarchyOutgoingCall{To: v.hierarchyItem(n.Target), FromRanges: rangesIn(params.Item, v.edge(n))}
+	}), nil
 }

@@ -45,7 +45,8 @@ func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*prot
 	case targets[0].Kind == resolve.Symbol && v.inSource() && len(render.Mentions.Of(targets[0])) == 0:
 		return nil, nil
 	default:
-		content.Value = render.Hover(v.subject(targets[0])) + v.foreignHover(targets[0])
+		all, dependents, dependencies := v.across(targets[0])
+		content.Value = render.Hover(v.subject(targets[0])) + render.Across(dependents, dependencies, all.link)
 	}
 	return &protocol.Hover{Contents: content, Range: &at}, nil
 }

@@ -35,10 +35,9 @@ func (v *view) impact(a argument) (*myImpact, error) {
 		return nil, err
 	}
 	local, err := page.Local(found, diff, since, func(file string, line int) string { return fmt.Sprint(v.uri(file), "#L", max(line, 1)) })
-	answer := &myImpact{found, since, local.Text, local.HTML, []place{}}
-	for _, stop := range local.Stops {
+	places := each(local.Stops, func(stop page.Stop) place {
 		at := protocol.Position{Line: uint32(max(stop.Line-1, 0))}
-		answer.Places = append(answer.Places, place{protocol.Location{URI: v.uri(stop.Path), Range: protocol.Range{Start: at, End: at}}, stop.Kind, stop.Text})
-	}
-	return answer, err
+		return place{protocol.Location{URI: v.uri(stop.Path), Range: protocol.Range{Start: at, End: at}}, stop.Kind, stop.Text}
+	})
+	return &myImpact{found, since, local.Text, local.HTML, places}, err
 }

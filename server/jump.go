@@ -4,17 +4,8 @@ import (
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
-	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/navigate"
 )
-
-func (v *view) dependents(radius *impact.Radius) []protocol.Location {
-	locations := make([]protocol.Location, len(radius.Direct))
-	for i, n := range radius.Direct {
-		locations[i] = v.edge(n)
-	}
-	return locations
-}
 
 // guestView returns nil for a source file that is still being indexed, since
 // editors wait for every server before they show the language's own answer.
@@ -41,8 +32,8 @@ func (s *session) references(call *glsp.Context, params *protocol.ReferenceParam
 		return nil, nil
 	}
 	if !v.isGuest(occurrence) {
-		_, elsewhere := home.foreignDependents(occurrence.Targets[0])
-		return append(home.dependents(home.radius(occurrence.Targets[0])), elsewhere...), nil
+		locations, _ := home.dependents(home.radius(occurrence.Targets[0]))
+		return locations, nil
 	}
 	var locations []protocol.Location
 	for _, mention := range v.exactMentions().Of(occurrence.Targets[0]) {

@@ -26,13 +26,15 @@ func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) 
 		}
 		radius := v.radius(occurrence.Targets[0])
 		at := v.mapper(v.path).rangeOf(occurrence.Span)
-		foreignDependents, elsewhere := v.foreignDependents(radius.Target)
-		title := render.Lens(radius) + hover.LensAcross(foreignDependents)
-		if len(occurrences) > 1 && occurrences[0].Span == occurrence.Span && occurrences[1].Span == occurrence.Span { // a doc of several nodes
+		locations, foreign := v.dependents(radius)
+		// A doc of several nodes has a lens for each on its title.
+		shared := len(occurrences) > 1 && occurrences[0].Span == occurrence.Span && occurrences[1].Span == occurrence.Span
+		title := render.Lens(radius) + hover.LensAcross(foreign)
+		if shared {
 			title = occurrence.Targets[0].ID() + ": " + title
 		}
 		lenses = append(lenses, protocol.CodeLens{Range: at, Command: &protocol.Command{
-			Title: title, Command: showDependents, Arguments: []any{params.TextDocument.URI, at.Start, append(v.dependents(radius), elsewhere...)},
+			Title: title, Command: showDependents, Arguments: []any{params.TextDocument.URI, at.Start, locations},
 		}})
 	}
 	return lenses, nil

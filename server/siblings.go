@@ -31,32 +31,27 @@ func (v *view) siblings() siblings {
 	return all
 }
 
-// foreignDependents returns the dependents of a node in other folders, and where each edge is written.
-func (v *view) foreignDependents(t resolve.Target) (dependents []impact.Foreign, locations []protocol.Location) {
-	if t.Kind != resolve.Node {
-		return nil, nil
+// across returns a node's edges to and from other folders. Any other target has none.
+func (v *view) across(t resolve.Target) (all siblings, dependents, dependencies []impact.Foreign) {
+	if t.Kind == resolve.Node {
+		all = v.siblings()
+		dependents, dependencies = all.Across(v.Snapshot, t.Node)
 	}
-	all := v.siblings()
-	dependents, _ = all.Across(v.Snapshot, t.Node)
-	for _, e := range dependents {
-		locations = append(locations, all.views[e.Writer].location(e.Place))
-	}
-	return dependents, locations
+	return all, dependents, dependencies
 }
 
-// foreignHover is the paragraph that a node's hover gains from other folders, if any.
-func (v *view) foreignHover(t resolve.Target) string {
-	if t.Kind != resolve.Node {
-		return ""
-	}
-	all := v.siblings()
-	dependents, dependencies := all.Across(v.Snapshot, t.Node)
-	if len(dependents)+len(dependencies) == 0 {
-		return ""
-	}
-	return "\n\n" + v.renderer().Across(dependents, dependencies, func(e impact.Foreign) string {
-		return all.views[e.Home].link(resolve.OfNode(e.Node))
-	})
+// location is where an edge is written.
+func (s siblings) location(e impact.Foreign) protocol.Location {
+	return s.views[e.Writer].location(e.Place)
+}
+
+// link is the address of an edge's far end.
+func (s siblings) link(e impact.Foreign) string { return s.views[e.Home].link(resolve.OfNode(e.Node)) }
+
+// dependents returns where each direct dependent's edge is written, here and in other folders, and the edges of the latter.
+func (v *view) dependents(radius *impact.Radius) ([]protocol.Location, []impact.Foreign) {
+	all, foreign, _ := v.across(radius.Target)
+	return append(each(radius.Direct, v.edge), each(foreign, all.location)...), foreign
 }
 
 // follow goes from an id of another repository to that folder's view and its node. Any

@@ -17,12 +17,8 @@ func entryKind(entry navigate.DocumentSymbol) protocol.SymbolKind {
 	return protocol.SymbolKindString
 }
 
-func (v *view) flatSymbols(entries []navigate.DocumentSymbol) []protocol.SymbolInformation {
-	symbols := make([]protocol.SymbolInformation, len(entries))
-	for i, entry := range entries {
-		symbols[i] = protocol.SymbolInformation{Name: entry.Name, Kind: entryKind(entry), Location: v.location(entry.Place), ContainerName: &entry.Detail}
-	}
-	return symbols
+func (v *view) flatSymbol(entry navigate.DocumentSymbol) protocol.SymbolInformation {
+	return protocol.SymbolInformation{Name: entry.Name, Kind: entryKind(entry), Location: v.location(entry.Place), ContainerName: &entry.Detail}
 }
 
 // nestedSymbols puts each heading under the one above it. end is where the last one's section ends.
@@ -56,14 +52,14 @@ func (s *session) documentSymbol(call *glsp.Context, params *protocol.DocumentSy
 	if s.client.Capabilities.TextDocument.DocumentSymbol.HierarchicalDocumentSymbolSupport {
 		return v.nestedSymbols(entries, int32(len(v.mapper(v.path).Content))), nil
 	}
-	return v.flatSymbols(entries), nil
+	return each(entries, v.flatSymbol), nil
 }
 
 func (s *session) workspaceSymbol(call *glsp.Context, params *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {
 	symbols := []protocol.SymbolInformation{}
 	for _, f := range s.state.Load().folders {
 		if v := s.viewOf(call, f, noWait); v != nil && v.settings.Symbols {
-			symbols = append(symbols, v.flatSymbols(navigate.Search(v.Snapshot, params.Query))...)
+			symbols = append(symbols, each(navigate.Search(v.Snapshot, params.Query), v.flatSymbol)...)
 		}
 	}
 	return symbols, nil

@@ -123,6 +123,15 @@ func (v *view) location(place text.Place) protocol.Location {
 	return location
 }
 
+// each converts a list. The result is never nil, which JSON would spell null.
+func each[T, U any](items []T, convert func(T) U) []U {
+	converted := make([]U, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
 // edge returns where a neighbour's edge is written. An import needs no file read.
 func (v *view) edge(n impact.Neighbour) protocol.Location {
 	at := impact.Locate(v.Snapshot, n.Cause)

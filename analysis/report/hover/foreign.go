@@ -8,8 +8,12 @@ import (
 	"github.com/archls/archls/index/model"
 )
 
-// Across is the part of a node's hover about other repositories. address gives that of a far end which is found.
+// Across is the paragraph that a node's hover gains from other repositories, if any.
+// address gives that of a far end which is found.
 func (c Renderer) Across(dependents, dependencies []impact.Foreign, address func(impact.Foreign) string) string {
+	if len(dependents)+len(dependencies) == 0 {
+		return ""
+	}
 	name := func(e impact.Foreign) string {
 		name, remark := c.words(e.ID), cmp.Or(e.Contract, e.Kind)
 		if e.Node != nil && c.Markdown && c.Link != nil {
@@ -22,7 +26,7 @@ func (c Renderer) Across(dependents, dependencies []impact.Foreign, address func
 		}
 		return name
 	}
-	return c.paragraphs([]string{
+	return "\n\n" + c.paragraphs([]string{
 		listed("Used elsewhere by", firstFew(dependents, mostNames, name)),
 		listed("Depends elsewhere on", firstFew(dependencies, mostNames, name)),
 	})
