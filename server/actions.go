@@ -15,7 +15,8 @@ import (
 func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionParams) (any, error) {
 	actions := []protocol.CodeAction{}
 	v := s.guestView(call, params.TextDocument.URI)
-	if v == nil || !v.settings.Diagnostics || v.inSource() || (len(params.Context.Only) > 0 && !slices.Contains(params.Context.Only, protocol.CodeActionKindQuickFix)) {
+	wanted := len(params.Context.Only) == 0 || slices.Contains(params.Context.Only, protocol.CodeActionKindQuickFix)
+	if v == nil || !v.settings.Diagnostics || v.inSource() || !wanted {
 		return actions, nil
 	}
 	m, isDoc := v.mapper(v.path), v.File(v.path).Doc != nil
@@ -23,11 +24,8 @@ func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionPara
 	var ignores []protocol.CodeAction
 	var here []finding.Finding
 	for _, f := range v.findingsNow() {
-		// A cursor anywhere on the line will do, if the editor names no diagnostic.
-		d, span := v.diagnostic(f), m.spanOf(params.Range)
-		if f.Path != v.path || d.Range.End.Line < params.Range.Start.Line || d.Range.Start.Line > params.Range.End.Line ||
-			(len(params.Context.Diagnostics) > 0 && (f.Span.End < span.Start || f.Span.Start > span.End) &&
-				!slices.ContainsFunc(params.Context.Diagnostics, func(named protocol.Diagnostic) bool { return named.Range == d.Range })) {
+		d := v.diagnostic(f)
+		if f.Path != v.path || !asksAbout(params, m.spanOf(params.Range), f.Span, d.Range) {
 			continue
 		}
 		here = append(here, f)
@@ -51,6 +49,14 @@ func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionPara
 	}
 	actions = append(actions, v.itemActions(params.TextDocument.URI, here)...)
 	return append(actions, slices.CompactFunc(ignores, func(a, b protocol.CodeAction) bool { return a.Title == b.Title })...), nil
+}
+
+// asksAbout reports whether a request at a selection means a finding. A cursor anywhere on the line will do, if the editor names no diagnostic.
+func asksAbout(params *protocol.CodeActionParams, selection, span text.Span, at protocol.Range) bool {
+	onLine := at.End.Line >= params.Range.Start.Line && at.Start.Line <= params.Range.End.Line
+	touches := span.End >= selection.Start && span.Start <= selection.End
+	named := slices.ContainsFunc(params.Context.Diagnostics, func(d protocol.Diagnostic) bool { return d.Range == at })
+	return onLine && (len(params.Context.Diagnostics) == 0 || touches || named)
 }
 
 // findingsNow returns findings whose spans fit the view: the store's, if they are of its generation.

@@ -32,6 +32,7 @@ func (p *progress) report(message string, percent int) {
 func (p *progress) end() { close(p.done) }
 
 func (p *progress) show(s *session, title string) {
+	// Work that ends within one beat shows no bar, and a bar moves once a beat.
 	const beat = 150 * time.Millisecond
 	if await(s.ctx, p.done, beat) {
 		return

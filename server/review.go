@@ -63,7 +63,7 @@ func (v *view) review(a argument) (bool, error) {
 	return true, nil
 }
 
-// confirm shows what is about to be vouched for, and asks if the editor can.
+// confirm shows what is about to be recorded as reviewed, and asks if the editor can.
 func (v *view) confirm(changes, yes string) (bool, error) {
 	if v.session.client.Capabilities.Window.ShowMessage == nil {
 		v.session.show(protocol.MessageTypeInfo, "reviewed "+strings.TrimSpace(changes))

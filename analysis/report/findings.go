@@ -79,7 +79,7 @@ func Unknown(notes []string) string {
 	return out.String()
 }
 
-// levelOf is how grave a sentence of Unknown is: an error if it gives git's failure.
+// levelOf is how severe a sentence of Unknown is: an error if it gives git's failure.
 func (c Check) levelOf(note, otherwise string) string {
 	if c.isFailure(note) {
 		return "error"

@@ -45,12 +45,14 @@ func Status(s *health.Status) string {
 	return out.String()
 }
 
+// These keep the status to about one screen.
+const mostNames, mostRanked, mostParts = 8, 5, 15
+
 type statusText struct{ strings.Builder }
 
 func (out *statusText) names(title string, names []string) {
-	const most = 8
-	if len(names) > most {
-		names = append(names[:most:most], fmt.Sprint("+", len(names)-most))
+	if len(names) > mostNames {
+		names = append(names[:mostNames:mostNames], fmt.Sprint("+", len(names)-mostNames))
 	}
 	if len(names) > 0 {
 		fmt.Fprintf(out, "%s: %s\n", title, text.Plain(strings.Join(names, ", ")))
@@ -82,7 +84,7 @@ func (out *statusText) table(rows [][]string, most int) {
 
 func (out *statusText) ranked(title string, all []health.Ranked) {
 	var rows [][]string
-	for _, r := range all[:min(len(all), 5)] {
+	for _, r := range all[:min(len(all), mostRanked)] {
 		rows = append(rows, []string{r.RefID, text.Count(r.Dependents, "dependent")})
 	}
 	if len(rows) > 0 {
@@ -117,7 +119,7 @@ func (out *statusText) parts(s *health.Status) {
 		summary = "unknown: " + text.Plain(s.ActivityUnknown)
 	}
 	fmt.Fprintf(out, "\n%s %s\n", style.Bold.Render("Activity"), summary)
-	out.table(rows, 15)
+	out.table(rows, mostParts)
 	if s.UnplacedTests == 0 { // else any of them may have one
 		out.names("No test file of their own", untested)
 	} else {
@@ -168,6 +170,6 @@ func (out *statusText) edges(title string, edges []health.Edge) {
 	}
 	if len(rows) > 0 {
 		fmt.Fprintln(out, title)
-		out.table(rows, 8)
+		out.table(rows, mostNames)
 	}
 }

@@ -60,14 +60,17 @@ func WhyTree(why impact.Why) string {
 	return out.String() + Unknown(why.Unknown)
 }
 
+// mostSummary keeps a branch to one line of a terminal.
+const mostSummary = 60
+
 func grow(parent *tree.Tree, branches []*impact.Branch) *tree.Tree {
 	for _, branch := range branches {
 		label := text.Plain(branch.RefID)
 		if branch.EdgeKind != "value" && branch.EdgeKind != "" {
 			label += " " + style.Faint.Render("("+text.Plain(branch.EdgeKind)+")")
 		}
-		if summary := []rune(text.Plain(text.OneLine(branch.Summary))); len(summary) > 60 {
-			label += "  " + style.Faint.Render(string(summary[:59])+"…")
+		if summary := []rune(text.Plain(text.OneLine(branch.Summary))); len(summary) > mostSummary {
+			label += "  " + style.Faint.Render(string(summary[:mostSummary-1])+"…")
 		} else if len(summary) > 0 {
 			label += "  " + style.Faint.Render(string(summary))
 		}

@@ -78,7 +78,7 @@ func (c *call) impact(ctx context.Context, a affectedArguments, options change.O
 
 type suspectsArguments struct {
 	changeArguments
-	Trace string `json:"trace,omitempty" jsonschema:"The text of a Python, JavaScript, Java or Go stack trace, in place of a fix. With it, head is the version that failed, and needs no base."`
+	Trace string `json:"trace,omitempty" jsonschema:"The text of a Python, JavaScript, Java or Go stack trace, in place of a fix. With it, head is the version that failed, and needs no base."` //nolint:lll // a tag cannot be split
 	Top   uint8  `json:"top,omitempty" jsonschema:"How many suspects to rank. Default 5."`
 }
 

@@ -2,8 +2,11 @@
 // every handler on the read loop, so one slow request delays all others, a call
 // to the client deadlocks, and a panic ends the process.
 //
-// Here notifications run in order on one worker, and each request on a goroutine
-// of its own. A panic costs one message.
+// Here:
+//   - The read loop only queues and cancels, so the answer to a call to the client always gets through.
+//   - One worker takes the queue in order. It runs each notification itself, so none may wait for the client.
+//   - Each request runs on a goroutine of its own, pinned to the state that the messages before it left.
+//   - Each request gets one reply, and a panic costs one message.
 package rpc
 
 import (
@@ -40,11 +43,13 @@ type Dispatcher struct {
 	conn     *jsonrpc2.Conn
 	contexts sync.Map // *glsp.Context to context.Context
 
+	// mu guards queue and cancels, which the read loop shares.
 	mu      sync.Mutex
 	queue   []message
 	arrived chan struct{}
 	cancels map[jsonrpc2.ID]context.CancelFunc
 
+	// Only the worker touches these.
 	initialized, shutDown bool
 }
 
@@ -126,15 +131,11 @@ func (d *Dispatcher) dispatch(m message) {
 		d.shutDown = true
 		d.reply(m, nil, nil)
 	case initialize || m.Notif:
-		d.handle(m.pinned(d.Pin))
+		d.handle(message{d.Pin(m.ctx), m.Request})
 		d.initialized = d.Handler.IsInitialized()
 	default:
-		go d.handle(m.pinned(d.Pin))
+		go d.handle(message{d.Pin(m.ctx), m.Request})
 	}
-}
-
-func (m message) pinned(pin func(context.Context) context.Context) message {
-	return message{pin(m.ctx), m.Request}
 }
 
 func (d *Dispatcher) handle(m message) {

@@ -12,6 +12,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 )
 
+// maxMessage keeps a wrong header from taking all memory.
 const maxMessage = 256 << 20
 
 // stream frames messages. jsonrpc2's own codec drops the connection, unanswered,

@@ -66,7 +66,8 @@ func Mermaid(s *structure.Structure) (chart, warning string) {
 	}
 	chart = out.String()
 	if size := len(utf16.Encode([]rune(chart))); len(d.lines) > mermaidEdges || size > mermaidText {
-		warning = fmt.Sprintf("this diagram has %s and %d characters, and by default Mermaid draws at most %d and %d; narrow it with a target, --within or --level, or use --format dot\n",
+		warning = fmt.Sprintf("this diagram has %s and %d characters, and by default Mermaid draws at most %d and %d; "+
+			"narrow it with a target, --within or --level, or use --format dot\n",
 			text.Count(len(d.lines), "edge"), size, mermaidEdges, mermaidText)
 	}
 	return chart, warning

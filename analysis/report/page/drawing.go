@@ -29,7 +29,10 @@ type Curve struct {
 }
 
 func draw(dependents change.Dependents) *Drawing {
-	const width, height, gap, step, top, columns, rows, letters = 220, 40, 70, 50, 24, 4, 12, 27
+	// In pixels: a box, the gap between columns, the step between rows, the room for captions and the widest arrow.
+	const width, height, gap, step, top, thickest = 220, 40, 70, 50, 24, 4
+	// As many columns and rows as fit a window, and letters as fit a box.
+	const columns, rows, letters = 4, 12, 27
 	if len(dependents.ByNode) == 0 {
 		return nil
 	}
@@ -64,7 +67,8 @@ func draw(dependents change.Dependents) *Drawing {
 	for _, arrow := range dependents.Arrows {
 		// Each group reaches the change through the column before it, and longer arrows would cross boxes.
 		if from, to := placed[arrow.From], placed[arrow.To]; to.Name != "" && from.X == to.X+width+gap {
-			d.Curves = append(d.Curves, Curve{fmt.Sprintf("M%d %dC%d %[2]d %[3]d %d %d %[4]d", from.X, from.Y+height/2, from.X-gap/2, to.Y+height/2, to.X+width), min(4, bits.Len(uint(arrow.Imports)))})
+			path := fmt.Sprintf("M%d %dC%d %[2]d %[3]d %d %d %[4]d", from.X, from.Y+height/2, from.X-gap/2, to.Y+height/2, to.X+width)
+			d.Curves = append(d.Curves, Curve{path, min(thickest, bits.Len(uint(arrow.Imports)))})
 		}
 	}
 	return d
