@@ -43,9 +43,7 @@ func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionPara
 		}
 	}
 	if isDoc && (len(reviewable) > 0 || m.position(v.File(v.path).Doc.Title().Span.Start).Line == params.Range.Start.Line) {
-		action := quickFix("Mark as reviewed", nil, reviewable...)
-		action.Command = &protocol.Command{Title: action.Title, Command: commandReview, Arguments: []any{argument{URI: params.TextDocument.URI}}}
-		actions = append(actions, action)
+		actions = append(actions, commandFix("Mark as reviewed", commandReview, argument{URI: params.TextDocument.URI}, reviewable))
 	}
 	actions = append(actions, v.itemActions(params.TextDocument.URI, here)...)
 	return append(actions, slices.CompactFunc(ignores, func(a, b protocol.CodeAction) bool { return a.Title == b.Title })...), nil
@@ -73,6 +71,13 @@ func (v *view) findingsNow() []finding.Finding {
 
 func quickFix(title string, edit *protocol.WorkspaceEdit, diagnostics ...protocol.Diagnostic) protocol.CodeAction {
 	return protocol.CodeAction{Title: title, Kind: new(protocol.CodeActionKindQuickFix), Edit: edit, Diagnostics: diagnostics}
+}
+
+// commandFix is a quick fix that runs a command.
+func commandFix(title, command string, a argument, diagnostics []protocol.Diagnostic) protocol.CodeAction {
+	action := quickFix(title, nil, diagnostics...)
+	action.Command = &protocol.Command{Title: title, Command: command, Arguments: []any{a}}
+	return action
 }
 
 func (v *view) ignoreComment(f finding.Finding) finding.Fix {

@@ -62,18 +62,13 @@ type settings struct {
 	Source struct{ Hover, CodeLens, References, Diagnostics bool }
 }
 
-func defaultSettings() *settings {
+// readSettings lays each layer over the defaults. A value of the wrong type is passed over.
+func readSettings(layers ...json.RawMessage) *settings {
 	s := &settings{
 		Hover: true, CodeLens: true, References: true, Definition: true, Diagnostics: true, HoverLinks: true,
 		Completion: true, CallHierarchy: true, Symbols: true, DocumentLinks: true, Rename: true, FollowMoves: true,
 	}
 	s.Source.Hover, s.Source.CodeLens, s.Source.References, s.Source.Diagnostics = true, true, true, true
-	return s
-}
-
-// readSettings lays each layer over the defaults. A value of the wrong type is passed over.
-func readSettings(layers ...json.RawMessage) *settings {
-	s := defaultSettings()
 	for _, layer := range layers {
 		if err := json.Unmarshal(layer, s); err != nil && len(layer) > 0 {
 			log.Warningf("settings: %v", err)
@@ -104,10 +99,7 @@ func (s *session) pullSettings() {
 
 func (s *session) applySettings(given json.RawMessage) {
 	next := readSettings(s.client.Options, given)
-	if *s.settings.Swap(next) == *next {
-		return
-	}
-	for _, f := range s.state.Load().folders {
-		f.touch()
+	if *s.settings.Swap(next) != *next {
+		s.touchAll()
 	}
 }

@@ -80,8 +80,7 @@ func (s *session) setDocument(uri protocol.DocumentUri, d *document) {
 	if file == "" {
 		return
 	}
-	next := &state{folders: old.folders, documents: map[string]*document{}}
-	maps.Copy(next.documents, old.documents)
+	next := &state{folders: old.folders, documents: maps.Clone(old.documents)}
 	next.documents[file] = d
 	if d == nil {
 		delete(next.documents, file)

@@ -71,10 +71,14 @@ func (s *session) didChangeFolders(_ *glsp.Context, params *protocol.DidChangeWo
 	for _, added := range params.Event.Added {
 		s.addFolder(pathOf(added.URI))
 	}
-	for _, f := range s.state.Load().folders {
-		f.touch() // files may have passed from one folder to another
-	}
+	s.touchAll() // files may have passed from one folder to another
 	return nil
+}
+
+func (s *session) touchAll() {
+	for _, f := range s.state.Load().folders {
+		f.touch()
+	}
 }
 
 func (s *session) addFolder(root string) {
@@ -161,6 +165,21 @@ func (f *folder) refresh(names ...string) {
 			f.touch()
 		}
 	})
+}
+
+// The pause between retries grows while they are needed, since each costs a scan.
+const minRetryPause, maxRetryPause = time.Second, 16 * time.Second
+
+// retryLoop scans again after a failure whose end no event reports, as when safe.directory is set.
+func (f *folder) retryLoop() {
+	for pause := minRetryPause; !await(context.Background(), f.ctx.Done(), pause); {
+		if f.workspace.NeedsRetry() {
+			f.refresh(".")
+			pause = min(2*pause, maxRetryPause)
+		} else {
+			pause = max(pause/2, minRetryPause)
+		}
+	}
 }
 
 func (f *folder) setDocument(file string, d *document) {

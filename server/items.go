@@ -20,13 +20,9 @@ func (v *view) itemActions(uri protocol.DocumentUri, here []finding.Finding) (ac
 	if it == nil {
 		return nil
 	}
-	about := func(code finding.Code, parent string) (diagnostics []protocol.Diagnostic) {
-		for _, f := range here {
-			if f.Code == code && (parent == "" || f.Details[0] == parent) {
-				diagnostics = append(diagnostics, v.diagnostic(f))
-			}
-		}
-		return diagnostics
+	about := func(code finding.Code, parent string) []protocol.Diagnostic {
+		unrelated := func(f finding.Finding) bool { return f.Code != code || (parent != "" && f.Details[0] != parent) }
+		return each(slices.DeleteFunc(slices.Clone(here), unrelated), v.diagnostic)
 	}
 	edit := func(title string, action requirements.Action, diagnostics ...protocol.Diagnostic) {
 		if p, err := (&requirements.Reviewer{Snapshot: v.Snapshot}).Propose(v.path, action); err == nil && len(p.Edits) > 0 {
@@ -34,9 +30,7 @@ func (v *view) itemActions(uri protocol.DocumentUri, here []finding.Finding) (ac
 		}
 	}
 	for _, link := range requirements.Suspect(v.Snapshot, it) {
-		action := quickFix("Clear the suspect link to "+link.UID, nil, about(finding.SuspectLink, link.UID)...)
-		action.Command = &protocol.Command{Title: action.Title, Command: commandClearLink, Arguments: []any{argument{URI: uri, Target: link.UID}}}
-		actions = append(actions, action)
+		actions = append(actions, commandFix("Clear the suspect link to "+link.UID, commandClearLink, argument{URI: uri, Target: link.UID}, about(finding.SuspectLink, link.UID)))
 	}
 	edit("Mark "+it.UID+" as reviewed", requirements.Action{Mark: true}, about(finding.UnreviewedItem, "")...)
 	edit("Reset the reviews of "+it.UID, requirements.Action{Reset: true})

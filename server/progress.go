@@ -2,6 +2,7 @@ package server
 
 import (
 	"fmt"
+	"path/filepath"
 	"sync/atomic"
 	"time"
 
@@ -69,4 +70,19 @@ func (f *folder) sendStatus(now status) {
 	if f.session.client.wantsStatus {
 		f.session.notify("archls/status", now)
 	}
+}
+
+// tellChecked sends the state of a folder after a whole check. A failure of git
+// is also shown, once, since most editors ask for no status. Only checkAll calls it.
+func (v *view) tellChecked() {
+	f := v.folder
+	now := status{State: "ready", StaleDocs: len(staleIn(v.verdicts())), Unknown: append(v.Unseen(), v.verdicts().Unknown()...)}
+	if err := v.GitFailure(); err != nil {
+		now.State, now.Message = "failed", err.Error()
+	}
+	if now.Message != "" && now.Message != f.shownFailure {
+		f.session.show(protocol.MessageTypeWarning, fmt.Sprintf("the docs of %s are not checked against history until git works: %s", filepath.Base(f.workspace.Root), now.Message))
+	}
+	f.shownFailure = now.Message
+	f.sendStatus(now)
 }

@@ -52,8 +52,8 @@ type state struct {
 func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, afterIndexing func()) (clean bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	s := &session{ctx: ctx, version: version, afterIndexing: afterIndexing}
-	s.state.Store(&state{})
-	s.settings.Store(defaultSettings())
+	s.state.Store(&state{documents: map[string]*document{}})
+	s.settings.Store(readSettings())
 	s.dispatcher = &rpc.Dispatcher{Pin: s.pin, Handler: &protocol.Handler{
 		Initialize:                         s.initialize,
 		Initialized:                        s.initialized,

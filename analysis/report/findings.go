@@ -91,11 +91,8 @@ func (c Check) summary() string {
 	counts, fixable := map[string]int{}, 0
 	for _, f := range c.Findings {
 		counts[f.Severity]++
-		for _, fix := range f.Fixes {
-			if fix.Automatic {
-				fixable++
-				break
-			}
+		if slices.ContainsFunc(f.Fixes, func(fix finding.FixSummary) bool { return fix.Automatic }) {
+			fixable++
 		}
 	}
 	// A count of zero is left out of either line.

@@ -25,42 +25,48 @@ func Story(change freshness.Explained) string {
 	return fmt.Sprintf("%s by %s on %s: %s", change.Commit.ID.Short(), change.Commit.Author, change.Commit.Time.Format("2006-01-02"), change.Commit.Subject)
 }
 
+// plainLines writes lines that stay one line each, whatever their arguments hold.
+type plainLines struct{ strings.Builder }
+
+func (out *plainLines) line(format string, args ...any) {
+	out.WriteString(text.Plain(fmt.Sprintf(format, args...)) + "\n")
+}
+
 // Review says, in plain lines, what a review would vouch for.
 func Review(snapshot *index.Snapshot, proposal freshness.Proposal) string {
-	var out strings.Builder
-	line := func(format string, args ...any) { out.WriteString(text.Plain(fmt.Sprintf(format, args...)) + "\n") }
+	var out plainLines
 	if len(proposal.Changes)+len(proposal.Cleared) == 0 {
-		line("%s: no change to the code is known", proposal.Doc)
+		out.line("%s: no change to the code is known", proposal.Doc)
 	} else {
-		line("%s:", proposal.Doc)
+		out.line("%s:", proposal.Doc)
 	}
 	for _, change := range proposal.Changes {
 		if change.Kind == lang.Edited {
-			line("  the body of `%s` changed in %s", change.Symbol, change.Place.Path)
+			out.line("  the body of `%s` changed in %s", change.Symbol, change.Place.Path)
 			continue
 		}
-		line("  %s in %s", change.Change, change.Place.Path)
+		out.line("  %s in %s", change.Change, change.Place.Path)
 		if change.Kind != lang.Added {
-			line("    - %s", change.Before.Text)
+			out.line("    - %s", change.Before.Text)
 		}
 		if change.Kind != lang.Removed {
-			line("    + %s", change.After.Text)
+			out.line("    + %s", change.After.Text)
 		}
 		if change.Kind == lang.Changed && freshness.IsLong(change.Change) {
-			line("    %s", freshness.Difference(change.Change))
+			out.line("    %s", freshness.Difference(change.Change))
 		}
 		if story := Story(change); story != "" {
-			line("    %s", story)
+			out.line("    %s", story)
 		}
 	}
 	for _, f := range finding.Locate(snapshot.Text, proposal.Cleared) {
-		line("  line %d: %s", f.Position.Line, f.Message)
+		out.line("  line %d: %s", f.Position.Line, f.Message)
 	}
 	for _, f := range finding.Locate(snapshot.Text, proposal.Remaining) {
-		line("  line %d: %s (a review does not clear this)", f.Position.Line, f.Message)
+		out.line("  line %d: %s (a review does not clear this)", f.Position.Line, f.Message)
 	}
 	if proposal.Unknown != nil {
-		line("  what else changed is unknown: %v", proposal.Unknown)
+		out.line("  what else changed is unknown: %v", proposal.Unknown)
 	}
 	return out.String()
 }
@@ -89,15 +95,14 @@ func ReviewSides(proposal freshness.Proposal) (before, after string) {
 
 // ItemReview says, in plain lines, what a review of an item vouches for.
 func ItemReview(p requirements.Proposal) string {
-	var out strings.Builder
-	line := func(format string, args ...any) { out.WriteString(text.Plain(fmt.Sprintf(format, args...)) + "\n") }
+	var out plainLines
 	switch {
 	case len(p.Edits) == 0:
-		line("%s: nothing to record", p.UID)
+		out.line("%s: nothing to record", p.UID)
 	case p.Reset:
-		line("%s: its review and those of its links are forgotten", p.UID)
+		out.line("%s: its review and those of its links are forgotten", p.UID)
 	default:
-		line("%s:", p.UID)
+		out.line("%s:", p.UID)
 	}
 	for _, change := range p.Changes {
 		who, since := "it", "it was reviewed"
@@ -106,11 +111,11 @@ func ItemReview(p requirements.Proposal) string {
 		}
 		switch {
 		case change.Known:
-			line("  %s changed since %s:", who, since)
+			out.line("  %s changed since %s:", who, since)
 		case change.First:
-			line("  %s reads:", who)
+			out.line("  %s reads:", who)
 		default:
-			line("  %s changed since %s, from a version that was never committed, and now reads:", who, since)
+			out.line("  %s changed since %s, from a version that was never committed, and now reads:", who, since)
 		}
 		for _, field := range change.Fields {
 			for i, side := range []string{field.Before, field.After} {
@@ -119,7 +124,7 @@ func ItemReview(p requirements.Proposal) string {
 					mark = "-+"[i : i+1]
 				}
 				for words := range strings.Lines(side) {
-					line("    %s %s: %s", mark, field.Name, strings.TrimRight(words, "\r\n"))
+					out.line("    %s %s: %s", mark, field.Name, strings.TrimRight(words, "\r\n"))
 				}
 			}
 		}
