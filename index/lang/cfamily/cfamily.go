@@ -27,10 +27,6 @@ var (
 	headers    = []string{".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tcc", ".tpp"}
 )
 
-// unitMark follows the last line of a tree's source if the file is no header.
-// It is how Facts and Outline know that its types and macros are private.
-const unitMark = "// unit\n"
-
 // Extensions implements lang.Language.
 func (Language) Extensions() []string { return slices.Concat(units, headers) }
 
@@ -43,9 +39,6 @@ func (Language) Fences() map[string]string {
 func (Language) Parse(extension, source string) (*syntax.Tree, error) {
 	if !strings.HasSuffix(source, "\n") {
 		source += "\n"
-	}
-	if slices.Contains(units, extension) {
-		source += unitMark
 	}
 	m, grammar := newMask(source), cppGrammar
 	if extension == ".c" {
@@ -60,6 +53,7 @@ func (Language) Parse(extension, source string) (*syntax.Tree, error) {
 			tree = second
 		}
 	}
+	tree.Extension = extension
 	tree.Errors += m.errors
 	return tree, nil
 }

@@ -53,7 +53,7 @@ type reader struct {
 }
 
 func read(tree *syntax.Tree) *reader {
-	r := &reader{mask: newMask(tree.Source), unit: strings.HasSuffix(tree.Source, unitMark)}
+	r := &reader{mask: newMask(tree.Source), unit: !isHeader(tree.Extension)}
 	r.block(tree.Root(), scope{})
 	r.directives(tree)
 	if r.strays != nil {

@@ -52,10 +52,9 @@ func annotationName(a syntax.Node) string {
 }
 
 func fileOf(tree *syntax.Tree) *file {
-	root := tree.Root()
-	f := &file{source: tree.Source, kotlin: root.Kind() == "source_file" || (root.Kind() == "ERROR" && root.Find("simple_identifier").Exists())}
+	f := &file{source: tree.Source, kotlin: tree.Extension == kotlinExtension}
 	f.top.Public = true
-	f.members(&f.top, nodes{}.open(root))
+	f.members(&f.top, nodes{}.open(tree.Root()))
 	return f
 }
 

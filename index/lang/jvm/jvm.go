@@ -31,11 +31,16 @@ func (Language) Fences() map[string]string {
 var javaGrammar, kotlinGrammar = syntax.NewGrammar(java.GetLanguage()), syntax.NewGrammar(kotlin.GetLanguage())
 
 // Parse implements lang.Language.
-func (Language) Parse(extension, source string) (*syntax.Tree, error) {
+func (Language) Parse(extension, source string) (tree *syntax.Tree, err error) {
 	if extension == kotlinExtension {
-		return parseKotlin(source)
+		tree, err = parseKotlin(source)
+	} else {
+		tree, err = javaGrammar.ParseMasked(source, strings.ReplaceAll(source, "\x00", " ")) // a NUL in a string would end the file
 	}
-	return javaGrammar.ParseMasked(source, strings.ReplaceAll(source, "\x00", " ")) // a NUL in a string would end the file
+	if err == nil {
+		tree.Extension = extension
+	}
+	return tree, err
 }
 
 var testName = regexp.MustCompile(`(?:Tests?|TestCase|[a-z]IT)\.\w+$`)

@@ -69,6 +69,8 @@ func NewGrammar(language *sitter.Language) *Grammar {
 // Tree is a parsed text.
 type Tree struct {
 	Source string
+	// Extension is that of the file. Only a language whose facts depend on it sets it.
+	Extension string
 	// Errors counts the places where the parser had to skip or invent something.
 	Errors int
 
