@@ -100,6 +100,16 @@ func (s Signature) Shift(n int) Signature {
 	return s.moved(func(span text.Span) text.Span { return span.Shift(n) })
 }
 
+// ShiftStated is Shift, but the parts that are not there keep the zero span.
+func (s Signature) ShiftStated(n int) Signature {
+	return s.moved(func(span text.Span) text.Span {
+		if span == (text.Span{}) {
+			return span
+		}
+		return span.Shift(n)
+	})
+}
+
 // Within returns the signature with all its spans cut to a text of size bytes.
 func (s Signature) Within(size int) Signature {
 	return s.moved(func(span text.Span) text.Span { return text.At(min(int(span.Start), size), min(int(span.End), size)) })
@@ -108,13 +118,22 @@ func (s Signature) Within(size int) Signature {
 func (s Signature) moved(move func(text.Span) text.Span) Signature {
 	s.Params = slices.Clone(s.Params)
 	s.Members = slices.Clone(s.Members)
-	for _, span := range []*text.Span{&s.Span, &s.NameSpan, &s.Head, &s.ParamsSpan, &s.Result.Span} {
+	for _, span := range []*text.Span{&s.Span, &s.NameSpan, &s.Head, &s.ParamsSpan} {
 		*span = move(*span)
 	}
-	for _, parts := range [][]TypedName{s.Params, s.Members} {
-		for i := range parts {
-			parts[i].Span = move(parts[i].Span)
-		}
+	for _, part := range s.Parts() {
+		part.Span = move(part.Span)
 	}
 	return s
+}
+
+// Parts lists the result, the parameters and the members.
+func (s *Signature) Parts() []*TypedName {
+	parts := []*TypedName{&s.Result}
+	for _, list := range [][]TypedName{s.Params, s.Members} {
+		for i := range list {
+			parts = append(parts, &list[i])
+		}
+	}
+	return parts
 }

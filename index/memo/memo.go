@@ -47,3 +47,11 @@ func (m *Map[K, V]) All() iter.Seq2[K, V] {
 		m.values.Range(func(key, value any) bool { return yield(key.(K), value.(V)) })
 	}
 }
+
+// Once is a Map for values that are too costly to compute twice. Those who ask meanwhile wait.
+type Once[K comparable, V any] struct{ values Map[K, func() V] }
+
+// Get returns a key's value, which it computes if no one has begun to.
+func (o *Once[K, V]) Get(key K, compute func(K) V) V {
+	return o.values.Get(key, func() func() V { return sync.OnceValue(func() V { return compute(key) }) })()
+}

@@ -11,8 +11,8 @@ import (
 
 var (
 	joinLines   = strings.NewReplacer("\\\r\n", "", "\\\n", "", "\r\n", "\n")
-	controlled  = set("if_statement else_clause for_statement for_range_loop while_statement do_statement")
-	wholeValued = set("return_statement argument_list init_declarator assignment_expression initializer_list subscript_argument_list parenthesized_expression")
+	controlled  = lang.WordSet("if_statement else_clause for_statement for_range_loop while_statement do_statement")
+	wholeValued = lang.WordSet("return_statement argument_list init_declarator assignment_expression initializer_list subscript_argument_list parenthesized_expression")
 )
 
 // markOptional finds the brackets that mean nothing.

@@ -92,11 +92,3 @@ func (Language) IsTest(file string) bool {
 func isHeader(file string) bool { return slices.Contains(headers, path.Ext(file)) }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
-
-func set(words string) map[string]bool {
-	members := map[string]bool{}
-	for _, word := range strings.Fields(words) {
-		members[word] = true
-	}
-	return members
-}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/index/lang/syntax"
 	"github.com/archls/archls/index/text"
 )
 
@@ -48,7 +49,7 @@ func (m *mask) directive(line tokens, at int) {
 		t.directive, t.alone = true, true
 	}
 	span, c, name := line.span(), m.innermost(), line.at(2)
-	m.fill(span, ' ')
+	syntax.Fill(m.text, span, ' ')
 	switch line.at(1).text {
 	case "include", "include_next", "import":
 		m.idle = append(m.idle, span)

@@ -5,9 +5,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/memo"
+	"github.com/archls/archls/index/text"
 )
 
 // resolver finds included files. Its answers depend on paths and build flags, never on what a file declares.
@@ -18,7 +19,7 @@ type resolver struct {
 	named map[string][]string
 	// generated holds the stems of the files that headers are made from, as config.h.in.
 	generated map[string]bool
-	guesses   sync.Map // of include to answer
+	guesses   memo.Map[include, answer]
 }
 
 // include is a name as a file in some folder includes it.
@@ -32,7 +33,7 @@ type answer struct {
 	missing bool
 }
 
-var templates = set(".in .cmake .cmakein .meson .proto .fbs .y .yy .ypp .l .ll .idl .ui .td .tmpl .template .j2")
+var templates = lang.WordSet(".in .cmake .cmakein .meson .proto .fbs .y .yy .ypp .l .ll .idl .ui .td .tmpl .template .j2")
 
 // NewResolver implements lang.Language.
 func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
@@ -85,12 +86,7 @@ func (r *resolver) resolve(in include, flags []string) answer {
 	if len(r.named[path.Base(in.name)]) == 0 && (in.angled || !strings.Contains(in.name, "/")) {
 		return answer{}
 	}
-	known, ok := r.guesses.Load(in)
-	if !ok {
-		known = r.guess(in)
-		r.guesses.Store(in, known)
-	}
-	return known.(answer)
+	return r.guesses.Get(in, func() answer { return r.guess(in) })
 }
 
 // guess looks where builds commonly point the compiler, nearest first.
@@ -144,7 +140,7 @@ func (r *resolver) bySuffix(in include) (best string, candidates bool) {
 			continue
 		}
 		candidates = true
-		shared, apart := sharedFolders(in.folder+"/", root+"/")
+		shared, apart := text.SharedFolders(in.folder+"/", root+"/")
 		published := path.Base(root) == "include" || path.Base(root) == stem(file)
 		if (!in.test && (Language{}).IsTest(file)) || (in.angled && isStandIn(apart)) ||
 			((in.angled || (shared == 0 && generatedName.MatchString(in.name))) && !strings.Contains(in.name, "/") && !published) {
@@ -161,15 +157,4 @@ func (r *resolver) bySuffix(in include) (best string, candidates bool) {
 		}
 	}
 	return best, candidates
-}
-
-// sharedFolders counts the folders that two paths start with alike, and returns the rest of the second.
-func sharedFolders(a, b string) (n int, rest string) {
-	rest = b
-	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
-		if a[i] == '/' {
-			n, rest = n+1, b[i+1:]
-		}
-	}
-	return n, rest
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/syntax"
 	"github.com/archls/archls/index/text"
 )
 
@@ -24,15 +26,15 @@ type mask struct {
 }
 
 var (
-	builtins   = set("void char short int long float double signed unsigned bool _Bool auto wchar_t")
-	tags       = set("struct union enum class")
-	specifiers = set(`static extern inline __inline __inline__ __forceinline virtual explicit constexpr consteval constinit
+	builtins   = lang.WordSet("void char short int long float double signed unsigned bool _Bool auto wchar_t")
+	tags       = lang.WordSet("struct union enum class")
+	specifiers = lang.WordSet(`static extern inline __inline __inline__ __forceinline virtual explicit constexpr consteval constinit
 		register mutable thread_local _Thread_local __thread _Noreturn __extension__ typedef friend`)
-	qualifiers = set("const volatile restrict __restrict __restrict__ typename template final")
-	attributes = set("__attribute__ __attribute __declspec alignas _Alignas asm __asm __asm__ _Pragma __pragma")
-	trailers   = set("const volatile noexcept throw override final requires try")
-	controls   = set("if else for while do switch return case catch sizeof constexpr new decltype")
-	openers    = set("namespace template typedef using class extern public private protected")
+	qualifiers = lang.WordSet("const volatile restrict __restrict __restrict__ typename template final")
+	attributes = lang.WordSet("__attribute__ __attribute __declspec alignas _Alignas asm __asm __asm__ _Pragma __pragma")
+	trailers   = lang.WordSet("const volatile noexcept throw override final requires try")
+	controls   = lang.WordSet("if else for while do switch return case catch sizeof constexpr new decltype")
+	openers    = lang.WordSet("namespace template typedef using class extern public private protected")
 	decoration = regexp.MustCompile(`API|EXPORT|CALL|INLINE|UNUSED|EXTERN|ATTR|NORETURN|DECL|CONSTEXPR|DEPRECATED|NODISCARD|STATIC|cdecl|stdcall`)
 )
 
@@ -46,16 +48,10 @@ func newMask(source string) *mask {
 	return m
 }
 
-func (m *mask) fill(span text.Span, filler byte) {
-	for i := span.Start; i < span.End; i++ {
-		m.text[i] = filler
-	}
-}
-
 func (m *mask) hide(ts tokens, alone bool) {
 	for _, t := range ts {
 		t.hidden, t.alone = true, t.alone || alone
-		m.fill(t.Span, ' ')
+		syntax.Fill(m.text, t.Span, ' ')
 	}
 }
 
@@ -249,7 +245,7 @@ func (m *mask) body(ts tokens, enum bool) {
 			m.hide(whole, true)
 		case len(whole) > 3 && len(t.text) >= len("while") && !controls[t.text] && !enum && (next.text == "{" || next.isWord()) &&
 			!trailers[next.text] && (before == ";" || before == "{" || before == "}" || before == ")" || before == "else"):
-			m.fill(t.Span, ' ')
+			syntax.Fill(m.text, t.Span, ' ')
 			copy(m.text[t.Start:], "while")
 		}
 	}

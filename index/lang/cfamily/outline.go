@@ -120,7 +120,7 @@ func (r *reader) describeFunction(signature *lang.Signature, d *declaration) {
 		r.form(r.visible(text.Span{Start: holder.Span().End, End: d.declarator.Span().End})))
 }
 
-var promised = set("const volatile noexcept & && 0 delete")
+var promised = lang.WordSet("const volatile noexcept & && 0 delete")
 
 // describeType keeps the order of fields, on which initializers and the values of enumerators depend.
 func (r *reader) describeType(signature *lang.Signature, d *declaration) {

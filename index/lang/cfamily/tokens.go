@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/text"
 )
 
@@ -58,7 +59,7 @@ func (ts tokens) in(span text.Span) tokens {
 }
 
 func (t *token) isWord() bool {
-	return t.text != "" && isWordByte(t.text[0]) && t.text[0] > '9' && isWordByte(t.text[len(t.text)-1])
+	return t.text != "" && lang.IsWordByte(t.text[0]) && t.text[0] > '9' && lang.IsWordByte(t.text[len(t.text)-1])
 }
 
 // isMacro reports whether a word is spelt as macros are.
@@ -66,13 +67,9 @@ func (t *token) isMacro() bool {
 	return len(t.text) > 2 && t.isWord() && strings.ToUpper(t.text) == t.text
 }
 
-func isWordByte(c byte) bool {
-	return (c|0x20 >= 'a' && c|0x20 <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '$' || c >= 0x80
-}
-
 var (
-	rawPrefixes = set("R LR uR UR u8R")
-	digraphs    = set(":: -> ++ -- == != <= >= << && ||")
+	rawPrefixes = lang.WordSet("R LR uR UR u8R")
+	digraphs    = lang.WordSet(":: -> ++ -- == != <= >= << && ||")
 )
 
 // split cuts source into tokens, without comments.
@@ -106,8 +103,8 @@ func width(s string) int {
 	case c <= ' ':
 	case strings.HasPrefix(s, "..."), strings.HasPrefix(s, "\\\r\n"):
 		return 3
-	case isWordByte(c):
-		for n < len(s) && (isWordByte(s[n]) || (c <= '9' && (s[n] == '.' || s[n] == '\''))) {
+	case lang.IsWordByte(c):
+		for n < len(s) && (lang.IsWordByte(s[n]) || (c <= '9' && (s[n] == '.' || s[n] == '\''))) {
 			n++
 		}
 		if strings.HasPrefix(s[n:], `"`) && rawPrefixes[s[:n]] {

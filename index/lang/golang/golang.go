@@ -28,18 +28,10 @@ var genericAlias = regexp.MustCompile(`(?m)^(?:type |\t)\w+\[\w+(?:, \w+)* [^=\n
 // Parse implements lang.Language. The grammar predates generic aliases and
 // new(expr), so a file that fails is tried again with those two masked.
 func (Language) Parse(_, source string) (*syntax.Tree, error) {
-	tree, err := grammar.Parse(source)
-	if err != nil || tree.Errors == 0 {
-		return tree, err
-	}
-	masked := genericAlias.ReplaceAllStringFunc(source, func(s string) string { return s[:len(s)-1] + " " })
-	masked = strings.ReplaceAll(masked, "new(", "nEw(")
-	if masked != source {
-		if second, err := grammar.ParseMasked(source, masked); err == nil && second.Errors < tree.Errors {
-			return second, nil
-		}
-	}
-	return tree, nil
+	return grammar.ParseOrMask(source, source, func(masked string) string {
+		masked = genericAlias.ReplaceAllStringFunc(masked, func(s string) string { return s[:len(s)-1] + " " })
+		return strings.ReplaceAll(masked, "new(", "nEw(")
+	})
 }
 
 var builtins = strings.Fields("append len make max min new panic print recover")

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/memo"
 )
 
 // goPackage is the files of one folder that share a package clause.
@@ -19,7 +20,6 @@ type goPackage struct {
 
 // goFolder is the packages in one folder; imported is the one that an import means.
 type goFolder struct {
-	once     sync.Once
 	packages map[string]*goPackage
 	imported *goPackage
 }
@@ -27,31 +27,22 @@ type goFolder struct {
 type linker struct {
 	*resolver
 	facts   func(string) *lang.Facts
-	mu      sync.Mutex
-	folders map[string]*goFolder
+	folders memo.Once[string, *goFolder]
 }
 
 // Linker implements lang.Resolver.
 func (r *resolver) Linker(facts func(string) *lang.Facts) lang.Linker {
-	return (&linker{resolver: r, facts: facts, folders: map[string]*goFolder{}}).link
+	return (&linker{resolver: r, facts: facts}).link
 }
 
 func isTestFile(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
 func (l *linker) folder(name string) *goFolder {
-	l.mu.Lock()
-	folder := l.folders[name]
-	if folder == nil {
-		folder = &goFolder{}
-		l.folders[name] = folder
-	}
-	l.mu.Unlock()
-	folder.once.Do(func() { l.readFolder(name, folder) })
-	return folder
+	return l.folders.Get(name, l.readFolder)
 }
 
-func (l *linker) readFolder(name string, folder *goFolder) {
-	folder.packages = map[string]*goPackage{}
+func (l *linker) readFolder(name string) *goFolder {
+	folder := &goFolder{packages: map[string]*goPackage{}}
 	sizes := map[string]int{} // growing the tables would cost more than filling them
 	for _, file := range l.workspace.Files(name) {
 		if facts := l.facts(file); facts != nil {
@@ -79,6 +70,7 @@ func (l *linker) readFolder(name string, folder *goFolder) {
 			folder.imported = p
 		}
 	}
+	return folder
 }
 
 func (p *goPackage) add(file string, facts *lang.Facts) {

@@ -1,17 +1,10 @@
 package golang
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/archls/archls/index/lang"
 )
-
-// ellipsis matches a "..." that stands for something left out, not a variadic parameter.
-var ellipsis = regexp.MustCompile(`(?m)(?:^|[\s({,])(?:\.\.\.|…)[ \t]*(?:[)},]|\r?$)`)
-
-// elision matches a comment that says so.
-var elision = regexp.MustCompile(`/[/*] ?(?:\.\.\.|…)`)
 
 // blank hides an ellipsis, and the comma after it, from the parser.
 func blank(match string) string {
@@ -21,7 +14,7 @@ func blank(match string) string {
 
 // Snippet implements lang.Language.
 func (Language) Snippet(_, source string) []lang.Signature {
-	masked := ellipsis.ReplaceAllStringFunc(source, blank)
+	masked := lang.Ellipsis.ReplaceAllStringFunc(source, blank)
 	tree, err := grammar.ParseMasked(source, masked)
 	if err != nil {
 		return nil
@@ -30,7 +23,7 @@ func (Language) Snippet(_, source string) []lang.Signature {
 	for _, d := range declarations(tree.Root()) {
 		signature := signatureOf(d)
 		head := signature.Head.In(source)
-		signature.Elided = head != signature.Head.In(masked) || elision.MatchString(head)
+		signature.Elided = head != signature.Head.In(masked) || lang.ElisionComment.MatchString(head)
 		if broken := d.node.Find("ERROR"); !broken.Exists() || broken.Span().Start >= signature.Head.End {
 			signatures = append(signatures, signature.Within(len(source))) // an open bracket takes in the line end that the parser adds
 		}

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/lang/syntax"
@@ -72,11 +71,6 @@ type uses struct {
 	bareMembers bool
 }
 
-func isCapital(name string) bool {
-	r, _ := utf8.DecodeRuneInString(name)
-	return unicode.IsUpper(r)
-}
-
 func (u *uses) readHeader(ts nodes) {
 	keyword := ts.index(0, "package", "import")
 	start := keyword + 1
@@ -100,7 +94,7 @@ func (u *uses) readHeader(ts nodes) {
 	case ".":
 		spec.Spec = name + ".*"
 		spec.Span = ts[start:min(end+2, len(ts))].span()
-		u.bareMembers = u.bareMembers || isCapital(local)
+		u.bareMembers = u.bareMembers || lang.IsCapitalised(local)
 	case "as":
 		spec.Local = nameOf(ts.at(end + 1))
 		u.imported[spec.Local] = append(u.imported[spec.Local], int32(len(u.facts.Imports)))
@@ -119,7 +113,7 @@ func (u *uses) markUnused() {
 	}
 	for name, imports := range u.imported {
 		for _, i := range imports {
-			if !used[i] && isCapital(name) {
+			if !used[i] && lang.IsCapitalised(name) {
 				u.facts.Imports[i].Kind = lang.TypeOnly
 			}
 		}
@@ -157,16 +151,16 @@ func (u *uses) findUses(ts nodes) {
 		imports := u.imported[word]
 		switch {
 		case dotted:
-			if u.kotlin && (!isCapital(word) || (called && len(imports) > 0)) {
+			if u.kotlin && (!lang.IsCapitalised(word) || (called && len(imports) > 0)) {
 				u.add("."+word, t, imports)
 			}
 		case after == "=" && t.Parent().Kind() == "value_argument": // a named argument
 		case slices.ContainsFunc(u.innerTypes[word], func(scope text.Span) bool { return scope.Covers(t.Span()) }):
-		case len(imports) == 0 && ((u.locals[word] && (!called || isCapital(word))) || (u.methods[word] && called)):
+		case len(imports) == 0 && ((u.locals[word] && (!called || lang.IsCapitalised(word))) || (u.methods[word] && called)):
 		default:
 			name, end := ts.dotted(i)
 			qualified := end > i+1 && strings.ContainsFunc(name, unicode.IsUpper)
-			if u.kotlin || len(imports) > 0 || qualified || (after != "(" && isCapital(name)) || before == "new" || before == "@" {
+			if u.kotlin || len(imports) > 0 || qualified || (after != "(" && lang.IsCapitalised(name)) || before == "new" || before == "@" {
 				u.add(name, t, imports)
 			}
 		}

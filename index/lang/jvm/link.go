@@ -117,8 +117,8 @@ func (l *linking) link() lang.Links {
 			if dotted && !l.from.kotlin { // which member tells the file, for a facade of several
 				l.qualified(l.facts.Imports[use.Import].Spec+name[len(head):], link)
 			}
-		case own[head] && isCapital(head):
-		case !l.unqualified(name, received, own[head], link) && dotted && !isCapital(head):
+		case own[head] && lang.IsCapitalised(head):
+		case !l.unqualified(name, received, own[head], link) && dotted && !lang.IsCapitalised(head):
 			l.qualified(name, link)
 		}
 	}
@@ -128,7 +128,7 @@ func (l *linking) link() lang.Links {
 // isMissing reports whether an import that found nothing names a class in a package of the workspace's main code.
 func (l *linking) isMissing(name string) bool {
 	for i := range name {
-		if class, _, _ := strings.Cut(name[i+1:], "."); name[i] == '.' && isCapital(class) {
+		if class, _, _ := strings.Cut(name[i+1:], "."); name[i] == '.' && lang.IsCapitalised(class) {
 			p := l.packages[name[:i]]
 			return p != nil && p.offers[class] == nil && !generated.MatchString(class) && slices.ContainsFunc(p.files, func(f *place) bool { return !f.test })
 		}
@@ -145,7 +145,7 @@ func (l *linking) qualified(name string, link lang.Link) bool {
 			break
 		}
 		at += dot + 1
-		if link.Import == lang.None && isCapital(name[at-dot-1:]) {
+		if link.Import == lang.None && lang.IsCapitalised(name[at-dot-1:]) {
 			break
 		}
 		if p := l.lookUp(name[:at-1]); p != nil && l.take(l.importable(p, name[at:]), name[at:], link) {
@@ -153,7 +153,7 @@ func (l *linking) qualified(name string, link lang.Link) bool {
 		}
 	}
 	// Kotlin can import from the package that has no name.
-	return l.from.kotlin && link.Import != lang.None && isCapital(name) && l.lookUp("") != nil && l.take(l.importable(l.packages[""], name), name, link)
+	return l.from.kotlin && link.Import != lang.None && lang.IsCapitalised(name) && l.lookUp("") != nil && l.take(l.importable(l.packages[""], name), name, link)
 }
 
 // importable lists what a name means in a package. Of several extensions, those of `this`

@@ -1,23 +1,16 @@
 package jvm
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/archls/archls/index/lang"
 )
 
-// ellipsis matches a "..." that stands for something left out, not a variadic parameter.
-var ellipsis = regexp.MustCompile(`(?m)(?:^|[\s({,])(?:\.\.\.|…)[ \t]*(?:[)},]|\r?$)`)
-
-// elision matches a comment that says so.
-var elision = regexp.MustCompile(`/[/*] ?(?:\.\.\.|…)`)
-
 var blank = strings.NewReplacer("...", "   ", "…", "   ")
 
 // Snippet implements lang.Language. An override is the reader's own code, and restates nothing.
 func (l Language) Snippet(extension, source string) []lang.Signature {
-	masked := ellipsis.ReplaceAllStringFunc(source, blank.Replace)
+	masked := lang.Ellipsis.ReplaceAllStringFunc(source, blank.Replace)
 	tree, err := l.Parse(extension, masked)
 	if err != nil {
 		return nil
@@ -30,7 +23,7 @@ func (l Language) Snippet(extension, source string) []lang.Signature {
 		}
 		signature := f.signatureOf(d).Within(len(source))
 		head := signature.Head.In(source)
-		signature.Elided = strings.Count(head, "...")+strings.Count(head, "…") > strings.Count(signature.Head.In(masked), "...") || elision.MatchString(head)
+		signature.Elided = strings.Count(head, "...")+strings.Count(head, "…") > strings.Count(signature.Head.In(masked), "...") || lang.ElisionComment.MatchString(head)
 		signatures = append(signatures, signature)
 	})
 	return signatures

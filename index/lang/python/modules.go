@@ -4,9 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/memo"
 )
 
 // resolver maps module names to files.
@@ -18,22 +18,9 @@ type resolver struct {
 	// sources holds each Python file without its extension, and the folders above it.
 	sources map[string]bool
 
-	modules memo[request, module]
-	shared  memo[string, bool]
-	others  memo[wanted, []place]
-}
-
-// memo remembers the answers of a function that several goroutines call.
-type memo[K comparable, V any] struct {
-	answers sync.Map
-}
-
-func (m *memo[K, V]) get(key K, compute func(K) V) V {
-	answer, known := m.answers.Load(key)
-	if !known {
-		answer, _ = m.answers.LoadOrStore(key, compute(key))
-	}
-	return answer.(V)
+	modules memo.Map[request, module]
+	shared  memo.Map[string, bool]
+	others  memo.Map[wanted, []place]
 }
 
 type request struct {
@@ -107,7 +94,7 @@ func (r *resolver) resolve(from importer, spec string) module {
 	if strings.HasPrefix(spec, ".") {
 		return r.resolveRelative(from.folder, spec)
 	}
-	return r.modules.get(request{from, spec}, r.resolveAbsolute)
+	return r.modules.Get(request{from, spec}, func() module { return r.resolveAbsolute(request{from, spec}) })
 }
 
 func (r *resolver) resolveRelative(folder, spec string) module {
@@ -159,7 +146,8 @@ func (r *resolver) isWhole(base string) bool { return r.fileOf(base) != "" && !r
 
 // isShared reports whether a package's __init__.py declares it a namespace, the way that predates PEP 420.
 func (r *resolver) isShared(folder string) bool {
-	return r.shared.get(path.Join(folder, "__init__.py"), func(file string) bool {
+	file := path.Join(folder, "__init__.py")
+	return r.shared.Get(file, func() bool {
 		if !r.workspace.IsFile(file) {
 			return false
 		}

@@ -14,17 +14,7 @@ var grammar = syntax.NewGrammar(grammars.GetLanguage())
 // Parse implements lang.Language. A file that fails is tried again with the
 // syntax masked that the grammar lacks.
 func (Language) Parse(_, source string) (*syntax.Tree, error) {
-	masked := maskCalls(source)
-	tree, err := grammar.ParseMasked(source, masked)
-	if err != nil || tree.Errors == 0 {
-		return tree, err
-	}
-	if again := maskUnknown(masked); again != masked {
-		if second, err := grammar.ParseMasked(source, again); err == nil && second.Errors < tree.Errors {
-			return second, nil
-		}
-	}
-	return tree, nil
+	return grammar.ParseOrMask(source, maskCalls(source), maskUnknown)
 }
 
 // maskCalls hides the calls that the grammar takes for statements with no

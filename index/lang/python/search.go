@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/text"
 )
 
 // importer is what decides where a file's absolute imports are looked for.
@@ -90,7 +91,7 @@ func (r *resolver) places(from importer, top string) []place {
 	if thirdParty {
 		return places
 	}
-	return append(places, r.others.get(wanted{own, top}, r.elsewhere)...)
+	return append(places, r.others.Get(wanted{own, top}, func() []place { return r.elsewhere(wanted{own, top}) })...)
 }
 
 // isThirdParty reports whether a name belongs to a dependency that the workspace does not build.
@@ -154,7 +155,7 @@ type wanted struct {
 func (r *resolver) elsewhere(w wanted) []place {
 	own, top := w.by, w.top
 	rank := func(at place) int {
-		score := commonDepth(own.folder, at.project.folder)
+		score, _ := text.SharedFolders(own.folder+"/", at.project.folder+"/")
 		if at.project.name != "" && own.requires[at.project.name] {
 			score += 2000
 		}
@@ -169,13 +170,4 @@ func (r *resolver) elsewhere(w wanted) []place {
 		return nil
 	}
 	return places
-}
-
-func commonDepth(a, b string) int {
-	left, right := strings.Split(a, "/"), strings.Split(b, "/")
-	depth := 0
-	for depth < min(len(left), len(right)) && left[depth] == right[depth] {
-		depth++
-	}
-	return depth
 }

@@ -177,7 +177,7 @@ func (l line) signature() (lang.Signature, bool) {
 	}
 	signature := signatureOf(declared[0])
 	signature.Elided = elided
-	return l.shift(signature, "def "), true
+	return signature.ShiftStated(l.start - len("def ")), true
 }
 
 // values reads constants and annotated names. Any other assignment is an example.
@@ -186,7 +186,7 @@ func (l line) values() []lang.Signature {
 	var signatures []lang.Signature
 	for _, d := range declared {
 		if d.Kind != lang.Variable || d.annotation.Exists() {
-			signatures = append(signatures, l.shift(signatureOf(d), ""))
+			signatures = append(signatures, signatureOf(d).ShiftStated(l.start-len("")))
 		}
 	}
 	return signatures
@@ -213,18 +213,4 @@ func (l line) declared(prefix, suffix string) ([]declaration, bool) {
 	}
 	declared := declarations(tree.Root())
 	return declared, len(declared) > 0
-}
-
-// shift moves the spans of a shape that was parsed after prefix to the line's place in the snippet.
-func (l line) shift(signature lang.Signature, prefix string) lang.Signature {
-	spans := []*text.Span{&signature.Span, &signature.NameSpan, &signature.Head, &signature.ParamsSpan, &signature.Result.Span}
-	for i := range signature.Params {
-		spans = append(spans, &signature.Params[i].Span)
-	}
-	for _, span := range spans {
-		if *span != (text.Span{}) {
-			*span = span.Shift(l.start - len(prefix))
-		}
-	}
-	return signature
 }

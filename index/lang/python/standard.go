@@ -1,9 +1,9 @@
 package python
 
-import "strings"
+import "github.com/archls/archls/index/lang"
 
 // standardLibrary holds sys.stdlib_module_names of Python 3.11 and 3.15, less most private names.
-var standardLibrary = setOf(`
+var standardLibrary = lang.WordSet(`
 	__future__ __main__ _thread abc aifc annotationlib antigravity argparse array ast asynchat asyncio asyncore
 	atexit audioop base64 bdb binascii bisect builtins bz2 cProfile calendar cgi cgitb chunk cmath cmd code
 	codecs codeop collections colorsys compileall compression concurrent configparser contextlib contextvars copy
@@ -21,11 +21,3 @@ var standardLibrary = setOf(`
 	tomllib trace traceback tracemalloc tty turtle turtledemo types typing unicodedata unittest urllib uu uuid
 	venv warnings wave weakref webbrowser winreg winsound wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib
 	zoneinfo`)
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
-}

@@ -3,7 +3,6 @@ package rust
 import (
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/memo"
@@ -14,27 +13,20 @@ type linker struct {
 	facts   func(string) *lang.Facts
 	answers func(question) []target
 	globs   func(question) []target
-	mu      sync.Mutex
-	trees   map[*cargoPackage]func() *moduleTree
+	trees   memo.Once[*cargoPackage, *moduleTree]
 }
 
 // Linker implements lang.Resolver.
 func (r *resolver) Linker(facts func(string) *lang.Facts) lang.Linker {
-	l := &linker{resolver: r, facts: facts, trees: map[*cargoPackage]func() *moduleTree{}}
-	l.answers = memo.Of(200_000, func(q question) []target { return search{l, map[question][]target{}, false}.ask(q) })
-	l.globs = memo.Of(200_000, func(q question) []target { return search{l, map[question][]target{}, true}.globbed(q) })
+	l := &linker{resolver: r, facts: facts}
+	const rememberedAnswers = 200_000 // bounds the memory; a forgotten answer is only computed again
+	l.answers = memo.Of(rememberedAnswers, func(q question) []target { return search{l, map[question][]target{}, false}.ask(q) })
+	l.globs = memo.Of(rememberedAnswers, func(q question) []target { return search{l, map[question][]target{}, true}.globbed(q) })
 	return l.link
 }
 
 func (l *linker) treeOf(p *cargoPackage) *moduleTree {
-	l.mu.Lock()
-	tree := l.trees[p]
-	if tree == nil {
-		tree = sync.OnceValue(func() *moduleTree { return newModuleTree(l, p) })
-		l.trees[p] = tree
-	}
-	l.mu.Unlock()
-	return tree()
+	return l.trees.Get(p, func(p *cargoPackage) *moduleTree { return newModuleTree(l, p) })
 }
 
 // fileLinks collects the links of one file.

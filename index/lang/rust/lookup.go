@@ -247,7 +247,7 @@ func (s search) step(from target, name string, outer, foreign bool) []target {
 		return []target{{module: defined[0].module, name: name}}
 	}
 	// Attributes and derives make types and functions, but hardly ever modules.
-	missing := outer && !isCapitalised(name) && !from.open && from.imports[lang.All] == nil && from.tree.loaded[from.file].Errors == 0
+	missing := outer && !lang.IsCapitalised(name) && !from.open && from.imports[lang.All] == nil && from.tree.loaded[from.file].Errors == 0
 	return []target{{from.module, name, missing}}
 }
 

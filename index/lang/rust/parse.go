@@ -61,7 +61,7 @@ func hideNewer(masked []byte) bool {
 	for _, match := range matches {
 		for group := range slices.Chunk(match[2:], 2) {
 			if group[0] >= 0 {
-				blank(masked, text.At(group[0], group[1]))
+				syntax.Fill(masked, text.At(group[0], group[1]), ' ')
 			}
 		}
 		if masked[match[0]] == '#' { // any other name makes an ordinary attribute
@@ -69,12 +69,6 @@ func hideNewer(masked []byte) bool {
 		}
 	}
 	return len(matches) > 0
-}
-
-func blank(masked []byte, span text.Span) {
-	for i := span.Start; i < min(span.End, int32(len(masked))); i++ {
-		masked[i] = ' '
-	}
 }
 
 // wrapper is a macro call whose arguments look like items.
@@ -125,11 +119,11 @@ func (o *opener) open(w wrapper) {
 	if o.closed[w.start] || int(body.End) > len(masked) || body.End-body.Start < 3 {
 		return
 	}
-	blank(masked, text.Span{Start: bang, End: body.Start + 1})
+	syntax.Fill(masked, text.Span{Start: bang, End: body.Start + 1}, ' ')
 	if masked[bang+2] <= ' ' {
 		copy(masked[bang:], "!{}")
 	} else {
-		blank(masked, text.Span{Start: w.start, End: bang})
+		syntax.Fill(masked, text.Span{Start: w.start, End: bang}, ' ')
 	}
 	masked[body.End-1] = ' '
 	o.opened = append(o.opened, text.Span{Start: w.start, End: body.End})
@@ -153,10 +147,10 @@ func (o *opener) openInside(body syntax.Node) {
 		case word[0] == '[':
 			test = test || isTestAttribute(strings.Trim(word, "[]"))
 		case arm >= 0: // of cfg_if!
-			blank(masked, text.Span{Start: arm, End: token.Span().Start + 1})
-			blank(masked, text.Span{Start: token.Span().End - 1, End: token.Span().End})
+			syntax.Fill(masked, text.Span{Start: arm, End: token.Span().Start + 1}, ' ')
+			syntax.Fill(masked, text.Span{Start: token.Span().End - 1, End: token.Span().End}, ' ')
 			if test {
-				blank(masked, token.Span())
+				syntax.Fill(masked, token.Span(), ' ')
 			} else {
 				o.openInside(token)
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/syntax"
 	"github.com/archls/archls/index/text"
 )
 
@@ -24,7 +25,7 @@ func (Language) Snippet(_, source string) []lang.Signature {
 	padded := source + "\n" + strings.Repeat("}", max(0, strings.Count(source, "{")-strings.Count(source, "}")))
 	masked := []byte(padded)
 	for _, match := range slices.Concat(ellipsis.FindAllSubmatchIndex(masked, -1), hiddenLine.FindAllSubmatchIndex(masked, -1)) {
-		blank(masked, text.At(match[2], match[3]))
+		syntax.Fill(masked, text.At(match[2], match[3]), ' ')
 	}
 	for rest := masked; ; {
 		match := bodiless.FindSubmatchIndex(rest)

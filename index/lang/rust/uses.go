@@ -13,11 +13,6 @@ const spaces = " \t\r\n"
 
 func isWordRune(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) }
 
-func isCapitalised(name string) bool {
-	first, _ := utf8.DecodeRuneInString(name)
-	return unicode.IsUpper(first)
-}
-
 // path reads the path that starts at a word. It goes by the text, since in a
 // macro's arguments the grammar knows only tokens.
 func (r *reader) path(word syntax.Node, scope string) {
@@ -59,7 +54,7 @@ func (r *reader) path(word syntax.Node, scope string) {
 	case strings.Contains(path, "::"):
 	case word.Role() == "name" && word.Parent().Kind() != "struct_expression":
 		return
-	case !isCapitalised(path) && word.Kind() != "type_identifier" && !strings.HasPrefix(after, "(") && !strings.HasPrefix(after, "::<"):
+	case !lang.IsCapitalised(path) && word.Kind() != "type_identifier" && !strings.HasPrefix(after, "(") && !strings.HasPrefix(after, "::<"):
 		return // most likely a variable
 	}
 	if name := scoped(scope, path); !r.seen[name] && path != "Self" && !strings.HasPrefix(path, "Self::") {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/lang/syntax"
 	"github.com/archls/archls/index/text"
 )
@@ -28,7 +29,7 @@ func maskGaps(source string) string {
 	masked := []byte(source)
 	for _, gap := range gaps {
 		for _, match := range gap.pattern.FindAllStringSubmatchIndex(source, -1) {
-			fill(masked[match[2]:match[3]], gap.filler)
+			syntax.Fill(masked, text.At(match[2], match[3]), gap.filler)
 		}
 	}
 	for _, pattern := range markup {
@@ -80,12 +81,6 @@ func maskMemberStarts(source string) string {
 // lookAhead is as far past a line or keyword as a mask looks.
 const lookAhead = 1024
 
-func fill(part []byte, filler byte) {
-	for i := range part {
-		part[i] = filler
-	}
-}
-
 var importCall = regexp.MustCompile(`^(import\(\s*['"][\w@./#~:$-]+['"]\s*(?:,\s*\{[^()]*\}\s*)?,?\s*\))(?:\s*\.\s*([\w$]+))?`)
 
 // maskImportTypes turns the import in `typeof import('m')` and `import('m').T`
@@ -100,7 +95,7 @@ func maskImportTypes(source string) string {
 		}
 		at += next
 		call := importCall.FindStringSubmatch(source[at:min(at+lookAhead, len(source))])
-		if call == nil || (at > 0 && (source[at-1] == '.' || isWordByte(source[at-1]))) {
+		if call == nil || (at > 0 && (source[at-1] == '.' || lang.IsWordByte(source[at-1]))) {
 			continue
 		}
 		switch call[2] {
@@ -112,7 +107,7 @@ func maskImportTypes(source string) string {
 		if masked == nil {
 			masked = []byte(source)
 		}
-		fill(masked[at:at+len(call[1])], '_')
+		syntax.Fill(masked, text.At(at, at+len(call[1])), '_')
 	}
 	if masked == nil {
 		return source
@@ -131,11 +126,7 @@ func maskedImport(identifier syntax.Node) (module string, span text.Span, ok boo
 	return source[start:end], text.At(start-1, end+1).Shift(int(identifier.Span().Start)), true
 }
 
-func isWordByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || ('0' <= c && c <= '9') || ('a' <= c|0x20 && c|0x20 <= 'z')
-}
-
 func endsInWord(source, word string) bool {
 	rest, ok := strings.CutSuffix(strings.TrimRight(source, " \t\r\n"), word)
-	return ok && (rest == "" || !isWordByte(rest[len(rest)-1]))
+	return ok && (rest == "" || !lang.IsWordByte(rest[len(rest)-1]))
 }

@@ -4,9 +4,9 @@ import (
 	"iter"
 	"path"
 	"strings"
-	"sync"
 
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/memo"
 )
 
 // resolver maps specifiers to files. Manifests are all read when it is made, so
@@ -21,8 +21,7 @@ type resolver struct {
 	projects map[string]*project
 	nearest  map[string]*project
 
-	mu      sync.Mutex
-	answers map[question]answer
+	answers memo.Map[question, answer]
 }
 
 // importer is all about a file that decides what its imports mean.
@@ -42,7 +41,6 @@ func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
 	r := &resolver{
 		workspace: workspace, manifests: map[string]*manifest{}, members: map[string]map[string]*manifest{},
 		settings: map[string]settings{}, projects: map[string]*project{}, nearest: map[string]*project{".": {}},
-		answers: map[question]answer{},
 	}
 	var configs []string
 	patterns := map[string][]string{}
@@ -110,7 +108,8 @@ func (r *resolver) link(file string, facts *lang.Facts) lang.Links {
 	from := r.importerOf(file)
 	targets := make([]string, len(facts.Imports))
 	for i, imported := range facts.Imports {
-		switch found := r.remembered(question{from, imported.Spec}); {
+		spec := strings.Clone(imported.Spec) // it may be part of a whole file's text
+		switch found := r.answers.Get(question{from, spec}, func() answer { return r.resolve(from, spec) }); {
 		case found.missing:
 			out.Unresolved = append(out.Unresolved, int32(i))
 		case found.file != "" && found.file != file:
@@ -126,18 +125,4 @@ func (r *resolver) link(file string, facts *lang.Facts) lang.Links {
 		}
 	}
 	return out
-}
-
-func (r *resolver) remembered(q question) answer {
-	r.mu.Lock()
-	found, known := r.answers[q]
-	r.mu.Unlock()
-	if !known {
-		found = r.resolve(q.importer, q.spec)
-		q.spec = strings.Clone(q.spec) // it may be part of a whole file's text
-		r.mu.Lock()
-		r.answers[q] = found
-		r.mu.Unlock()
-	}
-	return found
 }

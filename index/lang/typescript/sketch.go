@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/index/lang/syntax"
 	"github.com/archls/archls/index/text"
 )
 
@@ -66,10 +67,10 @@ func (s *sketch) elide(start, end int) {
 	s.elisions = append(s.elisions, text.At(start, end))
 	if before := bytes.TrimSpace(s.masked[:start]); bytes.HasSuffix(before, []byte("=>")) ||
 		(len(before) > 0 && strings.IndexByte(":=|&<", before[len(before)-1]) >= 0) {
-		fill(s.masked[start:end], '_')
+		syntax.Fill(s.masked, text.At(start, end), '_')
 		return
 	}
-	fill(s.masked[start:end+len(elisionTail.FindString(s.source[end:]))], ' ')
+	syntax.Fill(s.masked, text.At(start, end+len(elisionTail.FindString(s.source[end:]))), ' ')
 }
 
 // signatures lists the stretches that could each be one method: a line, with

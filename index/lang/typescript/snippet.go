@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/syntax"
 	"github.com/archls/archls/index/text"
 )
 
@@ -16,7 +17,7 @@ func (Language) Snippet(extension, source string) []lang.Signature {
 	for _, span := range s.signatures() {
 		if signature, ok := s.bareSignature(span); ok {
 			signatures = append(signatures, signature)
-			fill(s.masked[span.Start:span.End], ' ')
+			syntax.Fill(s.masked, span, ' ')
 		}
 	}
 	closers := "\n" + s.closers
@@ -30,9 +31,7 @@ func (Language) Snippet(extension, source string) []lang.Signature {
 	}
 	for i := range signatures {
 		s.markElided(&signatures[i])
-		moveSpans(&signatures[i], func(span text.Span) text.Span {
-			return text.At(min(int(span.Start), len(source)), min(int(span.End), len(source)))
-		})
+		signatures[i] = signatures[i].Within(len(source))
 	}
 	slices.SortStableFunc(signatures, func(a, b lang.Signature) int { return int(a.Span.Start - b.Span.Start) })
 	return signatures
@@ -55,9 +54,9 @@ func (s *sketch) bareSignature(span text.Span) (lang.Signature, bool) {
 	constructs := match[2] >= 0
 	qualifier := strings.TrimSuffix(string(masked[match[4]:match[5]]), ".")
 	if constructs {
-		fill(masked[match[2]:match[3]], ' ')
+		syntax.Fill(masked, text.At(match[2], match[3]), ' ')
 	}
-	fill(masked[match[4]:match[5]], ' ')
+	syntax.Fill(masked, text.At(match[4], match[5]), ' ')
 	closing := "\n}"
 	if int(span.End) == len(s.source) {
 		closing = "\n" + s.closers + closing
@@ -79,8 +78,7 @@ func (s *sketch) bareSignature(span text.Span) (lang.Signature, bool) {
 	if constructs {
 		signature.Kind = lang.Type
 	}
-	moveSpans(&signature, func(inner text.Span) text.Span { return inner.Shift(int(span.Start) - len(opening)) })
-	return signature, true
+	return signature.ShiftStated(int(span.Start) - len(opening)), true
 }
 
 // showsDeclaration reports whether a method has something that a call could not.
@@ -97,31 +95,9 @@ func showsDeclaration(method *declaration) bool {
 func (s *sketch) markElided(signature *lang.Signature) {
 	elided := func(span text.Span) bool { return slices.ContainsFunc(s.elisions, span.Covers) }
 	signature.Elided = elided(signature.Head)
-	for _, part := range partsOf(signature) {
+	for _, part := range signature.Parts() {
 		if elided(part.Span) {
 			part.Type = ""
-		}
-	}
-}
-
-func partsOf(signature *lang.Signature) []*lang.TypedName {
-	parts := []*lang.TypedName{&signature.Result}
-	for _, list := range [][]lang.TypedName{signature.Params, signature.Members} {
-		for i := range list {
-			parts = append(parts, &list[i])
-		}
-	}
-	return parts
-}
-
-func moveSpans(signature *lang.Signature, move func(text.Span) text.Span) {
-	spans := []*text.Span{&signature.Span, &signature.NameSpan, &signature.Head, &signature.ParamsSpan}
-	for _, part := range partsOf(signature) {
-		spans = append(spans, &part.Span)
-	}
-	for _, span := range spans {
-		if *span != (text.Span{}) {
-			*span = move(*span)
 		}
 	}
 }
