@@ -11,6 +11,7 @@ import (
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/input/results"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/runners"
 )
 
 // Record is a test, or one set of its parameters, with what it verifies and how it ended.
@@ -69,9 +70,13 @@ func gatherRecords(snapshot *index.Snapshot, files []ResultFile) ([]*Record, []R
 			r.links[f.Path][v.Test] = append(r.links[f.Path][v.Test], Test{f.Path, v})
 		}
 	}
-	readings, finder := []Reading{}, newTestFinder(snapshot)
+	readings := []Reading{}
+	finder := runners.NewFinder(runners.Workspace{
+		Root: snapshot.Root(), Project: snapshot.Requirements().Settings.Folder, Paths: snapshot.Paths(), Text: snapshot.Text,
+		TestLinks: func(file string) []lang.TestLink { return snapshot.File(file).TestLinks() },
+	})
 	for _, file := range files {
-		finder.enter(file.Folder)
+		finder.Enter(file.Folder)
 		readings = append(readings, r.read(file.Run, finder))
 	}
 	for _, link := range links {
@@ -82,26 +87,26 @@ func gatherRecords(snapshot *index.Snapshot, files []ResultFile) ([]*Record, []R
 	return r.numbered(), readings
 }
 
-func (r *recorder) read(run *results.Run, finder *testFinder) Reading {
+func (r *recorder) read(run *results.Run, finder *runners.Finder) Reading {
 	reading := Reading{Path: run.Path, Date: run.Date, Unmatched: []string{}, Ambiguous: []string{}, Absent: []string{}}
 	for _, c := range run.Cases {
-		places, name := finder.find(c), strings.TrimSpace(c.Name)
+		places, name := finder.Find(c), strings.TrimSpace(c.Name)
 		if c.Class != c.Name {
 			name = strings.TrimSpace(c.Class + " " + name)
 		}
 		if c.NodeID != "" && len(places) != 1 {
-			places = []testPlace{nodePlace(c.NodeID)}
+			places = []runners.Place{runners.NodePlace(c.NodeID)}
 			reading.Absent = append(reading.Absent, c.NodeID)
 		}
 		for i, place := range places {
-			places[i].around = place.around || r.isFailedSuite(place, c)
+			places[i].Around = place.Around || r.isFailedSuite(place, c)
 		}
 		switch {
 		case len(places) == 0:
 			reading.Unmatched = append(reading.Unmatched, cmp.Or(name, c.Suite, "a suite without a name"))
-		case c.NodeID == "" && !slices.ContainsFunc(places, func(p testPlace) bool { return len(r.linksAt(p)) > 0 }):
+		case c.NodeID == "" && !slices.ContainsFunc(places, func(p runners.Place) bool { return len(r.linksAt(p)) > 0 }):
 			reading.Unlinked++
-		case len(places) > 1 && !isPackage(places):
+		case len(places) > 1 && !places[0].IsPackage():
 			reading.Ambiguous = append(reading.Ambiguous, fmt.Sprintf("%s (%s)", name, eitherOf(places[0], places[1])))
 			c.Evidence = doubtful(c.Evidence)
 			for _, place := range places { // so that the rest of its suite cannot pass for the whole
@@ -118,20 +123,15 @@ func (r *recorder) read(run *results.Run, finder *testFinder) Reading {
 }
 
 // isFailedSuite reports whether a failure has the title of a JavaScript suite with linked tests in it, as when its hook fails.
-func (r *recorder) isFailedSuite(place testPlace, c results.Case) bool {
-	return c.Outcome.IsFailure() && isScript(place.file) && len(r.linksWithin(place)) > 0
+func (r *recorder) isFailedSuite(place runners.Place, c results.Case) bool {
+	return c.Outcome.IsFailure() && place.HasTitles() && len(r.linksWithin(place)) > 0
 }
 
-// isPackage reports whether some places are the files of a Go package that failed as one.
-func isPackage(places []testPlace) bool {
-	return places[0].around && path.Ext(places[0].file) == ".go"
-}
-
-func eitherOf(a, b testPlace) string {
-	if a.file == b.file {
-		return strings.Join(a.scopes, "::") + " or " + strings.Join(b.scopes, "::")
+func eitherOf(a, b runners.Place) string {
+	if a.File == b.File {
+		return strings.Join(a.Scopes, "::") + " or " + strings.Join(b.Scopes, "::")
 	}
-	return a.file + " or " + b.file
+	return a.File + " or " + b.File
 }
 
 // doubtful is what a result that fits several tests says of each. No pass can hide that one of them failed.
@@ -143,10 +143,10 @@ func doubtful(evidence results.Evidence) results.Evidence {
 }
 
 // linksWithin lists the links of the tests inside a suite or a file.
-func (r *recorder) linksWithin(place testPlace) (links []Test) {
-	inFile := r.links[place.file]
+func (r *recorder) linksWithin(place runners.Place) (links []Test) {
+	inFile := r.links[place.File]
 	for _, test := range slices.Sorted(maps.Keys(inFile)) {
-		if test != "" && (len(place.scopes) == 0 || strings.HasPrefix(test, strings.Join(place.scopes, "::")+"::")) {
+		if test != "" && (len(place.Scopes) == 0 || strings.HasPrefix(test, strings.Join(place.Scopes, "::")+"::")) {
 			links = append(links, inFile[test]...)
 		}
 	}
@@ -154,42 +154,42 @@ func (r *recorder) linksWithin(place testPlace) (links []Test) {
 }
 
 // linksAt lists the links of a test, and those of the suites and the file around it.
-func (r *recorder) linksAt(place testPlace) (links []Test) {
-	inFile := r.links[place.file]
-	if place.around {
+func (r *recorder) linksAt(place runners.Place) (links []Test) {
+	inFile := r.links[place.File]
+	if place.Around {
 		links = r.linksWithin(place)
 	}
-	for n := len(place.scopes); n >= 0; n-- {
-		for _, link := range inFile[strings.Join(place.scopes[:n], "::")] {
-			if place.around || link.Case == "" || link.Case == place.parameters {
+	for n := len(place.Scopes); n >= 0; n-- {
+		for _, link := range inFile[strings.Join(place.Scopes[:n], "::")] {
+			if place.Around || link.Case == "" || link.Case == place.Parameters {
 				links = append(links, link)
 			}
 		}
-		if place.summed {
+		if place.Summed {
 			break
 		}
 	}
 	return links
 }
 
-func (r *recorder) addResult(place testPlace, c results.Case) {
+func (r *recorder) addResult(place runners.Place, c results.Case) {
 	for _, link := range r.linksAt(place) {
 		r.ran[link] = true
-		if place.around {
+		if place.Around {
 			r.addLink(link, c.Evidence)
 		}
 		c.UIDs = append(slices.Clip(c.UIDs), link.UID)
 		c.ID = cmp.Or(link.ID, c.ID)
 	}
-	if !place.around {
+	if !place.Around {
 		r.add(place, c)
 	}
 }
 
 func (r *recorder) addLink(link Test, evidence results.Evidence) {
-	place := testPlace{file: link.Path, parameters: link.Case}
+	place := runners.Place{File: link.Path, Parameters: link.Case}
 	if link.Test != "" {
-		place.scopes = strings.Split(link.Test, "::")
+		place.Scopes = strings.Split(link.Test, "::")
 	}
 	r.add(place, results.Case{ID: link.ID, UIDs: []string{link.UID}, Evidence: evidence})
 }
@@ -197,25 +197,23 @@ func (r *recorder) addLink(link Test, evidence results.Evidence) {
 // byWeight orders the outcomes of a test that has several results. A failure is never hidden.
 var byWeight = []results.Outcome{"", results.NeverRun, results.Skipped, results.Passed, results.Error, results.Failed}
 
-func (r *recorder) add(place testPlace, c results.Case) {
-	base := place.file
-	name := path.Base(place.file)
+func (r *recorder) add(place runners.Place, c results.Case) {
+	base := place.File
+	name := path.Base(place.File)
 	parameters := ""
-	if len(place.scopes) > 0 {
-		base = base + "::" + strings.Join(place.scopes, "::")
-		name = place.scopes[len(place.scopes)-1]
+	if len(place.Scopes) > 0 {
+		base = base + "::" + strings.Join(place.Scopes, "::")
+		name = place.Scopes[len(place.Scopes)-1]
 	}
-	if isScript(place.file) {
-		base, name = unescapeTitle(base), unescapeTitle(name)
-	}
-	if place.parameters != "" {
-		parameters = "[" + place.parameters + "]"
+	base, name = place.Printed(base), place.Printed(name)
+	if place.Parameters != "" {
+		parameters = "[" + place.Parameters + "]"
 	}
 	record := r.records[base+parameters]
 	if record == nil {
 		record = &Record{Test: base + parameters, Name: name + parameters, base: base}
 		r.records[record.Test] = record
-		if isScript(place.file) && place.parameters != "" {
+		if place.HasTitles() && place.Parameters != "" {
 			record.Name = strings.TrimSpace(c.Name)
 		}
 	}

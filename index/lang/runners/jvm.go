@@ -1,4 +1,4 @@
-package requirements
+package runners
 
 import (
 	"regexp"
@@ -32,15 +32,15 @@ var (
 )
 
 // inJVM finds the method of a result among those of a file. classes are the class and those around it.
-func (f *testFinder) inJVM(file string, classes []string, c results.Case) []testPlace {
-	at := func(method, parameters string) testPlace {
-		return testPlace{file: file, scopes: slices.Concat(classes, []string{method}), parameters: parameters}
+func (f *Finder) inJVM(file string, classes []string, c results.Case) []Place {
+	at := func(method, parameters string) Place {
+		return Place{File: file, Scopes: slices.Concat(classes, []string{method}), Parameters: parameters}
 	}
 	if c.Name == c.Class || slices.Contains(classFailures, c.Name) {
 		if c.Outcome == results.Passed {
 			return nil
 		}
-		return []testPlace{{file: file, scopes: classes, around: true}}
+		return []Place{{File: file, Scopes: classes, Around: true}}
 	}
 	name, parameters, _ := strings.Cut(c.Name, "[")
 	if end := strings.IndexAny(name, "({"); end >= 0 {
@@ -48,9 +48,9 @@ func (f *testFinder) inJVM(file string, classes []string, c results.Case) []test
 	}
 	own := at(strings.TrimSpace(name), strings.TrimSuffix(parameters, "]"))
 	if f.mentionsMethod(file, strings.TrimSpace(name)) {
-		return []testPlace{own}
+		return []Place{own}
 	}
-	var shown, repeated []testPlace
+	var shown, repeated []Place
 	for _, method := range f.methodsOf(file) {
 		if method.displayName == c.Name {
 			shown = append(shown, at(method.name, ""))
@@ -62,23 +62,23 @@ func (f *testFinder) inJVM(file string, classes []string, c results.Case) []test
 	case len(shown) > 0:
 		return shown
 	case f.mentionsMethod(file, testOf(c, c.Name)):
-		return []testPlace{at(testOf(c, c.Name), "")}
+		return []Place{at(testOf(c, c.Name), "")}
 	case len(repeated) > 0 && !identifier.MatchString(name):
 		return repeated
 	}
-	return []testPlace{own} // inherited, or named in a way that only a link of its class can cover
+	return []Place{own} // inherited, or named in a way that only a link of its class can cover
 }
 
-func (f *testFinder) mentionsMethod(file, name string) bool {
+func (f *Finder) mentionsMethod(file, name string) bool {
 	return slices.ContainsFunc(f.methodsOf(file), func(m jvmMethod) bool { return m.name == name })
 }
 
-func (f *testFinder) methodsOf(file string) []jvmMethod {
+func (f *Finder) methodsOf(file string) []jvmMethod {
 	if methods, known := f.methods[file]; known {
 		return methods
 	}
 	var methods []jvmMethod
-	for _, match := range annotatedMethod.FindAllStringSubmatch(f.snapshot.Text(file), -1) {
+	for _, match := range annotatedMethod.FindAllStringSubmatch(f.workspace.Text(file), -1) {
 		method := jvmMethod{name: strings.Trim(match[2], "`"), repeats: repeating.MatchString(match[1])}
 		if quoted := displayName.FindStringSubmatch(match[1]); quoted != nil {
 			method.displayName = unescapeTitle(quoted[1][1 : len(quoted[1])-1])

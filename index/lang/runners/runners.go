@@ -1,4 +1,6 @@
-package requirements
+// Package runners finds the test in the source that a test runner's result names. A result does not
+// say its runner, so each runner's way of naming is tried in turn.
+package runners
 
 import (
 	"cmp"
@@ -9,27 +11,51 @@ import (
 
 	"golang.org/x/mod/modfile"
 
-	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/input/results"
+	"github.com/archls/archls/index/lang"
 )
 
-// testPlace is where the test of a result is written.
-type testPlace struct {
-	file string
-	// scopes holds its classes or suites and then its name, as a TestLink spells them.
-	scopes     []string
-	parameters string
-	// summed is set if the enclosing test has a result of its own that includes this one.
-	summed bool
-	// around is set if the result is not a test's own, but that of loading or setting up
+// Place is where the test of a result is written.
+type Place struct {
+	File string
+	// Scopes holds its classes or suites and then its name, as a TestLink spells them.
+	Scopes     []string
+	Parameters string
+	// Summed is set if the enclosing test has a result of its own that includes this one.
+	Summed bool
+	// Around is set if the result is not a test's own, but that of loading or setting up
 	// all that lies within the scopes.
-	around bool
+	Around bool
 }
 
-// testFinder finds the tests that results name. It looks among all files, linked or not,
+// HasTitles reports whether the scopes are string literals, as in JavaScript, rather than names.
+func (p Place) HasTitles() bool { return isScript(p.File) }
+
+// Printed returns the text of some scopes as the runner prints it.
+func (p Place) Printed(scopes string) string {
+	if p.HasTitles() {
+		return unescapeTitle(scopes)
+	}
+	return scopes
+}
+
+// IsPackage reports whether the place is one file of a Go package that failed as a whole.
+func (p Place) IsPackage() bool { return p.Around && path.Ext(p.File) == ".go" }
+
+// Workspace is where a Finder looks.
+type Workspace struct {
+	// Root is the workspace's folder on the disk, and Project the folder in it that holds the requirements.
+	Root, Project string
+	// Paths is sorted.
+	Paths     []string
+	Text      func(path string) string
+	TestLinks func(path string) []lang.TestLink
+}
+
+// Finder finds the tests that results name. It looks among all files, linked or not,
 // so that a test is never taken for its namesake.
-type testFinder struct {
-	snapshot *index.Snapshot
+type Finder struct {
+	workspace Workspace
 	// anchors holds the folders that the runner may have run in, likeliest first.
 	anchors []string
 	byStem  map[string][]string
@@ -37,42 +63,43 @@ type testFinder struct {
 	// goModules and crates give the folder for a name.
 	goModules, crates map[string]string
 	goFiles           map[string][]string
-	goTests           map[string]map[string]testPlace
+	goTests           map[string]map[string]Place
 	scripts           *scriptTitles
 	methods           map[string][]jvmMethod
 }
 
 var crateName = regexp.MustCompile(`(?m)^\[package\][^\[]*?^name\s*=\s*["']([^"']+)`)
 
-func newTestFinder(snapshot *index.Snapshot) *testFinder {
-	f := &testFinder{snapshot: snapshot, byStem: map[string][]string{}, goModules: map[string]string{}, crates: map[string]string{},
-		goFiles: map[string][]string{}, goTests: map[string]map[string]testPlace{}, methods: map[string][]jvmMethod{}}
-	for _, file := range snapshot.All() {
-		folder, name := path.Dir(file.Path), path.Base(file.Path)
+// NewFinder lists the files that may hold tests.
+func NewFinder(workspace Workspace) *Finder {
+	f := &Finder{workspace: workspace, byStem: map[string][]string{}, goModules: map[string]string{}, crates: map[string]string{},
+		goFiles: map[string][]string{}, goTests: map[string]map[string]Place{}, methods: map[string][]jvmMethod{}}
+	for _, file := range workspace.Paths {
+		folder, name := path.Dir(file), path.Base(file)
 		switch {
 		case name == "go.mod":
-			f.goModules[modfile.ModulePath([]byte(snapshot.Text(file.Path)))] = folder
+			f.goModules[modfile.ModulePath([]byte(workspace.Text(file)))] = folder
 		case name == "Cargo.toml":
-			if crate := crateName.FindStringSubmatch(snapshot.Text(file.Path)); crate != nil {
+			if crate := crateName.FindStringSubmatch(workspace.Text(file)); crate != nil {
 				f.crates[crate[1]] = folder
 			}
 		case strings.HasSuffix(name, "_test.go"):
-			f.goFiles[folder] = append(f.goFiles[folder], file.Path)
+			f.goFiles[folder] = append(f.goFiles[folder], file)
 		case isScript(name) || slices.Contains([]string{".py", ".java", ".kt", ".scala", ".groovy"}, path.Ext(name)):
 			stem := lastDotted(dottedPath(name))
-			f.byStem[stem] = append(f.byStem[stem], file.Path)
+			f.byStem[stem] = append(f.byStem[stem], file)
 		}
 	}
 	return f
 }
 
-// enter prepares for the results of a file in a folder of the workspace.
-func (f *testFinder) enter(folder string) {
+// Enter prepares for the results of a file in a folder of the workspace.
+func (f *Finder) Enter(folder string) {
 	f.anchors, f.modules = nil, map[string][]string{}
 	for ; folder != "." && folder != "/"; folder = path.Dir(folder) {
 		f.anchors = append(f.anchors, folder)
 	}
-	f.anchors = append(f.anchors, f.snapshot.Requirements().Settings.Folder, ".")
+	f.anchors = append(f.anchors, f.workspace.Project, ".")
 }
 
 func dottedPath(file string) string {
@@ -82,7 +109,7 @@ func dottedPath(file string) string {
 func lastDotted(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
 // module lists the files that a dotted path may mean, from a folder inside or above the workspace.
-func (f *testFinder) module(name string) []string {
+func (f *Finder) module(name string) []string {
 	if files, known := f.modules[name]; known {
 		return files
 	}
@@ -109,19 +136,19 @@ func (f *testFinder) module(name string) []string {
 
 // isRoot reports whether a dotted path may be where the workspace lay when the tests ran:
 // it is absolute, or ends in the workspace's own name.
-func (f *testFinder) isRoot(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.Contains(name, ":.") || strings.HasSuffix("."+name, "."+lastDotted(dottedPath(f.snapshot.Root()+".x")))
+func (f *Finder) isRoot(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.Contains(name, ":.") || strings.HasSuffix("."+name, "."+lastDotted(dottedPath(f.workspace.Root+".x")))
 }
 
-// find lists the tests that a result may be of.
-func (f *testFinder) find(c results.Case) []testPlace {
+// Find lists the tests that a result may be of.
+func (f *Finder) Find(c results.Case) []Place {
 	if c.NodeID != "" {
-		place := nodePlace(c.NodeID)
-		return placesIn(withExtension(f.module(dottedPath(place.file)), ".py"), place)
+		place := NodePlace(c.NodeID)
+		return placesIn(withExtension(f.module(dottedPath(place.File)), ".py"), place)
 	}
-	finders := []func(results.Case) []testPlace{f.inGo, f.inRust, f.inClass, f.inScript}
+	finders := []func(results.Case) []Place{f.inGo, f.inRust, f.inClass, f.inScript}
 	if c.Class == nodeTestClass {
-		finders = []func(results.Case) []testPlace{f.inNodeTest, f.inClass}
+		finders = []func(results.Case) []Place{f.inNodeTest, f.inClass}
 	}
 	for _, find := range finders {
 		if places := find(c); len(places) > 0 {
@@ -135,17 +162,18 @@ func withExtension(files []string, extension string) []string {
 	return slices.DeleteFunc(slices.Clone(files), func(file string) bool { return path.Ext(file) != extension })
 }
 
-func placesIn(files []string, place testPlace) (places []testPlace) {
-	for _, place.file = range files {
+func placesIn(files []string, place Place) (places []Place) {
+	for _, place.File = range files {
 		places = append(places, place)
 	}
 	return places
 }
 
-func nodePlace(nodeID string) testPlace {
+// NodePlace reads one of pytest's node ids.
+func NodePlace(nodeID string) Place {
 	file, test, _ := strings.Cut(nodeID, "::")
 	test, parameters := cutParameters(test)
-	return testPlace{file: file, scopes: strings.Split(test, "::"), parameters: parameters}
+	return Place{File: file, Scopes: strings.Split(test, "::"), Parameters: parameters}
 }
 
 // xdistGroup is what `pytest --dist loadgroup` adds to a name.
@@ -175,10 +203,10 @@ func testOf(c results.Case, name string) string {
 }
 
 // inClass reads the names of pytest, pkg.module.Class, and of the JVM's runners, pkg.Class$Inner.
-func (f *testFinder) inClass(c results.Case) (places []testPlace) {
+func (f *Finder) inClass(c results.Case) (places []Place) {
 	if c.Class == "" && c.Outcome != results.Passed { // pytest could not load the module, or skipped it
 		if modules := withExtension(f.module(c.Name), ".py"); len(modules) > 0 {
-			return placesIn(modules, testPlace{around: true})
+			return placesIn(modules, Place{Around: true})
 		}
 	}
 	if isScript(c.File) || isScript(c.Class) {
@@ -194,10 +222,10 @@ func (f *testFinder) inClass(c results.Case) (places []testPlace) {
 			case path.Ext(file) != ".py":
 				places = append(places, f.inJVM(file, parts[n-1:], c)...)
 			case c.Name == "":
-				places = append(places, testPlace{file: file, scopes: parts[n:], around: true})
+				places = append(places, Place{File: file, Scopes: parts[n:], Around: true})
 			case c.Class != c.Name && c.Class != "":
 				name, parameters := cutParameters(testOf(c, c.Name))
-				places = append(places, testPlace{file: file, scopes: slices.Concat(parts[n:], []string{name}), parameters: parameters})
+				places = append(places, Place{File: file, Scopes: slices.Concat(parts[n:], []string{name}), Parameters: parameters})
 			}
 		}
 	}
@@ -205,7 +233,7 @@ func (f *testFinder) inClass(c results.Case) (places []testPlace) {
 }
 
 // inGo reads an import path and TestName/sub_test.
-func (f *testFinder) inGo(c results.Case) []testPlace {
+func (f *Finder) inGo(c results.Case) []Place {
 	for _, importPath := range []string{c.Class, c.Suite} {
 		for module := importPath; module != "" && module != "." && module != "/"; module = path.Dir(module) {
 			folder, found := f.goModules[module]
@@ -216,16 +244,16 @@ func (f *testFinder) inGo(c results.Case) []testPlace {
 			top, rest, _ := strings.Cut(c.Name, "/")
 			top = testOf(c, top)
 			if c.Outcome != results.Passed && goPackageFailure.MatchString(c.Name) {
-				return placesIn(f.goFiles[path.Join(folder, importPath[len(module):])], testPlace{around: true})
+				return placesIn(f.goFiles[path.Join(folder, importPath[len(module):])], Place{Around: true})
 			}
 			if place, found := tests[c.Name]; found {
-				return []testPlace{place}
+				return []Place{place}
 			} else if place, found := tests[top]; found && rest == "" {
-				return []testPlace{place}
-			} else if place, found := tests["/"+rest]; found && place.file != "" && path.Dir(place.file) == path.Dir(tests[top].file) {
-				return []testPlace{place}
+				return []Place{place}
+			} else if place, found := tests["/"+rest]; found && place.File != "" && path.Dir(place.File) == path.Dir(tests[top].File) {
+				return []Place{place}
 			} else if place, found := tests[top]; found {
-				return []testPlace{{file: place.file, scopes: []string{top, rest}, summed: true}}
+				return []Place{{File: place.File, Scopes: []string{top, rest}, Summed: true}}
 			}
 			break
 		}
@@ -240,25 +268,25 @@ var goTest = regexp.MustCompile(`(?m)^func\s*(\([^)]*\))?\s*((?:Test|Example|Fuz
 
 // goPackage gives a folder's tests and linked subtests by the name that `go test` prints.
 // A method of a suite starts with a slash, as any test may run it.
-func (f *testFinder) goPackage(folder string) map[string]testPlace {
+func (f *Finder) goPackage(folder string) map[string]Place {
 	if tests, known := f.goTests[folder]; known {
 		return tests
 	}
-	tests := map[string]testPlace{}
+	tests := map[string]Place{}
 	for _, file := range f.goFiles[folder] {
-		for _, function := range goTest.FindAllStringSubmatch(f.snapshot.Text(file), -1) {
-			name, place := function[2], testPlace{file: file, scopes: function[2:3]}
+		for _, function := range goTest.FindAllStringSubmatch(f.workspace.Text(file), -1) {
+			name, place := function[2], Place{File: file, Scopes: function[2:3]}
 			if function[1] != "" {
 				name = "/" + name
 				if _, twice := tests[name]; twice {
-					place = testPlace{}
+					place = Place{}
 				}
 			}
 			tests[name] = place
 		}
-		for _, v := range f.snapshot.File(file).TestLinks() {
+		for _, v := range f.workspace.TestLinks(file) {
 			if scopes := strings.Split(v.Test, "::"); len(scopes) > 1 {
-				tests[strings.ReplaceAll(unescapeTitle(strings.Join(scopes, "/")), " ", "_")] = testPlace{file: file, scopes: scopes, summed: true}
+				tests[strings.ReplaceAll(unescapeTitle(strings.Join(scopes, "/")), " ", "_")] = Place{File: file, Scopes: scopes, Summed: true}
 			}
 		}
 	}
@@ -267,7 +295,7 @@ func (f *testFinder) goPackage(folder string) map[string]testPlace {
 }
 
 // inRust reads the names of nextest: crate or crate::binary, and module::test.
-func (f *testFinder) inRust(c results.Case) []testPlace {
+func (f *Finder) inRust(c results.Case) []Place {
 	crate, binary, _ := strings.Cut(c.Class, "::")
 	folder, found := f.crates[crate]
 	if !found {
@@ -288,8 +316,8 @@ func (f *testFinder) inRust(c results.Case) []testPlace {
 		}
 		for _, file := range files {
 			file = path.Join(folder, file)
-			if f.snapshot.File(file) != nil {
-				return []testPlace{{file: file, scopes: parts[n:]}}
+			if _, found := slices.BinarySearch(f.workspace.Paths, file); found {
+				return []Place{{File: file, Scopes: parts[n:]}}
 			}
 		}
 	}

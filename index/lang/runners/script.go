@@ -1,4 +1,4 @@
-package requirements
+package runners
 
 import (
 	"cmp"
@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/input/results"
 )
 
@@ -48,9 +47,9 @@ var (
 )
 
 // inScript reads the names of jest-junit, "describe title", of vitest, "describe > title", and of Playwright.
-func (f *testFinder) inScript(c results.Case) []testPlace {
+func (f *Finder) inScript(c results.Case) []Place {
 	if f.scripts == nil {
-		f.scripts = readScriptTitles(f.snapshot)
+		f.scripts = readScriptTitles(f.workspace)
 	}
 	name := strings.TrimSpace(c.Name)
 	candidates := []string{c.File, c.Class, c.Suite, name}
@@ -69,7 +68,7 @@ func (f *testFinder) inScript(c results.Case) []testPlace {
 		if c.Outcome == results.Passed { // a file without tests
 			return nil
 		}
-		return placesIn(files, testPlace{around: true})
+		return placesIn(files, Place{Around: true})
 	}
 	if len(files) > 0 && file == c.Class {
 		name = titleJoints.Replace(name)
@@ -83,7 +82,7 @@ func namesFile(name, file string) bool {
 }
 
 // inNodeTest reads the names of `node --test`, which nests a suite for each title, and escapes quotes twice.
-func (f *testFinder) inNodeTest(c results.Case) []testPlace {
+func (f *Finder) inNodeTest(c results.Case) []Place {
 	titles := append(slices.Clone(c.Suites), c.Name)
 	if len(titles) > 1 && isScript(titles[0]) {
 		c.File, titles = cmp.Or(c.File, titles[0]), titles[1:]
@@ -97,33 +96,33 @@ func isScript(file string) bool {
 	return slices.Contains([]string{".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts"}, path.Ext(file))
 }
 
-func readScriptTitles(snapshot *index.Snapshot) *scriptTitles {
+func readScriptTitles(workspace Workspace) *scriptTitles {
 	s := &scriptTitles{written: map[string]map[string]string{}, templates: map[string][]titleTemplate{}, files: map[string][]string{}}
-	for _, f := range snapshot.All() {
-		if !isScript(f.Path) || (!scriptTest.MatchString(f.Path) && len(f.TestLinks()) == 0) {
+	for _, file := range workspace.Paths {
+		if !isScript(file) || (!scriptTest.MatchString(file) && len(workspace.TestLinks(file)) == 0) {
 			continue
 		}
 		titles := map[string]string{}
-		for _, match := range scriptTitle.FindAllStringSubmatch(snapshot.Text(f.Path), -1) {
+		for _, match := range scriptTitle.FindAllStringSubmatch(workspace.Text(file), -1) {
 			printed := strings.TrimSpace(unescapeTitle(match[1][1 : len(match[1])-1]))
 			written := strings.Trim(match[1], "\"'`")
 			if _, seen := titles[printed]; seen {
 				continue
 			}
 			titles[printed] = written
-			s.files[printed] = append(s.files[printed], f.Path)
+			s.files[printed] = append(s.files[printed], file)
 			if parts := titleBlank.Split(printed, -1); len(parts) > 1 {
 				for i := range parts {
 					parts[i] = regexp.QuoteMeta(parts[i])
 				}
 				if pattern, err := regexp.Compile("(?s)^" + strings.Join(parts, ".*") + "$"); err == nil {
-					s.templates[f.Path] = append(s.templates[f.Path], titleTemplate{written, pattern})
+					s.templates[file] = append(s.templates[file], titleTemplate{written, pattern})
 				}
 			}
 		}
-		s.written[f.Path] = titles
-		if len(s.templates[f.Path]) > 0 {
-			s.templated = append(s.templated, f.Path)
+		s.written[file] = titles
+		if len(s.templates[file]) > 0 {
+			s.templated = append(s.templated, file)
 		}
 	}
 	return s
@@ -139,7 +138,7 @@ func wordEnds(name string) []int {
 }
 
 // find lists the tests that a name fits best, in some files or else in any.
-func (s *scriptTitles) find(name string, files []string) (places []testPlace) {
+func (s *scriptTitles) find(name string, files []string) (places []Place) {
 	named := len(files) > 0
 	if !named {
 		for _, end := range wordEnds(name) {
@@ -153,7 +152,7 @@ func (s *scriptTitles) find(name string, files []string) (places []testPlace) {
 	best := 0
 	for _, file := range slices.Compact(files) {
 		place, fit := s.split(file, name, map[int]titleSplit{})
-		place.file = file
+		place.File = file
 		if fit > best {
 			best, places = fit, nil
 		}
@@ -165,17 +164,17 @@ func (s *scriptTitles) find(name string, files []string) (places []testPlace) {
 }
 
 type titleSplit struct {
-	place testPlace
+	place Place
 	fit   int
 }
 
 // split cuts a name into a file's titles. The fit is how much of the name they spell out;
 // what is left over is a computed title.
-func (s *scriptTitles) split(file, name string, known map[int]titleSplit) (testPlace, int) {
+func (s *scriptTitles) split(file, name string, known map[int]titleSplit) (Place, int) {
 	if best, found := known[len(name)]; found || name == "" {
 		return best.place, best.fit
 	}
-	best := titleSplit{place: testPlace{scopes: []string{name}}}
+	best := titleSplit{place: Place{Scopes: []string{name}}}
 	for _, end := range wordEnds(name) {
 		try := func(written, parameters string, fit int) {
 			rest, more := s.split(file, strings.TrimLeft(name[end:], " "), known)
@@ -183,7 +182,7 @@ func (s *scriptTitles) split(file, name string, known map[int]titleSplit) (testP
 				more++ // the space between
 			}
 			if fit+more > best.fit {
-				best = titleSplit{testPlace{scopes: append([]string{written}, rest.scopes...), parameters: strings.TrimSpace(parameters + " " + rest.parameters)}, fit + more}
+				best = titleSplit{Place{Scopes: append([]string{written}, rest.Scopes...), Parameters: strings.TrimSpace(parameters + " " + rest.Parameters)}, fit + more}
 			}
 		}
 		if written, found := s.written[file][name[:end]]; found {
