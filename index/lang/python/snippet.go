@@ -186,7 +186,7 @@ func (l line) values() []lang.Signature {
 	var signatures []lang.Signature
 	for _, d := range declared {
 		if d.Kind != lang.Variable || d.annotation.Exists() {
-			signatures = append(signatures, signatureOf(d).ShiftStated(l.start-len("")))
+			signatures = append(signatures, signatureOf(d).ShiftStated(l.start))
 		}
 	}
 	return signatures
