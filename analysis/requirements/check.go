@@ -261,7 +261,7 @@ func (c *checker) hasPrefixOf(uid string) bool {
 	return c.catalog.Document(strings.TrimRight(uid, "0123456789-_.")) != nil
 }
 
-// suggest offers the ids that differ only in case, separator or leading zeros. One with
+// suggest lists the ids that differ only in case, separator or leading zeros. One with
 // another number is another requirement, however near its spelling.
 func (c *checker) suggest(f *finding.Finding, uid string) {
 	digits := len(strings.TrimRight(uid, "0123456789"))

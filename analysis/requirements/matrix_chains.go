@@ -89,7 +89,9 @@ func (b *chains) tables(path []*requirement.Document) error {
 	}
 	if !isLeaf {
 		return nil
-	} else if b.paths++; b.paths > mostTables {
+	}
+	b.paths++
+	if b.paths > mostTables {
 		return tooLarge(mostTables, "paths of documents")
 	}
 	var table MatrixTable

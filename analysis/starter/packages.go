@@ -53,7 +53,7 @@ func readFolders(snapshot *index.Snapshot) *folder {
 			}
 		}
 		at := folders[path.Dir(f.Path)]
-		at.own, at.isPackage = at.own+int(f.Facts.Lines), at.isPackage || f.Facts.Package != ""
+		at.own, at.isPackage = at.own+int(f.Facts.Lines), at.isPackage || f.Facts.InPackage()
 		at.isCommand = at.isCommand || (f.Facts.Package == "main" && (path.Base(f.Path) == "main.go" || lang.InFolder(f.Path, "cmd")))
 	}
 	for _, name := range slices.Sorted(maps.Keys(folders)) {
@@ -87,7 +87,7 @@ func chooseFolders(snapshot *index.Snapshot) []*folder {
 	var chosen []*folder
 	if root.own > 0 && (root.own*10 > root.all || slices.ContainsFunc(snapshot.Files("."), func(name string) bool {
 		f := snapshot.File(name)
-		return isProduct(f) && f.Facts.Package != ""
+		return isProduct(f) && f.Facts.InPackage()
 	})) {
 		chosen = append(chosen, root)
 	}
@@ -127,7 +127,7 @@ var descriptions = regexp.MustCompile(`(?m)^// (?:Package|Command) \w+ ((?:.+\n/
 func summaryOf(snapshot *index.Snapshot, f *folder) string {
 	for _, name := range snapshot.Files(f.path) {
 		base, file := path.Base(name), snapshot.File(name)
-		if !slices.Contains([]string{"__init__.py", "package.json", "pyproject.toml", "Cargo.toml"}, base) && (file.Facts == nil || file.Facts.Package == "" || file.Test) {
+		if !slices.Contains([]string{"__init__.py", "package.json", "pyproject.toml", "Cargo.toml"}, base) && (file.Facts == nil || !file.Facts.InPackage() || file.Test) {
 			continue
 		}
 		content := strings.ReplaceAll(snapshot.Text(name), "\r\n", "\n")

@@ -46,7 +46,7 @@ type Import struct {
 type Use struct {
 	// Name may be followed by members: "Client.open".
 	Name string
-	// As is set if the file offers the name to its own importers; see Link.
+	// As is set if the file exports the name to its own importers; see Link.
 	As string
 	// Import is the import that the name comes through, or None if only linking can tell.
 	Import int32
@@ -138,9 +138,9 @@ func (f *Facts) SameDeclarations(g *Facts) bool {
 		}
 		return names
 	}
-	return f.Package == g.Package && slices.Equal(f.Aliases, g.Aliases) && slices.Equal(binding(f.Imports), binding(g.Imports)) && slices.EqualFunc(f.Decls, g.Decls, func(a, b Decl) bool {
-		return a.Name == b.Name && a.Owner == b.Owner && a.Kind == b.Kind
-	})
+	sameDecl := func(a, b Decl) bool { return a.Name == b.Name && a.Owner == b.Owner && a.Kind == b.Kind }
+	return f.Package == g.Package && slices.Equal(f.Aliases, g.Aliases) &&
+		slices.Equal(binding(f.Imports), binding(g.Imports)) && slices.EqualFunc(f.Decls, g.Decls, sameDecl)
 }
 
 // SameNeeds reports whether f and g import and use the same things, wherever they stand.

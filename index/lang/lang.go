@@ -85,11 +85,11 @@ type Link struct {
 	Kind EdgeKind
 	// Import and Use index the facts that gave rise to the link; either may be None.
 	Import, Use int32
-	// Name is what the file takes from To, by the name To offers it under, perhaps
+	// Name is what the file takes from To, by the name To exports it under, perhaps
 	// followed by members: "Client.open". It is empty if no name tells, and All
 	// if every name is taken.
 	Name string
-	// As is the name under which the file offers it to its own importers, if it
+	// As is the name under which the file exports it to its own importers, if it
 	// does. With Name All it is All too, or else the name of a namespace.
 	As string
 }

@@ -16,7 +16,7 @@ type Traits struct {
 	// Builtins are the functions that a doc may call though no workspace declares them.
 	Builtins []string
 	// PackageFile is set if a dotted name such as pkg.module can mean a file. It is the
-	// file that says what else a folder offers.
+	// file that says what else a folder exports.
 	PackageFile string
 }
 

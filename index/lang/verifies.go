@@ -108,8 +108,11 @@ var (
 	testStart    = regexp.MustCompile(`\b(?:it|test|describe|context|specify|Scenario:?|@test)[ (]+["']?([^"'\r\n]+)|\b(?:func|def|function|void|Task|sub|fn|class) +(\w+)`)
 )
 
+// testWithinLines leaves room for a few attributes between a comment and its test.
+const testWithinLines = 3
+
 // TestLinksInText reads the `verifies:` comments of a language that has no parser. One is
-// for the test that starts within the next three lines, and else for the file.
+// for the test that starts within the next few lines, and else for the file.
 func TestLinksInText(source string) []TestLink {
 	if !mayVerify(source) {
 		return nil
@@ -120,7 +123,7 @@ func TestLinksInText(source string) []TestLink {
 	for i, line := range lines {
 		if start := commentStart.FindStringIndex(line); start != nil && mayVerify(line) {
 			name := ""
-			if test := testStart.FindStringSubmatch(strings.Join(lines[i+1:min(i+4, len(lines))], "")); test != nil {
+			if test := testStart.FindStringSubmatch(strings.Join(lines[i+1:min(i+1+testWithinLines, len(lines))], "")); test != nil {
 				name = test[1] + test[2]
 			}
 			found = append(found, verificationsIn(line[start[0]:], int32(at+start[0]), name)...)

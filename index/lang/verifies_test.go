@@ -12,9 +12,11 @@ import (
 
 func TestWhichTestVerifiesWhat(t *testing.T) {
 	for _, c := range [][3]string{
-		{"a.go", "package a\n// TestA verifies: A1, A-2\nfunc TestA(t T) {\n// verifies: A3\nt.Run(\"b c\", func(t T) {})\nx() // verifies: A4\n}\n// verifies: that it works\nvar s = \"verifies: A5\"",
+		{"a.go", "package a\n// TestA verifies: A1, A-2\nfunc TestA(t T) {\n// verifies: A3\nt.Run(\"b c\", func(t T) {})\nx() // verifies: A4\n}\n" +
+			"// verifies: that it works\nvar s = \"verifies: A5\"",
 			"A1 TestA|A-2 TestA|A3 TestA::b c|A4 TestA"},
-		{"a.ts", "// verifies: A1\nimport 'x'\ndescribe('s', () => {\n  /** Verifies: A2 */\n  it('t', async () => {})\n  test.each([1])(`u`, function () {\n    // verifies: A3\n  })\n})", "A1 |A2 s::t|A3 s::u"},
+		{"a.ts", "// verifies: A1\nimport 'x'\ndescribe('s', () => {\n  /** Verifies: A2 */\n  it('t', async () => {})\n" +
+			"  test.each([1])(`u`, function () {\n    // verifies: A3\n  })\n})", "A1 |A2 s::t|A3 s::u"},
 		{"a.rs", "mod tests {\n    // verifies: A1\n    #[test]\n    fn a() {}\n}", "A1 tests::a"},
 		{"A.java", "class ATest {\n  // verifies: A1\n  @Test void a() {}\n}", "A1 ATest::a"},
 		{"A.kt", "class ATest {\n  // verifies: A1\n  @Test fun `a b`() {}\n}", "A1 ATest::a b"},

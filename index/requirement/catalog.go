@@ -90,7 +90,8 @@ func (c *Catalog) read(source Source, workspace Workspace) {
 	}
 	d := &Document{Prefix: word(settings.Get("prefix"))}
 	if first := c.Document(d.Prefix.Value); first != nil {
-		c.invalid(d.Prefix.Place, d.Prefix.Value, "%s already has the prefix `%s`, so the items here are not read; rename one, or list one under `exclude`", first.Prefix.Path, d.Prefix.Value)
+		c.invalid(d.Prefix.Place, d.Prefix.Value,
+			"%s already has the prefix `%s`, so the items here are not read; rename one, or list one under `exclude`", first.Prefix.Path, d.Prefix.Value)
 		return
 	}
 	for _, parent := range settings.Get("parents").All() {

@@ -1,5 +1,9 @@
 package cfamily
 
+// The form is made of tokens, not of the tree, so that what was masked from the grammar still counts.
+// The tree only tells which brackets are optional.
+// Reviews store hashes of these forms: a change to what is written for any code needs a new FingerprintVersion.
+
 import (
 	"slices"
 	"strings"
@@ -108,7 +112,9 @@ func (r *reader) declared(n, declarator syntax.Node) (head, value tokens) {
 	for child := range n.Children() {
 		if past && (child.Kind() == "," || child.Kind() == ";") {
 			break
-		} else if past = past || child == declarator; past {
+		}
+		past = past || child == declarator
+		if past {
 			end = child.Span().End
 			if child.Kind() == "bitfield_clause" {
 				span.End = end

@@ -61,7 +61,7 @@ func (m *mask) directive(line tokens, at int) {
 		if at <= 7 && len(m.code) == 0 && before.has("ifndef", "!") && before.has(name.text) && (len(line) == 3 || (line.at(3).text == "1" && strings.Contains(name.text, "_H"))) {
 			c.guard = true
 			m.idle = append(m.idle, text.Span{End: span.End})
-		} else if shim := len(line) == 4 && !name.isMacro() && line[3].isWord() && !line[3].isMacro() && !builtins[line[3].text]; name.isWord() && (!shim || len(m.conditionals) == 0 || c.guard) {
+		} else if name.isWord() && (!isShim(name, line) || len(m.conditionals) == 0 || c.guard) {
 			m.define(line) // A shim such as `#define fdatasync fsync` declares nothing: the name is the system's.
 		}
 	case "if", "ifdef", "ifndef":
@@ -149,4 +149,9 @@ func (m *mask) abandon() {
 	}
 	m.code[open].size, m.open = end-1-open, m.open[:len(m.open)-1]
 	m.errors++
+}
+
+// isShim reports whether a #define only gives another name to a function or a type, as `#define open _open` does.
+func isShim(name *token, line tokens) bool {
+	return len(line) == 4 && !name.isMacro() && line[3].isWord() && !line[3].isMacro() && !builtins[line[3].text]
 }

@@ -1,5 +1,8 @@
 package cfamily
 
+// An include is looked for beside its file, then on the build's include path, and only then guessed.
+// A guess depends on the include alone, not on the flags, which is why it can be remembered.
+
 import (
 	"path"
 	"regexp"
@@ -48,7 +51,7 @@ func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
 	return r
 }
 
-// Linker implements lang.Resolver. An include takes every name, and offers it to the file's own includers.
+// Linker implements lang.Resolver. An include takes every name, and exports it to the file's own includers.
 func (r *resolver) Linker(facts func(string) *lang.Facts) lang.Linker {
 	return func(file string) lang.Links {
 		var out lang.Links

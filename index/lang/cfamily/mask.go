@@ -1,5 +1,9 @@
 package cfamily
 
+// A mask has the length of its source, so every offset holds in both. Only the grammar sees it:
+// nodes read their text from the source. It can change the tree, and with that a fingerprint.
+// No macro is expanded: what looks like one is hidden, and stays among the tokens.
+
 import (
 	"regexp"
 	"slices"

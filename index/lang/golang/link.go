@@ -1,5 +1,8 @@
 package golang
 
+// An import means a folder, but a link goes to the files that declare the names used. So links depend on
+// what other files declare. A folder is read once per linker, and not changed after that.
+
 import (
 	"path"
 	"strings"

@@ -1,5 +1,7 @@
 package golang
 
+// Where an import leads depends on paths, go.mod and go.work alone, never on what a source file says.
+
 import (
 	"path"
 	"slices"

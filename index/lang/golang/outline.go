@@ -1,5 +1,9 @@
 package golang
 
+// A signature hash covers what callers rely on, and the body hash the rest of a declaration.
+// Reviews store hashes of these forms: a change to what is written for any code needs a new
+// FingerprintVersion, and so does a grammar that names or nests its nodes otherwise.
+
 import (
 	"go/token"
 	"slices"
@@ -200,11 +204,11 @@ func canon(w *lang.Writer, n syntax.Node) bool {
 
 // numberValue spells a number one way, so that 0644 is 0o644 and 1_000 is 1000.
 func numberValue(n syntax.Node) string {
-	spelt := strings.ReplaceAll(strings.ToLower(n.Text()), "_", "")
-	if value, err := strconv.ParseUint(spelt, 0, 64); err == nil {
+	digits := strings.ReplaceAll(strings.ToLower(n.Text()), "_", "")
+	if value, err := strconv.ParseUint(digits, 0, 64); err == nil {
 		return strconv.FormatUint(value, 10)
 	}
-	return spelt
+	return digits
 }
 
 // writeString writes a string literal, or a sum that ends in some, with those joined.

@@ -1,5 +1,9 @@
 package jvm
 
+// Code that differs only as a formatter or a tidy-up makes it differ has one form, in Java as in Kotlin.
+// Reviews store hashes of these forms: a change to what is written for any code needs a new
+// FingerprintVersion, and so does a grammar that names or nests its nodes otherwise.
+
 import (
 	"slices"
 	"strings"

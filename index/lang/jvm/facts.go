@@ -13,7 +13,7 @@ import (
 // Facts implements lang.Language.
 //
 // A Use is a dotted name as written. In Kotlin, one that starts with a dot follows a
-// receiver, and may be an extension. Aliases list what a Kotlin file offers to others:
+// receiver, and may be an extension. Aliases list what a Kotlin file exports to others:
 // each name at its top that is not private, as RECEIVER.name or .name, and under no name its @JvmName.
 func (Language) Facts(tree *syntax.Tree) *lang.Facts {
 	f := fileOf(tree)

@@ -1,5 +1,8 @@
 package jvm
 
+// A name resolves by declared package, never by folder. Every package that is looked up, found or not,
+// goes into Reads, since a declaration that appears there later changes the links.
+
 import (
 	"cmp"
 	"regexp"
@@ -130,7 +133,7 @@ func (l *linking) isMissing(name string) bool {
 	for i := range name {
 		if class, _, _ := strings.Cut(name[i+1:], "."); name[i] == '.' && lang.IsCapitalised(class) {
 			p := l.packages[name[:i]]
-			return p != nil && p.offers[class] == nil && !generated.MatchString(class) && slices.ContainsFunc(p.files, func(f *place) bool { return !f.test })
+			return p != nil && p.exports[class] == nil && !generated.MatchString(class) && slices.ContainsFunc(p.files, func(f *place) bool { return !f.test })
 		}
 	}
 	return false
@@ -160,20 +163,20 @@ func (l *linking) qualified(name string, link lang.Link) bool {
 // win if no call has a receiver, and else those of types that the file mentions.
 func (l *linking) importable(p *jvmPackage, name string) []*export {
 	head, _, _ := strings.Cut(name, ".")
-	offers := p.offers[head]
-	if len(offers) < 2 {
-		return offers
+	exports := p.exports[head]
+	if len(exports) < 2 {
+		return exports
 	}
 	tiers := []map[string]bool{l.selves, l.mentioned}
 	if l.mentioned["."+head] {
 		tiers = tiers[1:]
 	}
 	for _, receivers := range tiers {
-		if likely := slices.DeleteFunc(slices.Clone(offers), func(o *export) bool { return o.receiver != "" && !receivers[o.receiver] }); len(likely) > 0 {
+		if likely := slices.DeleteFunc(slices.Clone(exports), func(o *export) bool { return o.receiver != "" && !receivers[o.receiver] }); len(likely) > 0 {
 			return likely
 		}
 	}
-	return offers
+	return exports
 }
 
 // standardNames are the functions of Kotlin's own library that projects most often overload.
@@ -186,20 +189,20 @@ var standardNames = strings.Fields(`add all also and any apply close contains co
 // or else nothing in the file, the standard library or a type near by has the name.
 func (l *linking) unqualified(name string, received, own bool, link lang.Link) bool {
 	for _, p := range l.open {
-		offers := l.importable(p.jvmPackage, name)
-		if len(offers) == 0 {
+		exports := l.importable(p.jvmPackage, name)
+		if len(exports) == 0 {
 			continue
 		}
 		head, _, _ := strings.Cut(name, ".")
 		rivalled := own || among(head, standardNames...) || slices.ContainsFunc(l.near, func(p *jvmPackage) bool { return p.members[head] })
-		offers = slices.DeleteFunc(slices.Clone(offers), func(o *export) bool {
+		exports = slices.DeleteFunc(slices.Clone(exports), func(o *export) bool {
 			if o.receiver == "" {
 				return received
 			}
 			return rivalled && !l.selves[o.receiver] && (!received || !l.mentioned[o.receiver])
 		})
 		link.Import = p.index
-		if l.take(offers, name, link) {
+		if l.take(exports, name, link) {
 			return true
 		}
 	}
@@ -207,8 +210,8 @@ func (l *linking) unqualified(name string, received, own bool, link lang.Link) b
 }
 
 // take links to the nearest files behind each offer, and reports whether there were any.
-func (l *linking) take(offers []*export, name string, link lang.Link) (found bool) {
-	for _, o := range offers {
+func (l *linking) take(exports []*export, name string, link lang.Link) (found bool) {
+	for _, o := range exports {
 		if (l.from.kotlin && o.facade) || (!l.from.kotlin && !o.isType) {
 			continue
 		}

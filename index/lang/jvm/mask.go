@@ -1,5 +1,9 @@
 package jvm
 
+// A mask has the length of its source, so every offset holds in both. Only the grammar sees it:
+// nodes read their text from the source. It can change the tree, and with that a fingerprint.
+// Each gap is matched against the source, so no gap sees what another wrote.
+
 import (
 	"regexp"
 	"slices"
@@ -9,6 +13,9 @@ import (
 )
 
 const angles = `(?:<(?:[^<>{}]|<(?:[^<>{}]|<[^<>{}]*>)*>)*>)?`
+
+// beforeConstructor matches a space, a comment, an annotation or a modifier.
+const beforeConstructor = `(?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/|@[\w.:]+(?:\((?:[^()]|\([^()]*\))*\))?|public|protected|private|internal|actual)`
 
 // gaps lists the Kotlin that the grammar lacks. In a file that holds the hint, the first group of the pattern is
 // overwritten. They apply to files that parse too: some gaps give a wrong tree without an error.
@@ -20,7 +27,7 @@ var gaps = []struct {
 	// As an annotation, the word stays among the modifiers.
 	{"fun interface", regexp.MustCompile(`(fun) interface\b`), with("@__")},
 	// A primary constructor on a line of its own.
-	{"constructor", regexp.MustCompile(`class \w+` + angles + `((?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/|@[\w.:]+(?:\((?:[^()]|\([^()]*\))*\))?|public|protected|private|internal|actual)+)constructor\b`), joinLines},
+	{"constructor", regexp.MustCompile(`class \w+` + angles + `(` + beforeConstructor + `+)constructor\b`), joinLines},
 	// The body after `: A by b` is taken for a lambda, so b becomes one more supertype.
 	{" by ", regexp.MustCompile(`(?:(?:\bobject(?: \w+)?|\bclass \w+` + angles + `|\))\s*:|,)\s*[\w.]+` + angles + `\s+(by)\s+[\w.]+(?:\(.*\))?\s*\{`), with(",")},
 	// A branch of `when` is taken to continue the one before.

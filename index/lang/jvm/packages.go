@@ -42,8 +42,8 @@ func placeOf(file string) *place {
 type jvmPackage struct {
 	once  sync.Once
 	files []*place
-	// offers lists what each name at the top may mean; members holds the names inside types.
-	offers  map[string][]*export
+	// exports lists what each name at the top may mean; members holds the names inside types.
+	exports map[string][]*export
 	members map[string]bool
 }
 
@@ -56,7 +56,7 @@ type export struct {
 }
 
 func (p *jvmPackage) read(factsOf func(string) *lang.Facts) {
-	p.offers, p.members = map[string][]*export{}, map[string]bool{}
+	p.exports, p.members = map[string][]*export{}, map[string]bool{}
 	for _, file := range p.files {
 		facts, types := factsOf(file.path), map[string]bool{}
 		for _, d := range facts.Decls {
@@ -86,7 +86,7 @@ func (p *jvmPackage) read(factsOf func(string) *lang.Facts) {
 }
 
 func (p *jvmPackage) add(name string, like export, file *place) {
-	for _, o := range p.offers[name] {
+	for _, o := range p.exports[name] {
 		if o.receiver == like.receiver && o.isType == like.isType && o.facade == like.facade {
 			if o.files[len(o.files)-1] != file {
 				o.files = append(o.files, file)
@@ -95,7 +95,7 @@ func (p *jvmPackage) add(name string, like export, file *place) {
 		}
 	}
 	like.files = []*place{file}
-	p.offers[name] = append(p.offers[name], &like)
+	p.exports[name] = append(p.exports[name], &like)
 }
 
 // sees reports whether code here can depend on a file. Main code sees no tests, and common code no platform's.

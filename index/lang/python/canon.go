@@ -1,5 +1,9 @@
 package python
 
+// Code that differs only as a formatter makes it differ has one form. The nesting of blocks counts.
+// Reviews store hashes of these forms: a change to what is written for any code needs a new
+// FingerprintVersion, and so does a grammar that names or nests its nodes otherwise.
+
 import (
 	"slices"
 	"strings"

@@ -1,5 +1,7 @@
 package python
 
+// Links depend on a file's own facts, on paths and on manifests, so an edit never relinks another file.
+
 import (
 	"path"
 	"slices"
@@ -8,7 +10,7 @@ import (
 	"github.com/archls/archls/index/lang"
 )
 
-// Linker implements lang.Resolver. Links depend on paths alone, never on what other files declare.
+// Linker implements lang.Resolver.
 func (r *resolver) Linker(facts func(string) *lang.Facts) lang.Linker {
 	return func(file string) lang.Links {
 		l := linker{resolver: r, file: file, facts: facts(file)}
@@ -58,7 +60,7 @@ func (l *linker) take(m module, index int32) bool {
 	use := l.facts.Uses[index]
 	spec := l.facts.Imports[use.Import]
 	link := lang.Link{To: m.file, Import: use.Import, Use: index, Name: use.Name, As: use.As}
-	// What follows `import pkg` is pkg's to offer, unless it is only a folder.
+	// What follows `import pkg` is pkg's to export, unless it is only a folder.
 	if m.folder == "" || use.Name == lang.All || (spec.Local != "" && m.file != "") {
 		l.add(link)
 		return true

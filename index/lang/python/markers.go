@@ -88,7 +88,9 @@ func (m *markers) class(statement syntax.Node, prefix string, inherited []lang.T
 		}
 	}
 	// pytest collects only some classes; a mixin's tests count under those that inherit them.
-	if definition := definitionOf(statement); hops < maxHops && (strings.HasPrefix(definition.Field("name").Text(), "Test") || definition.Field("superclasses").First().Exists() || !m.isBase(definition)) {
+	definition := definitionOf(statement)
+	mayBeCollected := strings.HasPrefix(definition.Field("name").Text(), "Test") || definition.Field("superclasses").First().Exists()
+	if hops < maxHops && (mayBeCollected || !m.isBase(definition)) {
 		for _, class := range line {
 			m.scope(definitionOf(class).Field("body"), prefix, inherited, hops+1)
 		}

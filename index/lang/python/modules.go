@@ -1,5 +1,8 @@
 package python
 
+// Nothing is run, so sys.path is a guess: search.go lists the likely places in order. An import is
+// missing only if the workspace should have it; any other that finds nothing is taken for a library's.
+
 import (
 	"path"
 	"slices"
@@ -13,8 +16,8 @@ import (
 type resolver struct {
 	workspace lang.Workspace
 	projects  map[string]*project // by folder
-	// offered lists the projects that have a top-level name.
-	offered map[string][]place
+	// providers lists the projects that have a top-level name.
+	providers map[string][]place
 	// sources holds each Python file without its extension, and the folders above it.
 	sources map[string]bool
 
@@ -40,7 +43,7 @@ func (m module) found() bool { return m.file != "" || m.folder != "" }
 
 // NewResolver implements lang.Language.
 func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
-	r := &resolver{workspace: workspace, projects: map[string]*project{}, offered: map[string][]place{}, sources: map[string]bool{}}
+	r := &resolver{workspace: workspace, projects: map[string]*project{}, providers: map[string][]place{}, sources: map[string]bool{}}
 	folders := []string{"."}
 	children := map[string][]string{}
 	for _, file := range workspace.Paths() {
@@ -59,7 +62,7 @@ func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
 	for _, folder := range folders {
 		if r.projects[folder] == nil {
 			r.projects[folder] = readProject(workspace, folder)
-			r.offer(r.projects[folder], children)
+			r.provide(r.projects[folder], children)
 		}
 	}
 	return r

@@ -1,5 +1,8 @@
 package python
 
+// A mask has the length of its source, so every offset holds in both. Only the grammar sees it:
+// nodes read their text from the source. It can change the tree, and with that a fingerprint.
+
 import (
 	"regexp"
 	"strings"

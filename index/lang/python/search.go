@@ -27,20 +27,20 @@ type place struct {
 	project *project
 }
 
-// offer lists the top-level packages that a project gives to the others.
-func (r *resolver) offer(p *project, children map[string][]string) {
+// provide lists the top-level packages that a project gives to the others.
+func (r *resolver) provide(p *project, children map[string][]string) {
 	if lang.IsFixture(p.folder + "/") {
 		return
 	}
 	for name, base := range p.renamed {
-		r.offered[name] = append(r.offered[name], place{base, r.isWhole(base), p})
+		r.providers[name] = append(r.providers[name], place{base, r.isWhole(base), p})
 	}
 	for _, root := range p.roots {
 		for _, name := range children[root] {
 			base := path.Join(root, name)
 			installed := r.workspace.IsFolder(base) || root != p.folder || name == p.name
 			if installed && name != "src" && !slices.Contains(unpublished, name) {
-				r.offered[name] = append(r.offered[name], place{base, r.isWhole(base), p})
+				r.providers[name] = append(r.providers[name], place{base, r.isWhole(base), p})
 			}
 		}
 	}
@@ -100,7 +100,7 @@ func (r *resolver) isThirdParty(own *project, top string) bool {
 	if !own.provided[name] && !r.projects["."].provided[name] {
 		return false
 	}
-	return !slices.ContainsFunc(r.offered[top], func(at place) bool { return strings.Contains(at.project.name, name) })
+	return !slices.ContainsFunc(r.providers[top], func(at place) bool { return strings.Contains(at.project.name, name) })
 }
 
 // nearby guesses at the path that a script or a test is run with: the folders
@@ -150,7 +150,7 @@ type wanted struct {
 	top string
 }
 
-// elsewhere lists the other projects that offer a name: those depended on first,
+// elsewhere lists the other projects that export a name: those depended on first,
 // then the nearest. Of two whole packages that rank alike, neither is taken.
 func (r *resolver) elsewhere(w wanted) []place {
 	own, top := w.by, w.top
@@ -164,7 +164,7 @@ func (r *resolver) elsewhere(w wanted) []place {
 		}
 		return score
 	}
-	places := slices.DeleteFunc(slices.Clone(r.offered[top]), func(at place) bool { return at.project == own })
+	places := slices.DeleteFunc(slices.Clone(r.providers[top]), func(at place) bool { return at.project == own })
 	slices.SortStableFunc(places, func(a, b place) int { return cmp.Compare(rank(b), rank(a)) })
 	if len(places) > 1 && rank(places[0]) == rank(places[1]) && places[0].whole && places[1].whole {
 		return nil

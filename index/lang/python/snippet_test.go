@@ -8,7 +8,7 @@ import (
 	"github.com/archls/archls/index/lang/python"
 )
 
-// sketch shows a shape through its spans, so that these are checked too.
+// sketch shows a signature through its spans, so that these are checked too.
 func sketch(signature lang.Signature, source string) string {
 	list := func(parts []lang.TypedName) string {
 		var written []string

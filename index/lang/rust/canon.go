@@ -1,5 +1,9 @@
 package rust
 
+// Code that differs only as rustfmt makes it differ has one form. Tests, imports and lints are no part of it.
+// Reviews store hashes of these forms: a change to what is written for any code needs a new
+// FingerprintVersion, and so does a grammar that names or nests its nodes otherwise.
+
 import (
 	"regexp"
 	"slices"

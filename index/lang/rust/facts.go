@@ -172,7 +172,7 @@ func (r *reader) useTree(statement item, n syntax.Node, prefix, scope string) {
 	named, alias := n, syntax.Node{}
 	switch n.Kind() {
 	case "scoped_use_list":
-		r.useTree(statement, n.Field("list"), prefix+spelt(n.Field("path"))+"::", scope)
+		r.useTree(statement, n.Field("list"), prefix+pathText(n.Field("path"))+"::", scope)
 		return
 	case "use_list":
 		for leaf := range n.Named() {
@@ -184,7 +184,7 @@ func (r *reader) useTree(statement item, n syntax.Node, prefix, scope string) {
 	case "ERROR", "":
 		return
 	}
-	spec := strings.TrimSuffix(prefix+spelt(named), "::self")
+	spec := strings.TrimSuffix(prefix+pathText(named), "::self")
 	last := spec[strings.LastIndexByte(spec, ':')+1:]
 	b := binding{form: formUse, shared: statement.Child("visibility_modifier").Exists(), scope: scope, name: cmp.Or(nameOf(alias), last)}
 	r.globs = r.globs || last == lang.All
@@ -200,8 +200,8 @@ func (r *reader) reexport(statement item, name, as string) {
 	}
 }
 
-// spelt is a path without layout or comments.
-func spelt(path syntax.Node) string {
+// pathText is a path without layout or comments.
+func pathText(path syntax.Node) string {
 	var out strings.Builder
 	for n := range path.Walk() {
 		if n.IsLeaf() && !n.IsComment() && !n.Parent().IsComment() {

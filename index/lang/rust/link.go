@@ -1,5 +1,8 @@
 package rust
 
+// A file has links only through its place in the module tree of its package, which is built once per linker.
+// A path may lead through re-exports, so a file Reads the scopes of its own tree and of those it depends on.
+
 import (
 	"slices"
 	"strings"
@@ -57,14 +60,14 @@ func (l *linker) link(file string) lang.Links {
 	}
 	slices.Sort(f.Reads)
 	f.Reads = slices.Compact(f.Reads)
-	offers := map[int32]int32{}
+	reexports := map[int32]int32{}
 	for i, use := range f.Uses {
 		if use.Import != lang.None {
-			offers[use.Import] = int32(i) + 1
+			reexports[use.Import] = int32(i) + 1
 		}
 	}
 	for i := range int32(len(f.Imports)) {
-		f.linkImport(i, offers[i]-1)
+		f.linkImport(i, reexports[i]-1)
 	}
 	for i, use := range f.Uses {
 		if use.Import == lang.None {
@@ -76,9 +79,9 @@ func (l *linker) link(file string) lang.Links {
 	return f.Links
 }
 
-func (f *fileLinks) linkImport(i, offer int32) {
+func (f *fileLinks) linkImport(i, reexport int32) {
 	b := bindingOf(f.Imports[i])
-	m, link := f.scopes[b.scope], lang.Link{Import: i, Use: offer}
+	m, link := f.scopes[b.scope], lang.Link{Import: i, Use: reexport}
 	switch {
 	case m == nil || (!f.tests && isTestScope(b.scope)):
 	case b.form == formFile || b.form == formInclude:
@@ -93,8 +96,8 @@ func (f *fileLinks) linkImport(i, offer int32) {
 			f.Unresolved = append(f.Unresolved, i)
 		}
 	case b.form == formUse || b.form == formCrate:
-		if offer != lang.None {
-			link.As = f.Uses[offer].As
+		if reexport != lang.None {
+			link.As = f.Uses[reexport].As
 		}
 		targets := f.imported(m, i, false, false)
 		if len(targets) > 0 && !slices.ContainsFunc(targets, func(t target) bool { return !t.missing }) {

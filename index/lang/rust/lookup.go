@@ -211,11 +211,16 @@ func (s search) externalCrate(m *module, name string, foreign bool) []target {
 // walk follows a path from m. It finds nothing for a path that leads out of the workspace.
 func (s search) walk(m *module, names []string, outer, foreign bool) []target {
 	var at []target
-	if names[0] != "" || len(names) == 1 {
+	absolute := names[0] == "" && len(names) > 1 // ::a::b
+	if absolute {
+		names = names[1:]
+	}
+	switch {
+	case !absolute:
 		at = s.head(m, names[0], outer || len(names) > 1, foreign)
-	} else if names = names[1:]; m.tree.edition2015 {
+	case m.tree.edition2015:
 		at = s.head(m.root, names[0], outer || len(names) > 1, foreign)
-	} else {
+	default:
 		at = s.externalCrate(m, names[0], foreign)
 	}
 	for i, name := range names[1:] {

@@ -1,5 +1,8 @@
 package rust
 
+// A mask has the length of its source, so every offset holds in both. Only the grammar sees it:
+// nodes read their text from the source. It can change the tree, and with that a fingerprint.
+
 import (
 	"regexp"
 	"slices"
@@ -34,7 +37,8 @@ func (Language) Parse(_, source string) (*syntax.Tree, error) {
 	}
 	wrappers := wrappersIn(tree.Root())
 	o := opener{closed: map[int32]bool{}}
-	for range 4 {
+	const maxTries = 4 // each costs a parse, and gives up the wrappers that broke the one before
+	for range maxTries {
 		o.masked, o.opened = slices.Clone(masked), nil
 		for _, w := range wrappers {
 			o.open(w)

@@ -1,5 +1,9 @@
 package typescript
 
+// Code that differs only as a formatter makes it differ has one form, in JavaScript as in TypeScript.
+// Reviews store hashes of these forms: a change to what is written for any code needs a new
+// FingerprintVersion, and so does a grammar that names or nests its nodes otherwise.
+
 import (
 	"slices"
 	"strconv"

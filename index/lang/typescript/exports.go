@@ -5,7 +5,7 @@ import (
 	"github.com/archls/archls/index/lang/syntax"
 )
 
-// export offers something that is declared or imported elsewhere in the file.
+// export is a name for something that is declared or imported elsewhere in the file.
 type export struct {
 	// value is a local name, or an expression that imports.
 	value syntax.Node

@@ -15,15 +15,15 @@ type importReader struct {
 	// bindings lists, in source order, what each local name was imported as.
 	bindings map[string][]binding
 	seen     map[lang.Use]bool
-	// offered maps an exported expression, by where it ends, to its exported name.
-	offered map[int32]string
+	// exportedAs maps an exported expression, by where it ends, to its exported name.
+	exportedAs map[int32]string
 }
 
 func readImports(tree *syntax.Tree, exports []export, facts *lang.Facts) {
-	r := importReader{tree: tree, facts: facts, bindings: map[string][]binding{}, seen: map[lang.Use]bool{}, offered: map[int32]string{}}
+	r := importReader{tree: tree, facts: facts, bindings: map[string][]binding{}, seen: map[lang.Use]bool{}, exportedAs: map[int32]string{}}
 	for _, e := range exports {
 		if e.owner == "" {
-			r.offered[e.value.Span().End] = e.as
+			r.exportedAs[e.value.Span().End] = e.as
 		}
 	}
 	members := map[string]bool{}

@@ -1,5 +1,9 @@
 package typescript
 
+// A mask has the length of its source, so every offset holds in both. Only the grammar sees it:
+// nodes read their text from the source. It can change the tree, and with that a fingerprint.
+// Import types are always masked; the other masks apply only to a file that fails without them.
+
 import (
 	"regexp"
 	"strings"

@@ -142,7 +142,7 @@ func (t *term) symbol() string {
 	return ""
 }
 
-// joined mends a string that is split with +. In `x + "a" + "b"` too the sum is a string by then.
+// joined puts together a string that is split with +. In `x + "a" + "b"` too the sum is a string by then.
 func (t *term) joined() *term {
 	if t.symbol() != "+" || t.right.pieces == nil {
 		return t

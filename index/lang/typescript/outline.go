@@ -20,7 +20,7 @@ func (Language) Outline(tree *syntax.Tree) *lang.Outline {
 	return lang.NewOutline(signatures, lang.HashOf(form(m.rest...), string(m.exportsHash())))
 }
 
-// exportsHash fingerprints the names that the file exports and no shape accounts for.
+// exportsHash fingerprints the names that the file exports and no signature accounts for.
 // Where they come from is left out, as imports are.
 func (m *module) exportsHash() lang.Hash {
 	declared := map[string]bool{}

@@ -37,11 +37,11 @@ func parse(extension, source, masked string) (*syntax.Tree, error) {
 		if tree.Errors == 0 {
 			break
 		}
-		mended := mask(masked)
-		if mended == masked {
+		further := mask(masked)
+		if further == masked {
 			continue
 		}
-		masked = mended
+		masked = further
 		if next, err := grammar.ParseMasked(source, masked); err == nil && next.Errors <= tree.Errors {
 			tree = next
 		}

@@ -1,5 +1,8 @@
 package typescript
 
+// What a specifier means depends on its importer's folder and project, on paths and on manifests, never on
+// what a source file declares. Re-exports are only marked here, by Link.As, and followed by the caller.
+
 import (
 	"iter"
 	"path"

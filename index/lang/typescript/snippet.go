@@ -91,7 +91,7 @@ func showsDeclaration(method *declaration) bool {
 	return method.node.Field("return_type").Exists() || method.node.Field("body").Exists()
 }
 
-// markElided flags a shape with something left out. A type with a gap in it counts as not stated.
+// markElided flags a signature with something left out. A type with a gap in it counts as not stated.
 func (s *sketch) markElided(signature *lang.Signature) {
 	elided := func(span text.Span) bool { return slices.ContainsFunc(s.elisions, span.Covers) }
 	signature.Elided = elided(signature.Head)

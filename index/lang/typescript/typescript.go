@@ -1,5 +1,5 @@
 // Package typescript reads TypeScript and JavaScript, with or without JSX. It
-// knows no types: the kind of an import and the shape of a declaration depend on
+// knows no types: the kind of an import and the signature of a declaration depend on
 // syntax alone.
 package typescript
 

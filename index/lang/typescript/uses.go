@@ -32,7 +32,7 @@ type binding struct {
 	scope text.Span
 }
 
-// use records that the file takes o, and offers it to its importers if as is set.
+// use records that the file takes o, and exports it to its importers if as is set.
 func (r *importReader) use(o origin, as string, at syntax.Node) {
 	use := lang.Use{Name: cmp.Or(o.name, lang.All), As: as, Import: o.index}
 	if !r.seen[use] {
@@ -93,7 +93,7 @@ func (r *importReader) follow(n syntax.Node, o origin) {
 		case parent.Kind() == "expression_statement" && o.name == "": // imported for its effects
 			return
 		default:
-			r.use(o, r.offered[n.Span().End], n)
+			r.use(o, r.exportedAs[n.Span().End], n)
 			return
 		}
 	}
