@@ -114,7 +114,7 @@ func (l line) header() (signature lang.Signature, ok bool) {
 	switch keyword {
 	case "class":
 		if plain, valid := head.declared("class ", ": pass"); valid {
-			signature = head.shift(signatureOf(plain[0]), "class ")
+			signature = signatureOf(plain[0]).ShiftStated(head.start - len("class "))
 			ok = true
 		}
 		// Otherwise it is `class Name(a: int)`, which shows the constructor.
