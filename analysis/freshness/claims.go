@@ -1,132 +1,62 @@
 package freshness
 
-import (
-	"slices"
-	"strconv"
-	"strings"
+// Step 1 lists what a doc says of the workspace. It asks nothing of history.
 
-	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/text"
+import (
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/format/prose"
+	"github.com/archls/archls/index/model"
 )
 
-// claim is one thing that a snippet says of a declaration.
-type claim struct {
-	// key is how a review holds it; wrong says what is amiss when it is false.
-	key, wrong string
-	// holds is false, and open is set, if the code does not say either way.
-	holds, open bool
-	// truth is the code that a message quotes after wrong, if any.
-	truth text.Span
+// claims is a doc, with all that it says.
+type claims struct {
+	path       string
+	file       *index.File
+	reviewFile *index.File
+	nodes      []*model.Node
+	held       bool
+	// describes is set if the doc is checked against the code. In any other, only links are.
+	describes bool
+	// resolver is nil if the doc is not read at all.
+	resolver   *resolve.Resolver
+	references []reference
+	snippets   []snippet
 }
 
-func visible(parts []lang.TypedName) []lang.TypedName {
-	return slices.DeleteFunc(slices.Clone(parts), func(p lang.TypedName) bool { return p.Hidden })
+// reference is a link, a code span or an entry of a folder tree. Step 2 gives it its prior.
+type reference struct {
+	resolve.Reference
+	prior
 }
 
-func isWritten(part lang.TypedName) bool { return part.Type != "" && part.Span.Start < part.Span.End }
-
-func find(parts []lang.TypedName, name string) (lang.TypedName, bool) {
-	i := slices.IndexFunc(parts, func(p lang.TypedName) bool { return p.Name == name })
-	if i < 0 {
-		return lang.TypedName{}, false
+func (c *docCheck) collectClaims(mentions *resolve.Mentions) {
+	c.nodes = c.snapshot.Model.NodesOfDoc(c.path)
+	c.held = c.held || len(c.nodes) > 0 || c.reviewFile != nil
+	if c.file == nil || c.file.Doc == nil || (!c.held && resolve.IsExempt(c.snapshot, c.path)) {
+		return
 	}
-	return parts[i], true
-}
-
-func typeClaim(key, wrong, said string, is lang.TypedName) claim {
-	return claim{key: key + "-type", wrong: wrong, holds: said == is.Type, open: is.Type == "", truth: is.Span}
-}
-
-// partClaims says that each part exists and has its type, and with complete that there are no others.
-func partClaims(noun string, said, actual []lang.TypedName, complete bool) []claim {
-	var claims []claim
-	var lacking []string
-	shown := map[string]bool{}
-	actual = slices.Clone(actual)
-	for i := range actual {
-		if actual[i].Name == "" || actual[i].Name == "_" {
-			actual[i].Name = strconv.Itoa(i + 1)
-		}
+	c.resolver = resolve.In(c.snapshot, c.file)
+	c.describes = c.snapshot.Model.Describes(c.path, c.held)
+	var resolved []resolve.Reference
+	if mentions != nil && c.describes {
+		resolved = mentions.References(c.path)
 	}
-	for i, part := range said {
-		is, exists := find(actual, part.Name)
-		if part.Name == "" || part.Name == "_" { // a type alone, known by its place
-			part.Name, exists = strconv.Itoa(i+1), i < len(actual)
-			if exists {
-				is = actual[i]
+	if resolved == nil {
+		for _, written := range c.file.Doc.References {
+			if c.describes || written.Kind == prose.Link {
+				resolved = append(resolved, c.resolver.Resolve(written))
 			}
-		} else {
-			claims = append(claims, claim{key: noun + "=" + part.Name, wrong: "it has no " + noun + " `" + part.Name + "`", holds: exists})
-		}
-		shown[is.Name] = true
-		if part.Type != "" {
-			c := typeClaim(noun+"="+part.Name, "a "+noun+" is now", part.Type, is)
-			if !exists && said[i].Name != part.Name {
-				c.wrong, c.open = "it has no "+noun+" "+part.Name, false
-			}
-			claims = append(claims, c)
 		}
 	}
-	for _, part := range visible(actual) {
-		if !shown[part.Name] {
-			lacking = append(lacking, "`"+part.Name+"`")
-		}
+	c.references = make([]reference, len(resolved))
+	for i, r := range resolved {
+		c.references[i] = reference{r, prior{baseline: gitBaseline{}}}
 	}
-	if complete {
-		claims = append(claims, claim{key: "every-" + noun, wrong: "it also has " + strings.Join(slices.Compact(lacking), ", "), holds: len(lacking) == 0})
+	if c.againstCode() {
+		c.findSnippets()
 	}
-	return claims
 }
 
-func (s snippet) claims(actual lang.Signature) []claim {
-	if !s.Callable {
-		return partClaims("member", s.Members, actual.Members, actual.Kind == lang.Interface && !s.Elided)
-	}
-	if !actual.Callable {
-		return nil
-	}
-	claims := partClaims("parameter", s.Params, actual.Params, !s.Elided)
-	var order []int
-	for _, part := range s.Params {
-		if i := slices.IndexFunc(actual.Params, func(p lang.TypedName) bool { return p.Name == part.Name }); i >= 0 && part.Name != "" {
-			order = append(order, i)
-		}
-	}
-	if len(order) > 1 {
-		claims = append(claims, claim{key: "order", wrong: "its parameters are in another order", holds: slices.IsSorted(order)})
-	}
-	if s.Result.Type != "" {
-		result := typeClaim("result", "it now returns", s.Result.Type, actual.Result)
-		if !isWritten(actual.Result) {
-			result.wrong += " nothing"
-		}
-		claims = append(claims, result)
-	}
-	return claims
-}
-
-// restated lists the claims that are true of a declaration. An example that
-// merely shares its name, and gets half of the rest wrong or shows nothing, has none.
-func (s snippet) restated(actual lang.Signature) []string {
-	said, has := s.Members, actual.Members
-	if s.Callable {
-		said, has = s.Params, actual.Params
-	}
-	matching := 0
-	for i, part := range said {
-		if _, exists := find(has, part.Name); (exists && part.Name != "") || (part.Name == "" && i < len(has) && has[i].Type == part.Type) {
-			matching++
-		}
-	}
-	sameResult := isWritten(s.Result) && s.Result.Type == actual.Result.Type
-	if actual.Overloaded || (len(said) > 0 && 2*matching <= len(said)) || (len(said) == 0 && !sameResult && s.Head.End < s.Span.End-1) {
-		return nil
-	}
-	var keys []string
-	for _, c := range s.claims(actual) {
-		if c.holds {
-			keys = append(keys, c.key)
-		}
-	}
-	return keys
-}
+// againstCode reports whether the doc is compared with the code's past.
+func (c *docCheck) againstCode() bool { return c.describes && c.past != nil }

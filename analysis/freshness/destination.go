@@ -1,6 +1,7 @@
 package freshness
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -49,23 +50,18 @@ func (w destination) String() string {
 	return "was removed" + when
 }
 
-// follow asks what became of a path. The result may be called in the last step.
-func (c *docCheck) follow(gone string) func() destination {
-	if c.exists(gone) { // it is the doc that moved
-		return func() destination { return destination{to: gone, certain: true} }
+// destinationOf tells what became of a path that step 2 asked about.
+func (e *evidence) destinationOf(gone string) destination {
+	if e.exists(gone) { // it is the doc that moved
+		return destination{to: gone, certain: true}
 	}
-	files := c.formerFiles(gone)
-	c.wantedRenames = append(c.wantedRenames, files...)
-	return func() destination { return c.unwatched().whereIs(gone, files, c.renameTargets) }
+	return e.unwatched().whereIs(gone, e.formerFiles(gone), e.renameTargets)
 }
 
 // whereIsNow follows one path at once.
 func (e *evidence) whereIsNow(name string) destination {
-	if e.exists(name) {
-		return destination{to: name, certain: true}
-	}
-	files := e.formerFiles(name)
-	return e.whereIs(name, files, e.past.FollowRenames(files))
+	maps.Copy(e.renameTargets, e.past.FollowRenames(e.formerFiles(name)))
+	return e.destinationOf(name)
 }
 
 // formerFiles returns a sample of what a folder held, or the path itself if it was a file.

@@ -17,15 +17,12 @@ type box struct {
 	files []int32
 }
 
-func (c *docCheck) checkDiagrams() {
-	for _, diagram := range c.file.Doc.Diagrams {
-		c.checkDiagram(diagram)
-	}
-}
+// minFounded is how many arrows must be real dependencies before a flowchart is taken for a map of them.
+const minFounded = 2
 
-// checkDiagram reports arrows only in a flowchart that is plainly one of
+// judgeDiagram reports arrows only in a flowchart that is plainly one of
 // dependencies. Most show data or control flow, and say nothing that can be checked.
-func (c *docCheck) checkDiagram(diagram prose.Diagram) {
+func (c *docCheck) judgeDiagram(diagram prose.Diagram) (drifts []judgement) {
 	boxes := map[string]*box{}
 	drawn := map[int32]bool{}
 	for _, arrow := range diagram.Arrows {
@@ -52,14 +49,17 @@ func (c *docCheck) checkDiagram(diagram prose.Diagram) {
 			unfounded = append(unfounded, arrow)
 		}
 	}
-	if founded < 2 || 2*founded <= len(diagram.Arrows) || founded < 2*len(unfounded) {
-		return
+	mostAreFounded := 2*founded > len(diagram.Arrows) && founded >= 2*len(unfounded)
+	if founded < minFounded || !mostAreFounded {
+		return nil
 	}
 	for _, arrow := range unfounded {
 		from, to := boxes[arrow.From].ID(), boxes[arrow.To].ID()
-		c.add(finding.New(finding.DiagramDrift, c.at(arrow.Span), arrow.From+" -> "+arrow.To,
-			"the arrow from %s to %s has no dependency behind it: nothing in `%s` imports `%s`", arrow.From, arrow.To, from, to))
+		f := finding.New(finding.DiagramDrift, c.at(arrow.Span), arrow.From+" -> "+arrow.To,
+			"the arrow from %s to %s has no dependency behind it: nothing in `%s` imports `%s`", arrow.From, arrow.To, from, to)
+		drifts = append(drifts, judgement{at: arrow.Span, finding: f})
 	}
+	return drifts
 }
 
 func (c *docCheck) boxOf(label string, at int32) *box {

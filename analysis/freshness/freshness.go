@@ -1,11 +1,16 @@
 // Package freshness answers "which docs are no longer true?". It warns on
 // evidence only: something was so when the words were vouched for, and is not now.
+//
+// A check has three steps, with plain values between them:
+//  1. claims.go lists what a doc says: its references and snippets.
+//  2. baselines.go gives each claim its baseline, a review or a commit, and what was there.
+//  3. judge.go turns each into a judgement, and conclude.go these into findings and a verdict.
+//
+// Every reason not to report a suspicion is a row in suppressions.go.
 package freshness
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/archls/archls/analysis/resolve"
@@ -14,7 +19,6 @@ import (
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/memo"
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
@@ -118,95 +122,20 @@ func check(ctx context.Context, snapshot *index.Snapshot, past History, mentions
 	return checks
 }
 
-// checkOnce runs in three steps so that the costly look-ups are made once for all docs.
 func checkOnce(ctx context.Context, snapshot *index.Snapshot, past History, mentions *resolve.Mentions, docs []string, hold bool) []*docCheck {
 	shared := newEvidence(snapshot, past)
 	reviews := locateReviews(snapshot, past)
 	checks := make([]*docCheck, len(docs))
 	for i, doc := range docs {
-		checks[i] = &docCheck{evidence: shared.watched(), path: doc, file: snapshot.File(doc), reviewFile: reviews[doc], Status: Status{Verdict: Unverified, Held: hold}}
+		checks[i] = &docCheck{evidence: shared.watched(), claims: claims{path: doc, file: snapshot.File(doc), reviewFile: reviews[doc], held: hold}}
 	}
-	parallel.Each(ctx, len(checks), func(i int) { checks[i].prepare(mentions) })
+	parallel.Each(ctx, len(checks), func(i int) {
+		checks[i].collectClaims(mentions)
+		checks[i].loadBaselines()
+	})
 	if past != nil {
-		names, gone := map[git.ID][]string{}, map[string]bool{}
-		for _, c := range checks {
-			for commit, wanted := range c.wantedNames {
-				names[commit] = append(names[commit], wanted...)
-			}
-			for _, name := range c.wantedRenames {
-				gone[name] = true
-			}
-		}
-		maps.Copy(shared.renameTargets, past.FollowRenames(slices.Sorted(maps.Keys(gone))))
-		maps.Copy(shared.declarers, past.DeclaringFiles(names))
+		shared.fetch(checks)
 	}
 	parallel.Each(ctx, len(checks), func(i int) { checks[i].conclude() })
 	return checks
-}
-
-// evidence is what the checks of several docs share.
-type evidence struct {
-	snapshot *index.Snapshot
-	// past is nil without history.
-	past *watchedHistory
-	gaps *gaps
-	// isSparse is set if a sparse checkout leaves files out.
-	isSparse bool
-	// code returns the text of a source file, which is read from the disk.
-	sourceText    func(file string) string
-	linesOf       func(file string) *text.Lines
-	linksIn       func(doc source.Version) []string
-	declarers     map[git.ID]history.Declarers
-	renameTargets map[string]history.RenameTarget
-}
-
-const rememberedFiles = 200
-
-func newEvidence(snapshot *index.Snapshot, past History) *evidence {
-	e := &evidence{
-		snapshot: snapshot, sourceText: memo.Of(rememberedFiles, snapshot.Text), isSparse: snapshot.IsSparse(),
-		declarers: map[git.ID]history.Declarers{}, renameTargets: map[string]history.RenameTarget{},
-	}
-	if past != nil {
-		e.past = &watchedHistory{History: past}
-	}
-	e.linesOf = memo.Of(rememberedFiles, func(file string) *text.Lines { return text.NewLines(e.code(file)) })
-	e.linksIn = memo.Of(rememberedFiles, e.readLinks)
-	return e
-}
-
-// signatureNow returns the fingerprints of a symbol.
-func (e *evidence) signatureNow(t resolve.Target) (lang.Signature, bool) {
-	outline, err := e.snapshot.Outline(e.snapshot.File(t.Path))
-	if err != nil {
-		e.gaps.note(fmt.Errorf("`%s` is left out because %w", t.Path, err))
-		return lang.Signature{}, false
-	}
-	return outline.Signature(t.Decl.Symbol())
-}
-
-// signatureIn returns the fingerprints of a symbol in an old version of a file.
-func (e *evidence) signatureIn(v source.Version, symbol string) (lang.Signature, bool) {
-	if v.ID == "" {
-		return lang.Signature{}, false
-	}
-	outline, err := e.past.Outline(v)
-	if err != nil {
-		return lang.Signature{}, false
-	}
-	return outline.Signature(symbol)
-}
-
-// versionAt returns a file as it was in a commit. If it was not there, the ID is empty.
-func (e *evidence) versionAt(commit git.ID, file string) source.Version {
-	if entry, _ := e.past.Lookup(commit, file); entry.Regular {
-		return source.Version{Path: file, ID: entry.ID}
-	}
-	return source.Version{Path: file}
-}
-
-// exists reports whether anything is at a path, or may be once it is generated.
-func (e *evidence) exists(name string) bool {
-	_, found := e.snapshot.Find(name)
-	return found || e.snapshot.Ignored(name) || e.snapshot.ExistsAbove(name)
 }

@@ -16,82 +16,63 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-func (c *docCheck) checkLinks() {
-	for i := range c.references {
-		switch r := &c.references[i]; r.Link.State {
-		case resolve.NoFile:
-			c.checkAbsentLink(r)
-		case resolve.Unresolved:
-			if r.Link.Literal && c.past != nil && (c.wasFile(r.Link.Wanted) || c.ledToBeforeMove(r) != "") {
-				c.checkAbsentLink(r)
-			}
-		case resolve.Found:
-			c.checkCapturedLink(r)
-		case resolve.NoAnchor:
-			c.add(c.brokenAnchor(r))
-		}
-	}
-}
-
-// checkCapturedLink tells of a relative link that has led to another file since its doc moved. That may be meant, so it is an info.
-func (c *docCheck) checkCapturedLink(r *reference) {
-	written := r.WrittenPath()
-	leadsElsewhere := func(old string) bool {
-		name := path.Join(path.Dir(old), written)
-		return name != r.Link.Wanted && (c.snapshot.IsFile(name) || c.snapshot.IsFolder(name))
-	}
-	// Nearly every link stops here, which spares asking git for the doc's renames.
-	if c.past == nil || written == "" || !slices.ContainsFunc(c.past.RemovedPaths(path.Base(c.path)), leadsElsewhere) {
-		return
-	}
-	former := c.ledToBeforeMove(r)
-	if former == "" || !c.exists(former) || !c.unwatched().wasThere(c.formerPlaces[0].Commit, r.Link.Wanted) {
-		return
-	}
-	f := finding.New(finding.BrokenLink, c.wordsOf(r), r.Link.Wanted, "this leads to `%s`; before this doc moved, it led to `%s`", r.Link.Wanted, former)
-	f.Severity, f.Fixes = finding.Info, c.moveFix(r, r.Link.Wanted, destination{to: former})
-	c.add(f)
-}
-
-// wasFile reports whether a path once was a file. A route such as /docs has only its name in common with a folder.
-func (e *evidence) wasFile(gone string) bool {
-	return e.past.Existed(gone) && e.formerFiles(gone)[0] == gone
-}
-
-// checkAbsentLink tells where a link's file went, or where it led before its doc moved, or else guesses.
-func (c *docCheck) checkAbsentLink(r *reference) {
+// lookUpLink asks whether a link's file once existed, and where the link led before its doc moved.
+func (c *docCheck) lookUpLink(r *reference) {
 	wanted := r.Link.Wanted
-	var target, formerTarget func() destination
-	var former string
-	if c.past != nil {
-		if c.past.Existed(wanted) {
-			target = c.follow(wanted)
+	switch {
+	case r.Link.State == resolve.NoFile, r.Link.Literal:
+		r.ledTo = c.ledToBeforeMove(r)
+		// A route such as /docs has only its name in common with a folder.
+		if c.past.Existed(wanted) && (!r.Link.Literal || c.formerFiles(wanted)[0] == wanted) {
+			r.gone = wanted
 		}
-		former = c.ledToBeforeMove(r)
-		if former != "" {
-			formerTarget = c.follow(former)
+	case r.Link.State == resolve.Found && c.mayHaveLedElsewhere(r):
+		former := c.ledToBeforeMove(r)
+		if former != "" && c.exists(former) && c.unwatched().wasThere(c.formerPlaces[0].Commit, wanted) {
+			r.ledTo = former
 		}
 	}
-	c.later = append(c.later, func() {
-		f := finding.New(finding.BrokenLink, c.wordsOf(r), wanted, "`%s` does not exist", wanted)
-		switch {
-		case target != nil:
-			where := target()
-			f.Message = "`" + wanted + "` " + where.String()
-			where.certain = where.certain && (formerTarget == nil || formerTarget().to == where.to)
-			f.Fixes = c.moveFix(r, wanted, where)
-		case formerTarget != nil:
-			where := formerTarget()
-			f.Message += "; before this doc moved, the link led to `" + former + "`"
-			if where.to != former {
-				f.Message += ", which " + where.String()
-			}
-			f.Fixes = c.moveFix(r, former, where)
-		default:
-			c.guessLink(r, &f)
-		}
-		c.add(f)
+}
+
+// mayHaveLedElsewhere spares nearly every link that works from asking git for its doc's renames.
+func (c *docCheck) mayHaveLedElsewhere(r *reference) bool {
+	return r.WrittenPath() != "" && slices.ContainsFunc(c.past.RemovedPaths(path.Base(c.path)), func(old string) bool {
+		name := path.Join(path.Dir(old), r.WrittenPath())
+		return name != r.Link.Wanted && (c.snapshot.IsFile(name) || c.snapshot.IsFolder(name))
 	})
+}
+
+// judgeLink tells where a link's file went, or where it led before its doc moved, or else guesses.
+func (c *docCheck) judgeLink(r *reference) judgement {
+	wanted := r.Link.Wanted
+	if r.Link.State == resolve.NoAnchor {
+		return judgement{finding: c.brokenAnchor(r)}
+	}
+	if r.Link.State != resolve.NoFile && r.gone == "" && r.ledTo == "" {
+		return judgement{}
+	}
+	f := finding.New(finding.BrokenLink, c.wordsOf(r), wanted, "`%s` does not exist", wanted)
+	switch {
+	case r.Link.State == resolve.Found:
+		f.Severity = finding.Info // it may be meant
+		f.Message = "this leads to `" + wanted + "`; before this doc moved, it led to `" + r.ledTo + "`"
+		f.Fixes = c.moveFix(r, wanted, destination{to: r.ledTo})
+	case r.gone != "":
+		where := c.destinationOf(wanted)
+		f.Message = "`" + wanted + "` " + where.String()
+		where.certain = where.certain && (r.ledTo == "" || c.destinationOf(r.ledTo).to == where.to)
+		f.Fixes = c.moveFix(r, wanted, where)
+	case r.ledTo != "":
+		where := c.destinationOf(r.ledTo)
+		f.Message += "; before this doc moved, the link led to `" + r.ledTo + "`"
+		if where.to != r.ledTo {
+			f.Message += ", which " + where.String()
+		}
+		f.Fixes = c.moveFix(r, r.ledTo, where)
+	default:
+		c.guessLink(r, &f)
+	}
+	return judgement{finding: f}
 }
 
 // ledToBeforeMove returns what a relative link led to from the folder in which it was written, if that was another.

@@ -45,13 +45,13 @@ func (c *docCheck) meantOnly(r *reference, gone, to string) bool {
 	if !strings.Contains(r.Form.Path, "/") && c.past.HasPathLiteral(r.Form.Path) {
 		return false
 	}
-	named := c.namedAt(r.commit, path.Base(gone))
-	if r.entry != nil && !r.entry.Gone {
+	named := c.namedAt(r.baseline.commit(), path.Base(gone))
+	if e, reviewed := r.baseline.(*entry); reviewed && !e.Gone {
 		named = append(slices.DeleteFunc(c.everNamed(path.Base(gone)), func(name string) bool { return name == to || name == gone }), gone)
 	}
 	isAnchored := r.IsDotted() || r.Kind == prose.TreeEntry
 	return slices.ContainsFunc(spellingsOf(r), func(written string) bool {
-		return resolve.SoleMeaning(named, c.folderAt(r.commit), written, isAnchored) == gone
+		return resolve.SoleMeaning(named, c.folderAt(r.baseline.commit()), written, isAnchored) == gone
 	})
 }
 
@@ -78,7 +78,7 @@ func (c *docCheck) followLine(r *reference, gone string, where destination) ([]t
 	if form.Line == 0 || where.to == gone {
 		return nil, true
 	}
-	if r.commit == "" {
+	if r.baseline.commit() == "" {
 		return nil, false
 	}
 	// shiftSince finds the cited lines of an old version in the file as it is now.
@@ -89,7 +89,7 @@ func (c *docCheck) followLine(r *reference, gone string, where destination) ([]t
 		content, _ := c.past.Text(old.ID) // what cannot be read has no such line
 		return shiftOf(trimmedLines(content), trimmedLines(c.code(where.to)), form.Line, max(form.Line, form.LastLine))
 	}
-	shift, found := shiftSince(c.versionAt(r.commit, gone))
+	shift, found := shiftSince(c.versionAt(r.baseline.commit(), gone))
 	if r.Kind == prose.Link { // its destination may have been written at any time since its baseline
 		last, lastFound := shiftSince(where.last)
 		found = found && lastFound && last == shift
@@ -155,3 +155,5 @@ func shifted(lines string, by int) string {
 		return digits // a column
 	})
 }
+
+var citedNumber = regexp.MustCompile(`[C:]?\d+`)

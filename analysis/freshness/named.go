@@ -2,105 +2,57 @@ package freshness
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
-	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
 
-// askSignature asks what a symbol was like in a commit. The result may be called in
-// the last step; it gives false if the symbol was not there, or its file is unchanged.
-func (c *docCheck) askSignature(commit git.ID, t resolve.Target) func() (lang.Signature, bool) {
-	symbol := t.Decl.Symbol()
-	if commit == "" || c.versionAt(commit, t.Path).ID == c.snapshot.File(t.Path).ID {
-		return func() (lang.Signature, bool) { return lang.Signature{}, false }
-	}
-	if old, ok := c.signatureIn(c.versionAt(commit, t.Path), symbol); ok {
-		return func() (lang.Signature, bool) { return old, true }
-	}
-	c.wantName(commit, t.Decl.Name)
-	return func() (old lang.Signature, found bool) {
-		for _, v := range c.declaring(commit, t.Decl.Name) {
-			signature, ok := c.signatureIn(v, symbol)
-			// A file that still has it holds a namesake, not its past.
-			if !ok || source.LanguageOf(v.Path) != source.LanguageOf(t.Path) || c.declares(v.Path, symbol) {
-				continue
-			}
-			if found && signature.SignatureHash != old.SignatureHash {
-				return lang.Signature{}, false
-			}
-			old, found = signature, true
-		}
-		return old, found
-	}
-}
-
-// declares reports whether a file declares a symbol now. One that was not read, and may, leaves a gap.
-func (e *evidence) declares(file, symbol string) bool {
-	if err := e.unreadWith(symbol[strings.LastIndexByte(symbol, '.')+1:], file); err != nil {
-		e.gaps.note(err)
-		return true
-	}
-	f := e.snapshot.File(file)
-	return f != nil && f.Facts != nil && slices.ContainsFunc(f.Facts.Decls, func(d lang.Decl) bool { return d.Symbol() == symbol })
-}
-
-// checkNamedSymbol compares a symbol that the doc names with its baseline.
-func (c *docCheck) checkNamedSymbol(r *reference) {
+// judgeNamedSymbol compares a symbol that the doc names with its baseline.
+func (c *docCheck) judgeNamedSymbol(r *reference) judgement {
+	c.noteUnreadTarget(r)
 	t := r.Targets[0]
-	if t.Kind != resolve.Symbol || t.Decl.Kind == lang.Field || c.snapshot.File(t.Path).Test {
-		return
+	if t.Kind != resolve.Symbol || r.spared != nil {
+		return judgement{spared: r.spared}
 	}
-	before := c.askSignature(r.commit, t)
-	if r.entry != nil {
-		before = func() (lang.Signature, bool) { return c.reviewed.signature(r.entry, t) }
+	old := c.oldSignature(r.prior, t)
+	if old == nil {
+		return judgement{}
 	}
-	c.later = append(c.later, func() {
-		old, known := before()
-		if !known {
-			return
-		}
-		now, ok := c.signatureNow(t)
-		if !ok || (now.SignatureHash == old.SignatureHash && now.BodyHash == old.BodyHash) || (r.entry == nil && c.caughtUp(r, old, now)) {
-			return
-		}
-		change := changeOfNamed(t.Path, old, now)
-		c.record(change)
-		if change.Kind == lang.Changed {
-			c.reportNamed(r, t, change)
-		}
-	})
-}
-
-// reportNamed gives a symbol one finding, at its first mention that has none.
-func (c *docCheck) reportNamed(r *reference, t resolve.Target, change lang.Change) {
-	if slices.ContainsFunc(c.Findings, func(f finding.Finding) bool { return f.Code == finding.StaleSnippet && f.Place == c.wordsOf(r) }) {
-		return
+	now, ok := c.signatureNow(t)
+	if !ok || (now.SignatureHash == old.SignatureHash && now.BodyHash == old.BodyHash) {
+		return judgement{}
+	}
+	if spared := c.suppress(changedSymbol, suspicion{reference: r, old: old, now: &now}); spared != nil {
+		return judgement{spared: spared}
+	}
+	change := changeOfNamed(t.Path, *old, now)
+	if change.Kind != lang.Changed {
+		return judgement{change: &change}
 	}
 	code, subject := finding.ChangedCode, change.Symbol
-	if c.Held {
+	if c.held {
 		code = finding.StaleDoc
 		if owner := c.snapshot.Owner(t.Path); slices.Contains(c.nodes, owner) {
 			subject = owner.ID.Value
 		}
 	}
-	note := noteAt(t, "`"+change.Symbol+"` changed")
-	for i, f := range c.Findings {
-		if f.Code == code && len(f.Related) > 0 && f.Related[0] == note {
-			c.Findings[i].Related = append(f.Related, finding.Note{Place: c.wordsOf(r), Message: "named here too"})
-			return
-		}
+	f := finding.New(code, c.wordsOf(r), subject, "`%s` changed since this was %s: %s", change.Symbol, vouched(isReviewed(r.baseline)), Difference(change))
+	f.Details = []string{change.Symbol}
+	f.Related = []finding.Note{noteAt(t, "`"+change.Symbol+"` changed")}
+	return judgement{finding: f, change: &change}
+}
+
+// changeOfNamed compares two versions of a symbol that a doc names.
+func changeOfNamed(file string, old, now lang.Signature) lang.Change {
+	change := lang.ChangeOf(lang.Placed{Path: file, Signature: old}, lang.Placed{Path: file, Signature: now})
+	// A doc answers neither for who may use a symbol, nor for every row of a private table.
+	privateTable := now.Kind == lang.Constant && !now.Public && isCut(now.Text)
+	if change.Kind == lang.Changed && (old.SignatureHash == now.SignatureHash || privateTable) {
+		change.Kind = lang.Edited
 	}
-	f := finding.New(code, c.wordsOf(r), subject, "`%s` changed since this was %s: %s", change.Symbol, vouched(r.entry != nil), Difference(change))
-	f.Details, f.Related = []string{change.Symbol}, []finding.Note{note}
-	if !c.add(f) {
-		c.ignored = append(c.ignored, change.Place)
-	}
+	return change
 }
 
 func vouched(reviewed bool) string {
@@ -140,38 +92,22 @@ func (c *docCheck) identifiersBeside(r *reference) map[string]bool {
 	return c.identifiers[line]
 }
 
-// checkCitedLine reports a symbol that is no longer at the line given for it.
-func (c *docCheck) checkCitedLine(r *reference) {
+// judgeCitedLine reports a symbol that is no longer at the line given for it.
+func (c *docCheck) judgeCitedLine(r *reference) judgement {
 	f := c.snapshot.File(r.Targets[0].Path)
 	if r.Form.Line == 0 || f == nil || f.Facts == nil {
-		return
+		return judgement{}
 	}
-	var symbol string
-	var first int
-	if r.entry != nil && len(r.entry.Claims) == 1 {
-		symbol = r.entry.Symbol
-		first, _ = strconv.Atoi(strings.TrimPrefix(r.entry.Claims[0], lineClaim))
-	} else if r.commit != "" {
-		v := c.versionAt(r.commit, f.Path)
-		if v.ID == "" || v.ID == f.ID {
-			return
-		}
-		facts, err := c.past.Facts(v)
-		if content, _ := c.past.Text(v.ID); err == nil {
-			var decl lang.Decl
-			decl, first, _ = c.citedAt(r, facts, content)
-			symbol = decl.Symbol()
-		}
-	}
+	symbol, first := r.baseline.citedSymbol(c, r, f)
 	i := slices.IndexFunc(f.Facts.Decls, func(d lang.Decl) bool { return d.Symbol() == symbol })
 	if i < 0 || first == 0 {
-		return
+		return judgement{}
 	}
 	decl, lines := f.Facts.Decls[i], c.linesOf(f.Path)
 	now := lines.Number(decl.NameSpan.Start) + 1
 	atName := r.Form.Line == first
 	if now == first || (!atName && now <= r.Form.Line && r.Form.Line <= lines.Number(decl.Span.End)+1) {
-		return
+		return judgement{}
 	}
 	found := finding.New(finding.ChangedCode, c.wordsOf(r), symbol, "`%s` is no longer at line %d; it starts at line %d", symbol, r.Form.Line, now)
 	found.Details, found.Related = []string{symbol + " line"}, []finding.Note{{Place: text.Place{Path: f.Path, Span: decl.NameSpan}, Message: "it is here"}}
@@ -179,5 +115,5 @@ func (c *docCheck) checkCitedLine(r *reference) {
 		isOverloaded := slices.ContainsFunc(f.Facts.Decls[i+1:], func(d lang.Decl) bool { return d.Symbol() == symbol })
 		found.Fixes = []finding.Fix{{Title: "Change to " + edits[0].New, Certain: atName && !isOverloaded, Edits: edits}}
 	}
-	c.add(found)
+	return judgement{finding: found}
 }

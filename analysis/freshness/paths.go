@@ -18,48 +18,11 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// checkUnresolved looks for evidence that words which name nothing once did.
-func (c *docCheck) checkUnresolved(r *reference) {
-	if r.Label && !r.Form.InPath && (r.Form.Slash || (len(r.Form.Names) != 1 && !r.Form.Call)) {
-		return // the link around it speaks for a path
-	}
-	gone := c.formerPath(r)
-	if gone == "" {
-		gone = c.formerModule(r)
-	}
-	if gone != "" {
-		target := c.follow(gone)
-		c.later = append(c.later, func() { c.deadPath(r, gone, target()) })
-		return
-	}
-	if len(r.Form.Names) > 0 && !r.Form.IsPlainWord() {
-		c.checkDeadSymbol(r)
-	} else {
-		c.checkNeverResolved(r)
-	}
-}
-
-// formerPath returns the path that a reference named and that is gone.
-func (c *docCheck) formerPath(r *reference) string {
-	if r.Form.Path == "" {
-		return ""
-	}
-	// Nearly every span stops here, which spares asking .gitignore about it.
-	gone := c.evidenceOfPath(r)
-	if gone == "" {
-		return ""
-	}
-	for _, written := range spellingsOf(r) {
-		symbolIsGone := r.Form.InPath && len(c.resolver.Words(written, r.Span.Start)) > 0
-		if symbolIsGone || slices.ContainsFunc(c.resolver.Bases(written), func(base string) bool { return c.exists(path.Join(base, written)) }) {
-			return ""
-		}
-	}
-	return gone
-}
-
 // spellingsOf lists the paths that a reference may be read as.
 func spellingsOf(r *reference) []string {
+	if r.Form.Path == "" {
+		return nil
+	}
 	if r.Kind == prose.TreeEntry {
 		return resolve.TreePaths(r.Form.Path)
 	}
@@ -78,7 +41,7 @@ func (c *docCheck) formerModule(r *reference) string {
 	}
 	for _, extension := range source.ModuleExtensions() {
 		for _, name := range c.past.FormerPaths(form.Name() + extension) {
-			if strings.HasSuffix("/"+name, "/"+strings.Join(form.Names, "/")+extension) && !lang.IsFixture(name) && c.wasThere(r.commit, name) && !c.exists(name) &&
+			if strings.HasSuffix("/"+name, "/"+strings.Join(form.Names, "/")+extension) && !lang.IsFixture(name) && c.wasThere(r.baseline.commit(), name) && !c.exists(name) &&
 				!exports(c.snapshot.File(path.Join(path.Dir(name), source.TraitsOf(name).PackageFile)), form.Name(), true) {
 				return name
 			}
@@ -87,33 +50,17 @@ func (c *docCheck) formerModule(r *reference) string {
 	return ""
 }
 
-// evidenceOfPath looks for a reference's path in the review, else in history.
-func (c *docCheck) evidenceOfPath(r *reference) string {
-	if r.entry != nil {
-		if c.exists(r.entry.path) || (r.entry.Symbol != "" && !r.Form.InPath && r.Form.Line == 0) {
-			return ""
-		}
-		return r.entry.path
-	}
-	for _, written := range spellingsOf(r) {
-		if gone := c.formerSpelling(r, written); gone != "" {
-			return gone
-		}
-	}
-	return ""
-}
-
 func (c *docCheck) formerSpelling(r *reference, written string) string {
 	atBaseline := func(name string) bool {
-		if r.commit == "" {
+		if r.baseline.commit() == "" {
 			return false
 		}
-		entry, _ := c.past.Lookup(r.commit, name)
+		entry, _ := c.past.Lookup(r.baseline.commit(), name)
 		return entry.ID != "" && (!entry.Folder || r.Form.Slash)
 	}
 	nested := strings.Contains(strings.TrimPrefix(written, "/"), "/")
 	if nested && !strings.HasPrefix(written, "/") {
-		if name := path.Join(c.folderAt(r.commit), written); atBaseline(name) && (!c.exists(name) || strings.HasPrefix(written, "../")) {
+		if name := path.Join(c.folderAt(r.baseline.commit()), written); atBaseline(name) && (!c.exists(name) || strings.HasPrefix(written, "../")) {
 			return name
 		}
 	}
@@ -134,10 +81,7 @@ func (c *docCheck) formerSpelling(r *reference, written string) string {
 	former := slices.DeleteFunc(c.past.FormerPaths(path.Base(written)), func(name string) bool {
 		return !strings.HasSuffix(name, "/"+written) || !atBaseline(name)
 	})
-	if len(former) != 1 || lang.IsFixture(former[0]) || resolve.IsThirdParty(former[0]) || c.exists(former[0]) {
-		return ""
-	}
-	if !nested && lang.InFolder(former[0], "example", "examples", "samples") { // its files have the names of any project's
+	if len(former) != 1 || c.exists(former[0]) {
 		return ""
 	}
 	return former[0]
@@ -162,25 +106,14 @@ func (c *docCheck) mayBeCaptured(r *reference) bool {
 	})
 }
 
-// checkCaptured reports a path that is gone, and whose words have fallen to a namesake.
-func (c *docCheck) checkCaptured(r *reference) {
-	if r.commit == "" || !c.mayBeCaptured(r) {
-		return
-	}
-	gone := resolve.SoleMeaning(c.namedAt(r.commit, path.Base(r.Form.Path)), c.folderAt(r.commit), r.Form.Path, r.IsDotted())
+// capturedPath returns the path that is gone, if any, whose words have fallen to a namesake.
+func (c *docCheck) capturedPath(r *reference) string {
+	commit := r.baseline.commit()
+	gone := resolve.SoleMeaning(c.namedAt(commit, path.Base(r.Form.Path)), c.folderAt(commit), r.Form.Path, r.IsDotted())
 	if gone == "" || c.exists(gone) || lang.IsFixture(gone) {
-		return
+		return ""
 	}
-	target := c.follow(gone)
-	c.later = append(c.later, func() {
-		where := target()
-		stillFits := strings.HasSuffix("/"+where.to, "/"+r.Form.Path)
-		// A namesake that came later may be the same file, written anew.
-		isOther := strings.Contains(r.Form.Path, "/") && !slices.ContainsFunc(r.Targets, func(t resolve.Target) bool { return !c.wasThere(r.commit, t.Path) })
-		if (where.certain && !stillFits) || (!where.certain && isOther) {
-			c.deadPath(r, gone, where)
-		}
-	})
+	return gone
 }
 
 // namedAt lists the files and folders that had a base name in a commit.
@@ -206,35 +139,24 @@ func (c *docCheck) folderAt(commit git.ID) string {
 	return path.Dir(c.path)
 }
 
-// deadPath reports a path that is gone.
-func (c *docCheck) deadPath(r *reference, gone string, where destination) {
-	if c.meansAnother(r, gone, where) {
-		return
+// judgePath reports a path that is gone.
+func (c *docCheck) judgePath(r *reference) judgement {
+	where := c.destinationOf(r.gone)
+	if spared := c.suppress(gonePath, suspicion{reference: r, gone: r.gone, where: where}); spared != nil {
+		return judgement{spared: spared}
 	}
-	c.gone = append(c.gone, review.File{Path: gone, References: []review.Reference{{Text: keyOf(r.Reference), Gone: true}}})
-	if r.Kind == prose.TreeEntry && c.isBelowDeadEntry(r, gone) {
-		return // its folder has the finding
+	f := finding.New(finding.DeadReference, c.wordsOf(r), r.gone, "`%s` %s", r.gone, where)
+	if where.to == r.gone {
+		f.Message = "`" + r.Form.Path + "` leads nowhere; before this doc moved, it led to `" + r.gone + "`"
 	}
-	f := finding.New(finding.DeadReference, c.wordsOf(r), gone, "`%s` %s", gone, where)
-	if where.to == gone {
-		f.Message = "`" + r.Form.Path + "` leads nowhere; before this doc moved, it led to `" + gone + "`"
-	}
-	if isModule := !spellsPath(r, gone); !isModule {
-		f.Fixes = c.moveFix(r, gone, where)
+	if spellsPath(r, r.gone) {
+		f.Fixes = c.moveFix(r, r.gone, where)
 	}
 	if c.snapshot.IsFile(where.to) {
 		f.Related = append(f.Related, finding.Note{Place: text.Place{Path: where.to}, Message: "its likely place now"})
 	}
-	c.add(f)
-}
-
-// isBelowDeadEntry reports whether an entry of a folder tree lies in the folder of the last finding, which stands above it.
-func (c *docCheck) isBelowDeadEntry(r *reference, gone string) bool {
-	if len(c.Findings) == 0 {
-		return false
-	}
-	last := c.Findings[len(c.Findings)-1]
-	return last.Code == finding.DeadReference && strings.HasPrefix(gone, last.Subject+"/") && c.inSameFence(last.Span.Start, r.Span.Start)
+	gone := review.File{Path: r.gone, References: []review.Reference{{Text: keyOf(r.Reference), Gone: true}}}
+	return judgement{finding: f, gone: &gone, isTreeEntry: r.Kind == prose.TreeEntry}
 }
 
 // spellsPath reports whether a reference names a path as one, and not as a dotted module.

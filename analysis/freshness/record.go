@@ -153,8 +153,10 @@ func (c *docCheck) newReview() (*review.Review, error) {
 			r.name(s.target.Path, review.Reference{Text: s.key(), Symbol: now.Symbol(), Claims: s.restated(now)})
 		}
 	}
-	for _, gone := range c.gone {
-		r.name(gone.Path, gone.References[0])
+	for _, j := range c.judgements {
+		if j.gone != nil {
+			r.name(j.gone.Path, j.gone.References[0])
+		}
 	}
 	recorded := &review.Review{Title: c.file.Doc.Title().Text}
 	for file := range maps.Values(r.files) {

@@ -9,12 +9,10 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/text"
 )
 
-func (c *docCheck) deadSymbol(r *reference, was previousDeclaration) {
-	c.gone = append(c.gone, review.File{Path: was.Path, References: []review.Reference{{Text: keyOf(r.Reference), Symbol: was.symbol, Gone: true}}})
+func (c *docCheck) deadSymbol(r *reference, was previousDeclaration) finding.Finding {
 	f := finding.New(finding.DeadReference, c.wordsOf(r), was.symbol, "`%s` is no longer declared; it was in `%s`", was.symbol, was.Path)
 	elsewhere := c.resolver.Declared(strings.Split(was.symbol, "."))
 	if renamed, certain := c.renamed(was); renamed.Path != "" {
@@ -33,7 +31,7 @@ func (c *docCheck) deadSymbol(r *reference, was previousDeclaration) {
 			f.Fixes = c.moveFix(r, was.Path, destination{to: elsewhere[0].Path})
 		}
 	}
-	c.add(f)
+	return f
 }
 
 func noteAt(t resolve.Target, message string) finding.Note {

@@ -23,12 +23,6 @@ type reviewed struct {
 	entries map[string][]*entry
 }
 
-// entry is a reviewed reference.
-type entry struct {
-	review.Reference
-	path string
-}
-
 func newReviewed(e *evidence, r *review.Review) *reviewed {
 	result := &reviewed{evidence: e, stored: r, files: map[string]*review.File{}, entries: map[string][]*entry{}}
 	for i, file := range r.Files {
@@ -173,7 +167,7 @@ func (c *docCheck) confirmOtherVersions(files map[string]*index.File) {
 		}
 	}
 	if err := c.reviewed.stored.Confirm(surface, c.reviewed.lookUp); err != nil {
-		c.unknown = err
+		c.gaps.doubt(err)
 	}
 }
 

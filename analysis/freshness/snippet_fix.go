@@ -12,7 +12,7 @@ import (
 
 // snippetFix brings a snippet in line with the code. A parameter list is taken
 // whole, which is certain only if the snippet showed it whole and loses no remark by it.
-func (c *docCheck) snippetFix(s *snippet, now lang.Signature, broken []claim, wasComplete bool) finding.Fix {
+func (c *docCheck) snippetFix(s *snippet, now lang.Signature, broken []statement, wasComplete bool) finding.Fix {
 	doc, code := c.linesOf(c.path), c.linesOf(s.target.Path)
 	fix := finding.Fix{Title: "Update the snippet of " + now.Symbol(), Certain: wasComplete}
 	replace := func(span text.Span, words string) {
@@ -38,13 +38,13 @@ func (c *docCheck) snippetFix(s *snippet, now lang.Signature, broken []claim, wa
 	case s.Callable:
 		from, to := now.ParamsSpan, s.ParamsSpan
 		if at := s.Result.Span; at.Start < at.End && at.End <= to.Start { // as in Java and C
-			if slices.ContainsFunc(broken, func(c claim) bool { return c.key == "result-type" }) {
+			if slices.ContainsFunc(broken, func(c statement) bool { return c.key == "result-type" }) {
 				replace(s.Result.Span, quote(now.Result.Span, s.Result.Span.Start))
 			}
 		} else if s.Result.Type != "" {
 			from.End, to.End = max(from.End, now.Result.Span.End), max(to.End, s.Result.Span.End)
 		}
-		if !slices.ContainsFunc(broken, func(c claim) bool { return c.key != "result-type" }) {
+		if !slices.ContainsFunc(broken, func(c statement) bool { return c.key != "result-type" }) {
 			from.Start, to.Start, fix.Certain = now.ParamsSpan.End, s.ParamsSpan.End, true
 		} else if len(visible(now.Params)) < len(now.Params) {
 			fix.Certain = false
@@ -113,13 +113,13 @@ func (c *docCheck) holdBackFixes() {
 	lines := c.linesOf(c.path)
 	firstLine := map[text.Place]int{}
 	for _, s := range c.snippets {
-		if s.entry == nil {
+		if !isReviewed(s.baseline) {
 			firstLine[c.at(s.NameSpan)] = lines.Number(s.unit.Start)
 		}
 	}
 	byHand := map[int]bool{}
 	for _, f := range c.Findings {
-		if line, ok := firstLine[f.Place]; ok && (len(f.Fixes) == 0 || !f.Fixes[0].Certain) {
+		if line, ok := firstLine[f.Place]; ok && f.Code == finding.StaleSnippet && (len(f.Fixes) == 0 || !f.Fixes[0].Certain) {
 			byHand[line] = true
 		}
 	}
@@ -162,9 +162,9 @@ func namesLike(shown string, now lang.Signature, code string) string {
 
 // fixMembers changes only the members that are wrong, so that remarks on the
 // others stay. It reports whether it could mend them all.
-func fixMembers(s *snippet, now lang.Signature, broken []claim, doc *text.Lines, quote func(text.Span, int32) string, replace func(text.Span, string)) bool {
+func fixMembers(s *snippet, now lang.Signature, broken []statement, doc *text.Lines, quote func(text.Span, int32) string, replace func(text.Span, string)) bool {
 	isBroken := func(prefix string) bool {
-		return slices.ContainsFunc(broken, func(c claim) bool { return c.key == prefix || strings.HasPrefix(c.key, prefix+"-") })
+		return slices.ContainsFunc(broken, func(c statement) bool { return c.key == prefix || strings.HasPrefix(c.key, prefix+"-") })
 	}
 	alone := func(part lang.TypedName) bool {
 		line := doc.Number(part.Span.Start)

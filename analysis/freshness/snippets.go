@@ -9,7 +9,6 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/format/prose"
-	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
@@ -25,10 +24,7 @@ type snippet struct {
 	inline, namesOnly bool
 	// target has no path if nothing by that name is declared now.
 	target resolve.Target
-	entry  *entry
-	commit git.ID
-	// was is the declaration that it restated, once that is known to be gone.
-	was previousDeclaration
+	prior
 }
 
 // key is how a review knows the snippet again. It covers all that the snippet says,
@@ -117,80 +113,39 @@ func arguments(list string) []string {
 	return parts
 }
 
-func (c *docCheck) checkSnippet(s *snippet) {
-	if s.target.Path == "" {
-		c.wantUnread(s.Name)
+func (c *docCheck) judgeSnippet(s *snippet) judgement {
+	vouchedFor, was := s.baseline.restated(c, s)
+	if len(vouchedFor) == 0 {
+		return judgement{}
 	}
-	var vouchedFor func() []string
-	switch {
-	case s.entry != nil:
-		s.was = previousDeclaration{Version: source.Version{Path: s.entry.path}, symbol: s.entry.Symbol}
-		vouchedFor = func() []string { return s.entry.Claims }
-	case s.commit == "":
-		return
-	case s.target.Path != "":
-		before := c.askSignature(s.commit, s.target)
-		vouchedFor = func() []string {
-			if old, ok := before(); ok {
-				return s.restated(old)
-			}
-			return nil
-		}
-	default:
-		c.wantName(s.commit, s.Name)
-		vouchedFor = func() []string { return c.restatedOfPrevious(s) }
-	}
-	c.later = append(c.later, func() {
-		if claims := vouchedFor(); len(claims) > 0 {
-			c.judgeSnippet(s, claims)
-		}
-	})
-}
-
-func (c *docCheck) restatedOfPrevious(s *snippet) []string {
-	for _, v := range c.declaring(s.commit, s.Name) {
-		outline, err := c.past.Outline(v)
-		if err != nil || source.LanguageOf(v.Path) != source.LanguageOf(s.extension) || c.snapshot.Ignored(v.Path) {
-			continue
-		}
-		for _, old := range outline.Signatures {
-			if claims := s.restated(old); old.Name == s.Name && (s.Owner == "" || s.Owner == old.Owner) && len(claims) > 1 {
-				s.was = previousDeclaration{Version: v, symbol: old.Symbol()}
-				return claims
-			}
-		}
-	}
-	return nil
-}
-
-func (c *docCheck) judgeSnippet(s *snippet, vouchedFor []string) {
 	f := finding.New(finding.StaleSnippet, c.at(s.NameSpan), s.Symbol(), "this shows `%s`, which is no longer declared", s.Symbol())
 	f.Details = []string{s.Symbol()}
 	if s.target.Path == "" {
-		if c.isOwnExample(s) || c.mayBeUnread(s.Name, s.was.Path) {
-			return
+		if spared := c.suppress(goneSnippet, suspicion{snippet: s, was: was}); spared != nil {
+			return judgement{spared: spared}
 		}
-		if renamed, certain := c.renamed(s.was); certain {
+		if renamed, certain := c.renamed(was); certain {
 			f.Message = "this shows `" + s.Symbol() + "`, which was renamed to `" + renamed.Decl.Symbol() + "`"
 			f.Related = []finding.Note{noteAt(renamed, "its new name")}
-			namedOnce := len(slices.DeleteFunc(identifier.FindAllString(s.unit.In(c.snapshot.Text(c.path)), -1), func(word string) bool { return word != s.Name })) == 1
+			words := identifier.FindAllString(s.unit.In(c.snapshot.Text(c.path)), -1)
+			namedOnce := !slices.Contains(words[slices.Index(words, s.Name)+1:], s.Name)
 			f.Fixes = []finding.Fix{finding.Replace(f.Place, renamed.Decl.Name, namedOnce)}
 		}
-		c.add(f)
-		return
+		return judgement{finding: f}
 	}
 	now, ok := c.signatureNow(s.target)
-	if !ok || now.Overloaded || (!s.Callable && c.isAlias(s.target, now)) {
-		return
+	broken := slices.DeleteFunc(s.statements(now), func(said statement) bool { return said.holds || said.open || !slices.Contains(vouchedFor, said.key) })
+	if !ok || len(broken) == 0 {
+		return judgement{}
 	}
-	broken := slices.DeleteFunc(s.claims(now), func(said claim) bool { return said.holds || said.open || !slices.Contains(vouchedFor, said.key) })
 	broken = c.withoutStillTrue(s, now, broken)
-	if len(broken) == 0 {
-		return
+	if spared := c.suppress(changedSnippet, suspicion{snippet: s, now: &now, broken: broken}); spared != nil {
+		return judgement{spared: spared}
 	}
+	const mostTold = 4
 	var wrongs []string
 	code := c.code(s.target.Path)
-	for _, said := range broken[:min(len(broken), 4)] {
+	for _, said := range broken[:min(len(broken), mostTold)] {
 		if truth := said.truth.In(code); truth != "" {
 			said.wrong += " " + inQuotes(truth)
 		}
@@ -202,5 +157,5 @@ func (c *docCheck) judgeSnippet(s *snippet, vouchedFor []string) {
 		fix.Certain = fix.Certain && c.standsAlone(s, now, fix.Edits)
 		f.Fixes = []finding.Fix{fix}
 	}
-	c.add(f)
+	return judgement{finding: f}
 }

@@ -110,12 +110,11 @@ func (c *docCheck) sharingFiles() map[string]*index.File {
 	return files
 }
 
-// checkSurface compares all that a held doc answers for, and reports what no other finding has.
-func (c *docCheck) checkSurface() {
+// judgeSurface compares all that a held doc answers for. codeDiffers is set if any of it does, if only in a body.
+func (c *docCheck) judgeSurface() (changes []lang.Change, codeDiffers bool, err error) {
 	files := c.sharingFiles()
 	partial := c.noteUnreadable(len(files))
 	var old, now surface
-	var err error
 	if c.reviewed != nil {
 		old = c.reviewedSurface(files)
 	} else if c.whole.Commit != "" {
@@ -131,17 +130,16 @@ func (c *docCheck) checkSurface() {
 		}
 	}
 	if err != nil {
-		c.unknown = err
-		return
+		return nil, false, err
 	}
 	for _, change := range lang.WithoutImplied(lang.DiffOutlines(old.public, now.public)) {
 		// A symbol that seems to have come or gone may have been in the code that was not read.
 		inDoubt := partial && change.Kind != lang.Changed && change.Kind != lang.Edited
-		if !c.isVariant(change) && !inDoubt {
-			c.record(change)
+		if !inDoubt && c.suppress(surfaceChange, suspicion{change: &change}) == nil {
+			changes = append(changes, change)
 		}
 	}
-	c.reportSurface(old.sum != now.sum && !partial)
+	return changes, old.sum != now.sum && !partial, nil
 }
 
 // noteUnreadable keeps a doc from reading as ok when its code could not be read.
@@ -151,9 +149,10 @@ func (c *docCheck) noteUnreadable(readable int) (partial bool) {
 		for _, v := range c.snapshot.Owned(node) {
 			f := c.snapshot.At(v)
 			if err := c.snapshot.Unread(f.Path); err != nil && f.IsSource() && !f.Test {
-				c.unknown, partial = err, true
+				c.gaps.doubt(err)
+				partial = true
 			} else if readable == 0 && source.LacksParser(f.Path) {
-				c.unknown = fmt.Errorf("there is no parser for %s", path.Ext(f.Path))
+				c.gaps.doubt(fmt.Errorf("there is no parser for %s", path.Ext(f.Path)))
 			}
 		}
 	}

@@ -3,10 +3,11 @@ package freshness
 // This file keeps what could not be read from passing for absent. Every look-up of a doc's
 // check goes through that doc's own evidence, which notes each gap. So the rules need not
 // handle errors one by one:
-//   - A step that met a gap leaves no finding.
+//   - A judgement that met a gap is void.
 //   - A doc that met a gap is never ok, and says why.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -22,7 +23,17 @@ import (
 type gaps struct {
 	count int
 	last  error
+	// doubted is a cause that leaves the doc unverified, but voids no judgement.
+	doubted error
 }
+
+func (g *gaps) doubt(err error) {
+	if g != nil && err != nil {
+		g.doubted = err
+	}
+}
+
+func (g *gaps) cause() error { return cmp.Or(g.doubted, g.last) }
 
 func (g *gaps) note(err error) {
 	if g != nil && err != nil {
@@ -119,31 +130,25 @@ func (c *docCheck) forHints() *docCheck {
 	return &view
 }
 
-// attempt runs one step of a check, and takes back what it found if it met a gap.
-func (c *docCheck) attempt(step func()) {
-	met := c.gaps.count
-	findings, changes, gone, later := len(c.Findings), len(c.Changes), len(c.gone), len(c.later)
-	step()
-	if c.gaps.count > met {
-		c.Findings, c.Changes = c.Findings[:findings], c.Changes[:changes]
-		c.gone, c.later = c.gone[:gone], c.later[:later]
-	}
+// meetsGap runs some look-ups, and reports whether one of them failed.
+func (e *evidence) meetsGap(lookUp func()) bool {
+	before := e.gaps.count
+	lookUp()
+	return e.gaps.count > before
 }
 
 // declaring returns the files that declared a name in a commit. Those found are
 // evidence even if others could not be read, but the doc is then not ok.
 func (c *docCheck) declaring(commit git.ID, name string) []source.Version {
 	declared := c.declarers[commit][name]
-	if declared.Unknown != nil {
-		c.unknown = declared.Unknown
-	}
+	c.gaps.doubt(declared.Unknown)
 	return declared.Files
 }
 
 // wantUnread asks for what mayBeUnread needs to know of a name.
 func (c *docCheck) wantUnread(name string) {
 	if c.isSparse && c.snapshot.Head() != "" {
-		c.wantName(c.snapshot.Head(), name)
+		c.wants.names[c.snapshot.Head()] = append(c.wants.names[c.snapshot.Head()], name)
 	}
 }
 
@@ -165,9 +170,7 @@ func (c *docCheck) mayBeUnread(name, was string) bool {
 			}
 		}
 	}
-	if cause != nil {
-		c.unknown = cause
-	}
+	c.gaps.doubt(cause)
 	return cause != nil
 }
 
@@ -176,7 +179,7 @@ func (c *docCheck) noteUnreadTarget(r *reference) {
 	file := r.Targets[0].Path
 	pointsInto := r.Form.InPath || r.Form.Line > 0 || r.Link.Fragment != ""
 	if err := c.snapshot.Unread(file); err != nil && pointsInto && source.LanguageOf(file) != nil {
-		c.unknown = err
+		c.gaps.doubt(err)
 	}
 }
 

@@ -27,6 +27,8 @@ type Check struct {
 	Unknown []string `json:"unknown,omitempty"`
 	// Failure is git's reason if it failed, so that the check is no verdict.
 	Failure string `json:"failure,omitempty"`
+	// Explanations are given on request.
+	Explanations []Explanation `json:"explanations,omitempty"`
 }
 
 // NewCheck prepares a result for any of the formats.
@@ -52,6 +54,9 @@ func FindingLine(f finding.Located) string {
 // Text renders the check for a terminal.
 func (c Check) Text() string {
 	var out strings.Builder
+	for _, e := range c.Explanations {
+		out.WriteString(e.text())
+	}
 	for _, f := range c.Findings {
 		out.WriteString(FindingLine(f))
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/index/finding"
@@ -30,13 +31,25 @@ func newCheck() *cobra.Command {
 	asJSON := cmd.Flags().Bool("json", false, "the same as --format json")
 	fix := cmd.Flags().Bool("fix", false, "apply the fixes that rest on a record, such as a rename in git")
 	writeBaseline := cmd.Flags().Bool("write-baseline", false, "accept today's findings in "+accepted.Path)
+	explain := cmd.Flags().Bool("explain", false, "tell for each reference what it resolved to, its baseline, and why it is or is not a finding")
 	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, args []string) error {
 		if *writeBaseline && len(args) > 0 {
 			return errors.New("--write-baseline covers the whole workspace; leave the paths out")
 		}
-		result, err := p.check(cmd, args)
+		var paths []string
+		for _, argument := range args {
+			name, err := p.path(argument)
+			if err != nil {
+				return err
+			}
+			paths = append(paths, name)
+		}
+		if *explain && !*asJSON && format.value != "text" && format.value != "json" {
+			return errors.New("--explain prints text or JSON")
+		}
+		result, err := p.check(cmd, paths)
 		if err == nil && *fix && p.snapshot.GitFailure() == nil {
-			result, err = p.fix(cmd, result, args)
+			result, err = p.fix(cmd, result, paths)
 		}
 		if err == nil && *writeBaseline && p.snapshot.GitFailure() == nil {
 			result, err = p.writeBaseline(cmd, result)
@@ -48,6 +61,10 @@ func newCheck() *cobra.Command {
 			format.value = "json"
 		}
 		check := report.NewCheck(result)
+		if *explain {
+			docs := freshness.Explain(cmd.Context(), p.snapshot, p.history, freshness.AllDocs(p.snapshot))
+			check.Explanations = report.Explain(result, docs, paths)
+		}
 		if err := p.printCheck(cmd.OutOrStdout(), check, format.value); err != nil {
 			return err
 		}
@@ -65,15 +82,7 @@ func newCheck() *cobra.Command {
 	return cmd
 }
 
-func (p *project) check(cmd *cobra.Command, args []string) (*gate.Result, error) {
-	var paths []string
-	for _, argument := range args {
-		name, err := p.path(argument)
-		if err != nil {
-			return nil, err
-		}
-		paths = append(paths, name)
-	}
+func (p *project) check(cmd *cobra.Command, paths []string) (*gate.Result, error) {
 	result := gate.Run(cmd.Context(), p.snapshot, p.history, gate.Options{})
 	if len(paths) > 0 {
 		result.Within(paths)

@@ -1,39 +1,31 @@
 package freshness
 
 import (
-	"cmp"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/lang"
 )
 
-// isVariant reports whether a symbol that came or went is a build variant of one that stays.
-func (c *docCheck) isVariant(change lang.Change) bool {
-	if change.Kind != lang.Added && change.Kind != lang.Removed {
-		return false
+// concludeSurface reports what the doc's nodes gained, lost or changed, and no other finding has told.
+func (c *docCheck) concludeSurface() {
+	var changes []lang.Change
+	var codeDiffers bool
+	var err error
+	if c.meetsGap(func() { changes, codeDiffers, err = c.judgeSurface() }) || err != nil {
+		c.gaps.doubt(err)
+		return
 	}
-	return slices.ContainsFunc(c.snapshot.Declarations(cmp.Or(change.Before.Name, change.After.Name)), func(other index.Symbol) bool {
-		name := other.File.Path
-		if other.Symbol() != change.Symbol || !other.File.Facts.InPackage() || other.File.Test || name == change.Place.Path || path.Dir(name) != path.Dir(change.Place.Path) {
-			return false
-		}
-		if change.Kind == lang.Removed {
-			return true
-		}
-		var was bool
-		if c.reviewed != nil {
-			_, was = c.reviewed.outline(name).Signature(change.Symbol)
-		} else {
-			_, was = c.signatureIn(c.versionAt(c.whole.Commit, name), change.Symbol)
-		}
-		return was
-	})
+	for _, change := range changes {
+		c.record(change)
+	}
+	c.reportSurface(codeDiffers)
 }
+
+// maxNotes bounds the changes that one finding points at.
+const maxNotes = 50
 
 // reportSurface puts one finding on the title.
 func (c *docCheck) reportSurface(codeDiffers bool) {
@@ -82,7 +74,7 @@ func (c *docCheck) isIgnored(change lang.Change) bool {
 func (c *docCheck) withChanges(f finding.Finding, changes []lang.Change) finding.Finding {
 	for _, change := range changes {
 		f.Details = append(f.Details, change.Symbol)
-		if len(f.Related) < 50 && c.snapshot.IsFile(change.Place.Path) {
+		if len(f.Related) < maxNotes && c.snapshot.IsFile(change.Place.Path) {
 			f.Related = append(f.Related, finding.Note{Place: change.Place, Message: change.String()})
 		}
 	}

@@ -17,9 +17,9 @@ import (
 
 // This file tells when a declaration has changed and the doc is right nonetheless.
 
-// withoutStillTrue drops the claims that hold once the snippet's type parameters
+// withoutStillTrue drops the statements that hold once the snippet's type parameters
 // have the code's names, packages are left out, and inherited members are counted.
-func (c *docCheck) withoutStillTrue(s *snippet, now lang.Signature, broken []claim) []claim {
+func (c *docCheck) withoutStillTrue(s *snippet, now lang.Signature, broken []statement) []statement {
 	if len(broken) == 0 {
 		return nil
 	}
@@ -52,13 +52,13 @@ func (c *docCheck) withoutStillTrue(s *snippet, now lang.Signature, broken []cla
 	local.Members = c.unqualified(s, s.Members, now.Members)
 	local.Result = c.unqualified(s, []lang.TypedName{s.Result}, []lang.TypedName{now.Result})[0]
 	var keys []string
-	written, locally := s.claims(now), s.claims(local)
-	for i, again := range renamed.claims(now) {
+	written, locally := s.statements(now), s.statements(local)
+	for i, again := range renamed.statements(now) {
 		if again.holds || again.open || locally[i].holds {
 			keys = append(keys, written[i].key)
 		}
 	}
-	return slices.DeleteFunc(broken, func(said claim) bool { return slices.Contains(keys, said.key) })
+	return slices.DeleteFunc(broken, func(said statement) bool { return slices.Contains(keys, said.key) })
 }
 
 var packagePrefix = regexp.MustCompile(`\b[a-z]\w*\.([A-Z])`)
@@ -75,20 +75,6 @@ func (c *docCheck) unqualified(s *snippet, said, parts []lang.TypedName) []lang.
 	}
 	return parts
 }
-
-// isAlias reports whether a type now takes all its members from another, as `type T = other.T` does.
-func (c *docCheck) isAlias(t resolve.Target, now lang.Signature) bool {
-	rest := text.Span{Start: now.NameSpan.End, End: now.Span.End}.In(c.code(t.Path))
-	return len(now.Members) == 0 && !strings.Contains(now.Span.In(c.code(t.Path)), "{") && !strings.Contains(strings.ReplaceAll(rest, "::", ""), ":")
-}
-
-// isOwnExample reports whether a fence defines a function for its own use, and so needs no other by that name.
-func (c *docCheck) isOwnExample(s *snippet) bool {
-	content := c.snapshot.Text(c.path)
-	return s.Callable && s.unit.Covers(s.Head) && bodyStart.MatchString(content[s.Head.End:s.unit.End]) && strings.Count(s.unit.In(content), s.Name+"(") > 1
-}
-
-var bodyStart = regexp.MustCompile(`^[ :{]*\r?\n[ \t]+[^\s.#/"]`)
 
 // mayInherit reports whether a member is declared by a type that t's declaration
 // names, or that such a type names in turn.
@@ -123,7 +109,7 @@ func (c *docCheck) mayInherit(t resolve.Target, member string) bool {
 // merely names it, a heading say, had no need to change.
 func (c *docCheck) caughtUp(r *reference, old, now lang.Signature) bool {
 	heading, _ := c.headingOf(r)
-	key := catchUp{r.Targets[0].ID(), r.commit, heading}
+	key := catchUp{r.Targets[0].ID(), r.baseline.commit(), heading}
 	if c.caught == nil {
 		c.caught = map[catchUp]bool{}
 	}
@@ -164,7 +150,7 @@ func (c *docCheck) toldOfGains(r *reference, old, now lang.Signature) bool {
 	return !slices.ContainsFunc(gained, func(p lang.TypedName) bool {
 		for _, span := range c.spellings(r, p.Name) {
 			baseline := c.spellingBaseline(span)
-			if baseline.Unknown != nil || baseline.Commit == r.commit {
+			if baseline.Unknown != nil || baseline.Commit == r.baseline.commit() {
 				continue
 			}
 			then, here := now, true

@@ -1,0 +1,121 @@
+package freshness
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index/format/prose"
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/text"
+)
+
+func isLinkText(_ *docCheck, s suspicion) bool {
+	namesSymbol := !s.Form.Slash && (len(s.Form.Names) == 1 || s.Form.Call)
+	return s.Label && !s.Form.InPath && !namesSymbol
+}
+
+func isThereAllTheSame(c *docCheck, s suspicion) bool {
+	return slices.ContainsFunc(spellingsOf(s.reference), func(written string) bool {
+		onlySymbolIsGone := s.Form.InPath && len(c.resolver.Words(written, s.Span.Start)) > 0
+		return onlySymbolIsGone || slices.ContainsFunc(c.resolver.Bases(written), func(base string) bool { return c.exists(path.Join(base, written)) })
+	})
+}
+
+func endsInOthersFile(c *docCheck, s suspicion) bool {
+	isWhole := slices.ContainsFunc(spellingsOf(s.reference), func(written string) bool {
+		return slices.ContainsFunc(c.resolver.Bases(written), func(base string) bool { return path.Join(base, written) == s.gone })
+	})
+	// An example's files have the names of any project's.
+	inExample := !strings.Contains(s.Form.Path, "/") && lang.InFolder(s.gone, "example", "examples", "samples")
+	return !isWhole && !isReviewed(s.baseline) && (lang.IsFixture(s.gone) || resolve.IsThirdParty(s.gone) || inExample)
+}
+
+func fitsNamesake(c *docCheck, s suspicion) bool {
+	if len(s.Targets) == 0 {
+		return false
+	}
+	if s.where.certain {
+		return strings.HasSuffix("/"+s.where.to, "/"+s.Form.Path)
+	}
+	// A namesake that came later may be the same file, written anew.
+	cameLater := func(t resolve.Target) bool { return !c.wasThere(s.baseline.commit(), t.Path) }
+	return !strings.Contains(s.Form.Path, "/") || slices.ContainsFunc(s.Targets, cameLater)
+}
+
+// isOnRecord reports whether both the words and the removal are known from git's commits.
+func (s suspicion) isOnRecord() bool { return !isReviewed(s.baseline) && s.where.commit != "" }
+
+func (c *docCheck) cameAfterRemoval(s suspicion) bool {
+	return s.isOnRecord() && !c.wasThere(s.baseline.commit(), s.gone)
+}
+
+func isPathInCode(c *docCheck, s suspicion) bool {
+	if !s.isOnRecord() {
+		return false
+	}
+	if (strings.Contains(s.gone, "/") || s.Form.Slash) && c.past.HasPathLiteral(s.gone) {
+		return true
+	}
+	return isShortName(s.reference, s.gone, c.path) && !s.where.certain && c.past.HasPathLiteral(s.Form.Path)
+}
+
+func tellsOfRemoval(c *docCheck, s suspicion) bool {
+	if !c.cameAfterRemoval(s) {
+		return false
+	}
+	return (s.Kind == prose.Code && tellsOfThePast(c.snapshot.Text(c.path), s.Span)) || c.standsBeside(s.reference, s.where.to)
+}
+
+// Some project's `src/index.js` is not the one that this workspace had years before.
+func meansOtherProject(c *docCheck, s suspicion) bool {
+	top, _, _ := strings.Cut(s.gone, "/")
+	return c.cameAfterRemoval(s) && !c.snapshot.IsFolder(top) && !c.saidIn(c.past.Parent(s.where.commit), s.Form.Path)
+}
+
+// isShortName reports whether a reference gives only the base name of a path that is neither beside its doc nor at the root.
+func isShortName(r *reference, name, doc string) bool {
+	return !strings.Contains(r.Form.Path, "/") && path.Dir(name) != "." && path.Dir(name) != path.Dir(doc)
+}
+
+// standsBeside reports whether a reference's line also names a path, as a list of moves does.
+func (c *docCheck) standsBeside(r *reference, name string) bool {
+	content := c.snapshot.Text(c.path)
+	return name != "" && slices.ContainsFunc(c.references, func(other reference) bool {
+		t, ok := other.Target()
+		return ok && t.Kind != resolve.Symbol && t.Path == name &&
+			!strings.Contains(content[min(r.Span.Start, other.Span.Start):max(r.Span.Start, other.Span.Start)], "\n")
+	})
+}
+
+// saidIn reports whether the doc had some words in a commit, under any path that it may have had.
+func (c *docCheck) saidIn(commit git.ID, words string) bool {
+	if commit == "" {
+		return false
+	}
+	for _, name := range append([]string{c.path}, c.past.FormerPaths(path.Base(c.path))...) {
+		if v := c.versionAt(commit, name); v.ID != "" {
+			content, _ := c.past.Text(v.ID) // a doc that cannot be read said nothing
+			return strings.Contains(content, words)
+		}
+	}
+	return false
+}
+
+var (
+	pastWords   = regexp.MustCompile(`(?i)\b(former(ly)?|previously|old|legacy|removed|deleted|renamed|moved|replace[ds]|retired|no longer|used to (be|live))\b`)
+	codeSpans   = regexp.MustCompile("`[^`\n]*`")
+	sentenceEnd = regexp.MustCompile(`[.;!?]\s|\||\n\s*(\n|[-*+#]|\d+\.)`)
+)
+
+// tellsOfThePast reports whether the sentence around a code span says that something is no more.
+func tellsOfThePast(content string, span text.Span) bool {
+	const reach = 200
+	start, end := int(span.Start), int(span.End)
+	before := sentenceEnd.Split(content[max(0, start-reach):start], -1)
+	after := sentenceEnd.Split(content[end:min(len(content), end+reach)], 2)
+	return pastWords.MatchString(codeSpans.ReplaceAllString(before[len(before)-1]+" "+after[0], " "))
+}

@@ -1,0 +1,111 @@
+package freshness
+
+// A suspicion is something that looks stale. Each reason not to report one is a row of the table in
+// this file, which `check --explain` names and docs/findings.md lists. Of a stage's rows, the first that applies counts.
+
+import (
+	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/lang"
+)
+
+// stage is the kind of suspicion that a row is about.
+type stage uint8
+
+const (
+	anyWords       stage = iota // words that resolve to nothing
+	formerPath                  // a path that such words may have meant
+	gonePath                    // a path that they did mean
+	namesake                    // an old declaration that fits them
+	goneSymbol                  // the declaration that they did mean
+	neverResolved               // words in a held doc that never meant anything
+	namedSymbol                 // a symbol that the doc names
+	changedSymbol               // such a symbol, changed since the baseline
+	goneSnippet                 // a snippet whose declaration is gone
+	changedSnippet              // a snippet that differs from its declaration
+	surfaceChange               // a change in a held doc's nodes
+	anyFinding
+	// The rows of this stage are applied by the steps themselves.
+	bySteps
+)
+
+// suspicion is what a row looks at. Each stage sets the fields that it has.
+type suspicion struct {
+	*reference
+	snippet  *snippet
+	gone     string
+	where    destination
+	was      previousDeclaration
+	old, now *lang.Signature
+	broken   []statement
+	change   *lang.Change
+	finding  *finding.Finding
+}
+
+type suppression struct {
+	stage   stage
+	id      string
+	applies func(*docCheck, suspicion) bool
+	why     string
+}
+
+var suppressions = []suppression{
+	{anyWords, "link-text", isLinkText, "it is the text of a link, and the link is checked instead"},
+
+	{formerPath, "file-is-there", isThereAllTheSame, "its file is there, or git ignores it, so that a build may make it"},
+	{formerPath, "not-the-product", endsInOthersFile, "only a fixture, an example or other people's code had that name"},
+
+	{gonePath, "namesake-fits", fitsNamesake, "a file of that name is there, and git does not show the old one renamed to another"},
+	{gonePath, "path-in-code", isPathInCode, "the code spells that path, so it may be one in the user's project"},
+	{gonePath, "tells-of-the-past", tellsOfRemoval, "it was written after the removal, in a sentence about the past or beside the new path"},
+	{gonePath, "other-project", meansOtherProject, "it was written after the removal, and this workspace has no such top folder"},
+
+	{namesake, "field-or-short", isFieldOrShort, "only a field, or a name of one or two letters, fitted the bare word"},
+	{namesake, "acronym", isAcronym, "a constant had that name, but the word is more likely an acronym"},
+	{namesake, "also-a-string", isAlsoString, "the code also had the word as a string, so it is more likely a key or a value"},
+
+	{goneSymbol, "inherited", mayBeInherited, "its type may inherit a member of that name"},
+	{goneSymbol, "still-exported", isStillExported, "the name is still declared or re-exported where it can be used as written"},
+	{goneSymbol, "unread-file", mayBeInUnreadFile, "a file that was not read may declare it"},
+	{goneSymbol, "above-workspace", isAboveWorkspace, "the repository's code outside the workspace has the name"},
+
+	{neverResolved, "used-in-code", isUsedInCode, "the code calls that name or spells that path"},
+	{neverResolved, "unread-file", mayBeInUnreadFile, "a file that was not read may declare it"},
+
+	{namedSymbol, "field-or-test", isFieldOrTest, "a field is compared as part of its type, and tests are not compared"},
+	{changedSymbol, "caught-up", hasCaughtUp, "it only gained parameters or members, and the doc has told of each since"},
+
+	{goneSnippet, "own-example", isOwnExample, "the fence defines the function for its own use"},
+	{goneSnippet, "unread-file", mayBeInUnreadFile, "a file that was not read may declare it"},
+
+	{changedSnippet, "overloaded", isOverloaded, "it has several declarations, and the snippet may show any"},
+	{changedSnippet, "alias", isAlias, "the type now takes its members from another"},
+	{changedSnippet, "same-to-a-reader", isSameToReader, "it differs only in type parameters' names, package prefixes or inherited members"},
+
+	{surfaceChange, "build-variant", isVariant, "another file of its package declares it for another build"},
+
+	{anyFinding, "severity-off", isSwitchedOff, "the model switches its code off"},
+	{anyFinding, "ignore-comment", isIgnoredByComment, "a comment switches it off"},
+}
+
+var (
+	unknownPast   = &suppression{stage: bySteps, id: "unknown", why: "something that it rests on could not be read"}
+	toldElsewhere = &suppression{stage: bySteps, id: "told-elsewhere", why: "another finding tells of the same cause"}
+)
+
+// suppress returns the first row of a stage that applies, or nil.
+func (c *docCheck) suppress(at stage, s suspicion) *suppression {
+	for i := range suppressions {
+		if row := &suppressions[i]; row.stage == at && row.applies(c, s) {
+			return row
+		}
+	}
+	return nil
+}
+
+func isOverloaded(_ *docCheck, s suspicion) bool   { return s.now.Overloaded }
+func isSameToReader(_ *docCheck, s suspicion) bool { return len(s.broken) == 0 }
+func isSwitchedOff(_ *docCheck, s suspicion) bool  { return s.finding.Severity == finding.Off }
+
+func isIgnoredByComment(c *docCheck, s suspicion) bool {
+	return s.finding.Path == c.path && c.file.Doc.Ignored(string(s.finding.Code), s.finding.Span)
+}
