@@ -38,7 +38,7 @@ func Tokens(file, content string) ([]string, error) {
 					tokens = append(tokens, token)
 				}
 			case isString:
-				tokens = append(tokens, "'"+unquoted(token))
+				tokens = append(tokens, withPlainQuotes(token))
 			case !slices.Contains([]string{"", ",", ";", "(", ")"}, token):
 				tokens = append(tokens, token)
 			}
@@ -47,10 +47,11 @@ func Tokens(file, content string) ([]string, error) {
 	})
 }
 
-// unquoted is the same for 'it\'s' and "it's".
-func unquoted(literal string) string {
-	if len(literal) >= 2 && (literal[0] == '"' || literal[0] == '\'') {
-		literal = literal[1 : len(literal)-1]
+// withPlainQuotes is the same for 'it\'s' and "it's".
+func withPlainQuotes(literal string) string {
+	// A prefix, such as Python's r, stays.
+	if open := strings.IndexAny(literal, `"'`); open >= 0 && open < len(literal)-1 && literal[open] == literal[len(literal)-1] {
+		literal = literal[:open] + "'" + literal[open+1:len(literal)-1]
 	}
 	return quoteEscapes.Replace(literal)
 }
