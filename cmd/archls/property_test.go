@@ -17,7 +17,7 @@ import (
 	"github.com/archls/archls/server/lsptest"
 )
 
-var seeds = flag.Uint64("seeds", 4, "how many random sessions TestWarmEqualsCold plays")
+var seeds = flag.Uint64("seeds", 4, "how many random cases each property test tries")
 
 // TestWarmEqualsCold plays random sessions. Every few steps the running server must
 // give the findings and the graph of a new one that has no cache, and any subset of the
