@@ -7,7 +7,7 @@ import (
 	"github.com/archls/archls/index/lang"
 )
 
-// Classification says whether a change mends or adds.
+// Classification says whether a change fixes or adds.
 type Classification struct {
 	// Kind is bugfix, feature or unknown, as the points of the evidence sum to more than 0, less, or 0.
 	Kind     string   `json:"kind"`
@@ -30,16 +30,19 @@ var (
 	conventional   = regexp.MustCompile(`^(feat|chore|docs|test|ci|build|style|refactor|perf)(\(.*?\))?!?:`)
 )
 
-// IsFix reports whether a commit's subject says that it mends something.
+// IsFix reports whether a commit's subject says that it fixes something.
 func IsFix(subject string) bool {
 	return fixSubject.MatchString(subject) && !conventional.MatchString(subject)
 }
+
+// fewBodies is the most functions whose insides alone change in what looks like a fix.
+const fewBodies = 3
 
 func (a *analyzer) classify() {
 	c, sum := Classification{Kind: "unknown", Evidence: []Factor{}}, 0
 	add := func(name string, points int, format string, args ...any) {
 		c.Evidence = append(c.Evidence, Factor{name, points, fmt.Sprintf(format, args...)})
-		sum = sum + points
+		sum += points
 	}
 	if branch := a.diff.Branch; fixBranch.MatchString(branch) {
 		add("branch", 2, "the branch is `%s`", branch)
@@ -74,7 +77,7 @@ func (a *analyzer) classify() {
 	}
 	if public > 0 {
 		add("symbols", -1, "new public symbols: %d", public)
-	} else if bodies > 0 && bodies <= 3 && bodies == len(a.Symbols) {
+	} else if bodies > 0 && bodies <= fewBodies && bodies == len(a.Symbols) {
 		add("symbols", 1, "only the inside of a few functions changed")
 	}
 	if sum > 0 {

@@ -28,9 +28,9 @@ type DocToReview struct {
 // docsToReview keeps the most telling reason for each file, which has the lowest rank.
 type docsToReview map[string]DocToReview
 
-func (r docsToReview) add(reading DocToReview) {
-	if old, known := r[reading.Path]; !known || reading.rank < old.rank {
-		r[reading.Path] = reading
+func (r docsToReview) add(doc DocToReview) {
+	if old, known := r[doc.Path]; !known || doc.rank < old.rank {
+		r[doc.Path] = doc
 	}
 }
 
@@ -57,7 +57,7 @@ func (a *analyzer) findDocsToReview(mentions *resolve.Mentions) {
 				docs.add(DocToReview{Path: m.Path, Line: lineOf(m.Place), Reason: "names `" + e.Path + "`", rank: 3})
 			}
 		}
-		if _, node := a.groupOf(e.Name()); node != nil && e.isCode() {
+		if node := a.Owner(e.Name()); node != nil && e.isCode() {
 			for _, doc := range node.Docs {
 				docs.add(DocToReview{Path: doc.Value, Line: 1, Reason: "describes `" + node.ID.Value + "`", rank: 2})
 			}

@@ -22,14 +22,16 @@ type CoChange struct {
 
 const (
 	// A commit with more files than this is a sweep, and says nothing of what belongs together.
-	sweep                     = 50
+	sweep = 50
+	// Fewer commits together, or a smaller share of a file's commits, may be chance.
 	leastTogether, leastShare = 3, 0.4
-	mostCoChanges             = 10
-	mostAuthors               = 5
+	// Longer lists are not read.
+	mostCoChanges = 10
+	mostAuthors   = 5
 )
 
 // coChanges lists the files that usually change with any of some, the surest first.
-// Of those some, only the ones that leads accepts are asked about. habits may be a part of all.
+// Of those some, only the ones that leads accepts are asked about. recentCommits may be a part of all.
 func coChanges(snapshot *index.Snapshot, recentCommits []git.Commit, files []string, leads func(file string) bool, all []git.Commit) []CoChange {
 	commits, together, asked := map[string]int{}, map[[2]string]int{}, map[string]bool{}
 	for _, file := range files {
@@ -125,8 +127,8 @@ func (a *analyzer) authors() []Reviewer {
 	for i, commit := range a.recentCommits {
 		touched := slices.DeleteFunc(slices.Clone(commit.Paths), func(name string) bool { return !wanted[name] })
 		if who := commit.Author; len(touched) > 0 && len(commit.Paths) <= sweep && !strings.HasSuffix(who, "[bot]") {
-			weight[who] = weight[who] + 2*len(a.recentCommits) - i
-			commits[who] = commits[who] + 1
+			weight[who] += 2*len(a.recentCommits) - i
+			commits[who]++
 			files[who] = append(files[who], touched...)
 		}
 	}

@@ -26,8 +26,12 @@ func (r Risk) Reaches(level string) bool {
 	return slices.Contains(Levels, level) && slices.Index(Levels, r.Level) >= slices.Index(Levels, level)
 }
 
-// hotspotFixes is how many fixes make a file a hotspot.
-const hotspotFixes = 3
+const (
+	// hotspotFixes is how many fixes make a file a hotspot.
+	hotspotFixes = 3
+	// Each search for a test costs a walk of the graph. mostUntested files reach the factor's cap, and no more than mostSearched are tried.
+	mostUntested, mostSearched = 4, 200
+)
 
 func (a *analyzer) score() {
 	r := Risk{Factors: []Factor{}}
@@ -35,7 +39,7 @@ func (a *analyzer) score() {
 		points = min(points, most, 100-r.Score)
 		if points > 0 {
 			r.Factors = append(r.Factors, Factor{name, points, fmt.Sprintf(format, args...)})
-			r.Score = r.Score + points
+			r.Score += points
 		}
 	}
 	var code, untested []string
@@ -44,9 +48,8 @@ func (a *analyzer) score() {
 		testChanged = testChanged || (e.file.Test && !e.file.Cosmetic)
 		if e.isCode() {
 			code = append(code, e.Name())
-			lines = lines + e.file.Added + e.file.Removed
-			// Four reach the factor's cap, and each costs a walk of the graph.
-			if f := a.File(e.Path); f != nil && f.Facts != nil && len(untested) < 4 && len(code) < 200 && wantsTest(e.Path) && a.isUnmeasured(e.Path) && !impact.IsTested(a.Snapshot, e.Path) {
+			lines += e.file.Added + e.file.Removed
+			if len(untested) < mostUntested && len(code) < mostSearched && a.lacksTest(e.Path) {
 				untested = append(untested, e.Path)
 			}
 		}
@@ -84,8 +87,11 @@ func wantsTest(name string) bool {
 		!source.IsHeader(name) && !strings.Contains(name, ".config.") && !strings.HasSuffix(name, ".d.ts") && path.Base(name) != "setup.py"
 }
 
-func (a *analyzer) isUnmeasured(name string) bool {
-	return a.Coverage == nil || slices.Contains(a.Coverage.Unmeasured, name)
+// lacksTest reports whether no test reaches a file that wants one. A coverage report that measures it knows better.
+func (a *analyzer) lacksTest(name string) bool {
+	f := a.File(name)
+	unmeasured := a.Coverage == nil || slices.Contains(a.Coverage.Unmeasured, name)
+	return f != nil && f.Facts != nil && wantsTest(name) && unmeasured && !impact.IsTested(a.Snapshot, name)
 }
 
 // breaks reports whether a symbol has untouched users that may have to change with it.

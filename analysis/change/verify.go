@@ -25,10 +25,17 @@ type Verification struct {
 type Untouched struct {
 	Symbol string `json:"symbol"`
 	Change string `json:"change"`
-	// MayBreak is set if they may have to change. A mended body serves them as they are.
+	// MayBreak is set if they may have to change. A fixed body serves them as they are.
 	MayBreak bool     `json:"may_break"`
 	Files    []string `json:"files"`
 }
+
+const (
+	// riskyUsers is how many untouched users of changed signatures are more than an oversight.
+	riskyUsers = 3
+	// revertible is how many of a file's latest commits can be undone without a trace of later ones.
+	revertible = 3
+)
 
 // verify is risky if users may be broken or no test would notice, and partial if something is left to do.
 func (a *analyzer) verify() {
@@ -65,7 +72,7 @@ func (a *analyzer) verify() {
 		doubt("risky", "a file moved, and these importers were not touched: %s", few(sorted(a.stranded)))
 	}
 	if verdict := "partial"; len(changed) > 0 {
-		if users >= 3 {
+		if users >= riskyUsers {
 			verdict = "risky"
 		}
 		doubt(verdict, "the signature changed, and users were not touched: %s", few(changed))
@@ -107,10 +114,9 @@ func (a *analyzer) findReverts() []string {
 		if len(commits) > 0 || !e.isCode() || e.file.Status != "modified" {
 			continue
 		}
-		// Only the latest commits to a file can be undone without a trace of later ones.
 		tries := 0
 		for _, commit := range a.recentCommits {
-			if tries < 3 && slices.Contains(commit.Paths, e.Path) {
+			if tries < revertible && slices.Contains(commit.Paths, e.Path) {
 				tries++
 				if a.past.WasBefore(commit.ID, e.Path, a.Text(e.Path)) {
 					commits = append(commits, string(commit.ID))

@@ -126,6 +126,7 @@ func (r *Radius) edges(vertices []int32, d graph.Direction) []*graph.Edge {
 	for _, v := range vertices {
 		edges = append(edges, r.graph.Edges(v, d)...)
 	}
+	// Declared is the last kind of cause, so those edges sort first.
 	if r.Target.Kind == resolve.Node && d == graph.Dependents {
 		slices.SortStableFunc(edges, func(a, b *graph.Edge) int {
 			if a.Cause.Kind == graph.Declared || b.Cause.Kind == graph.Declared {

@@ -110,7 +110,9 @@ func (j *judge) moduleCoverage() {
 		}
 		modules++
 		// As in Beadloom, a Python module counts even if it declares nothing.
-		if count := symbolsIn(f); (count < j.MinSymbols && (count > 0 || path.Ext(f.Path) != ".py")) || j.Skip.Match(f.Path) || annotated(f, "feature", "component") || isSource(owner, f.Path) {
+		count := symbolsIn(f)
+		small := count < j.MinSymbols && (count > 0 || path.Ext(f.Path) != ".py")
+		if small || j.Skip.Match(f.Path) || annotated(f, "feature", "component") || isSource(owner, f.Path) {
 			continue
 		}
 		if owner == nil {

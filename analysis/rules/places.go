@@ -15,8 +15,11 @@ type places struct {
 	lines func(file string) *text.Lines
 }
 
+// rememberedFiles bounds the texts kept. Violations come file by file, so few are needed again.
+const rememberedFiles = 100
+
 func newPlaces(snapshot *index.Snapshot) *places {
-	return &places{snapshot, memo.Of(100, func(file string) *text.Lines { return text.NewLines(snapshot.Text(file)) })}
+	return &places{snapshot, memo.Of(rememberedFiles, func(file string) *text.Lines { return text.NewLines(snapshot.Text(file)) })}
 }
 
 func (p *places) pathOf(v violation) string {

@@ -6,6 +6,11 @@ import (
 	"github.com/archls/archls/index/graph"
 )
 
+// This file measures the value edges as a whole, with no search per edge.
+//   - Components come with their dependencies first, so one pass gives levels and what lies below each.
+//   - An edge between components has a second way if another edge or a longer path reaches its target's component.
+//   - An edge within a component has none if it is a bridge, from vertex 0 or towards it.
+
 // measure sets degrees, levels and which value edges have a second way.
 func (s *Structure) measure() {
 	last := [2]int32{-1, -1}
