@@ -30,7 +30,7 @@ type Left struct {
 	Reason string
 }
 
-// candidate is edits that are made together. It mends a finding, unless it follows a move that is yet to come.
+// candidate is edits that are made together. It fixes a finding, unless it follows a move that is yet to come.
 type candidate struct {
 	finding *finding.Finding
 	fix     finding.Fix
@@ -72,7 +72,7 @@ func New(ctx context.Context, whole *gate.Result, historyOf HistoryOf, findings 
 	return plan
 }
 
-// Vouched lists the stale docs that no fix mends and that a later check lacks all the
+// Vouched lists the stale docs that have no fix and that a later check lacks all the
 // same, since without a review an edit to a doc vouches for the whole.
 func Vouched(before, later *gate.Result) []finding.Finding {
 	return slices.DeleteFunc(slices.Clone(before.Findings), func(f finding.Finding) bool {

@@ -121,7 +121,7 @@ func (t *trial) harms(candidates []candidate) []harm {
 	edited := t.before.Snapshot.Edited(all)
 	after := gate.Run(t.ctx, edited, t.historyOf(edited), t.options)
 	fixed := map[text.Place]bool{}
-	// restated holds the symbols of mended snippets. A stale doc about one of them has the same cause.
+	// restated holds the symbols of fixed snippets. A stale doc about one of them has the same cause.
 	restated := map[string]bool{}
 	for _, c := range candidates {
 		if c.finding != nil {

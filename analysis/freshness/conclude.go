@@ -47,7 +47,7 @@ func (c *docCheck) conclude() {
 	} else if c.past != nil {
 		c.giveVerdict()
 	}
-	// One place gets one finding, the gravest.
+	// One place gets one finding, the most severe.
 	finding.Sort(c.Findings)
 	c.Findings = slices.CompactFunc(c.Findings, func(a, b finding.Finding) bool { return a.Place == b.Place })
 }

@@ -85,10 +85,17 @@ func (c *docCheck) looksLikeReference(form resolve.Form) bool {
 		return !source.IsBuiltin(form.Name()) && len(c.snapshot.Declarations(form.Name())) == 0 &&
 			(qualifier == "" || len(c.resolver.Words(qualifier, 0)) > 0)
 	}
+	if form.Call {
+		return true
+	}
 	folder := path.Dir(form.Path)
-	return (form.InPath && form.Call) || (folder != "." && folder != "/" && (folder[0] != '/' || path.Ext(form.Path) != "") && !strings.Contains(form.Path, " ") &&
-		slices.ContainsFunc(c.resolver.Bases(form.Path), func(base string) bool { return c.snapshot.IsFolder(path.Join(base, folder)) }) &&
-		!slices.ContainsFunc(c.resolver.Bases(form.Path), func(base string) bool { return c.exists(path.Join(base, form.Path)) }))
+	isRoute := strings.HasPrefix(folder, "/") && path.Ext(form.Path) == ""
+	if folder == "." || folder == "/" || isRoute || strings.Contains(form.Path, " ") {
+		return false
+	}
+	bases := c.resolver.Bases(form.Path)
+	return slices.ContainsFunc(bases, func(base string) bool { return c.snapshot.IsFolder(path.Join(base, folder)) }) &&
+		!slices.ContainsFunc(bases, func(base string) bool { return c.exists(path.Join(base, form.Path)) })
 }
 
 // judgeNeverResolved tells of a held doc's references that there is no sign of.

@@ -184,7 +184,7 @@ func (e *evidence) whereIsFolder(gone string, files []string, renameTargets map[
 	return where
 }
 
-// reexported returns the one file that a removed file did nothing but offer again.
+// reexported returns the one file that a removed file did nothing but re-export.
 func (e *evidence) reexported(last source.Version) string {
 	if last.ID == "" || source.LanguageOf(last.Path) == nil {
 		return ""

@@ -37,7 +37,7 @@ func CheckNodes(snapshot *index.Snapshot, past History) []finding.Finding {
 			if _, found := snapshot.Find(word.Value); !found {
 				f, neverWas := e.absent(finding.MissingDoc, word, id, "the doc")
 				if format.IsDoc(word.Value) && past != nil && !index.InGitFolder(word.Value) {
-					// A doc that was deleted, or is misspelt, is not mended by an empty one.
+					// A doc that was deleted, or is misspelt, is not fixed by an empty one.
 					f.Fixes = append(f.Fixes, finding.Fix{Title: "Create " + word.Value, Certain: neverWas, Create: word.Value,
 						Edits: []text.Edit{{Place: text.Place{Path: word.Value}, New: skeleton(snapshot, node)}}})
 				}

@@ -35,7 +35,7 @@ func (c *docCheck) formerModule(r *reference) string {
 	if len(form.Names) < 2 || form.Call || form.InPath || form.Slash {
 		return ""
 	}
-	// Its package may offer something else under the name by now.
+	// Its package may export something else under the name by now.
 	if slices.ContainsFunc(c.snapshot.Declarations(form.Name()), func(s index.Symbol) bool { return s.Owner == "" && !s.File.Test }) {
 		return ""
 	}

@@ -44,7 +44,10 @@ func (c *docCheck) renamed(was previousDeclaration) (to resolve.Target, certain 
 	var before *lang.Outline
 	if was.ID == "" {
 		before = c.reviewed.outline(was.Path)
-	} else if before, _ = c.past.Outline(was.Version); before == nil {
+	} else {
+		before, _ = c.past.Outline(was.Version) // a failure leaves a gap
+	}
+	if before == nil {
 		return to, false
 	}
 	old, known := before.Signature(was.symbol)

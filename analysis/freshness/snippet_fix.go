@@ -161,7 +161,7 @@ func namesLike(shown string, now lang.Signature, code string) string {
 }
 
 // fixMembers changes only the members that are wrong, so that remarks on the
-// others stay. It reports whether it could mend them all.
+// others stay. It reports whether it could fix them all.
 func fixMembers(s *snippet, now lang.Signature, broken []statement, doc *text.Lines, quote func(text.Span, int32) string, replace func(text.Span, string)) bool {
 	isBroken := func(prefix string) bool {
 		return slices.ContainsFunc(broken, func(c statement) bool { return c.key == prefix || strings.HasPrefix(c.key, prefix+"-") })
@@ -169,7 +169,9 @@ func fixMembers(s *snippet, now lang.Signature, broken []statement, doc *text.Li
 	alone := func(part lang.TypedName) bool {
 		line := doc.Number(part.Span.Start)
 		rest := text.Span{Start: part.Span.End, End: doc.Span(doc.Number(part.Span.End)).End}.In(doc.Content)
-		return doc.Content[doc.Span(line).Start:part.Span.Start] == marginAt(doc, part.Span.Start) && !strings.HasPrefix(strings.TrimLeft(rest, " ;,"), "}") && !slices.ContainsFunc(s.Members, func(other lang.TypedName) bool {
+		startsLine := doc.Content[doc.Span(line).Start:part.Span.Start] == marginAt(doc, part.Span.Start)
+		closesType := strings.HasPrefix(strings.TrimLeft(rest, " ;,"), "}")
+		return startsLine && !closesType && !slices.ContainsFunc(s.Members, func(other lang.TypedName) bool {
 			return other.Name != part.Name && doc.Number(other.Span.Start) == line
 		})
 	}

@@ -119,7 +119,9 @@ func (s snippet) restated(actual lang.Signature) []string {
 		}
 	}
 	sameResult := isWritten(s.Result) && s.Result.Type == actual.Result.Type
-	if actual.Overloaded || (len(said) > 0 && 2*matching <= len(said)) || (len(said) == 0 && !sameResult && s.Head.End < s.Span.End-1) {
+	halfIsWrong := len(said) > 0 && 2*matching <= len(said)
+	showsOnlyBody := len(said) == 0 && !sameResult && s.Head.End < s.Span.End-1
+	if actual.Overloaded || halfIsWrong || showsOnlyBody {
 		return nil
 	}
 	var keys []string

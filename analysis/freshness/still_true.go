@@ -76,12 +76,15 @@ func (c *docCheck) unqualified(s *snippet, said, parts []lang.TypedName) []lang.
 	return parts
 }
 
+// maxSupertypes bounds the types that are searched for an inherited member.
+const maxSupertypes = 50
+
 // mayInherit reports whether a member is declared by a type that t's declaration
 // names, or that such a type names in turn.
 func (c *docCheck) mayInherit(t resolve.Target, member string) bool {
 	owners := c.snapshot.Declarations(member)
 	queue, seen := []resolve.Target{t}, map[string]bool{t.Decl.Name: true}
-	for i := 0; i < len(queue) && i < 50 && len(owners) > 0; i++ {
+	for i := 0; i < len(queue) && i < maxSupertypes && len(owners) > 0; i++ {
 		content, span := c.code(queue[i].Path), queue[i].Decl.Span
 		if int(span.End) > len(content) { // the disk is ahead of the snapshot
 			continue
