@@ -25,7 +25,7 @@ type Timeline struct {
 	Truncated bool `json:"truncated"`
 }
 
-// Hotspot is a file that has been mended often of late.
+// Hotspot is a file that has been fixed often of late.
 type Hotspot struct {
 	Path    string `json:"path"`
 	Fixes   int    `json:"fixes"`
@@ -33,12 +33,15 @@ type Hotspot struct {
 }
 
 const (
+	// mostTimelines and mostSteps keep the timelines short, since each takes a `git log -L`.
 	mostTimelines = 3
 	mostSteps     = 10
-	hotFixes      = 3
+	// hotFixes is how many recent fixes are more than chance.
+	hotFixes = 3
 )
 
-var issueName = regexp.MustCompile(`(?:^|[\s(\[,])(([\w.-]+/[\w.-]+)?(#|!|GH-)([1-9]\d*))\b|(https://[^\s<>()]+/(?:issues|pull|pull-requests|merge_requests|browse)/(?:[A-Z]+-)?\d+)`)
+var issueName = regexp.MustCompile(`(?:^|[\s(\[,])(([\w.-]+/[\w.-]+)?(#|!|GH-)([1-9]\d*))\b|` +
+	`(https://[^\s<>()]+/(?:issues|pull|pull-requests|merge_requests|browse)/(?:[A-Z]+-)?\d+)`)
 
 func (r *Result) describe(m git.Commit) Suspect {
 	s := Suspect{Commit: change.CommitOf(m, r.Origin), Message: m.Body, Evidence: []Evidence{}, Issues: []Issue{}, Releases: []string{}}
@@ -47,7 +50,9 @@ func (r *Result) describe(m git.Commit) Suspect {
 		if issue.ID == "" {
 			issue = Issue{match[1], r.Origin.IssueURL(match[2], match[4], match[3] == "!")}
 		}
-		if (match[3] != "!" || issue.URL != "") && !slices.ContainsFunc(s.Issues, func(known Issue) bool { return cmp.Or(known.URL, known.ID) == cmp.Or(issue.URL, issue.ID) }) {
+		isSame := func(known Issue) bool { return cmp.Or(known.URL, known.ID) == cmp.Or(issue.URL, issue.ID) }
+		isIssue := match[3] != "!" || issue.URL != "" // only GitLab gives "!" a meaning
+		if isIssue && !slices.ContainsFunc(s.Issues, isSame) {
 			s.Issues = append(s.Issues, issue)
 		}
 	}
@@ -80,40 +85,40 @@ func (r *Result) findReleases(past History, suspects []Suspect) error {
 	return nil
 }
 
-func (q *inquiry) findTimeline() error {
+func (r *ranker) findTimeline() error {
 	type located struct {
-		spot
+		weightedRange
 		path string
 	}
-	var spots []located
-	for _, s := range q.scenes {
-		for _, at := range s.spots {
+	var ranges []located
+	for _, s := range r.baseFiles {
+		for _, at := range s.ranges {
 			if at.weight > 0 {
-				spots = append(spots, located{at, s.path})
+				ranges = append(ranges, located{at, s.path})
 			}
 		}
 	}
-	spots = heaviest(spots, mostTimelines, func(l located) float64 { return l.weight })
-	q.Timeline = make([]Timeline, len(spots))
-	return q.each(len(spots), func(i int) error {
-		at := spots[i]
-		ids, err := q.past.LineLog(q.base.ID, at.path, at.Range, mostSteps+1)
+	ranges = heaviest(ranges, mostTimelines, func(l located) float64 { return l.weight })
+	r.Timeline = make([]Timeline, len(ranges))
+	return r.each(len(ranges), func(i int) error {
+		at := ranges[i]
+		ids, err := r.past.LineLog(r.base.ID, at.path, at.Range, mostSteps+1)
 		if err != nil {
-			q.cannot("The timeline of `%s` is unknown: %v", at.path, err)
+			r.cannot("The timeline of `%s` is unknown: %v", at.path, err)
 		}
-		messages, err := q.past.Messages(ids[:min(len(ids), mostSteps)])
-		q.Timeline[i] = Timeline{at.path, at.First, at.Last, []change.Commit{}, len(ids) > mostSteps}
+		messages, err := r.past.Messages(ids[:min(len(ids), mostSteps)])
+		r.Timeline[i] = Timeline{at.path, at.First, at.Last, []change.Commit{}, len(ids) > mostSteps}
 		for _, m := range messages {
-			q.Timeline[i].Commits = append(q.Timeline[i].Commits, change.CommitOf(m, q.Origin))
+			r.Timeline[i].Commits = append(r.Timeline[i].Commits, change.CommitOf(m, r.Origin))
 		}
 		return err
 	})
 }
 
-func (q *inquiry) findHotspots() {
-	for _, s := range q.scenes {
+func (r *ranker) findHotspots() {
+	for _, s := range r.baseFiles {
 		hot := Hotspot{Path: s.path}
-		for _, h := range q.recentCommits {
+		for _, h := range r.recentCommits {
 			if len(h.Paths) <= wideCommit && slices.Contains(h.Paths, s.path) {
 				hot.Commits++
 				if change.IsFix(h.Subject) {
@@ -122,8 +127,8 @@ func (q *inquiry) findHotspots() {
 			}
 		}
 		if hot.Fixes >= hotFixes && !s.aside {
-			q.Hotspots = append(q.Hotspots, hot)
+			r.Hotspots = append(r.Hotspots, hot)
 		}
 	}
-	slices.SortStableFunc(q.Hotspots, func(a, b Hotspot) int { return b.Fixes - a.Fixes })
+	slices.SortStableFunc(r.Hotspots, func(a, b Hotspot) int { return b.Fixes - a.Fixes })
 }

@@ -15,49 +15,49 @@ import (
 const mostFiles = 40
 
 // readFix finds the lines that a fix points at.
-func (q *inquiry) readFix(d *index.Diff) error {
+func (r *ranker) readFix(d *index.Diff) error {
 	for _, gap := range change.Summarize(d).Gaps {
-		q.cannot("%s", gap)
+		r.cannot("%s", gap)
 	}
 	files := slices.DeleteFunc(slices.Clone(d.Files), func(f *index.FileDiff) bool { return f.OldPath == "" || f.Opaque || (!f.Whole && len(f.Hunks) == 0) })
 	if len(files) > mostFiles {
-		q.cannot("Only %d of the %d files were read; name those that hold the fix", mostFiles, len(files))
+		r.cannot("Only %d of the %d files were read; name those that hold the fix", mostFiles, len(files))
 		files = heaviest(files, mostFiles, func(f *index.FileDiff) float64 { return map[bool]float64{false: 1}[isAside(f.OldPath)] })
 	}
-	scenes := make([]*scene, len(files))
-	if err := q.each(len(files), func(i int) (err error) {
-		scenes[i], err = q.open(files[i].OldPath, files[i].OldText())
+	baseFiles := make([]*baseFile, len(files))
+	if err := r.each(len(files), func(i int) (err error) {
+		baseFiles[i], err = r.open(files[i].OldPath, files[i].OldText())
 		return err
 	}); err != nil {
 		return err
 	}
-	q.inCode = slices.ContainsFunc(files, func(f *index.FileDiff) bool { return !isAside(f.OldPath) })
-	q.codeless = !q.inCode && slices.ContainsFunc(d.Files, func(f *index.FileDiff) bool { return len(f.Hunks) > 0 })
+	r.inCode = slices.ContainsFunc(files, func(f *index.FileDiff) bool { return !isAside(f.OldPath) })
+	r.codeless = !r.inCode && slices.ContainsFunc(d.Files, func(f *index.FileDiff) bool { return len(f.Hunks) > 0 })
 	for _, f := range d.Files {
 		for _, h := range f.Hunks {
-			q.wording.read(!q.inCode || !isAside(f.Name()), slices.Concat(h.Added, h.Removed)...)
+			r.wording.read(!r.inCode || !isAside(f.Name()), slices.Concat(h.Added, h.Removed)...)
 		}
 	}
-	for i, s := range scenes {
+	for i, s := range baseFiles {
 		if s == nil {
 			continue
 		}
-		q.scenes, s.aside = append(q.scenes, s), s.aside && q.inCode
+		r.baseFiles, s.aside = append(r.baseFiles, s), s.aside && r.inCode
 		if files[i].Whole {
 			s.readWhole()
 		}
 		lost := false
 		for _, h := range files[i].Hunks {
-			lost = !q.readHunk(s, h, 1/math.Sqrt(float64(len(files[i].Hunks)))) || lost
+			lost = !r.readHunk(s, h, 1/math.Sqrt(float64(len(files[i].Hunks)))) || lost
 		}
 		if lost {
-			q.cannot("The fix changes lines of `%s` that `%s` lacks; if the fix is committed, give the commit before it as the base", s.path, q.base.ID.Short())
+			r.cannot("The fix changes lines of `%s` that `%s` lacks; if the fix is committed, give the commit before it as the base", s.path, r.base.ID.Short())
 		}
 	}
 	return nil
 }
 
-func (s *scene) readWhole() {
+func (s *baseFile) readWhole() {
 	for i, line := range s.lines {
 		if isCode(line) {
 			s.note(inFile, i+1, 1/float64(len(s.lines)))
@@ -67,7 +67,7 @@ func (s *scene) readWhole() {
 }
 
 // readHunk reports whether the base has all the lines that the hunk removes.
-func (q *inquiry) readHunk(s *scene, h patch.Hunk, weight float64) bool {
+func (r *ranker) readHunk(s *baseFile, h patch.Hunk, weight float64) bool {
 	code := func(lines []string) []string {
 		return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return !isCode(line) })
 	}
@@ -77,14 +77,14 @@ func (q *inquiry) readHunk(s *scene, h patch.Hunk, weight float64) bool {
 		weight, removed = weight*minorHunk, h.Removed
 	}
 	faulty := without(before, after)
-	cure := without(after, before)
+	inserted := without(after, before)
 	whole := true
 	for i, content := range h.Removed {
 		line, found := s.committed(h.OldStart + i)
 		whole = whole && found
 		if found && slices.Contains(removed, content) {
 			c := s.note(changed, line, weight/float64(len(removed)))
-			c.faulty, c.cure = faulty, cure
+			c.faulty, c.inserted = faulty, inserted
 		}
 	}
 	first, _ := s.committed(h.OldStart)
@@ -105,7 +105,7 @@ func (q *inquiry) readHunk(s *scene, h patch.Hunk, weight float64) bool {
 	s.mark(at, weight)
 	for _, line := range added {
 		if len(namesIn(line)) > 0 && !slices.ContainsFunc(removed, func(old string) bool { return form(old) == form(line) }) {
-			q.added[form(line)] = true
+			r.added[form(line)] = true
 		}
 	}
 	return whole
@@ -114,12 +114,12 @@ func (q *inquiry) readHunk(s *scene, h patch.Hunk, weight float64) bool {
 var trailer = regexp.MustCompile(`(?im)^(?:Fixes:|This reverts commit)\s+([0-9a-f]{7,64})\b`)
 
 // readTrailers takes the word of a fix that names the commit at fault.
-func (q *inquiry) readTrailers(commits []git.Commit) {
+func (r *ranker) readTrailers(commits []git.Commit) {
 	for _, commit := range commits {
 		for _, match := range trailer.FindAllStringSubmatch(commit.Body, -1) {
-			named, err := q.past.Resolve(match[1])
+			named, err := r.past.Resolve(match[1])
 			if err == nil && !slices.ContainsFunc(commits, func(own git.Commit) bool { return own.ID == named.ID }) {
-				q.candidate(named.ID).add(namedByFix, 1, nil)
+				r.candidate(named.ID).add(namedByFix, 1, nil)
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package suspects
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"slices"
@@ -60,12 +61,12 @@ var kinds = map[string]struct {
 const minorHunk = 0.1
 
 // shares gives, by what a commit did to a line, the part of the line's weight that it keeps and the part that it hands back.
-var shares = map[deed][2]float64{wrote: {1, 0}, moved: {0.02, 1}, placed: {0.7, 0.5}, retouched: {0.2, 0.7}, altered: {1, 0.05}, edited: {0.5, 0.75}}
+var shares = map[editKind][2]float64{wrote: {1, 0}, moved: {0.02, 1}, placed: {0.7, 0.5}, retouched: {0.2, 0.7}, altered: {1, 0.05}, edited: {0.5, 0.75}}
 
 // candidate is a commit with what speaks against it.
 type candidate struct {
 	git.Commit
-	charges map[string]*charge
+	tallies map[string]*tally
 	// known is set once the message, the paths and the patch are read.
 	known bool
 	// aside is set if it changed only tests or docs, and the bug is in code.
@@ -74,13 +75,13 @@ type candidate struct {
 	gone  map[string]git.Blamed
 }
 
-// charge is all the evidence of one kind.
-type charge struct {
+// tally is all the evidence of one kind.
+type tally struct {
 	weight float64
 	count  int
 	lines  map[fileLine]bool
-	// best is the weightiest clue.
-	best *clue
+	// best is the weightiest line.
+	best *markedLine
 	most float64
 	// quoted holds the rarest of the words that it shares with the fix.
 	quoted []string
@@ -91,96 +92,107 @@ type fileLine struct {
 	line int
 }
 
-func (q *inquiry) candidate(id git.ID) *candidate {
-	if q.candidates[id] == nil {
-		q.candidates[id] = &candidate{charges: map[string]*charge{}}
-		q.candidates[id].ID = id
+func (r *ranker) candidate(id git.ID) *candidate {
+	if r.candidates[id] == nil {
+		r.candidates[id] = &candidate{tallies: map[string]*tally{}}
+		r.candidates[id].ID = id
 	}
-	return q.candidates[id]
+	return r.candidates[id]
 }
 
-func (c *candidate) add(kind string, weight float64, by *clue) {
-	if c.charges[kind] == nil {
-		c.charges[kind] = &charge{lines: map[fileLine]bool{}}
+func (c *candidate) add(kind string, weight float64, by *markedLine) {
+	if c.tallies[kind] == nil {
+		c.tallies[kind] = &tally{lines: map[fileLine]bool{}}
 	}
-	ch := c.charges[kind]
-	ch.weight += weight
+	t := c.tallies[kind]
+	t.weight += weight
 	if by == nil {
-		ch.count++
+		t.count++
 		return
 	}
-	ch.lines[fileLine{by.path, by.line}] = true
-	ch.count = len(ch.lines)
-	if weight > ch.most {
-		ch.best, ch.most = by, weight
+	t.lines[fileLine{by.path, by.line}] = true
+	t.count = len(t.lines)
+	if weight > t.most {
+		t.best, t.most = by, weight
 	}
 }
 
-// charge shares a clue's weight among the authors of its line.
-func (q *inquiry) charge(c *clue) {
+// attribute shares a line's weight among its authors.
+func (r *ranker) attribute(c *markedLine) {
 	kind, weight := c.kind, c.weight
 	if c.aside {
 		kind, weight = inAside, weight*kinds[kind].points/kinds[changed].points
 	}
 	for _, a := range c.authors {
-		q.candidate(a.Commit).add(kind, weight*shares[a.did][0], c)
+		r.candidate(a.Commit).add(kind, weight*shares[a.did][0], c)
 		if kind == changed && a.did == altered {
-			q.candidate(a.Commit).add(sameTokens, weight, c)
+			r.candidate(a.Commit).add(sameTokens, weight, c)
 		}
 		weight *= shares[a.did][1]
 	}
 }
 
-// chargeLatest brings in the last commits to each file, since one that only removed lines has none to be blamed for.
+// addLatest brings in the last commits to each file, since one that only removed lines has none to be blamed for.
 // A fix of tests or docs alone often follows the commit that made it necessary.
-func (q *inquiry) chargeLatest() {
-	for _, s := range q.scenes {
-		weight := 1 / float64(len(q.scenes))
+func (r *ranker) addLatest() {
+	for _, s := range r.baseFiles {
+		weight := 1 / float64(len(r.baseFiles))
 		if s.aside {
-			weight /= 10
+			weight /= asideFileDiscount
 		}
 		for place, id := range s.latest {
-			q.candidate(id).add(latest, weight/float64(place+1), nil)
+			r.candidate(id).add(latest, weight/float64(place+1), nil)
 		}
 	}
-	if q.codeless {
-		for place, h := range q.recentCommits[:min(len(q.recentCommits), tipCommits)] {
-			q.candidate(h.ID).add(atTip, math.Pow(float64(place+1), -2), nil)
+	if r.codeless {
+		for place, h := range r.recentCommits[:min(len(r.recentCommits), tipCommits)] {
+			r.candidate(h.ID).add(atTip, math.Pow(float64(place+1), -2), nil)
 		}
 	}
 }
 
-func (ch *charge) points(kind string) float64 { return kinds[kind].points * math.Sqrt(ch.weight) }
+func (t *tally) points(kind string) float64 { return kinds[kind].points * math.Sqrt(t.weight) }
 
 // strongest lists the kinds of evidence against a candidate, by falling points.
 func (c *candidate) strongest() []string {
-	var all []string
-	for kind := range c.charges {
-		all = append(all, kind)
-	}
-	slices.Sort(all)
-	return heaviest(all, len(all), func(kind string) float64 { return c.charges[kind].points(kind) })
+	all := slices.Sorted(maps.Keys(c.tallies))
+	return heaviest(all, len(all), func(kind string) float64 { return c.tallies[kind].points(kind) })
 }
 
 func (c *candidate) points() (sum float64) {
 	for _, kind := range c.strongest() {
-		sum += c.charges[kind].points(kind)
+		sum += c.tallies[kind].points(kind)
 	}
 	return sum
 }
 
-func (q *inquiry) age(c *candidate) float64 {
-	return max(0, float64(q.base.Applied.Sub(c.Applied))/float64(24*time.Hour))
+func (r *ranker) age(c *candidate) float64 {
+	return max(0, float64(r.base.Applied.Sub(c.Applied))/float64(24*time.Hour))
 }
 
-// score favours a recent commit, since most bugs are found soon, and discounts a sweeping or routine one.
-func (q *inquiry) score(c *candidate) float64 {
-	score := c.points() / math.Pow(1+q.age(c)/90, 0.4) / math.Pow(max(1, float64(len(c.Paths))/sweeping), 0.25)
+// What a candidate's points are divided by.
+const (
+	// Most bugs are found soon, so the score falls with age, counted in ageScale days. It falls slowly, since some last for years.
+	ageScale = 90
+	agePower = 0.4
+	// A commit of more files than sweeping touches many lines by chance.
+	sweeping   = 20
+	sweepPower = 0.25
+	// Tidying seldom brings a bug in, and a change to tests or docs still more seldom.
+	routineDiscount = 2
+	noCodeDiscount  = 3
+	// asideFileDiscount is for the last commits to a test or a doc, which shows the bug and does not hold it.
+	asideFileDiscount = 10
+)
+
+// score favours a recent commit, and discounts a sweeping or routine one.
+func (r *ranker) score(c *candidate) float64 {
+	score := c.points() / math.Pow(1+r.age(c)/ageScale, agePower) / math.Pow(max(1, float64(len(c.Paths))/sweeping), sweepPower)
 	if c.isRoutine() {
-		score /= 2
+		score /= routineDiscount
 	}
 	if c.aside {
-		score /= 3
+		score /= noCodeDiscount
 	}
 	return score
 }
@@ -190,25 +202,22 @@ var routineSubject = regexp.MustCompile(`(?i)(^\W*|: |\] )(rename|reformat|reind
 
 // isRoutine takes a subject at its word, unless the fix undoes the commit.
 func (c *candidate) isRoutine() bool {
-	return c.charges[restored] == nil && (c.Merge || routineSubject.MatchString(c.Subject))
+	return c.tallies[restored] == nil && (c.Merge || routineSubject.MatchString(c.Subject))
 }
 
-// sweeping is the number of files above which a commit is discounted.
-const sweeping = 20
-
-func (q *inquiry) rank(most int) []Suspect {
+func (r *ranker) rank(most int) []Suspect {
 	all := 0.0
-	for _, c := range q.likeliest {
-		all += q.score(c)
+	for _, c := range r.likeliest {
+		all += r.score(c)
 	}
 	suspects := []Suspect{}
-	for _, c := range heaviest(q.likeliest, most, q.score) {
-		s := q.describe(c.Commit)
-		s.Score = int(math.Round(100 * q.score(c) / all))
+	for _, c := range heaviest(r.likeliest, most, r.score) {
+		s := r.describe(c.Commit)
+		s.Score = int(math.Round(100 * r.score(c) / all))
 		var quoted []string
 		for _, kind := range c.strongest() {
 			// Words that are already quoted tell the reader nothing new.
-			if words := c.charges[kind].quoted; len(words) == 0 || len(without(words, quoted)) > 0 {
+			if words := c.tallies[kind].quoted; len(words) == 0 || len(without(words, quoted)) > 0 {
 				s.Evidence = append(s.Evidence, c.evidence(kind))
 				quoted = append(quoted, words...)
 			}
@@ -228,24 +237,24 @@ func (q *inquiry) rank(most int) []Suspect {
 }
 
 func (c *candidate) evidence(kind string) Evidence {
-	ch, lines := c.charges[kind], "a line"
-	if ch.count > 1 {
-		lines = fmt.Sprint(ch.count, " lines")
+	t, lines := c.tallies[kind], "a line"
+	if t.count > 1 {
+		lines = fmt.Sprint(t.count, " lines")
 	}
 	e := Evidence{Kind: kind, Detail: strings.Replace(kinds[kind].words, "#", lines, 1)}
-	if len(ch.quoted) > 0 {
-		e.Detail += ": `" + strings.Join(ch.quoted, "`, `") + "`"
+	if len(t.quoted) > 0 {
+		e.Detail += ": `" + strings.Join(t.quoted, "`, `") + "`"
 	}
-	if ch.best == nil {
+	if t.best == nil {
 		return e
 	}
-	e.Path, e.Line = ch.best.path, ch.best.line
-	i := slices.IndexFunc(ch.best.authors, func(a author) bool { return a.Commit == c.ID })
-	if verb := map[deed]string{moved: "only moved or reformatted", placed: "moved", retouched: "retouched"}[ch.best.authors[i].did]; verb != "" {
+	e.Path, e.Line = t.best.path, t.best.line
+	i := slices.IndexFunc(t.best.authors, func(a author) bool { return a.Commit == c.ID })
+	if verb := map[editKind]string{moved: "only moved or reformatted", placed: "moved", retouched: "retouched"}[t.best.authors[i].did]; verb != "" {
 		e.Detail = strings.Replace(e.Detail, "wrote", verb, 1)
 	}
 	if i > 0 {
-		e.Detail += ", seen through `" + ch.best.authors[i-1].Commit.Short() + "`"
+		e.Detail += ", seen through `" + t.best.authors[i-1].Commit.Short() + "`"
 	}
 	return e
 }

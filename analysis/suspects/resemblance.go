@@ -19,58 +19,58 @@ func (w wording) read(code bool, lines ...string) {
 	}
 }
 
-// chargeSubjects brings in recent commits that speak of what the fix does, whatever files they changed.
-func (q *inquiry) chargeSubjects() {
-	if len(q.wording.all) == 0 {
+// addSubjects brings in recent commits that speak of what the fix does, whatever files they changed.
+func (r *ranker) addSubjects() {
+	if len(r.wording.all) == 0 {
 		return
 	}
-	said := make([]wording, len(q.recentCommits))
-	for i, h := range q.recentCommits {
+	said := make([]wording, len(r.recentCommits))
+	for i, h := range r.recentCommits {
 		said[i].all = termsIn([]string{h.Subject})
 	}
 	rarity := rarityIn(said)
-	for i, h := range q.recentCommits {
-		q.candidate(h.ID).chargeShared(sameSubject, q.wording.all, said[i].all, rarity)
+	for i, h := range r.recentCommits {
+		r.candidate(h.ID).addShared(sameSubject, r.wording.all, said[i].all, rarity)
 	}
 }
 
 // mostCompared bounds the candidates that are read and ranked.
 const mostCompared = 80
 
-// compareWithFix reads the likeliest candidates, and charges those whose own change resembles the fix.
-func (q *inquiry) compareWithFix() error {
+// compareWithFix reads the likeliest candidates, and adds evidence against those whose own change resembles the fix.
+func (r *ranker) compareWithFix() error {
 	var likeliest []*candidate
-	for _, id := range slices.Sorted(maps.Keys(q.candidates)) {
-		if c := q.candidates[id]; len(c.charges) > 0 && (!slices.Contains(q.ignored, id) || c.charges[namedByFix] != nil) {
+	for _, id := range slices.Sorted(maps.Keys(r.candidates)) {
+		if c := r.candidates[id]; len(c.tallies) > 0 && (!slices.Contains(r.ignored, id) || c.tallies[namedByFix] != nil) {
 			likeliest = append(likeliest, c)
 		}
 	}
-	q.likeliest = heaviest(likeliest, mostCompared, (*candidate).points)
-	if err := q.read(q.likeliest); err != nil || len(q.wording.all) == 0 {
+	r.likeliest = heaviest(likeliest, mostCompared, (*candidate).points)
+	if err := r.read(r.likeliest); err != nil || len(r.wording.all) == 0 {
 		return err
 	}
-	said := make([]wording, len(q.likeliest))
-	if err := q.each(len(said), func(i int) error {
-		said[i] = q.compare(q.likeliest[i])
+	said := make([]wording, len(r.likeliest))
+	if err := r.each(len(said), func(i int) error {
+		said[i] = r.compare(r.likeliest[i])
 		return nil
 	}); err != nil {
 		return err
 	}
 	rarity := rarityIn(said)
-	for i, c := range q.likeliest {
-		c.chargeShared(sameNames, q.wording.code, said[i].code, rarity)
-		c.chargeShared(sameWords, q.wording.all, said[i].all, rarity)
+	for i, c := range r.likeliest {
+		c.addShared(sameNames, r.wording.code, said[i].code, rarity)
+		c.addShared(sameWords, r.wording.all, said[i].all, rarity)
 	}
 	return nil
 }
 
-// compare charges a candidate with the lines that the fix puts back, and returns what it says of the fix's files.
-func (q *inquiry) compare(c *candidate) wording {
+// compare counts against a candidate the lines that the fix puts back, and returns what it says of the fix's files.
+func (r *ranker) compare(c *candidate) wording {
 	said := newWording()
 	said.read(false, c.Subject, c.Body)
 	var added, removed []string
 	for _, f := range c.patch {
-		i := slices.IndexFunc(q.scenes, func(s *scene) bool { return s.path == f.Path })
+		i := slices.IndexFunc(r.baseFiles, func(s *baseFile) bool { return s.path == f.Path })
 		if i < 0 {
 			continue
 		}
@@ -79,20 +79,20 @@ func (q *inquiry) compare(c *candidate) wording {
 			came = append(came, h.Added...)
 			went = append(went, h.Removed...)
 		}
-		said.read(!q.scenes[i].aside, slices.Concat(unmatched(came, went), unmatched(went, came))...)
-		if !q.scenes[i].aside {
+		said.read(!r.baseFiles[i].aside, slices.Concat(unmatched(came, went), unmatched(went, came))...)
+		if !r.baseFiles[i].aside {
 			added = append(added, came...)
 			removed = append(removed, went...)
 		}
 	}
-	back := maps.Clone(q.added)
+	back := maps.Clone(r.added)
 	for _, line := range added {
 		delete(back, form(line))
 	}
 	for _, line := range removed {
 		if back[form(line)] {
 			delete(back, form(line))
-			c.add(restored, 1/float64(len(q.added)), nil)
+			c.add(restored, 1/float64(len(r.added)), nil)
 		}
 	}
 	return said
@@ -128,8 +128,8 @@ const (
 	mostQuoted = 3
 )
 
-// chargeShared charges a candidate with the squared cosine between its terms and the fix's.
-func (c *candidate) chargeShared(kind string, fix, own terms, rarity map[string]float64) {
+// addShared counts against a candidate the squared cosine between its terms and the fix's.
+func (c *candidate) addShared(kind string, fix, own terms, rarity map[string]float64) {
 	sum := func(terms []string) (total float64) {
 		for _, term := range terms {
 			total += rarity[term]
@@ -144,10 +144,10 @@ func (c *candidate) chargeShared(kind string, fix, own terms, rarity map[string]
 	c.add(kind, sum(shared)/sum(asked)*sum(shared)/(terse+sum(slices.Sorted(maps.Keys(own)))), nil)
 	// Of two that are as rare, the longer says more, and holds its own parts.
 	shared = heaviest(shared, len(shared), func(term string) float64 { return float64(len(term)) })
-	ch := c.charges[kind]
+	t := c.tallies[kind]
 	for _, term := range heaviest(shared, len(shared), func(term string) float64 { return rarity[term] }) {
-		if len(ch.quoted) < mostQuoted && !slices.ContainsFunc(ch.quoted, func(word string) bool { return termsIn([]string{word})[term] != "" }) {
-			ch.quoted = append(ch.quoted, fix[term])
+		if len(t.quoted) < mostQuoted && !slices.ContainsFunc(t.quoted, func(word string) bool { return termsIn([]string{word})[term] != "" }) {
+			t.quoted = append(t.quoted, fix[term])
 		}
 	}
 }

@@ -86,8 +86,8 @@ type Options struct {
 	Most int
 }
 
-// inquiry is the work on one bug.
-type inquiry struct {
+// ranker is the work on one bug.
+type ranker struct {
 	*Result
 	mu            sync.Mutex
 	ctx           context.Context
@@ -95,8 +95,8 @@ type inquiry struct {
 	base          git.Commit
 	ignored       []git.ID
 	recentCommits []git.Commit
-	scenes        []*scene
-	// inCode is set if a scene is no test or doc, and codeless if a fix has no such scene.
+	baseFiles     []*baseFile
+	// inCode is set if a base file is no test or doc, and codeless if a fix has no such file.
 	inCode, codeless bool
 	// wording holds the terms that the fix adds or removes; added holds the lines that it adds, as tokens.
 	wording    wording
@@ -107,7 +107,7 @@ type inquiry struct {
 }
 
 // begin looks back from base, or if that is empty, from the history's head.
-func begin(ctx context.Context, past History, base git.Commit, origin git.Origin) (*inquiry, error) {
+func begin(ctx context.Context, past History, base git.Commit, origin git.Origin) (*ranker, error) {
 	head, err := past.Head()
 	if err != nil {
 		return nil, err
@@ -119,64 +119,64 @@ func begin(ctx context.Context, past History, base git.Commit, origin git.Origin
 		return nil, err
 	}
 	result := &Result{Base: string(base.ID), Origin: origin, Frames: []Frame{}, Suspects: []Suspect{}, Timeline: []Timeline{}, Hotspots: []Hotspot{}, Unknown: []string{}}
-	return &inquiry{Result: result, ctx: ctx, past: past, base: records[0], ignored: past.IgnoredCommits(),
+	return &ranker{Result: result, ctx: ctx, past: past, base: records[0], ignored: past.IgnoredCommits(),
 		wording: newWording(), added: map[string]bool{}, candidates: map[git.ID]*candidate{}}, nil
 }
 
-// OfFix ranks the commits that may have brought in the bug that a change mends.
+// OfFix ranks the commits that may have brought in the bug that a change fixes.
 func OfFix(ctx context.Context, d *index.Diff, past History, options Options) (*Result, error) {
 	summary := change.Summarize(d)
-	q, err := begin(ctx, past, d.Base, summary.Origin)
+	r, err := begin(ctx, past, d.Base, summary.Origin)
 	if err != nil {
 		return nil, err
 	}
-	q.Change, q.fix = &summary, d.Head.ID
-	if err := q.readFix(d); err != nil {
+	r.Change, r.fix = &summary, d.Head.ID
+	if err := r.readFix(d); err != nil {
 		return nil, err
 	}
-	q.readTrailers(d.Commits)
-	return q.conclude(options)
+	r.readTrailers(d.Commits)
+	return r.conclude(options)
 }
 
 // OfTrace ranks the commits that may have brought in the bug behind a stack trace, whose line numbers are the snapshot's.
 func OfTrace(ctx context.Context, s *index.Snapshot, past History, trace string, options Options) (*Result, error) {
-	q, err := begin(ctx, past, git.Commit{}, s.Origin())
+	r, err := begin(ctx, past, git.Commit{}, s.Origin())
 	if err == nil {
-		err = q.readTrace(s, trace)
+		err = r.readTrace(s, trace)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return q.conclude(options)
+	return r.conclude(options)
 }
 
-func (q *inquiry) conclude(options Options) (*Result, error) {
-	if err := q.investigate(); err != nil {
+func (r *ranker) conclude(options Options) (*Result, error) {
+	if err := r.findCandidates(); err != nil {
 		return nil, err
 	}
-	q.Suspects = q.rank(cmp.Or(options.Most, 5))
-	if err := q.findReleases(q.past, q.Suspects); err != nil {
+	r.Suspects = r.rank(cmp.Or(options.Most, 5))
+	if err := r.findReleases(r.past, r.Suspects); err != nil {
 		return nil, err
 	}
-	q.findHotspots()
-	if err := q.past.Failure(); err != nil {
+	r.findHotspots()
+	if err := r.past.Failure(); err != nil {
 		return nil, err
 	}
-	slices.Sort(q.Unknown)
-	q.Unknown = slices.Compact(q.Unknown)
-	return q.Result, nil
+	slices.Sort(r.Unknown)
+	r.Unknown = slices.Compact(r.Unknown)
+	return r.Result, nil
 }
 
 // cannot records what is unknown. It is safe for concurrent use.
-func (q *inquiry) cannot(format string, args ...any) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.Unknown = append(q.Unknown, fmt.Sprintf(format, args...))
+func (r *ranker) cannot(format string, args ...any) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.Unknown = append(r.Unknown, fmt.Sprintf(format, args...))
 }
 
 // each runs a loop on all cores, and returns its first error.
-func (q *inquiry) each(n int, do func(i int) error) error {
+func (r *ranker) each(n int, do func(i int) error) error {
 	failures := make([]error, n)
-	parallel.Each(q.ctx, n, func(i int) { failures[i] = do(i) })
-	return cmp.Or(q.ctx.Err(), cmp.Or(failures...))
+	parallel.Each(r.ctx, n, func(i int) { failures[i] = do(i) })
+	return cmp.Or(r.ctx.Err(), cmp.Or(failures...))
 }

@@ -27,7 +27,7 @@ func isCode(line string) bool {
 	return !bareLine.MatchString(line) && !commentLine.MatchString(line) && !importLine.MatchString(line)
 }
 
-// isAside reports whether a file is a test or a doc, which a fix changes to show the bug and not to mend it.
+// isAside reports whether a file is a test or a doc, which a fix changes to show the bug and not to fix it.
 func isAside(file string) bool {
 	return source.IsTest(file) || (path.Base(file) != "CMakeLists.txt" && slices.Contains([]string{".md", ".mdx", ".rst", ".adoc", ".txt"}, path.Ext(file)))
 }
@@ -46,7 +46,7 @@ func namesIn(lines ...string) []string {
 	return slices.DeleteFunc(slices.Compact(names), func(word string) bool { return slices.Contains(commonWords, word) })
 }
 
-// terms maps each name of a text, and the stem of each word in a name, to how it is spelt there.
+// terms maps each name of a text, and the stem of each word in a name, to how it is written there.
 type terms map[string]string
 
 func termsIn(lines []string) terms {

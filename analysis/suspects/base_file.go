@@ -12,8 +12,8 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// scene is a file as the base commit has it, with the lines that point at the bug.
-type scene struct {
+// baseFile is a file as the base commit has it, with the lines that point at the bug.
+type baseFile struct {
 	path  string
 	lines []string
 	// drift leads from the text that the user's line numbers mean to the committed one.
@@ -21,45 +21,45 @@ type scene struct {
 	// declarations holds the ranges of functions and types.
 	declarations []git.Range
 	// uses counts the lines of code that hold each name.
-	uses  map[string]int
-	clues []*clue
-	// spots are the places of the fix or the frames, for the timeline.
-	spots []spot
+	uses        map[string]int
+	markedLines []*markedLine
+	// ranges are the places of the fix or the frames, for the timeline.
+	ranges []weightedRange
 	// latest lists the last commits to the file, newest first.
 	latest []git.ID
 	aside  bool
 }
 
-type spot struct {
+type weightedRange struct {
 	git.Range
 	weight float64
 }
 
-// clue is a line that points at whoever wrote it.
-type clue struct {
-	*scene
+// markedLine is a line that the fix or the trace points at. It counts against whoever wrote it.
+type markedLine struct {
+	*baseFile
 	kind   string
 	line   int
 	weight float64
-	// faulty holds the tokens that the fix takes out of the line, and cure those that it puts in.
-	faulty, cure []string
+	// faulty holds the tokens that the fix takes out of the line, and inserted those that it puts in.
+	faulty, inserted []string
 	// authors lists who wrote the line, and then who wrote what it was made from.
 	authors []author
 }
 
 // open reads a file of the base commit. It returns nil if that has no such text. seen is the text that line numbers will mean.
-func (q *inquiry) open(file, seen string) (*scene, error) {
-	entry, err := q.past.Lookup(q.base.ID, file)
+func (r *ranker) open(file, seen string) (*baseFile, error) {
+	entry, err := r.past.Lookup(r.base.ID, file)
 	if err != nil || !entry.Regular {
 		return nil, err
 	}
-	content, err := q.past.Text(entry.ID)
+	content, err := r.past.Text(entry.ID)
 	if errors.Is(err, source.ErrBinary) || (errors.Is(err, git.ErrMissing) && seen == "") {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
 	}
-	s := &scene{path: file, lines: patch.Lines(content), uses: map[string]int{}, aside: isAside(file)}
+	s := &baseFile{path: file, lines: patch.Lines(content), uses: map[string]int{}, aside: isAside(file)}
 	if seen != content {
 		s.drift = patch.Between(seen, content)
 	}
@@ -74,11 +74,11 @@ func (q *inquiry) open(file, seen string) (*scene, error) {
 	if source.LanguageOf(file) == nil {
 		return s, nil
 	}
-	if facts, _ := q.past.Facts(source.Version{Path: file, ID: entry.ID}); facts != nil { // without them, nearness stands in
+	if facts, _ := r.past.Facts(source.Version{Path: file, ID: entry.ID}); facts != nil { // without them, nearness stands in
 		lines := text.NewLines(content)
 		for _, d := range facts.Decls {
-			if r := (git.Range{First: lines.Number(d.Span.Start) + 1, Last: lines.Number(d.Span.End) + 1}); r.Last > r.First {
-				s.declarations = append(s.declarations, r)
+			if at := (git.Range{First: lines.Number(d.Span.Start) + 1, Last: lines.Number(d.Span.End) + 1}); at.Last > at.First {
+				s.declarations = append(s.declarations, at)
 			}
 		}
 	}
@@ -86,7 +86,7 @@ func (q *inquiry) open(file, seen string) (*scene, error) {
 }
 
 // committed returns where a line that the user sees is in the commit, or would be, and whether it is there.
-func (s *scene) committed(line int) (int, bool) {
+func (s *baseFile) committed(line int) (int, bool) {
 	shift := 0
 	for _, h := range s.drift {
 		if line < h.OldStart {
@@ -99,16 +99,16 @@ func (s *scene) committed(line int) (int, bool) {
 	return line + shift, line+shift <= len(s.lines)
 }
 
-func (s *scene) note(kind string, line int, weight float64) *clue {
-	c := &clue{scene: s, kind: kind, line: line, weight: weight}
-	s.clues = append(s.clues, c)
+func (s *baseFile) note(kind string, line int, weight float64) *markedLine {
+	c := &markedLine{baseFile: s, kind: kind, line: line, weight: weight}
+	s.markedLines = append(s.markedLines, c)
 	return c
 }
 
-func (s *scene) mark(at git.Range, weight float64) {
-	at = (git.Range{First: max(1, at.First), Last: min(len(s.lines), at.Last)})
+func (s *baseFile) mark(at git.Range, weight float64) {
+	at = git.Range{First: max(1, at.First), Last: min(len(s.lines), at.Last)}
 	if at.First <= at.Last {
-		s.spots = append(s.spots, spot{at, weight})
+		s.ranges = append(s.ranges, weightedRange{at, weight})
 	}
 }
 
@@ -116,11 +116,15 @@ const (
 	// nearLines stands in for a function where there is none, and farLines bounds a long one.
 	nearLines = 12
 	farLines  = 100
+	// Of the weight of some lines, neighbourShare goes to the nearest on each side, and
+	// functionShare, over its distance, to each other line of the function.
+	neighbourShare = 0.5
+	functionShare  = 0.25
 )
 
 // surround notes the code around some lines: the nearest on each side, and the rest of the function,
 // above all where it has one of the names. A range that ends before it starts is the gap between two lines.
-func (s *scene) surround(at git.Range, names []string, neighbour string, weight float64) {
+func (s *baseFile) surround(at git.Range, names []string, neighbour string, weight float64) {
 	around, size := git.Range{First: at.First - nearLines, Last: at.Last + nearLines}, math.MaxInt
 	for _, d := range s.declarations {
 		if d.First <= at.Last && at.First <= d.Last && d.Last-d.First < size {
@@ -135,9 +139,9 @@ func (s *scene) surround(at git.Range, names []string, neighbour string, weight 
 			}
 			distance++
 			if distance == 1 {
-				s.note(neighbour, line, weight/2)
+				s.note(neighbour, line, weight*neighbourShare)
 			} else {
-				s.note(sameFunction, line, weight/distance/4)
+				s.note(sameFunction, line, weight/distance*functionShare)
 			}
 			shared := 0.0
 			for _, word := range namesIn(s.lines[line-1]) {
