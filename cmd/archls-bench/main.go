@@ -87,9 +87,16 @@ func row(name string, d time.Duration, remark string) {
 func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
 func megabytes(n int64) float64        { return float64(n) / 1e6 }
 
-func p95(samples []time.Duration) time.Duration {
+// p95 times n runs of something, and returns the 95th percentile.
+func p95(n int, do func(i int)) time.Duration {
+	samples := make([]time.Duration, n)
+	for i := range samples {
+		begun := time.Now()
+		do(i)
+		samples[i] = time.Since(begun)
+	}
 	slices.Sort(samples)
-	return samples[len(samples)*95/100]
+	return samples[n*95/100]
 }
 
 // workload is a folder, and what to ask about in it.
@@ -120,7 +127,7 @@ func survey(folder string) workload {
 		}
 		sizes[f.Path] = must(os.Stat(filepath.Join(folder, f.Path))).Size()
 		w.sources = append(w.sources, f.Path)
-		w.bytes = w.bytes + sizes[f.Path]
+		w.bytes += sizes[f.Path]
 		if n := len(snapshot.FileGraph().In(int32(v))); n > most {
 			w.hub, most = f.Path, n
 		}

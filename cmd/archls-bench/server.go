@@ -34,26 +34,22 @@ func start(process *exec.Cmd, w workload, words, complete string) (session, time
 
 func (s session) usage() usage { return usageOf(s.Process.Process.Pid) }
 
+// hoverSamples leaves 15 beyond the 95th percentile, so that no single pause decides it.
+const hoverSamples = 300
+
 func (s session) hovers(words string) time.Duration {
 	at := must(s.At(s.doc, words))
-	samples := make([]time.Duration, 300)
-	for i := range samples {
-		begun := time.Now()
-		must(s.Call("textDocument/hover", at))
-		samples[i] = time.Since(begun)
-	}
-	return p95(samples)
+	return p95(hoverSamples, func(int) { must(s.Call("textDocument/hover", at)) })
 }
 
-// keystrokes breaks and mends a link in turn, each time after an edit to source, and waits for the diagnostics.
+// keystrokes breaks and repairs a link in turn, each time after an edit to source, and waits for the diagnostics.
 func (s session) keystrokes(source string, n int) time.Duration {
 	stopOn(s.Open(source))
 	link := strings.Index(must(s.Text(s.doc)), "](") + 2
-	samples := make([]time.Duration, n)
 	end := len(must(s.Text(source)))
 	stopOn(s.Edit(source, end, end, "\n"))
-	for i := range samples {
-		begun, broken := time.Now(), i%2 == 0
+	return p95(n, func(i int) {
+		broken := i%2 == 0
 		if broken {
 			stopOn(s.Edit(source, end, end, " "))
 			stopOn(s.Edit(s.doc, link, link, "x"))
@@ -62,9 +58,7 @@ func (s session) keystrokes(source string, n int) time.Duration {
 			stopOn(s.Edit(s.doc, link, link+1, ""))
 		}
 		s.awaitFindings(s.doc, broken)
-		samples[i] = time.Since(begun)
-	}
-	return p95(samples)
+	})
 }
 
 // itemKeystrokes adds and removes a letter before some words of a reviewed item, and waits for the diagnostics.
@@ -73,14 +67,11 @@ func (s session) itemKeystrokes(item, words string) time.Duration {
 		stopOn(s.Open(item))
 	}
 	at := strings.Index(must(s.Text(item)), words)
-	samples := make([]time.Duration, *edits/2*2)
-	for i := range samples {
-		begun, broken := time.Now(), i%2 == 0
+	return p95(*edits/2*2, func(i int) {
+		broken := i%2 == 0
 		stopOn(s.Edit(item, at, at+i%2, "x"[i%2:]))
 		s.awaitFindings(item, broken)
-		samples[i] = time.Since(begun)
-	}
-	return p95(samples)
+	})
 }
 
 func (s session) awaitFindings(file string, some bool) {

@@ -52,7 +52,7 @@ func (h *History) DeclaringFiles(wanted map[git.ID][]string) map[git.ID]Declarer
 	}
 	for commit := range tops {
 		entry, err := h.Lookup(commit, ".")
-		tops[commit] = (&folder{err: err})
+		tops[commit] = &folder{err: err}
 		if entry.Folder {
 			tops[commit] = search.list(".", entry.ID)
 			i, _ := slices.BinarySearch(commits, commit)
@@ -147,17 +147,13 @@ func (f *folder) gather() {
 	for _, below := range f.folders {
 		below.gather()
 		f.hits = append(f.hits, below.hits...)
-		if f.err == nil {
-			f.err = below.err
-		}
+		f.err = cmp.Or(f.err, below.err)
 	}
 	for _, file := range f.files {
 		if len(file.declares) > 0 {
 			f.hits = append(f.hits, file)
 		}
-		if f.err == nil {
-			f.err = file.err
-		}
+		f.err = cmp.Or(f.err, file.err)
 	}
 	f.folders, f.files = nil, nil
 }

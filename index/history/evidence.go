@@ -5,6 +5,7 @@ package history
 // and of two short files under one licence. This file tells such a likeness from a record.
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"regexp"
@@ -148,10 +149,7 @@ func (h *History) hasTwin(r rename, after source.Version) bool {
 	if err != nil || twins[r.from.ID] || twins[after.ID] {
 		return true
 	}
-	commit := r.commit
-	if commit == "" {
-		commit = h.head
-	}
+	commit := cmp.Or(r.commit, h.head)
 	namesakes := h.present.Named(path.Base(r.from.Path))
 	return slices.ContainsFunc(namesakes[:min(len(namesakes), maxNamesakes)], func(name string) bool {
 		return name != r.to && name != r.from.Path && h.versionAfter(commit, name).ID == r.from.ID

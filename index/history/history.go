@@ -31,7 +31,7 @@ type Reader struct {
 	// aside keeps the journal out of the cache, which holds that of HEAD.
 	aside         bool
 	recent        atomic.Pointer[recent]
-	recentCommits atomic.Pointer[recentCommits]
+	recentCommits atomic.Pointer[recent]
 }
 
 // Aside returns a reader for looking back from another commit than HEAD.
@@ -168,10 +168,8 @@ func (h *History) Texts(file string) iter.Seq[string] {
 		}
 		commits, _ := h.repository.FileLog(h.ctx, h.head, file, maxVersions) // none, if git fails
 		for _, commit := range commits {
-			if entry, _ := h.Lookup(commit, file); entry.Regular {
-				if content, err := h.Text(entry.ID); err == nil && !yield(content) {
-					return
-				}
+			if content, err := h.TextAt(commit, file); err == nil && !yield(content) {
+				return
 			}
 		}
 	}

@@ -23,8 +23,7 @@ func (h *History) Existed(name string) bool {
 	if slices.Contains(j.index().removed[path.Base(name)], name) {
 		return true
 	}
-	entry, _ := h.Lookup(h.head, name)
-	return entry.ID != ""
+	return h.versionAfter(h.head, name).ID != ""
 }
 
 // RemovedPaths lists the files and folders of a base name that a commit removed. The result is shared.

@@ -14,7 +14,7 @@ import (
 // RecentDays is how far back Recent looks.
 const RecentDays = 90
 
-// recent is an answer of Recent, with what it was asked.
+// recent is an answer of Recent or RecentCommits, with what it was asked.
 type recent struct {
 	question string
 	commits  []git.Commit

@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,22 +11,14 @@ import (
 // MaxRecentCommits is how far back RecentCommits looks.
 const MaxRecentCommits = 1000
 
-// recentCommits is an answer of RecentCommits, with the commit it was asked of.
-type recentCommits struct {
-	from    git.ID
-	commits []git.Commit
-}
-
 // RecentCommits lists the last MaxRecentCommits commits up to one, or up to HEAD, without merges and with Paths.
 // A shallow clone cannot tell what usually happens, so there it is an error.
 func (h *History) RecentCommits(from git.ID) ([]git.Commit, error) {
 	if err := h.usable(); err != nil {
 		return nil, err
 	}
-	if from == "" {
-		from = h.head
-	}
-	if last := h.recentCommits.Load(); last != nil && last.from == from {
+	from = cmp.Or(from, h.head)
+	if last := h.recentCommits.Load(); last != nil && last.question == string(from) {
 		return last.commits, nil
 	}
 	commits, err := h.repository.Latest(h.ctx, from, "", MaxRecentCommits)
@@ -39,7 +32,7 @@ func (h *History) RecentCommits(from git.ID) ([]git.Commit, error) {
 		return nil, err
 	}
 	if from == h.head {
-		h.recentCommits.Store(&recentCommits{from, commits})
+		h.recentCommits.Store(&recent{question: string(from), commits: commits})
 	}
 	return commits, nil
 }
@@ -54,10 +47,10 @@ func (r *Reader) LastRecentCommits() []git.Commit {
 
 // WasBefore reports whether a file had some content just before a commit.
 func (h *History) WasBefore(commit git.ID, file, content string) bool {
-	parent := h.commit(commit).Parent
+	parent := h.Parent(commit)
 	if parent == "" {
 		return false
 	}
-	entry, _ := h.Lookup(parent, file) // absent, it has no id
+	entry := h.versionAfter(parent, file) // absent, it has no id
 	return entry.ID == git.BlobID([]byte(content)) || entry.ID == git.BlobID([]byte(strings.ReplaceAll(content, "\r\n", "\n")))
 }

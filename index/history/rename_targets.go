@@ -104,8 +104,7 @@ func (h *History) arrive(target *RenameTarget, name string) {
 	if h.present.IsFile(name) {
 		target.To = name
 	} else if to, gone := h.uncommitted()[name]; gone {
-		entry, _ := h.Lookup(h.head, name)
-		target.To, target.Last = to, source.Version{Path: name, ID: entry.ID}
+		target.To, target.Last = to, h.versionAfter(h.head, name)
 		if to != "" {
 			target.renames = append(target.renames, rename{from: target.Last, to: to})
 		}

@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/zeebo/xxh3"
-	codes "modernc.org/sqlite/lib"
 
 	"github.com/archls/archls/index/parallel"
 )
@@ -46,7 +45,7 @@ func (s *Store) Match(ctx context.Context, texts []Text, queries []Query) ([][]i
 		file := strings.TrimSuffix(s.path, ".db") + "-search.db"
 		_ = os.Chtimes(file, time.Now(), time.Now()) // in use, so not to be pruned; it may not exist yet
 		matches, err := match(ctx, address(file), texts, queries)
-		if c := code(err); c == codes.SQLITE_CORRUPT || c == codes.SQLITE_NOTADB || c == codes.SQLITE_ERROR {
+		if isDamage(err) {
 			remove(file)
 			matches, err = match(ctx, address(file), texts, queries)
 		}

@@ -85,6 +85,11 @@ func code(err error) int {
 	return 0
 }
 
+// isDamage reports whether an error lies in the file, so that a new file would not have it.
+func isDamage(err error) bool {
+	return slices.Contains([]int{codes.SQLITE_CORRUPT, codes.SQLITE_NOTADB, codes.SQLITE_ERROR}, code(err))
+}
+
 // giveUp drops a connection that failed, and replaces a damaged file, once. It needs the lock.
 func (s *Store) giveUp(db *sql.DB, err error) {
 	if err == nil || s.db != db {
@@ -93,7 +98,7 @@ func (s *Store) giveUp(db *sql.DB, err error) {
 	log.Infof("cache %s: %v", s.path, err)
 	s.db = nil
 	_ = db.Close() // already failed
-	if c := code(err); !s.rebuilt && (c == codes.SQLITE_CORRUPT || c == codes.SQLITE_NOTADB || c == codes.SQLITE_ERROR) {
+	if !s.rebuilt && isDamage(err) {
 		s.rebuilt = true
 		remove(s.path)
 		s.connect()
