@@ -21,7 +21,10 @@ type ownersText struct {
 	host              codeowners.Dialect
 }
 
-var parseOwners = memo.Of(8, func(t ownersText) *codeowners.File {
+// rememberedOwners allows for a few folders, each with a few versions of its file.
+const rememberedOwners = 8
+
+var parseOwners = memo.Of(rememberedOwners, func(t ownersText) *codeowners.File {
 	return codeowners.Parse(t.content, codeowners.DialectOf(t.location, t.host, t.content))
 })
 

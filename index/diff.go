@@ -89,7 +89,8 @@ func (h *History) Diff(request DiffRequest) (*Diff, error) {
 		err = h.diffFromGit(d, request)
 	}
 	for _, name := range request.Paths {
-		if err == nil && !d.After.IsFile(name) && !d.After.IsFolder(name) && !slices.ContainsFunc(d.Files, func(f *FileDiff) bool { return f.lies(name) }) {
+		inChange := slices.ContainsFunc(d.Files, func(f *FileDiff) bool { return f.lies(name) })
+		if err == nil && !inChange && !d.After.IsFile(name) && !d.After.IsFolder(name) {
 			err = fmt.Errorf("%s is neither in the workspace nor in the change", name)
 		}
 	}
@@ -178,7 +179,9 @@ func (h *History) diffFromGit(d *Diff, request DiffRequest) error {
 			d.readOpaque(h, f)
 		}
 		// git has not seen an untracked file or an unsaved buffer.
-		if now := s.File(f.Path); request.Head == "" && now != nil && (now != s.disk.file(f.Path) || !(present{s}).Tracked(f.Path)) {
+		now := s.File(f.Path)
+		unseen := now != nil && (now != s.disk.file(f.Path) || !(present{s}).Tracked(f.Path))
+		if unseen && request.Head == "" {
 			content, err := s.Read(f.Path)
 			if errors.Is(err, ErrChanged) { // what is no text has no lines
 				return fmt.Errorf("cannot compare %s, since %w; try again", f.Path, err)

@@ -22,6 +22,7 @@ type symbolTable struct {
 	edited []int32
 }
 
+// maxEdited is how many changed files are searched one by one before the table is made again.
 const maxEdited = 32
 
 func (s *Snapshot) tabulateSymbols() *symbolTable {

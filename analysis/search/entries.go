@@ -20,6 +20,19 @@ const (
 	kindSymbol = "symbol"
 )
 
+// The weights of entries, against 1 for a doc's section or a public symbol.
+const (
+	// A node was named by hand as a part of the system.
+	nodeWeight = 1.3
+	// Tests, fixtures, exempt docs and others' code are seldom what is looked for, and a changelog less than a guide.
+	asideWeight  = 0.5
+	recordWeight = 0.75
+	// The names of what is private, and of members, recur often and say less. Those of fields say least.
+	privateWeight = 0.85
+	methodWeight  = 0.95
+	fieldWeight   = 0.65
+)
+
 // entry is a node, a doc's section or a symbol.
 type entry struct {
 	kind, detail string
@@ -78,7 +91,7 @@ func nodeGroup(node *model.Node) group {
 		place = append(place, source.Value)
 	}
 	e := entry{kind: kindNode, detail: cmp.Or(node.Kind, kindNode), name: node.ID.Value, body: node.Summary, owner: strings.Join(node.Tags, " "),
-		path: node.ID.Path, at: node.ID.Span.Start, weight: 1.3}
+		path: node.ID.Path, at: node.ID.Span.Start, weight: nodeWeight}
 	g := group{place: strings.Join(place, " "), entries: func() []entry { return []entry{e} }}
 	g.key = strings.Join([]string{"", e.name, e.body, g.place}, "\x00")
 	return g
@@ -87,9 +100,9 @@ func nodeGroup(node *model.Node) group {
 func sections(snapshot *index.Snapshot, f *index.File) []entry {
 	content, weight := snapshot.Text(f.Path), 1.0
 	if resolve.IsExempt(snapshot, f.Path) {
-		weight = 0.5
+		weight = asideWeight
 	} else if !snapshot.Model.Describes(f.Path, len(snapshot.Model.NodesOfDoc(f.Path)) > 0) {
-		weight = 0.75
+		weight = recordWeight
 	}
 	var all []entry
 	add := func(e entry, end int32) {
@@ -111,17 +124,17 @@ func sections(snapshot *index.Snapshot, f *index.File) []entry {
 func symbols(f *index.File) []entry {
 	all, weight := make([]entry, 0, len(f.Facts.Decls)), 1.0
 	if f.Test || lang.IsFixture(f.Path) || resolve.IsThirdParty(f.Path) {
-		weight = 0.5
+		weight = asideWeight
 	}
 	for _, decl := range f.Facts.Decls {
 		e := entry{kind: kindSymbol, detail: decl.Kind.String(), name: decl.Name, owner: decl.Owner, path: f.Path, at: decl.NameSpan.Start, weight: weight}
 		if !decl.Public {
-			e.weight *= 0.85
+			e.weight *= privateWeight
 		}
 		if decl.Kind == lang.Field {
-			e.weight *= 0.65
+			e.weight *= fieldWeight
 		} else if decl.Owner != "" {
-			e.weight *= 0.95
+			e.weight *= methodWeight
 		}
 		all = append(all, e)
 	}

@@ -87,7 +87,8 @@ func Find(ctx context.Context, snapshot *index.Snapshot, fullText Index, query s
 	if limit > 0 {
 		found = found[:min(len(found), limit)]
 	}
-	lines := memo.Of(200, func(name string) *text.Lines { return text.NewLines(snapshot.Text(name)) })
+	const rememberedFiles = 200 // an unlimited search must not hold the whole workspace
+	lines := memo.Of(rememberedFiles, func(name string) *text.Lines { return text.NewLines(snapshot.Text(name)) })
 	for _, s := range found {
 		if lines(s.path).Content == "" {
 			if _, err := snapshot.Read(s.path); errors.Is(err, index.ErrChanged) {
@@ -157,6 +158,16 @@ func (r *ranker) rank(ctx context.Context, all []group, met []int, least int) []
 	return ranked
 }
 
+// The points for a word, by where it stands: the nearer to the name, the more it says of the entry.
+const (
+	namePoints  = 10
+	ownerPoints = 6
+	placePoints = 5
+	bodyPoints  = 4
+	// longBody is the number of words at which a text needs one more repeat to score the same.
+	longBody = 200
+)
+
 // score is 0 for an entry with too few of the words, or with words only in its path.
 func (r *ranker) score(e entry, place []word, least int) float64 {
 	name := words(e.name)
@@ -170,9 +181,10 @@ func (r *ranker) score(e entry, place []word, least int) float64 {
 		inBody, count := w.strength(body)
 		inPlace, _ := w.strength(place)
 		// Repeats count for less and less, and for less in a long text.
-		inBody *= float64(count) / (float64(count) + 0.5 + float64(len(body))/200)
-		if s := max(10*inName, 6*inOwner, 5*inPlace, 4*inBody); s > 0 {
-			met, sum = met+1, sum+r.rarity[i]*(s+inBody/2+inPlace/4)
+		inBody *= float64(count) / (float64(count) + 0.5 + float64(len(body))/longBody)
+		if s := max(namePoints*inName, ownerPoints*inOwner, placePoints*inPlace, bodyPoints*inBody); s > 0 {
+			met++
+			sum += r.rarity[i] * (s + inBody/2 + inPlace/4) // the body and the path break ties
 		}
 		own = own || inName+inBody > 0 || (inOwner > 0 && e.kind == kindNode)
 		if inName > 0 {
@@ -232,7 +244,8 @@ func (r *ranker) met(s string) (sum float64) {
 
 // excerpt cuts a long line to the part around its first match.
 func (r *ranker) excerpt(line string) string {
-	const width, lead = 120, 30
+	const width = 120 // a terminal's line
+	const margin = 30 // what is kept before the match
 	all, start := []rune(line), 0
 	for at, run := range runs(line) {
 		if len(all) > width && r.met(run) > 0 {
@@ -241,7 +254,7 @@ func (r *ranker) excerpt(line string) string {
 					at += max(0, strings.Index(run, w.whole))
 				}
 			}
-			start = max(0, min(len([]rune(line[:min(at, len(line))]))-lead, len(all)-width))
+			start = max(0, min(len([]rune(line[:min(at, len(line))]))-margin, len(all)-width))
 			break
 		}
 	}

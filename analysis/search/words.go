@@ -95,7 +95,9 @@ func newWord(run string) word {
 		rest := run[i+utf8.RuneLen(r):]
 		next, _ := utf8.DecodeRuneInString(rest)
 		// The last capital of an acronym starts the next part, unless a plural follows: HTTPServer, URLs.
-		if i > 0 && (r == '_' || unicode.IsDigit(r) != unicode.IsDigit(last) || (unicode.IsUpper(r) && (!unicode.IsUpper(last) || (unicode.IsLower(next) && rest != "s")))) {
+		endsAcronym := unicode.IsLower(next) && rest != "s"
+		isHump := unicode.IsUpper(r) && (!unicode.IsUpper(last) || endsAcronym)
+		if i > 0 && (r == '_' || unicode.IsDigit(r) != unicode.IsDigit(last) || isHump) {
 			cut(i)
 		}
 		last = r
@@ -151,14 +153,23 @@ func (w word) query() store.Query {
 	return query
 }
 
+// How well a typed word is met, against 1 for the same word. The looser the match, the likelier it is chance.
+const (
+	byNumber     = 0.9 // singular for plural
+	byPart       = 0.9 // one part of a compound name
+	byContaining = 0.8 // within unspaced text
+	byAllParts   = 0.7 // each of its parts, anywhere
+	byPrefix     = 0.6
+)
+
 func likeness(typed, found string) float64 {
 	switch {
 	case typed == found:
 		return 1
 	case singular(typed) == singular(found):
-		return 0.9
+		return byNumber
 	case len(typed) > 1 && strings.HasPrefix(found, typed):
-		return 0.6
+		return byPrefix
 	}
 	return 0
 }
@@ -168,10 +179,10 @@ func (w word) strength(text []word) (best float64, count int) {
 	for _, found := range text {
 		s := likeness(w.whole, found.whole)
 		if w.unspaced && s == 0 && strings.Contains(found.whole, w.whole) {
-			s = 0.8
+			s = byContaining
 		}
 		for _, part := range found.parts {
-			s = max(s, 0.9*likeness(w.whole, part))
+			s = max(s, byPart*likeness(w.whole, part))
 		}
 		if s > 0 {
 			best, count = max(best, s), count+1
@@ -183,7 +194,7 @@ func (w word) strength(text []word) (best float64, count int) {
 	best = 1
 	for _, part := range w.parts {
 		s, _ := word{whole: part}.strength(text)
-		best = min(best, 0.7*s)
+		best = min(best, byAllParts*s)
 		if best == 0 {
 			return 0, 0
 		}

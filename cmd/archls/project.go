@@ -68,6 +68,9 @@ func projectRoot(cmd *cobra.Command) (string, error) {
 	return root, nil
 }
 
+// progressInterval is also how long a scan runs before it shows progress, so a quick one shows none.
+const progressInterval = 200 * time.Millisecond
+
 func (p *project) scan(cmd *cobra.Command) error {
 	var progress index.Progress
 	if term.IsTerminal(int(os.Stderr.Fd())) {
@@ -76,7 +79,7 @@ func (p *project) scan(cmd *cobra.Command) error {
 		progress = func(done, total int) {
 			mu.Lock()
 			defer mu.Unlock()
-			if time.Since(shown) > 200*time.Millisecond {
+			if time.Since(shown) > progressInterval {
 				shown = time.Now()
 				fmt.Fprintf(os.Stderr, "\rIndexing %d of %d files", done, total)
 			}

@@ -77,8 +77,8 @@ func failure(ctx context.Context, command string, err error, complaint string) e
 	}
 	reason, advice, _ := strings.Cut(strings.TrimSpace(complaint), "\n")
 	if i := strings.Index(advice, "git config "); i >= 0 { // how to trust a repository of another owner
-		mend, _, _ := strings.Cut(advice[i:], "\n")
-		reason += "; to trust it, run `" + mend + "`"
+		remedy, _, _ := strings.Cut(advice[i:], "\n")
+		reason += "; to trust it, run `" + remedy + "`"
 	}
 	return &Failure{fmt.Sprintf("git %s: %s", command, reason)}
 }

@@ -1,5 +1,14 @@
 package history
 
+// This file is blame by words. The invariants:
+//   - A unit goes back from version to version for as long as its words are there, in order.
+//     Its baseline is the last version reached, so text that went and came back is new.
+//   - At a merge it follows the first parent that has it. Versions are visited newest first,
+//     so each is read for all the units that reach it.
+//   - A unit's answer depends on its own words and neighbours, never on which others are asked.
+//     So answers are cached by unit, under the doc's last commit and the clone's boundary.
+//   - If a version cannot be read, every unit is unknown and nothing is cached.
+
 import (
 	"cmp"
 	"errors"
@@ -147,7 +156,8 @@ func (h *History) trace(j *journal, syntax prose.Format, doc string, last event,
 		held, rest := newWording(syntax, content).split(units)
 		if i := slices.IndexFunc(queue, func(s stop) bool { return s.path == to.path && s.Commit == to.Commit }); i >= 0 {
 			queue[i].units = append(queue[i].units, held...)
-		} else if to.units = held; len(held) > 0 {
+		} else if len(held) > 0 {
+			to.units = held
 			queue = append(queue, to)
 		}
 		return rest, nil

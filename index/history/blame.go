@@ -51,9 +51,10 @@ func remember[T any](h *History, question string, ask func() (T, error)) (T, err
 
 // Blame finds where some lines of a file in a commit were written. The lines are sorted.
 func (h *History) Blame(commit git.ID, file string, lines []int, ignored []git.ID) (map[int]git.Blamed, error) {
+	const bridged = 4 // lines this near share a range, which keeps the command line short
 	var ranges []git.Range
 	for _, line := range lines {
-		if last := len(ranges) - 1; last >= 0 && line <= ranges[last].Last+4 {
+		if last := len(ranges) - 1; last >= 0 && line <= ranges[last].Last+bridged {
 			ranges[last].Last = line
 		} else {
 			ranges = append(ranges, git.Range{First: line, Last: line})

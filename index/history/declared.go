@@ -1,5 +1,11 @@
 package history
 
+// The invariants of DeclaringFiles:
+//   - The answer for a commit and a name depends on those two alone, since it is cached by them.
+//   - The only short cut is that a file which lacks a word does not declare it.
+//   - A folder or file that several commits share is one node, so it is listed and read once.
+//   - What could not be read makes an answer unknown, and an unknown answer is not cached.
+
 import (
 	"cmp"
 	"errors"
@@ -30,7 +36,6 @@ type Declared struct {
 //
 // Commits share most of their files, so each version is read once for all names,
 // and parsed only if it has, as a whole word, one that its own commits ask for.
-// The answer for a name never depends on which other names are asked, since it is cached.
 func (h *History) DeclaringFiles(wanted map[git.ID][]string) map[git.ID]Declarers {
 	answers := map[git.ID]Declarers{}
 	search := search{History: h, names: map[string]*big.Int{}, folders: map[source.Version]*folder{}, files: map[source.Version]*file{}}

@@ -19,7 +19,7 @@ import (
 	"github.com/archls/archls/index/store"
 )
 
-// Evidence is how far a file's content bears out its fate.
+// Evidence is how far a file's content bears out where it went.
 type Evidence uint8
 
 const (
@@ -34,7 +34,7 @@ const (
 // maxNamesakes bounds the files that are searched for a copy of a renamed one.
 const maxNamesakes = 50
 
-// Evidence judges a fate by the weakest of its renames.
+// Evidence judges a rename target by the weakest of its renames.
 func (h *History) Evidence(target RenameTarget) Evidence {
 	if target.First().ID == "" { // history does not have it
 		return Likeness

@@ -1,5 +1,12 @@
 package history
 
+// The journal's invariants:
+//   - It is a function of the head and of a shallow clone's boundary. One made for another head
+//     only spares reading the commits that the two share; one for another boundary is dropped.
+//   - Ages follow git's topological order, so a commit is always younger than its parents.
+//   - It is kept only if every commit was read, and is not changed once it is shared.
+//   - It reads trees and no blobs, so a partial clone has the same journal as a full one.
+
 import (
 	"cmp"
 	"context"
@@ -89,7 +96,9 @@ func (r *Reader) extend(ctx context.Context, old *journal, head git.ID) (*journa
 			}
 		}
 	}
-	chunks := slices.Collect(slices.Chunk(unread, max(500, len(unread)/(4*runtime.GOMAXPROCS(0)))))
+	const leastChunk = 500  // fewer commits do not repay the start of a git process
+	const chunksPerCore = 4 // so that a slow chunk leaves no core idle for long
+	chunks := slices.Collect(slices.Chunk(unread, max(leastChunk, len(unread)/(chunksPerCore*runtime.GOMAXPROCS(0)))))
 	failures := make([]error, len(chunks))
 	var mu sync.Mutex
 	parallel.Each(ctx, len(chunks), func(i int) {

@@ -117,6 +117,9 @@ func (h *History) renames(commits []git.ID) (all map[git.ID]map[string]string, f
 	return all, failed
 }
 
+// mostPairs bounds the comparisons of gone files with new ones. Beyond it only namesakes are compared.
+const mostPairs = 2500
+
 // findUncommittedMoves maps each file of HEAD that is gone to the new file most
 // like it, or to "". git itself sees such a move only once it is staged.
 func (h *History) findUncommittedMoves() map[string]string {
@@ -147,7 +150,7 @@ func (h *History) findUncommittedMoves() map[string]string {
 		if len(candidates) > 0 {
 			moves[v.Path] = candidates[0]
 		} else {
-			moves[v.Path] = h.mostAlike(v, added, len(gone)*len(added) > 2500)
+			moves[v.Path] = h.mostAlike(v, added, len(gone)*len(added) > mostPairs)
 		}
 	}
 	return moves
@@ -157,7 +160,8 @@ func (h *History) findUncommittedMoves() map[string]string {
 func (h *History) mostAlike(old source.Version, candidates []string, sameNameOnly bool) string {
 	readable := format.IsDoc(old.Path) || source.LanguageOf(old.Path) != nil
 	var before wording
-	best, share := "", 0.5
+	const gitSimilarity = 0.5 // so that staging the move changes no answer
+	best, share := "", gitSimilarity
 	for _, name := range candidates {
 		if !sameName(name, old.Path) && (sameNameOnly || !readable || path.Ext(name) != path.Ext(old.Path)) {
 			continue

@@ -12,7 +12,7 @@ import (
 	"github.com/archls/archls/index/store"
 )
 
-const pathLiteralsKey = "spelt"
+const pathLiteralsKey = "path-literals"
 
 // commitLiterals is the paths that the code of one commit holds in string literals.
 type commitLiterals struct {
@@ -73,9 +73,12 @@ var (
 	joinedParts  = strings.NewReplacer(`", "`, "/", `', '`, "/")
 )
 
+// longestLine is where code ends and minified text or data begins.
+const longestLine = 400
+
 func pathLiteralsIn(line string) []string {
 	line = strings.TrimSpace(line)
-	if len(line) > 400 || !strings.ContainsAny(line, `"'`) || strings.ContainsAny(line[:1], "#/*") {
+	if len(line) > longestLine || !strings.ContainsAny(line, `"'`) || strings.ContainsAny(line[:1], "#/*") {
 		return nil
 	}
 	if strings.Contains(line, "join(") || strings.Contains(line, "Join(") {

@@ -27,7 +27,7 @@ type RenameTarget struct {
 	reused bool
 }
 
-// rename is one step of a fate. It has no commit if it is not committed yet.
+// rename is one step on the way to a RenameTarget. It has no commit if it is not committed yet.
 type rename struct {
 	commit git.ID
 	from   source.Version
@@ -77,7 +77,7 @@ func (h *History) FollowRenames(files []string) map[string]RenameTarget {
 	return renameTargets
 }
 
-// leave takes a fate through the commit that removed its latest path, and returns the next such event, if any.
+// leave takes a target through the commit that removed its latest path, and returns the next such event, if any.
 func (h *History) leave(j *journal, target *RenameTarget, removal event, renames map[string]string) (event, bool) {
 	name := target.Last.Path
 	if len(removal.Before) > 0 {
@@ -99,7 +99,7 @@ func (h *History) leave(j *journal, target *RenameTarget, removal event, renames
 	return next, removed
 }
 
-// arrive ends a fate at a path that no later commit removes.
+// arrive ends the search at a path that no later commit removes.
 func (h *History) arrive(target *RenameTarget, name string) {
 	if h.present.IsFile(name) {
 		target.To = name

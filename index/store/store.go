@@ -1,6 +1,12 @@
 // Package store is the disposable cache: one SQLite file per workspace and build
 // of archls. Nothing here fails. A cache that is damaged is rebuilt, one that is
 // locked, full or read-only is done without, and only speed changes.
+//
+// Its users and it keep these invariants:
+//   - A key names all that its value depends on, or the value says what it was made from.
+//   - The file's name holds a hash of the binary, so no value outlives the code that wrote it.
+//   - Each value has a checksum over its key too. One that fails it counts as absent.
+//   - A write may be lost at any time, and nothing that rests on a failure is written.
 package store
 
 import (
@@ -24,10 +30,12 @@ import (
 const (
 	schemaVersion = "1"
 	// Large pages take fewer reads. Their size is fixed once the journal is chosen.
-	schema     = `PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; CREATE TABLE IF NOT EXISTS ` + table + ` (key BLOB NOT NULL UNIQUE, value BLOB NOT NULL)`
-	table      = "entries_v" + schemaVersion
+	schema = `PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; CREATE TABLE IF NOT EXISTS ` + table + ` (key BLOB NOT NULL UNIQUE, value BLOB NOT NULL)`
+	table  = "entries_v" + schemaVersion
+	// flushBytes bounds what waits in memory, and so how long one transaction locks others out.
 	flushBytes = 4 << 20
-	batchSize  = 400
+	// batchSize keeps a query well within the number of parameters that SQLite allows.
+	batchSize = 400
 )
 
 var log = commonlog.GetLogger("archls.store")
