@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/source"
@@ -39,14 +40,14 @@ func (b *builder) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	s := &Snapshot{builder: b, disk: d, seen: firstAnswers{files: d.source}, buffers: buffers, files: fileSet{open: map[int32]*File{}}}
 	s.tree, s.files.saved = d.with(buffers, last)
 	for name, open := range buffers {
-		if v, ok := s.number[name]; ok && s.role(name) == unread {
-			s.files.open[v] = cmp.Or(d.file(name), newFile(name))
+		if v, ok := s.number[name]; ok && !s.isRead(name) {
+			s.files.open[v] = cmp.Or(d.file(name), s.newFile(name))
 		} else if ok {
 			earlier := d.file(name)
 			if last != nil && last.File(name) != nil && last.Complete() {
 				earlier = last.File(name)
 			}
-			s.files.open[v] = open.file(name, d.file(name), earlier)
+			s.files.open[v] = open.file(s.tree, name, d.file(name), earlier)
 		}
 	}
 	s.all = sync.OnceValue(s.files.all)
@@ -61,7 +62,7 @@ func (b *builder) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	}
 	if s.Model == nil {
 		var sources []model.Source
-		for _, f := range s.withRole(asModel) {
+		for _, f := range s.withRole(format.Model) {
 			if f.YAML != nil {
 				sources = append(sources, model.Source{Path: f.Path, YAML: f.YAML})
 			}
@@ -91,10 +92,10 @@ func (s *Snapshot) inherit(last *Snapshot) {
 		} else if !was && f.Problem != nil {
 			s.troubled = slices.Insert(s.troubled, i, v)
 		}
-		if roleOf(f.Path) == asModel {
+		if f.roles.Has(format.Model) {
 			s.Model = nil
 		}
-		if roleOf(f.Path) == asJambSettings {
+		if f.roles.Has(format.JambSettings) {
 			s.modules = nil
 		}
 		if !slices.Equal(annotationsOf(f), annotationsOf(old)) {

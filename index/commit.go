@@ -5,16 +5,18 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
+	"github.com/archls/archls/index/class"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/listing"
 	"github.com/archls/archls/index/source"
-	"github.com/archls/archls/index/yamldoc"
 )
 
 // AtCommit returns the workspace as it is in the commit that ref names: its files,
@@ -46,8 +48,8 @@ func (h *History) atCommit(ref string, textsOnly bool) (*Snapshot, error) {
 		return nil, fmt.Errorf("cannot list the files of %s; %s (%w)", commit.ID.Short(), fetchWhole, err)
 	}
 	c := newCommitFiles(r.git, commit.ID, listed)
-	settings, _ := decoded(c.read(model.RootFile)) // its problems are reported when it is loaded
-	filter := newFilter(c, model.Excludes(yamldoc.Parse(settings)), s.filter.Around)
+	classes := class.ReadRules(textOf(c)).WithModels(slices.Sorted(maps.Keys(c.files)), textOf(c))
+	filter := listing.NewFilter(classes, textOf(c), s.filter.Around)
 	d := &disk{source: c, links: map[string]bool{}, opaque: map[string]bool{}, repository: &r, head: commit.ID, boundary: s.disk.boundary, complete: true}
 	var paths []string
 	for _, f := range listed {
@@ -66,16 +68,16 @@ func (h *History) atCommit(ref string, textsOnly bool) (*Snapshot, error) {
 	var differing []int32
 	for v, name := range paths {
 		id := c.files[name].ID
-		if f := s.disk.file(name); f != nil && f.ID == id && d.role(name) != unread && !d.links[name] {
+		if f := s.disk.file(name); f != nil && f.ID == id && d.isRead(name) && d.readsAlike(s.disk.tree, name) && !d.links[name] {
 			d.files[v] = f
 			continue
 		}
-		if textsOnly && (roleOf(name) == asSource || roleOf(name) == asDoc) {
-			d.files[v] = newFile(name)
+		if textsOnly && d.roles[v].Has(format.Source|format.Doc) {
+			d.files[v] = d.newFile(name)
 			continue
 		}
 		differing = append(differing, int32(v))
-		if roleOf(name) == asSource {
+		if d.roles[v].Has(format.Source) {
 			l.cached[name] = stamp{Settled: true, ID: id} // so that cached facts need no blob
 		}
 	}

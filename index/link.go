@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/parallel"
@@ -110,7 +111,7 @@ func (s *Snapshot) link() *linking {
 		}
 	} else {
 		l.links, out = make([]lang.Links, len(s.paths)), make([][]graph.Edge, len(s.paths))
-		stale = slices.Concat(s.byRole[asSource], s.byRole[asItem], s.byRole[asOtherCode])
+		stale = slices.Concat(s.byRole[format.Source], s.byRole[format.Item], s.byRole[format.OtherCode])
 	}
 	linker := s.Linker(nil)
 	relink := func(vertices []int32) {
@@ -132,18 +133,18 @@ func (s *Snapshot) link() *linking {
 	}
 	delete(scopes, "")
 	if len(scopes) > 0 {
-		relink(slices.DeleteFunc(slices.Clone(s.byRole[asSource]), func(v int32) bool {
+		relink(slices.DeleteFunc(slices.Clone(s.byRole[format.Source]), func(v int32) bool {
 			return !slices.ContainsFunc(l.links[v].Reads, func(scope string) bool { return scopes[scope] })
 		}))
 	}
 	l.graph = graph.New(s.paths, out)
 	tests := make([]bool, len(s.paths))
 	for v, f := range s.All() {
-		tests[v] = f.Test
-		if len(f.TestLinks()) > 0 && !lang.IsFixture(f.Path) {
+		tests[v] = f.Class.IsTest()
+		if len(f.TestLinks()) > 0 && !f.Class.IsFixture() {
 			l.verifiers = append(l.verifiers, int32(v))
 		}
-		if n := len(l.links[v].Unresolved); n > 0 && !lang.IsFixture(f.Path) {
+		if n := len(l.links[v].Unresolved); n > 0 && !f.Class.IsFixture() {
 			l.unresolved += n
 		}
 	}
@@ -227,7 +228,7 @@ func (s *Snapshot) FolderGraph(withTests bool) *graph.Graph {
 func (s *Snapshot) Unresolved(v int32) []lang.Import {
 	var imports []lang.Import
 	for _, i := range s.linked().links[v].Unresolved {
-		if !lang.IsFixture(s.paths[v]) {
+		if !s.At(v).Class.IsFixture() {
 			imports = append(imports, s.At(v).Facts.Imports[i])
 		}
 	}

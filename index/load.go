@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/source"
@@ -24,8 +25,7 @@ type loader struct {
 // reuse keeps the old File of a path that plainly has not changed.
 func (l *loader) reuse(v int32) bool {
 	was, ok := l.old.number[l.disk.paths[v]]
-	if !ok || !l.old.complete || !l.old.stamps[was].Settled || !l.old.stamps[was].equal(l.disk.stamps[v]) ||
-		(l.old.tree != l.disk.tree && l.old.role(l.disk.paths[v]) != l.disk.role(l.disk.paths[v])) {
+	if !ok || !l.old.complete || !l.old.stamps[was].Settled || !l.old.stamps[was].equal(l.disk.stamps[v]) || !l.disk.readsAlike(l.old.tree, l.disk.paths[v]) {
 		return false
 	}
 	if l.old.files[was].isDue() {
@@ -45,7 +45,7 @@ func (l *loader) knownID(v int32) git.ID {
 
 func (l *loader) saveStamps() {
 	stamps := make(map[string]stamp, len(l.cached))
-	for _, v := range l.disk.byRole[asSource] {
+	for _, v := range l.disk.byRole[format.Source] {
 		if s := l.disk.stamps[v]; s.Settled && s.ID != "" {
 			stamps[l.disk.paths[v]] = s
 		}
@@ -80,28 +80,18 @@ func (l *loader) load(ctx context.Context, vertices []int32, progress Progress) 
 
 func (l *loader) loadBatch(ctx context.Context, batch []int32) {
 	var pending []int32
-	wanted := map[string][]*File{}
 	for _, v := range batch {
 		if l.identify(v) {
-			f := l.disk.files[v]
 			pending = append(pending, v)
-			wanted[f.cacheKey()] = append(wanted[f.cacheKey()], f)
 		}
 	}
-	delete(wanted, "")
-	l.store.GetAll(slices.Collect(maps.Keys(wanted)), func(key string, encoded []byte) {
-		for _, f := range wanted[key] {
-			f.restore(encoded)
-		}
-	})
+	restored := l.restore(pending)
 	for _, v := range pending {
 		f := l.disk.files[v]
-		if f.Facts == nil && f.Doc == nil && ctx.Err() == nil && (f.kept || l.fetch(f)) {
-			if encoded := f.parse(f.content); encoded != nil {
-				l.store.Put(f.cacheKey(), encoded)
-			}
+		if missing := f.roles &^ restored[f]; missing != 0 && ctx.Err() == nil && (f.kept || l.fetch(f)) {
+			f.parse(missing, f.content, l.store)
 		}
-		if f.IsSource() || roleOf(f.Path) == asOtherCode {
+		if f.roles.Has(format.Source | format.OtherCode) {
 			f.content, f.kept = "", false
 		}
 		l.disk.stamps[v].ID = f.ID
@@ -113,15 +103,42 @@ func (l *loader) loadBatch(ctx context.Context, batch []int32) {
 	}
 }
 
+// restore fills in what the cache has of some files, in one query, and returns for which roles it did.
+func (l *loader) restore(vertices []int32) map[*File]format.Role {
+	type entry struct {
+		file *File
+		as   *format.Format
+	}
+	wanted := map[string][]entry{}
+	for _, v := range vertices {
+		f := l.disk.files[v]
+		for as := range f.roles.Formats() {
+			if as.Key != nil {
+				key := as.Key(f.Version())
+				wanted[key] = append(wanted[key], entry{f, as})
+			}
+		}
+	}
+	restored := make(map[*File]format.Role, len(vertices))
+	l.store.GetAll(slices.Collect(maps.Keys(wanted)), func(key string, encoded []byte) {
+		for _, e := range wanted[key] {
+			if e.as.Restore(&e.file.Content, encoded) {
+				restored[e.file] |= e.as.Role
+			}
+		}
+	})
+	return restored
+}
+
 // identify gives a path its File, and reports whether that still lacks its facts.
 func (l *loader) identify(v int32) bool {
 	name := l.disk.paths[v]
-	f := newFile(name)
+	f := l.disk.newFile(name)
 	l.disk.files[v] = f
 	was, existed := l.old.number[name]
-	existed = existed && l.old.complete
+	existed = existed && l.old.complete && l.disk.readsAlike(l.old.tree, name)
 	// What a link leads to is read under its own name, if it is in the workspace.
-	if l.disk.role(name) == unread || l.disk.links[name] || l.disk.opaque[name] {
+	if !l.disk.isRead(name) || l.disk.links[name] || l.disk.opaque[name] {
 		if existed && l.old.files[was].ID == "" && l.old.stamps[was].equal(l.disk.stamps[v]) && !l.mayHideChange(was) {
 			l.disk.files[v] = l.old.files[was]
 		}

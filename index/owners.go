@@ -89,7 +89,7 @@ func (s *Snapshot) NodeGraph() *NodeGraph {
 	}
 	nodes := s.Model.Nodes
 	g := &NodeGraph{Crossings: files.Group(func(e *graph.Edge) (from, to int32) {
-		if o.of[e.From] == o.of[e.To] || s.At(e.From).Test || e.Cause.Kind == graph.Trace {
+		if o.of[e.From] == o.of[e.To] || s.At(e.From).Class.IsTest() || e.Cause.Kind == graph.Trace {
 			return lang.None, lang.None
 		}
 		return o.of[e.From], o.of[e.To]

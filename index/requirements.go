@@ -1,6 +1,7 @@
 package index
 
 import (
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/requirement"
@@ -17,7 +18,7 @@ func (s *Snapshot) Requirements() *requirement.Catalog { return s.modules.requir
 
 func (s *Snapshot) loadRequirements(m *modules) func() *requirement.Catalog {
 	var sources []requirement.Source
-	for _, f := range s.withRole(asJambSettings) {
+	for _, f := range s.withRole(format.JambSettings) {
 		if f.JambSettings != nil {
 			sources = append(sources, requirement.Source{Path: f.Path, YAML: f.JambSettings})
 		}
@@ -38,7 +39,7 @@ func (f *File) TestLinks() []lang.TestLink {
 	if f.Facts != nil {
 		return f.Facts.Verifies
 	}
-	return f.verifies
+	return f.Verifies
 }
 
 // traced lists the ids that a file links to or verifies.
@@ -59,7 +60,7 @@ func (f *File) traced() []string {
 func (s *Snapshot) traceEdges(v int32) []graph.Edge {
 	f, kind := s.At(v), Verifies
 	uids := f.traced()
-	if len(uids) == 0 || lang.IsFixture(f.Path) {
+	if len(uids) == 0 || f.Class.IsFixture() {
 		return nil
 	}
 	if f.Item != nil {

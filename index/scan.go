@@ -11,12 +11,13 @@ import (
 	"slices"
 	"time"
 
+	"github.com/archls/archls/index/class"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/listing"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/store"
-	"github.com/archls/archls/index/yamldoc"
 )
 
 // Progress is told how many source files have been read. The first call comes
@@ -25,8 +26,31 @@ type Progress func(done, total int)
 
 const stampsKey = "stamps"
 
-func newFilter(files fileSource, exclude model.Globs, around listing.Surroundings) *listing.Filter {
-	return listing.NewFilter(exclude, func(name string) (string, error) { return decoded(files.read(name)) }, around)
+// textOf reads the texts that decide which files count.
+func textOf(files fileSource) func(name string) (string, error) {
+	return func(name string) (string, error) { return decoded(files.read(name)) }
+}
+
+// listFiles lists the workspace by the rules of its models. All but the root's are
+// known only from a listing, so if they add to the rules there is a second.
+func (w *Workspace) listFiles(ctx context.Context, repository *git.Repository) ([]git.Listed, *listing.Filter, error) {
+	read := textOf(w.folder)
+	around := listing.Surround(ctx, w.real, repository)
+	filter := listing.NewFilter(class.ReadRules(read), read, around)
+	listed, err := listing.List(ctx, w.real, repository, filter)
+	if err != nil {
+		return nil, nil, err
+	}
+	names := make([]string, len(listed))
+	for i, entry := range listed {
+		names[i] = entry.Path
+	}
+	classes := filter.Classes.WithModels(names, read)
+	if classes.Key != filter.Classes.Key {
+		filter = listing.NewFilter(classes, read, around)
+		listed, err = listing.List(ctx, w.real, repository, filter)
+	}
+	return listed, filter, err
 }
 
 func (w *Workspace) currentDisk() *disk {
@@ -46,10 +70,10 @@ func (w *Workspace) Scan(ctx context.Context, progress Progress) (changed bool, 
 	}
 	l := &loader{store: w.store, disk: d, old: old}
 	var sources, others []int32
-	for v, name := range d.paths {
+	for v := range d.paths {
 		switch {
 		case l.reuse(int32(v)):
-		case roleOf(name) == asSource:
+		case d.roles[v].Has(format.Source):
 			sources = append(sources, int32(v))
 		default:
 			others = append(others, int32(v))
@@ -63,7 +87,7 @@ func (w *Workspace) Scan(ctx context.Context, progress Progress) (changed bool, 
 		early := *d
 		early.files, early.stamps = slices.Clone(d.files), nil
 		for _, v := range sources {
-			early.files[v] = newFile(d.paths[v])
+			early.files[v] = d.newFile(d.paths[v])
 		}
 		w.advance(func() { w.disk = &early })
 		progress(0, len(sources))
@@ -105,7 +129,7 @@ func (w *Workspace) Refresh(ctx context.Context, names []string) (changed bool, 
 	for _, name := range names {
 		v, known := old.number[name]
 		info, err := os.Lstat(filepath.Join(w.real, name))
-		if !old.complete || !known || err != nil || !info.Mode().IsRegular() || old.links[name] || signaturesListing(name) {
+		if !old.complete || !known || err != nil || !info.Mode().IsRegular() || old.links[name] || affectsListing(name) {
 			w.scanning.Unlock()
 			return w.Scan(ctx, nil)
 		}
@@ -121,8 +145,9 @@ func (w *Workspace) Refresh(ctx context.Context, names []string) (changed bool, 
 	return w.adopt(old, &d), nil
 }
 
-func signaturesListing(name string) bool {
-	return name == model.RootFile || path.Base(name) == ".gitignore"
+// affectsListing reports whether a file has a say in which files there are, or in their classes.
+func affectsListing(name string) bool {
+	return model.HasScope(name) || path.Base(name) == ".gitignore"
 }
 
 // list finds and stamps the files. The result has no File yet.
@@ -139,10 +164,7 @@ func (w *Workspace) list(ctx context.Context, old *disk) (*disk, error) {
 	} else {
 		head <- ""
 	}
-	settings, _ := decoded(w.folder.read(model.RootFile)) // its problems are reported when it is loaded
-	exclude := model.Excludes(yamldoc.Parse(settings))
-	filter := newFilter(w.folder, exclude, listing.Surround(ctx, w.real, d.repository.git))
-	listed, err := listing.List(ctx, w.real, d.repository.git, filter)
+	listed, filter, err := w.listFiles(ctx, d.repository.git)
 	if err != nil {
 		return nil, err
 	}
@@ -151,7 +173,7 @@ func (w *Workspace) list(ctx context.Context, old *disk) (*disk, error) {
 	parallel.Each(ctx, len(listed), func(i int) {
 		infos[i], _ = os.Lstat(w.real + "/" + listed[i].Path) // nil if it is gone
 	})
-	d.ignores = fmt.Sprint(exclude, filter.Around.State())
+	d.ignores = fmt.Sprint(filter.Classes.Key, filter.Around.State())
 	paths := make([]string, 0, len(listed))
 	for i, entry := range listed {
 		switch info := infos[i]; {

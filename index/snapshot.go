@@ -12,12 +12,12 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/memo"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/source"
-	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/text"
 )
 
@@ -68,7 +68,7 @@ func (s *Snapshot) All() []*File { return s.all() }
 // At returns the file at a place in Paths.
 func (s *Snapshot) At(v int32) *File { return s.files.at(v) }
 
-func (s *Snapshot) withRole(r role) []*File {
+func (s *Snapshot) withRole(r format.Role) []*File {
 	files := make([]*File, len(s.byRole[r]))
 	for i, v := range s.byRole[r] {
 		files[i] = s.At(v)
@@ -76,13 +76,13 @@ func (s *Snapshot) withRole(r role) []*File {
 	return files
 }
 
-// Docs returns the Markdown files that could be read.
+// Docs returns the docs that could be read.
 func (s *Snapshot) Docs() []*File {
-	return slices.DeleteFunc(s.withRole(asDoc), func(f *File) bool { return f.Doc == nil })
+	return slices.DeleteFunc(s.withRole(format.Doc), func(f *File) bool { return f.Doc == nil })
 }
 
 // Reviews returns the review files, readable or not.
-func (s *Snapshot) Reviews() []*File { return s.withRole(asReview) }
+func (s *Snapshot) Reviews() []*File { return s.withRole(format.Review) }
 
 // Find returns a path as the workspace spells it, and whether anything is there,
 // be it ignored or outside a sparse checkout. A symbolic link within the
@@ -166,18 +166,8 @@ func (s *Snapshot) Findings() []finding.Finding {
 	findings := slices.Clone(s.Model.Findings)
 	for _, v := range s.troubled {
 		f := s.At(v)
-		place := text.Place{Path: f.Path}
-		unreadable, isReview := errors.AsType[*review.Error](f.Problem)
-		switch {
-		case isReview:
-			place.Span = unreadable.Span
-			findings = append(findings, finding.New(finding.InvalidReview, place, f.Path, "%v", f.Problem))
-		case roleOf(f.Path) == asBaseline:
-			findings = append(findings, finding.New(finding.InvalidBaseline, place, f.Path, "this baseline cannot be read, so it hides nothing: %v", f.Problem))
-		case roleOf(f.Path) == asModel:
-			findings = append(findings, finding.New(finding.InvalidModel, place, f.Path, "this model cannot be read: %v", f.Problem))
-		case !lang.IsFixture(f.Path):
-			findings = append(findings, finding.New(finding.SkippedFile, place, f.Path, "this file is left out because %v", f.Problem))
+		if found := f.roles.Unreadable(f.Path, f.Problem); found.Code != finding.SkippedFile || !f.Class.IsFixture() {
+			findings = append(findings, found)
 		}
 	}
 	return findings

@@ -24,10 +24,10 @@ type testFile struct {
 func (s *Snapshot) HoldsTests(v int32) bool {
 	f := s.At(v)
 	runner, ok := source.LanguageOf(f.Path).(lang.TestRunner)
-	if lang.IsFixture(f.Path) {
+	if f.Class.IsFixture() {
 		return false
 	} else if !ok {
-		return (source.LacksParser(f.Path) || path.Ext(f.Path) == ".sh") && source.IsTest(f.Path)
+		return (source.LacksParser(f.Path) || path.Ext(f.Path) == ".sh") && f.Class.IsForTests()
 	}
 	memory := &s.modules.testFiles
 	memory.mu.Lock()
@@ -36,7 +36,7 @@ func (s *Snapshot) HoldsTests(v int32) bool {
 		return known.holds
 	}
 	var err error
-	holds := runner.HoldsTests(f.Path, f.Test, func() (content string) {
+	holds := runner.HoldsTests(f.Path, f.Class.IsTest(), func() (content string) {
 		content, err = s.Read(f.Path)
 		return content
 	})

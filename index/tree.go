@@ -7,10 +7,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/archls/archls/index/class"
 	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/listing"
 	"github.com/archls/archls/index/memo"
-	"github.com/archls/archls/index/requirement"
 )
 
 // tree is the set of paths in a workspace. Snapshots share one until a file comes or goes.
@@ -19,7 +19,9 @@ type tree struct {
 	number map[string]int32
 	// folders maps every folder, the root "." too, to the files directly in it.
 	folders map[string][]string
-	byRole  [asReview + 1][]int32
+	// roles follows paths. byRole lists the files that have each single role.
+	roles   []format.Role
+	byRole  map[format.Role][]int32
 	filter  *listing.Filter
 	ignored func(string) bool
 	// byName maps a base name to the files and folders that bear it, sorted.
@@ -30,12 +32,16 @@ type tree struct {
 	wordsAbove sync.Map
 }
 
+// rememberedPaths bounds the answers that Ignored keeps, since docs can spell any number of paths.
+const rememberedPaths = 30_000
+
 func newTree(paths []string, filter *listing.Filter) *tree {
 	t := &tree{
 		paths: paths, number: make(map[string]int32, len(paths)), filter: filter,
 		folders: map[string][]string{".": nil}, composed: map[string]string{},
+		roles: format.Assign(paths, filter.Classes), byRole: map[format.Role][]int32{},
 	}
-	t.ignored = memo.Of(30_000, func(name string) bool { return filter.Ignored(name, true) })
+	t.ignored = memo.Of(rememberedPaths, func(name string) bool { return filter.Ignored(name, true) })
 	compose := func(name string) {
 		if composed := norm.NFC.String(name); composed != name {
 			t.composed[composed] = name
@@ -43,8 +49,8 @@ func newTree(paths []string, filter *listing.Filter) *tree {
 	}
 	for i, file := range paths {
 		t.number[file] = int32(i)
-		if path.Base(file) == requirement.DocumentFile && roleOf(file) == asJambSettings {
-			t.byRole[asJambSettings] = append(t.byRole[asJambSettings], int32(i))
+		for as := range t.roles[i].Formats() {
+			t.byRole[as.Role] = append(t.byRole[as.Role], int32(i))
 		}
 		compose(file)
 		parent := path.Dir(file)
@@ -53,11 +59,6 @@ func newTree(paths []string, filter *listing.Filter) *tree {
 			compose(folder)
 		}
 		t.folders[parent] = append(t.folders[parent], file)
-	}
-	for i, file := range paths {
-		if r := t.role(file); r != asJambSettings {
-			t.byRole[r] = append(t.byRole[r], int32(i))
-		}
 	}
 	t.byName = sync.OnceValue(func() map[string][]string {
 		byName := map[string][]string{}
@@ -75,14 +76,27 @@ func newTree(paths []string, filter *listing.Filter) *tree {
 	return t
 }
 
-// role is roleOf, less what is worth reading only beside requirements.
-func (t *tree) role(file string) role {
-	r := roleOf(file)
-	if (r == asItem && !t.IsFile(path.Join(path.Dir(file), requirement.DocumentFile))) || (r == asOtherCode && len(t.byRole[asJambSettings]) == 0) {
-		return unread
+// rolesOf returns what a file of the tree is read for.
+func (t *tree) rolesOf(file string) format.Role {
+	if v, ok := t.number[file]; ok {
+		return t.roles[v]
 	}
-	return r
+	return 0
 }
+
+func (t *tree) isRead(file string) bool { return t.rolesOf(file) != 0 }
+
+// readsAlike reports whether a File that was made for another tree will do for this one, given the same content.
+func (t *tree) readsAlike(other *tree, file string) bool {
+	sameClass := t.Classes().Key == other.Classes().Key || t.ClassOf(file) == other.ClassOf(file)
+	return t == other || (sameClass && t.rolesOf(file) == other.rolesOf(file))
+}
+
+// Classes returns the rules that classify the workspace's paths, as the saved model sets them.
+func (t *tree) Classes() class.Rules { return t.filter.Classes }
+
+// ClassOf returns the class of any path, which need not exist. A folder's path ends in a slash.
+func (t *tree) ClassOf(name string) class.Class { return t.filter.Classes.Of(name) }
 
 // Paths lists every file, sorted. A file's place in the list is its vertex in the file graph.
 func (t *tree) Paths() []string { return t.paths }

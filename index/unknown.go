@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/lang"
 )
 
 // ErrSparse is why a file of the repository is not on disk.
@@ -32,7 +31,7 @@ func (s *Snapshot) Unread(name string) error {
 		return nil
 	case f.Problem != nil:
 		return fmt.Errorf("`%s` is left out because %w", name, f.Problem)
-	case s.disk.opaque[name] && f.ID == "" && s.role(name) != unread:
+	case s.disk.opaque[name] && f.ID == "" && s.isRead(name):
 		return fmt.Errorf("`%s` is left out because %w", name, ErrSparse)
 	}
 	return nil
@@ -42,7 +41,7 @@ func (s *Snapshot) Unread(name string) error {
 func (s *Snapshot) Skipped() []*File {
 	var skipped []*File
 	for _, v := range s.troubled {
-		if f := s.At(v); f.IsSource() && !lang.IsFixture(f.Path) {
+		if f := s.At(v); f.IsSource() && !f.Class.IsFixture() {
 			skipped = append(skipped, f)
 		}
 	}
@@ -63,7 +62,7 @@ func (s *Snapshot) IsSparse() bool {
 func (s *Snapshot) Sparse() []string {
 	var absent []string
 	for name := range s.disk.opaque {
-		if s.IsFile(name) && s.role(name) != unread && s.File(name).ID == "" {
+		if s.IsFile(name) && s.isRead(name) && s.File(name).ID == "" {
 			absent = append(absent, name)
 		}
 	}

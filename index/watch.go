@@ -143,7 +143,7 @@ func (w *Workspace) watchEvents(ctx context.Context, add addWatch, refresh func(
 				return err
 			}
 			pending = append(pending[:len(pending):len(pending)], name)
-			rewatch = rewatch || signaturesListing(name)
+			rewatch = rewatch || affectsListing(name)
 			if len(pending) > 1000 {
 				pending = everything
 			}
@@ -180,7 +180,7 @@ func (w *Workspace) interpret(event fsnotify.Event) (name string, matters bool) 
 	}
 	name = filepath.ToSlash(relative)
 	d := w.currentDisk()
-	if d.IsFile(name) || d.IsFolder(name) || signaturesListing(name) || strings.HasPrefix(name, ".archls") {
+	if d.IsFile(name) || d.IsFolder(name) || affectsListing(name) || strings.HasPrefix(name, ".archls") {
 		return name, true
 	}
 	info, err := os.Lstat(event.Name)

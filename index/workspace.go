@@ -11,6 +11,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/archls/archls/index/class"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/listing"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
@@ -52,7 +54,7 @@ func Open(root string) (*Workspace, error) {
 	w.store = store.Open(w.real)
 	w.builder = &builder{root: root, sources: &source.Reader{Store: w.store}}
 	w.repository.Store(w.newRepository(nil, errNotScanned, unopened))
-	w.disk = &disk{source: w.folder, tree: newTree(nil, newFilter(w.folder, nil, listing.Surroundings{})), repository: w.repository.Load()}
+	w.disk = &disk{source: w.folder, tree: newTree(nil, listing.NewFilter(class.Rules{}, textOf(w.folder), listing.Surroundings{})), repository: w.repository.Load()}
 	w.advance(func() {})
 	return w, nil
 }
@@ -101,7 +103,7 @@ func (w *Workspace) Snapshot() *Snapshot { return w.Pin()() }
 
 // SetBuffer lays an editor's text over a file. edited says that it has changed since it was opened or saved.
 func (w *Workspace) SetBuffer(name, content string, edited bool) {
-	if roleOf(name) != unread {
+	if format.Possible(name) != 0 {
 		w.advance(func() { w.buffers[name] = &buffer{content: content, edited: edited} })
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/safefile"
 	"github.com/archls/archls/index/source"
@@ -100,8 +101,8 @@ func checkReadable(name string, raw []byte) error {
 	if err != nil {
 		return err
 	}
-	f := newFile(name)
-	f.parse(content)
+	f := &File{Path: name}
+	f.parse(format.Possible(name), content, nil)
 	return f.Problem
 }
 

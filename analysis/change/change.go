@@ -90,7 +90,7 @@ func Summarize(d *index.Diff) Summary {
 		s.Commits = append(s.Commits, CommitOf(c, s.Origin))
 	}
 	for _, f := range d.Files {
-		file := File{Path: f.Name(), Status: "modified", Test: source.IsTest(f.Name())}
+		file := File{Path: f.Name(), Status: "modified", Test: d.After.ClassOf(f.Name()).IsForTests()}
 		switch {
 		case f.Whole:
 			file.Status = "named"

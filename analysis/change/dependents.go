@@ -112,7 +112,7 @@ func (a *analyzer) findUsers(ctx context.Context, before *index.Snapshot) {
 		}
 		if f := in.File(t.Path); f != nil && f.Facts != nil {
 			for _, name := range impact.Users(in, t) {
-				if !source.IsTest(name) && a.IsFile(name) {
+				if !a.ClassOf(name).IsForTests() && a.IsFile(name) {
 					s.Dependents = append(s.Dependents, name)
 				}
 			}

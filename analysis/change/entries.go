@@ -43,7 +43,7 @@ func (a *analyzer) commands() (commands []lang.Command) {
 	for _, language := range source.Languages {
 		if lister, ok := language.(lang.CommandLister); ok {
 			for _, manifest := range a.Named(lister.Manifest()) {
-				if !lang.IsFixture(manifest) {
+				if !a.ClassOf(manifest).IsFixture() {
 					commands = append(commands, lister.Commands(manifest, a.Text)...)
 				}
 			}

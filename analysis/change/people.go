@@ -8,7 +8,6 @@ import (
 
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/source"
 )
 
 // CoChange is a file that usually changes with another.
@@ -87,7 +86,7 @@ func (a *analyzer) findCoChanges() {
 	}
 	// What goes with a test says little about what goes with the code.
 	anyCode := slices.ContainsFunc(a.edits, (*edit).isCode)
-	a.CoChanges = coChanges(a.Snapshot, a.recentCommits, files, func(file string) bool { return !anyCode || !source.IsTest(file) }, a.recentCommits)
+	a.CoChanges = coChanges(a.Snapshot, a.recentCommits, files, func(file string) bool { return !anyCode || !a.ClassOf(file).IsForTests() }, a.recentCommits)
 }
 
 // Reviewer is someone who knows the changed files.

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/history"
-	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
@@ -86,7 +86,7 @@ func (e *evidence) whereIs(gone string, files []string, renameTargets map[string
 		where = e.whereIsFolder(gone, files, renameTargets)
 	}
 	where.unknown = renameTargets[files[0]].Unknown
-	if named := e.snapshot.Named(path.Base(gone)); where.to == "" && len(named) == 1 && !lang.IsFixture(named[0]) {
+	if named := e.snapshot.Named(path.Base(gone)); where.to == "" && len(named) == 1 && !e.snapshot.ClassOf(named[0]).IsFixture() {
 		where.to, where.hint = named[0], "the one left with its name is"
 	}
 	return where
@@ -194,7 +194,7 @@ func (e *evidence) reexported(last source.Version) string {
 		return ""
 	}
 	var reexports []string
-	for _, link := range e.snapshot.Linker(&index.File{Path: last.Path, Facts: facts})(last.Path).Links {
+	for _, link := range e.snapshot.Linker(&index.File{Path: last.Path, Content: format.Content{Facts: facts}})(last.Path).Links {
 		if link.As != "" && !slices.Contains(reexports, link.To) {
 			reexports = append(reexports, link.To)
 		}

@@ -71,7 +71,7 @@ func (c *docCheck) boxOf(label string, at int32) *box {
 		return nil
 	}
 	b := &box{Target: targets[0]}
-	b.files = slices.DeleteFunc(b.Files(c.snapshot), func(v int32) bool { return c.snapshot.At(v).Facts == nil || c.snapshot.At(v).Test })
+	b.files = slices.DeleteFunc(b.Files(c.snapshot), func(v int32) bool { return c.snapshot.At(v).Facts == nil || c.snapshot.At(v).Class.IsTest() })
 	if len(b.files) == 0 {
 		return nil
 	}
@@ -90,7 +90,7 @@ func (c *docCheck) depends(from, to *box, drawn map[int32]bool) bool {
 	c.snapshot.FileGraph().Walk(graph.Dependents, func(e *graph.Edge) bool {
 		_, inFrom := slices.BinarySearch(from.files, e.From)
 		reached = reached || inFrom
-		return !reached && !drawn[e.From] && !c.snapshot.At(e.From).Test
+		return !reached && !drawn[e.From] && !c.snapshot.At(e.From).Class.IsTest()
 	}, to.files)
 	return reached
 }

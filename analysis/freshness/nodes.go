@@ -128,7 +128,7 @@ func skeleton(snapshot *index.Snapshot, node *model.Node) string {
 	}
 	var symbols, dependencies []string
 	for _, v := range snapshot.Owned(node) {
-		if f := snapshot.At(v); f.Facts != nil && !f.Test {
+		if f := snapshot.At(v); f.Facts != nil && !f.Class.IsTest() {
 			for _, decl := range f.Facts.Decls {
 				if decl.Public && decl.Owner == "" {
 					symbols = append(symbols, fmt.Sprintf("%s (%s in %s)", text.CodeSpan(decl.Name), decl.Kind, text.CodeSpan(f.Path)))

@@ -12,7 +12,6 @@ import (
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/text"
@@ -36,12 +35,12 @@ func (c *docCheck) formerModule(r *reference) string {
 		return ""
 	}
 	// Its package may export something else under the name by now.
-	if slices.ContainsFunc(c.snapshot.Declarations(form.Name()), func(s index.Symbol) bool { return s.Owner == "" && !s.File.Test }) {
+	if slices.ContainsFunc(c.snapshot.Declarations(form.Name()), func(s index.Symbol) bool { return s.Owner == "" && !s.File.Class.IsTest() }) {
 		return ""
 	}
 	for _, extension := range source.ModuleExtensions() {
 		for _, name := range c.past.FormerPaths(form.Name() + extension) {
-			if strings.HasSuffix("/"+name, "/"+strings.Join(form.Names, "/")+extension) && !lang.IsFixture(name) && c.wasThere(r.baseline.commit(), name) && !c.exists(name) &&
+			if strings.HasSuffix("/"+name, "/"+strings.Join(form.Names, "/")+extension) && !c.snapshot.ClassOf(name).IsFixture() && c.wasThere(r.baseline.commit(), name) && !c.exists(name) &&
 				!exports(c.snapshot.File(path.Join(path.Dir(name), source.TraitsOf(name).PackageFile)), form.Name(), true) {
 				return name
 			}
@@ -110,7 +109,7 @@ func (c *docCheck) mayBeCaptured(r *reference) bool {
 func (c *docCheck) capturedPath(r *reference) string {
 	commit := r.baseline.commit()
 	gone := resolve.SoleMeaning(c.namedAt(commit, path.Base(r.Form.Path)), c.folderAt(commit), r.Form.Path, r.IsDotted())
-	if gone == "" || c.exists(gone) || lang.IsFixture(gone) {
+	if gone == "" || c.exists(gone) || c.snapshot.ClassOf(gone).IsFixture() {
 		return ""
 	}
 	return gone

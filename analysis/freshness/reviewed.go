@@ -178,7 +178,7 @@ func (c *docCheck) successor(gone string, outline *lang.Outline) string {
 	for _, signature := range outline.Signatures {
 		for _, s := range c.snapshot.Declarations(signature.Name) {
 			name := s.File.Path
-			if s.Owner == signature.Owner && !s.File.Test && c.reviewed.files[name] == nil && path.Base(name) == path.Base(gone) {
+			if s.Owner == signature.Owner && !s.File.Class.IsTest() && c.reviewed.files[name] == nil && path.Base(name) == path.Base(gone) {
 				votes[name]++
 				if 2*votes[name] > len(outline.Signatures) && (best == "" || slices.Contains(c.nodes, c.snapshot.Owner(name))) {
 					best = name

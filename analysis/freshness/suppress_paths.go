@@ -31,7 +31,8 @@ func endsInOthersFile(c *docCheck, s suspicion) bool {
 	})
 	// An example's files have the names of any project's.
 	inExample := !strings.Contains(s.Form.Path, "/") && lang.InFolder(s.gone, "example", "examples", "samples")
-	return !isWhole && !isReviewed(s.baseline) && (lang.IsFixture(s.gone) || resolve.IsThirdParty(s.gone) || inExample)
+	class := c.snapshot.ClassOf(s.gone)
+	return !isWhole && !isReviewed(s.baseline) && (class.IsFixture() || class.IsVendored() || inExample)
 }
 
 func fitsNamesake(c *docCheck, s suspicion) bool {

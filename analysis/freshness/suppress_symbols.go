@@ -134,7 +134,7 @@ func (c *docCheck) codeCalls(name string) bool {
 }
 
 func isFieldOrTest(c *docCheck, s suspicion) bool {
-	return s.Targets[0].Decl.Kind == lang.Field || c.snapshot.File(s.Targets[0].Path).Test
+	return s.Targets[0].Decl.Kind == lang.Field || c.snapshot.File(s.Targets[0].Path).Class.IsTest()
 }
 
 func hasCaughtUp(c *docCheck, s suspicion) bool {
@@ -165,7 +165,7 @@ func isVariant(c *docCheck, s suspicion) bool {
 	}
 	return slices.ContainsFunc(c.snapshot.Declarations(cmp.Or(change.Before.Name, change.After.Name)), func(other index.Symbol) bool {
 		name := other.File.Path
-		if other.Symbol() != change.Symbol || !other.File.Facts.InPackage() || other.File.Test || name == change.Place.Path || path.Dir(name) != path.Dir(change.Place.Path) {
+		if other.Symbol() != change.Symbol || !other.File.Facts.InPackage() || other.File.Class.IsTest() || name == change.Place.Path || path.Dir(name) != path.Dir(change.Place.Path) {
 			return false
 		}
 		if change.Kind == lang.Removed {

@@ -67,7 +67,7 @@ func (c *docCheck) surfaceFiles() []*index.File {
 	var files []*index.File
 	for _, node := range c.nodes {
 		for _, v := range c.snapshot.Owned(node) {
-			if f := c.snapshot.At(v); f.Facts != nil && !f.Test {
+			if f := c.snapshot.At(v); f.Facts != nil && !f.Class.IsTest() {
 				files = append(files, f)
 			}
 		}
@@ -102,7 +102,7 @@ func (c *docCheck) sharingFiles() map[string]*index.File {
 	}
 	for _, node := range c.nodes {
 		for _, v := range c.snapshot.Annotated(node) {
-			if f := c.snapshot.At(v); !f.Test {
+			if f := c.snapshot.At(v); !f.Class.IsTest() {
 				files[f.Path] = f
 			}
 		}
@@ -148,7 +148,7 @@ func (c *docCheck) noteUnreadable(readable int) (partial bool) {
 	for _, node := range c.nodes {
 		for _, v := range c.snapshot.Owned(node) {
 			f := c.snapshot.At(v)
-			if err := c.snapshot.Unread(f.Path); err != nil && f.IsSource() && !f.Test {
+			if err := c.snapshot.Unread(f.Path); err != nil && f.IsSource() && !f.Class.IsTest() {
 				c.gaps.doubt(err)
 				partial = true
 			} else if readable == 0 && source.LacksParser(f.Path) {
@@ -184,7 +184,7 @@ func (c *docCheck) committedSurface(files map[string]*index.File) (old surface, 
 			return old, err
 		}
 		for _, v := range versions {
-			if language := source.LanguageOf(v.Path); language != nil && !c.snapshot.IsFile(v.Path) && !language.IsTest(v.Path) && !c.exists(v.Path) {
+			if source.LanguageOf(v.Path) != nil && !c.snapshot.IsFile(v.Path) && !c.snapshot.ClassOf(v.Path).IsTest() && !c.exists(v.Path) {
 				gone[v.Path] = v
 			}
 		}

@@ -157,7 +157,7 @@ func (c *docCheck) wantUnread(name string) {
 func (c *docCheck) mayBeUnread(name, was string) bool {
 	cause := c.unreadWith(name, was)
 	for _, f := range c.snapshot.Skipped() {
-		if cause == nil && !f.Test {
+		if cause == nil && !f.Class.IsTest() {
 			cause = c.unreadWith(name, f.Path)
 		}
 	}

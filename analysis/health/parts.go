@@ -31,7 +31,7 @@ type division struct {
 
 // isCode reports whether a file is the project's own code, in any language, and no test.
 func isCode(f *index.File) bool {
-	return (f.IsSource() || source.LacksParser(f.Path)) && !f.Test && !lang.IsFixture(f.Path) && !resolve.IsThirdParty(f.Path)
+	return (f.IsSource() || source.LacksParser(f.Path)) && !f.Class.IsTest() && !f.Class.IsFixture() && !f.Class.IsVendored()
 }
 
 func divide(snapshot *index.Snapshot, level string) *division {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/class"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
@@ -22,8 +22,7 @@ type Tests struct {
 }
 
 var (
-	testFolders = []string{"test", "tests", "__tests__", "spec", "e2e"}
-	kindFolders = append([]string{"unit", "integration", "functional"}, testFolders...)
+	kindFolders = append([]string{"unit", "integration", "functional"}, class.TestFolders...)
 	testAffix   = regexp.MustCompile(`^test_|[._-](test|tests|spec|unittest|test-d|e2e|e2e-spec|cy)$|(Tests?|IT|Spec)$`)
 )
 
@@ -36,7 +35,7 @@ func isPlaceable(f *index.File) bool {
 	if mocker, ok := language.(lang.Mocker); ok && mocker.Mocked(f.Path) != "" {
 		return false
 	}
-	return (f.IsSource() || source.LacksParser(f.Path)) && !lang.IsFixture(f.Path) && !resolve.IsThirdParty(f.Path)
+	return (f.IsSource() || source.LacksParser(f.Path)) && !f.Class.IsFixture() && !f.Class.IsVendored()
 }
 
 // tests gives each test file to one part, and counts those that fit none.
@@ -56,7 +55,7 @@ func (d *division) tests() (all []Tests, unplaced int) {
 		}
 	}
 	for _, f := range d.snapshot.All() {
-		if (!f.Test && len(declared) == 0) || !isPlaceable(f) {
+		if (!f.Class.IsTest() && len(declared) == 0) || !isPlaceable(f) {
 			continue
 		}
 		claimants := declared[f.Path]
@@ -67,7 +66,7 @@ func (d *division) tests() (all []Tests, unplaced int) {
 			all[part].Files++
 			all[part].Declared++
 		}
-		if claimants != nil || !f.Test {
+		if claimants != nil || !f.Class.IsTest() {
 			continue
 		}
 		owner, mirrored := d.place(f.Path, code)
@@ -91,7 +90,7 @@ func (d *division) tests() (all []Tests, unplaced int) {
 func (d *division) place(test string, code map[string][]string) (part int32, mirrored bool) {
 	subject := testAffix.ReplaceAllString(stem(test), "")
 	folders := strings.Split(path.Dir(test), "/")
-	root := slices.IndexFunc(folders, func(name string) bool { return slices.Contains(testFolders, name) })
+	root := slices.IndexFunc(folders, func(name string) bool { return slices.Contains(class.TestFolders, name) })
 	home, below := path.Dir(test), []string(nil)
 	if root >= 0 {
 		home = path.Clean(path.Join(folders[:root]...))
@@ -129,7 +128,7 @@ func (d *division) mirrored(mirror, home string, code map[string][]string) int32
 		return part
 	}
 	return d.soleOwner(d.snapshot.Named(path.Base(mirror)), func(folder string) bool {
-		return d.snapshot.IsFolder(folder) && ends(folder) && !lang.InFolder(folder+"/", testFolders...) && !lang.IsFixture(folder)
+		return d.snapshot.IsFolder(folder) && ends(folder) && !lang.InFolder(folder+"/", class.TestFolders...) && !d.snapshot.ClassOf(folder).IsFixture()
 	})
 }
 

@@ -167,7 +167,7 @@ func (r *Radius) Tests() int {
 	switch r.Target.Kind {
 	case resolve.Requirement:
 		reached := Walk(r.graph, Policy{Causes: r.down.Causes}, r.start).Order
-		return len(slices.DeleteFunc(reached, func(v int32) bool { return !r.snapshot.At(v).Test }))
+		return len(slices.DeleteFunc(reached, func(v int32) bool { return !r.snapshot.At(v).Class.IsTest() }))
 	case resolve.Symbol:
 		for _, e := range r.users {
 			seeds.Users = append(seeds.Users, r.graph.Names[e.From])

@@ -29,7 +29,7 @@ func (seeds Seeds) Tests(snapshot *index.Snapshot) []string {
 		s.add(name)
 		switch {
 		case s.addGoverned(name):
-		case source.LanguageOf(name) != nil && !lang.IsFixture(name):
+		case source.LanguageOf(name) != nil && !snapshot.ClassOf(name).IsFixture():
 			s.addUntied(name)
 			s.addSetUp(name)
 		default:
@@ -113,7 +113,7 @@ func (s *selection) take(in scope) bool {
 	found, known := s.taken[in]
 	if !known {
 		s.addBelow(in.folder, func(f *index.File) bool {
-			fits := (!in.shallow || path.Dir(f.Path) == in.folder) && (!in.tests || f.Test) && (in.language == nil || source.LanguageOf(f.Path) == in.language)
+			fits := (!in.shallow || path.Dir(f.Path) == in.folder) && (!in.tests || f.Class.IsTest()) && (in.language == nil || source.LanguageOf(f.Path) == in.language)
 			found = found || fits
 			return fits
 		})
@@ -149,7 +149,7 @@ func (s *selection) addUntied(name string) {
 func (s *selection) addSetUp(name string) {
 	v, ok := s.Vertex(name)
 	namedSetUp := strings.Contains(strings.ToLower(path.Base(name)), "setup")
-	if ok && namedSetUp && s.At(v).Test && len(s.FileGraph().In(v)) == 0 && !s.HoldsTests(v) {
+	if ok && namedSetUp && s.At(v).Class.IsTest() && len(s.FileGraph().In(v)) == 0 && !s.HoldsTests(v) {
 		s.take(scope{folder: ".", language: source.LanguageOf(name), tests: true})
 	}
 }
@@ -161,9 +161,9 @@ func (s *selection) addReaders(name string) {
 	switch at := testData.FindStringSubmatch(name); {
 	case isSnapshot:
 		s.add(strings.Replace(subject, "__snapshots__/", "", 1))
-	case lang.IsFixture(name):
+	case s.ClassOf(name).IsFixture():
 		folder := path.Dir(name)
-		for lang.IsFixture(folder + "/") {
+		for s.ClassOf(folder + "/").IsFixture() {
 			folder = path.Dir(folder)
 		}
 		inPackage := slices.ContainsFunc(source.Languages, func(language lang.Language) bool {
@@ -204,13 +204,13 @@ func (s *selection) spread() {
 			}
 		}
 		language := source.LanguageOf(f.Path)
-		if _, ok := language.(lang.PackageBuilder); ok && !f.Test {
+		if _, ok := language.(lang.PackageBuilder); ok && !f.Class.IsTest() {
 			s.take(scope{folder: path.Dir(f.Path), language: language, shallow: true})
 		}
 		if preloader, ok := language.(lang.Preloader); ok && preloader.RunsFirst(f.Path) {
 			s.take(scope{folder: path.Dir(f.Path), language: language})
 		}
-		if prototyper, ok := language.(lang.Prototyper); ok && f.Facts != nil && !f.Test && !source.IsHeader(f.Path) {
+		if prototyper, ok := language.(lang.Prototyper); ok && f.Facts != nil && !f.Class.IsTest() && !source.IsHeader(f.Path) {
 			s.addPrototypes(v, prototyper)
 		}
 	}
@@ -237,7 +237,8 @@ func (s *selection) addDeclared(seeds Seeds) {
 		return
 	}
 	owners := map[*model.Node]bool{}
-	for _, name := range slices.DeleteFunc(slices.Clone(seeds.Changed), source.IsTest) {
+	isForTests := func(name string) bool { return s.ClassOf(name).IsForTests() }
+	for _, name := range slices.DeleteFunc(slices.Clone(seeds.Changed), isForTests) {
 		owners[s.Owner(name)] = true
 	}
 	for _, v := range seeds.Dependents(s.Snapshot).Order {

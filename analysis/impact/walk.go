@@ -5,7 +5,6 @@ import (
 
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
-	"github.com/archls/archls/index/source"
 )
 
 // Policy says which edges a walk follows. The zero Policy follows all, towards the dependents.
@@ -26,7 +25,7 @@ var inCode = []graph.CauseKind{graph.Import, graph.Use, graph.WholeFile}
 
 // Production leads to the dependents of a file: along imports, and never to a test.
 func Production(snapshot *index.Snapshot) Policy {
-	return Policy{Causes: inCode, Avoid: func(v int32) bool { return snapshot.At(v).Test }}
+	return Policy{Causes: inCode, Avoid: func(v int32) bool { return snapshot.At(v).Class.IsTest() }}
 }
 
 // Follows reports whether an edge counts.
@@ -60,7 +59,7 @@ func (s Seeds) Dependents(snapshot *index.Snapshot) graph.Reached {
 	policy := Production(snapshot)
 	vertices := func(names []string) (found []int32) {
 		for _, name := range names {
-			if v, ok := snapshot.Vertex(name); ok && !source.IsTest(name) {
+			if v, ok := snapshot.Vertex(name); ok && !snapshot.ClassOf(name).IsForTests() {
 				found = append(found, v)
 			}
 		}

@@ -60,7 +60,7 @@ func subjectOf(t resolve.Target) Subject { return Subject{t.ID(), t.KindName(), 
 // Reach counts the radius. A requirement's tests are listed with its dependents, but counted apart.
 func (r *Radius) Reach() Reach {
 	reach := Reach{Tests: r.Tests(), ByKind: map[string]int{}}
-	counts := func(v int32) bool { return r.Target.Kind != resolve.Requirement || !r.snapshot.At(v).Test }
+	counts := func(v int32) bool { return r.Target.Kind != resolve.Requirement || !r.snapshot.At(v).Class.IsTest() }
 	for _, n := range r.Direct {
 		if counts(n.vertex) {
 			reach.Direct++

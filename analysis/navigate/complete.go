@@ -153,7 +153,7 @@ func (c *completer) inSpan(resolver *resolve.Resolver, typed string) {
 	}
 	for _, f := range c.snapshot.All() {
 		c.symbols(f, typed[dot+1:], func(d lang.Decl) string {
-			if f.Test || !d.Public || (dot < 0 && d.Owner != "") ||
+			if f.Class.IsTest() || !d.Public || (dot < 0 && d.Owner != "") ||
 				(dot >= 0 && !resolve.Matches(append(strings.Split(typed[:dot], "."), d.Name), f.Path, f.Facts, d)) {
 				return ""
 			}

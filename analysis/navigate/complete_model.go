@@ -87,7 +87,7 @@ func (c *completer) inModel(lines *text.Lines, line int, before string) {
 		values = model.ImportKinds
 	case at == "nodes.docs":
 		c.paths(base, typed, format.IsDoc)
-	case at == "nodes.source" || at == "nodes.tests" || at == "exclude" || strings.HasPrefix(at, "doc_roots."):
+	case at == "nodes.source" || at == "nodes.tests" || at == "exclude" || strings.HasPrefix(at, "files.") || strings.HasPrefix(at, "doc_roots."):
 		c.paths(base, typed, nil)
 	case strings.HasSuffix(at, ".lifecycle"):
 		values = model.Lifecycles

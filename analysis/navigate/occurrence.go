@@ -191,7 +191,7 @@ func atImport(snapshot *index.Snapshot, f *index.File, i int32) (Occurrence, boo
 // Lenses lists the places in a file that carry a count of dependents.
 func Lenses(snapshot *index.Snapshot, file string) []Occurrence {
 	switch f := snapshot.File(file); {
-	case f == nil || f.Test:
+	case f == nil || f.Class.IsTest():
 		return nil
 	case f.Item != nil:
 		occurrences := inItem(snapshot, f)
@@ -232,7 +232,7 @@ func entryOf(snapshot *index.Snapshot, folder string) string {
 	rank := func(f *index.File) int {
 		stem, _, _ := strings.Cut(path.Base(f.Path), ".")
 		score := -10 * strings.Count(f.Path, "/")
-		if f.Facts != nil && !f.Test {
+		if f.Facts != nil && !f.Class.IsTest() {
 			score += 100 + slices.Index([]string{"doc", "main", "lib", "mod", "__init__", "index", path.Base(folder)}, stem)
 		}
 		return score

@@ -61,7 +61,7 @@ func gatherRecords(snapshot *index.Snapshot, files []ResultFile) ([]*Record, []R
 	r := &recorder{snapshot, map[string]map[string][]Test{}, map[Test]bool{}, map[string]*Record{}}
 	var links []Test
 	for _, f := range snapshot.Verifiers() {
-		if lang.IsFixture(f.Path) {
+		if f.Class.IsFixture() {
 			continue
 		}
 		r.links[f.Path] = map[string][]Test{}

@@ -46,15 +46,12 @@ func keyOf(t Target) mentioned {
 // IsExempt reports whether a doc is about something other than this workspace:
 // a vendored doc, a template or test data. A node's claim on it overrides that.
 func IsExempt(snapshot *index.Snapshot, doc string) bool {
-	return len(snapshot.Model.NodesOfDoc(doc)) == 0 && (lang.IsFixture(doc) ||
-		IsThirdParty(doc) || lang.InFolder(doc, "templates", "template", "ISSUE_TEMPLATE", "PULL_REQUEST_TEMPLATE") ||
-		(strings.HasPrefix(doc, ".") && lang.InFolder(doc, "skills")) ||
-		(lang.InFolder(doc, "test", "tests", "__tests__") && !strings.EqualFold(path.Base(doc), "README.md")))
-}
-
-// IsThirdParty reports whether a path lies in a copy of other people's work.
-func IsThirdParty(name string) bool {
-	return lang.InFolder(name, "third_party", "third-party", "thirdparty", "3rdparty", "vendored", "deps")
+	class := snapshot.ClassOf(doc)
+	isTemplate := lang.InFolder(doc, "templates", "template", "ISSUE_TEMPLATE", "PULL_REQUEST_TEMPLATE")
+	isSkill := strings.HasPrefix(doc, ".") && lang.InFolder(doc, "skills")
+	// A folder called spec, or a doc called test_plan.md, is as likely about the product.
+	isTestInput := class.IsForTests() && lang.InFolder(doc, "test", "tests", "__tests__") && !strings.EqualFold(path.Base(doc), "README.md")
+	return len(snapshot.Model.NodesOfDoc(doc)) == 0 && (class.IsFixture() || class.IsVendored() || isTemplate || isSkill || isTestInput)
 }
 
 // ReadMentions resolves all docs that are not foreign. A changelog or a plan documents

@@ -297,7 +297,7 @@ func (r *Resolver) prefer(targets []Target, at int32) []Target {
 		return targets
 	}
 	tests := slices.Concat([]func(Target) bool{
-		func(t Target) bool { return !r.isTest(t) },
+		func(t Target) bool { return !r.isForTests(t) },
 		func(t Target) bool { return t.Kind != Symbol || t.Decl.Kind != lang.Field },
 	}, r.nearness(at), []func(Target) bool{
 		func(t Target) bool { return t.Kind != Symbol || t.Decl.Public },
@@ -315,9 +315,9 @@ func (r *Resolver) prefer(targets []Target, at int32) []Target {
 	return targets
 }
 
-func (r *Resolver) isTest(t Target) bool {
-	if f := r.snapshot.File(t.Path); f != nil && f.IsSource() {
-		return f.Test
+func (r *Resolver) isForTests(t Target) bool {
+	if f := r.snapshot.File(t.Path); f != nil {
+		return f.Class.IsForTests()
 	}
-	return lang.IsFixture(t.Path+"/") || lang.InFolder(t.Path+"/", "test", "tests", "__tests__")
+	return r.snapshot.ClassOf(t.Path + "/").IsForTests()
 }

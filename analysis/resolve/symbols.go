@@ -44,7 +44,7 @@ func (r *Resolver) symbols(form Form, at int32) []Target {
 		// private helper, means it only if the doc is about that code.
 		near := r.nearness(at)
 		targets = slices.DeleteFunc(targets, func(t Target) bool {
-			doubtful := form.IsPlainWord() || r.isTest(t) || t.Decl.Kind == lang.Field || len(t.Decl.Name) < 3
+			doubtful := form.IsPlainWord() || r.isForTests(t) || t.Decl.Kind == lang.Field || len(t.Decl.Name) < 3
 			return doubtful && !slices.ContainsFunc(near, func(test func(Target) bool) bool { return test(t) })
 		})
 	}
@@ -55,7 +55,7 @@ func (r *Resolver) symbols(form Form, at int32) []Target {
 func (r *Resolver) Symbol(decl lang.Decl, at int32, extension string) (Target, bool) {
 	language := source.LanguageOf("snippet" + extension)
 	targets := slices.DeleteFunc(r.Declared(strings.Split(decl.Symbol(), ".")), func(t Target) bool {
-		return t.Decl.Kind == lang.Field || r.isTest(t) || (extension != "" && source.LanguageOf(t.Path) != language)
+		return t.Decl.Kind == lang.Field || r.isForTests(t) || (extension != "" && source.LanguageOf(t.Path) != language)
 	})
 	targets = r.prefer(targets, at)
 	if len(targets) != 1 {

@@ -120,7 +120,7 @@ func (t Target) Paths(snapshot *index.Snapshot) []string {
 func IsPackage(snapshot *index.Snapshot, folder string) bool {
 	return slices.ContainsFunc(snapshot.Files(folder), func(name string) bool {
 		f := snapshot.File(name)
-		return f.Facts != nil && f.Facts.InPackage() && !f.Test
+		return f.Facts != nil && f.Facts.InPackage() && !f.Class.IsTest()
 	})
 }
 
@@ -196,7 +196,7 @@ func nearTargets(snapshot *index.Snapshot, query string) []string {
 		if f.Item != nil {
 			ids[f.Item.UID] = f.Item.UID
 		}
-		if f.Facts == nil || f.Test || (inFile && !strings.HasSuffix("/"+f.Path, "/"+file)) {
+		if f.Facts == nil || f.Class.IsTest() || (inFile && !strings.HasSuffix("/"+f.Path, "/"+file)) {
 			continue
 		}
 		for _, decl := range f.Facts.Decls {

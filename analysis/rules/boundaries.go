@@ -117,7 +117,7 @@ func (j *judge) forbidImport() {
 	for v, f := range j.All() {
 		switch {
 		case f.Facts == nil || !j.FromFiles.Match(f.Path):
-		case f.Test:
+		case f.Class.IsTest():
 			tests = append(tests, int32(v))
 		default:
 			code = append(code, int32(v))

@@ -73,7 +73,7 @@ func (j *judge) cycleGraph() (*graph.Graph, func(link) []violation) {
 	if j.BetweenFiles {
 		// Files of one package, which need no import, are no cycle.
 		return j.FileGraph(), func(l link) []violation {
-			if j.At(l[0]).Test {
+			if j.At(l[0]).Class.IsTest() {
 				return nil
 			}
 			return j.imports(l[0], func(e *graph.Edge) bool { return e.To == l[1] && e.Cause.Kind == graph.Import })

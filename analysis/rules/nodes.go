@@ -32,7 +32,7 @@ func (j *judge) require() {
 
 // symbolsIn counts the functions and types at the top of a production file.
 func symbolsIn(f *index.File) (count int) {
-	if f.Facts == nil || f.Test {
+	if f.Facts == nil || f.Class.IsTest() {
 		return 0
 	}
 	for _, decl := range f.Facts.Decls {
@@ -47,7 +47,7 @@ func (j *judge) checkSize() {
 	for _, node := range j.picks(&j.From) {
 		files, symbols := 0, 0
 		for _, v := range resolve.OfNode(node).Files(j.Snapshot) {
-			if f := j.At(v); f.Facts != nil && !f.Test {
+			if f := j.At(v); f.Facts != nil && !f.Class.IsTest() {
 				files, symbols = files+1, symbols+symbolsIn(f)
 			}
 		}
@@ -105,7 +105,7 @@ func (j *judge) moduleCoverage() {
 	root, modules := j.SourceRoot.Value, 0
 	for v, end := j.Below(root); v < end; v++ {
 		f, owner := j.At(v), j.ownerOf(v)
-		if f.Facts == nil || f.Test {
+		if f.Facts == nil || f.Class.IsTest() {
 			continue
 		}
 		modules++

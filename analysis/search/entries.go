@@ -123,7 +123,7 @@ func sections(snapshot *index.Snapshot, f *index.File) []entry {
 
 func symbols(f *index.File) []entry {
 	all, weight := make([]entry, 0, len(f.Facts.Decls)), 1.0
-	if f.Test || lang.IsFixture(f.Path) || resolve.IsThirdParty(f.Path) {
+	if f.Class.IsTest() || f.Class.IsFixture() || f.Class.IsVendored() {
 		weight = asideWeight
 	}
 	for _, decl := range f.Facts.Decls {

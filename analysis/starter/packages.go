@@ -31,7 +31,7 @@ type folder struct {
 // isProduct reports whether a file is part of the product, not of what surrounds it.
 func isProduct(f *index.File) bool {
 	top, _, _ := strings.Cut(f.Path, "/")
-	return f.Facts != nil && !f.Test && !lang.IsFixture(f.Path) && !strings.HasPrefix(f.Path, ".") && !strings.Contains(f.Path, "/.") &&
+	return f.Facts != nil && !f.Class.IsTest() && !f.Class.IsFixture() && !strings.HasPrefix(f.Path, ".") && !strings.Contains(f.Path, "/.") &&
 		!slices.Contains([]string{"docs", "doc", "website", "site", "scripts", "hack"}, top) &&
 		!lang.InFolder(f.Path, "examples", "example", "samples", "benchmarks", "bench", "third_party", "test", "tests", "e2e") &&
 		!slices.ContainsFunc(strings.Split(path.Dir(f.Path), "/"), func(name string) bool { return strings.HasSuffix(name, "_tests") || strings.HasSuffix(name, "-tests") })
@@ -127,7 +127,7 @@ var descriptions = regexp.MustCompile(`(?m)^// (?:Package|Command) \w+ ((?:.+\n/
 func summaryOf(snapshot *index.Snapshot, f *folder) string {
 	for _, name := range snapshot.Files(f.path) {
 		base, file := path.Base(name), snapshot.File(name)
-		if !slices.Contains([]string{"__init__.py", "package.json", "pyproject.toml", "Cargo.toml"}, base) && (file.Facts == nil || !file.Facts.InPackage() || file.Test) {
+		if !slices.Contains([]string{"__init__.py", "package.json", "pyproject.toml", "Cargo.toml"}, base) && (file.Facts == nil || !file.Facts.InPackage() || file.Class.IsTest()) {
 			continue
 		}
 		content := strings.ReplaceAll(snapshot.Text(name), "\r\n", "\n")

@@ -29,7 +29,7 @@ func (s *Structure) group(snapshot *index.Snapshot, o Options, files []int32, z 
 	for i, v := range s.Vertices {
 		if s.Level == NodeLevel {
 			for _, f := range snapshot.Owned(snapshot.Model.Node(v.ID)) {
-				if snapshot.At(f).Test && isWithin(snapshot, f, o.Within) {
+				if snapshot.At(f).Class.IsTest() && isWithin(snapshot, f, o.Within) {
 					targetOf[f] = int32(i)
 				}
 			}

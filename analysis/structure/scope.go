@@ -8,7 +8,6 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
-	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
 )
 
@@ -18,7 +17,9 @@ func selectFiles(snapshot *index.Snapshot, o Options) (files []int32, unread int
 	if o.Within != nil && o.Within.Kind != resolve.Folder && o.Within.Kind != resolve.Node {
 		return nil, 0, fmt.Errorf("--within takes a folder or a node, and %q is a %s", o.Within.ID(), o.Within.KindName())
 	}
-	counts := func(v int32) bool { return (o.Tests || !snapshot.At(v).Test) && isWithin(snapshot, v, o.Within) }
+	counts := func(v int32) bool {
+		return (o.Tests || !snapshot.At(v).Class.IsTest()) && isWithin(snapshot, v, o.Within)
+	}
 	// Requirements would drown a picture of the code, so they are in it only when asked for.
 	traced := slices.ContainsFunc([]*resolve.Target{o.Around, o.Within}, func(t *resolve.Target) bool {
 		return t != nil && slices.ContainsFunc(t.Files(snapshot), func(v int32) bool { return snapshot.At(v).Item != nil }) &&
@@ -26,7 +27,7 @@ func selectFiles(snapshot *index.Snapshot, o Options) (files []int32, unread int
 	})
 	g, kept := snapshot.FileGraph(), make([]bool, len(snapshot.Paths()))
 	for v, f := range snapshot.All() {
-		unread += count(counts(int32(v)) && ((f.IsSource() && f.Problem != nil) || source.LacksParser(f.Path)) && !lang.IsFixture(f.Path))
+		unread += count(counts(int32(v)) && ((f.IsSource() && f.Problem != nil) || source.LacksParser(f.Path)) && !f.Class.IsFixture())
 		if counts(int32(v)) && (f.IsSource() || (traced && f.Item != nil)) {
 			kept[v] = true
 			for _, e := range g.Out(int32(v)) {
@@ -81,12 +82,12 @@ func (s *Structure) markTarget(snapshot *index.Snapshot, o Options) ([]int32, er
 	switch {
 	case len(start) > 0:
 		return start, nil
-	case has(func(f *index.File) bool { return f.IsSource() && (o.Tests || !f.Test) }):
+	case has(func(f *index.File) bool { return f.IsSource() && (o.Tests || !f.Class.IsTest()) }):
 		why = "belongs to no node"
 		if o.Within != nil {
 			why = fmt.Sprintf("has no %s within %q", s.Level, s.Within)
 		}
-	case has(func(f *index.File) bool { return f.Test }):
+	case has(func(f *index.File) bool { return f.Class.IsTest() }):
 		why = "is test code; add --tests"
 	case o.Around.Kind == resolve.Node:
 		why = "owns no source; try --level node"

@@ -190,7 +190,7 @@ func (r *ranker) read(all []*candidate) error {
 	return r.each(len(commits), func(i int) error {
 		c := all[i]
 		c.Commit, c.known = commits[i], true
-		changesCode := slices.ContainsFunc(c.Paths, func(file string) bool { return !isAside(file) })
+		changesCode := slices.ContainsFunc(c.Paths, func(file string) bool { return !r.isAside(file) })
 		c.aside = r.inCode && len(c.Paths) > 0 && !changesCode
 		var only []string
 		if len(c.Paths) > wideCommit {

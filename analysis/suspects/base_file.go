@@ -59,7 +59,7 @@ func (r *ranker) open(file, seen string) (*baseFile, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	s := &baseFile{path: file, lines: patch.Lines(content), uses: map[string]int{}, aside: isAside(file)}
+	s := &baseFile{path: file, lines: patch.Lines(content), uses: map[string]int{}, aside: r.isAside(file)}
 	if seen != content {
 		s.drift = patch.Between(seen, content)
 	}

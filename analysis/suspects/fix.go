@@ -22,7 +22,7 @@ func (r *ranker) readFix(d *index.Diff) error {
 	files := slices.DeleteFunc(slices.Clone(d.Files), func(f *index.FileDiff) bool { return f.OldPath == "" || f.Opaque || (!f.Whole && len(f.Hunks) == 0) })
 	if len(files) > mostFiles {
 		r.cannot("Only %d of the %d files were read; name those that hold the fix", mostFiles, len(files))
-		files = heaviest(files, mostFiles, func(f *index.FileDiff) float64 { return map[bool]float64{false: 1}[isAside(f.OldPath)] })
+		files = heaviest(files, mostFiles, func(f *index.FileDiff) float64 { return map[bool]float64{false: 1}[r.isAside(f.OldPath)] })
 	}
 	baseFiles := make([]*baseFile, len(files))
 	if err := r.each(len(files), func(i int) (err error) {
@@ -31,11 +31,11 @@ func (r *ranker) readFix(d *index.Diff) error {
 	}); err != nil {
 		return err
 	}
-	r.inCode = slices.ContainsFunc(files, func(f *index.FileDiff) bool { return !isAside(f.OldPath) })
+	r.inCode = slices.ContainsFunc(files, func(f *index.FileDiff) bool { return !r.isAside(f.OldPath) })
 	r.codeless = !r.inCode && slices.ContainsFunc(d.Files, func(f *index.FileDiff) bool { return len(f.Hunks) > 0 })
 	for _, f := range d.Files {
 		for _, h := range f.Hunks {
-			r.wording.read(!r.inCode || !isAside(f.Name()), slices.Concat(h.Added, h.Removed)...)
+			r.wording.read(!r.inCode || !r.isAside(f.Name()), slices.Concat(h.Added, h.Removed)...)
 		}
 	}
 	for i, s := range baseFiles {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/class"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/input/patch"
 	"github.com/archls/archls/index/lang"
@@ -64,6 +65,7 @@ type Evidence struct {
 type History interface {
 	Head() (git.Commit, error)
 	Failure() error
+	Classes() class.Rules
 	Resolve(ref string) (git.Commit, error)
 	Lookup(commit git.ID, name string) (git.Entry, error)
 	Text(blob git.ID) (string, error)

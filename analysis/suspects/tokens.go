@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/archls/archls/index/source"
 )
 
 // These read any language by its look, since a fix may touch a script or a build file as well as parsed code.
@@ -28,8 +26,8 @@ func isCode(line string) bool {
 }
 
 // isAside reports whether a file is a test or a doc, which a fix changes to show the bug and not to fix it.
-func isAside(file string) bool {
-	return source.IsTest(file) || (path.Base(file) != "CMakeLists.txt" && slices.Contains([]string{".md", ".mdx", ".rst", ".adoc", ".txt"}, path.Ext(file)))
+func (r *ranker) isAside(file string) bool {
+	return r.past.Classes().Of(file).IsForTests() || (path.Base(file) != "CMakeLists.txt" && slices.Contains([]string{".md", ".mdx", ".rst", ".adoc", ".txt"}, path.Ext(file)))
 }
 
 func tokensOf(lines ...string) []string { return token.FindAllString(strings.Join(lines, "\n"), -1) }

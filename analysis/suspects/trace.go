@@ -58,7 +58,7 @@ func (r *ranker) readTrace(snapshot *index.Snapshot, trace string) error {
 	if len(r.Frames) == 0 {
 		return fmt.Errorf("no frame of the trace is in a file of the workspace; the innermost is in %s", frames[0].File)
 	}
-	r.inCode = slices.ContainsFunc(r.Frames, func(f Frame) bool { return !isAside(f.Path) })
+	r.inCode = slices.ContainsFunc(r.Frames, func(f Frame) bool { return !r.isAside(f.Path) })
 	weight := 1.0
 	for _, f := range r.Frames {
 		i := slices.IndexFunc(r.baseFiles, func(s *baseFile) bool { return s.path == f.Path })

@@ -6,6 +6,8 @@ import (
 
 	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/format/prose"
+	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/store"
 )
 
 // docFormats is the one table of doc formats.
@@ -29,3 +31,17 @@ func OfDoc(file string) prose.Format { return byExtension[strings.ToLower(path.E
 
 // IsDoc reports whether a path is in a doc format that archls reads.
 func IsDoc(file string) bool { return OfDoc(file) != nil }
+
+func docKey(v source.Version) string { return "doc" + path.Ext(v.Path) + string(v.ID) }
+
+func readDoc(into *Content, file, text string) (_ []byte, err error) {
+	if into.Doc, err = OfDoc(file).Read(text); err != nil {
+		return nil, err
+	}
+	return store.Encode(into.Doc), nil
+}
+
+func restoreDoc(into *Content, encoded []byte) bool {
+	into.Doc, _ = store.Decode[*prose.Doc](encoded) // left nil, it is parsed again
+	return into.Doc != nil
+}

@@ -14,6 +14,7 @@ import (
 	"math/big"
 	"slices"
 
+	"github.com/archls/archls/index/class"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/parallel"
@@ -42,7 +43,7 @@ func (h *History) DeclaringFiles(wanted map[git.ID][]string) map[git.ID]Declarer
 	tops := map[git.ID]*folder{}
 	commits := slices.Sorted(maps.Keys(wanted))
 	for i, commit := range commits {
-		known, _ := store.Load[Declarers](h.store, "declared"+string(commit))
+		known, _ := store.Load[Declarers](h.store, "declared"+string(commit)+h.Classes().Key)
 		if known == nil {
 			known = Declarers{}
 		}
@@ -78,7 +79,7 @@ func (h *History) DeclaringFiles(wanted map[git.ID][]string) map[git.ID]Declarer
 		}
 		known := maps.Clone(answers[commit])
 		maps.DeleteFunc(known, func(_ string, d Declared) bool { return d.Unknown != nil })
-		h.store.Put("declared"+string(commit), store.Encode(known))
+		h.store.Put("declared"+string(commit)+h.Classes().Key, store.Encode(known))
 	}
 	return answers
 }
@@ -119,14 +120,15 @@ func (s *search) list(name string, tree git.ID) *folder {
 	}
 	entries, err := s.repository.Tree(tree)
 	f := &folder{err: errors.Join(err, s.ctx.Err())}
+	classes := s.Classes()
 	for _, entry := range entries {
 		v := source.Version{Path: join(name, entry.Name), ID: entry.ID}
 		switch language := source.LanguageOf(entry.Name); {
 		case f.err != nil:
-		case entry.Folder && !source.IsVendored(entry.Name) && !lang.IsFixture(entry.Name+"/"):
+		case entry.Folder && classes.MayHoldProduction(v.Path):
 			f.folders = append(f.folders, s.list(v.Path, v.ID))
 		case entry.Regular && language != nil:
-			if s.files[v] == nil && !language.IsTest(v.Path) {
+			if s.files[v] == nil && isProduct(classes, v.Path) {
 				s.files[v] = &file{Version: v}
 				s.queue = append(s.queue, s.files[v])
 			}
@@ -137,6 +139,12 @@ func (s *search) list(name string, tree git.ID) *folder {
 	}
 	s.folders[key] = f
 	return f
+}
+
+// isProduct reports whether what a file declares is the product's.
+func isProduct(classes class.Rules, file string) bool {
+	c := classes.Of(file)
+	return !c.IsTest() && !c.IsFixture() && !classes.LeavesOut(file, false)
 }
 
 func (f *folder) mark(commit int) {

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/archls/archls/index/class"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
@@ -69,6 +70,7 @@ type Present interface {
 	Read(path string) (string, error)
 	Tracked(path string) bool
 	Ignored(path string) bool
+	Classes() class.Rules
 }
 
 // History looks back from one state of the workspace. It is safe for concurrent use.
@@ -108,6 +110,9 @@ func (h *History) commit(id git.ID) git.Commit {
 	return commit
 }
 
+// Classes returns today's rules, by which the files of the past are classified too.
+func (h *History) Classes() class.Rules { return h.present.Classes() }
+
 // Lookup finds a path in a commit. An absent one has no ID.
 func (h *History) Lookup(commit git.ID, name string) (git.Entry, error) {
 	return h.repository.Lookup(commit, name)
@@ -120,12 +125,16 @@ func (h *History) Files(commit git.ID, below string) ([]source.Version, error) {
 		return nil, err
 	}
 	var files []source.Version
+	classes := h.Classes()
 	var visit func(name string, entry git.Entry) error
 	visit = func(name string, entry git.Entry) error {
+		if classes.LeavesOut(name, entry.Folder) {
+			return nil
+		}
 		if entry.Regular {
 			files = append(files, source.Version{Path: name, ID: entry.ID})
 		}
-		if !entry.Folder || source.IsVendored(entry.Name) {
+		if !entry.Folder {
 			return nil
 		}
 		entries, err := h.repository.Tree(entry.ID)

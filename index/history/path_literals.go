@@ -35,13 +35,13 @@ func (h *History) findPathLiterals() (map[string]bool, error) {
 	if h.head == "" { // nothing is committed, as far as can be known
 		return nil, nil
 	}
-	if known, ok := store.Load[commitLiterals](h.store, pathLiteralsKey); ok && known.Head == h.head {
+	if known, ok := store.Load[commitLiterals](h.store, pathLiteralsKey+h.Classes().Key); ok && known.Head == h.head {
 		return known.Paths, nil
 	}
 	found := commitLiterals{Head: h.head, Paths: map[string]bool{}}
 	files, err := h.Files(h.head, ".")
 	for _, v := range files {
-		if language := source.LanguageOf(v.Path); language == nil || language.IsTest(v.Path) || strings.Contains(path.Base(v.Path), ".config.") {
+		if source.LanguageOf(v.Path) == nil || h.Classes().Of(v.Path).IsTest() || strings.Contains(path.Base(v.Path), ".config.") {
 			continue
 		}
 		content, failure := h.Text(v.ID)
@@ -60,7 +60,7 @@ func (h *History) findPathLiterals() (map[string]bool, error) {
 		}
 	}
 	if err == nil && h.ctx.Err() == nil {
-		h.store.Put(pathLiteralsKey, store.Encode(found))
+		h.store.Put(pathLiteralsKey+h.Classes().Key, store.Encode(found))
 	}
 	return found.Paths, err
 }

@@ -9,8 +9,7 @@ import (
 
 	"github.com/go-git/go-git/v5/plumbing/format/gitignore"
 
-	"github.com/archls/archls/index/model"
-	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/class"
 )
 
 // maxDepth is how many folders of a path are judged. Each is asked for its .gitignore, and a link may spell thousands.
@@ -19,7 +18,7 @@ const maxDepth = 64
 // Filter tells which paths are kept out of a workspace. A path need not exist.
 type Filter struct {
 	Around  Surroundings
-	exclude model.Globs
+	Classes class.Rules
 	read    func(path string) (string, error)
 
 	mu sync.Mutex
@@ -30,23 +29,18 @@ type Filter struct {
 }
 
 // NewFilter makes a filter that reads each .gitignore once, when first needed.
-func NewFilter(exclude model.Globs, read func(path string) (string, error), around Surroundings) *Filter {
-	return &Filter{Around: around, exclude: exclude, read: read, patterns: map[string][]gitignore.Pattern{}, folders: map[string]bool{}}
+func NewFilter(classes class.Rules, read func(path string) (string, error), around Surroundings) *Filter {
+	return &Filter{Around: around, Classes: classes, read: read, patterns: map[string][]gitignore.Pattern{}, folders: map[string]bool{}}
 }
 
 // Excluded reports whether a path lies in a vendored folder, or the model excludes it.
 func (f *Filter) Excluded(file string) bool {
-	for name := range strings.SplitSeq(path.Dir(file), "/") {
-		if source.IsVendored(name) {
-			return true
-		}
-	}
-	return f.exclude.Match(file)
+	return f.Classes.LeavesOut(file, false) || f.Classes.Excludes(file)
 }
 
 // Ignored reports whether a path is Excluded, or git's ignore files cover it.
 func (f *Filter) Ignored(file string, folder bool) bool {
-	if (folder && source.IsVendored(path.Base(file))) || f.Excluded(file) {
+	if f.Classes.LeavesOut(file, folder) || f.Classes.Excludes(file) {
 		return true
 	}
 	if f.Around.Prefix != "" {

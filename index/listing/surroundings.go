@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/index/class"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/source"
 )
@@ -43,7 +44,7 @@ func Surround(ctx context.Context, root string, repository *git.Repository) Surr
 	if s.Prefix == "" {
 		return s
 	}
-	if NewFilter(nil, nil, s).covered(path.Clean(s.Prefix), true) {
+	if NewFilter(class.Rules{}, nil, s).covered(path.Clean(s.Prefix), true) {
 		return Surroundings{}
 	}
 	leftOut, err := repository.LeftOut(ctx)

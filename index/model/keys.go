@@ -23,6 +23,8 @@ func KeysAt(keys []string) []string {
 		return ruleKeys
 	case keys[0] == "rules":
 		return ruleKeysAt(keys[1:])
+	case at == "files":
+		return filesKeys
 	case at == "severity":
 		return finding.Codes()
 	case at == "doc_roots":

@@ -11,7 +11,7 @@ import (
 
 // The keys of a model file, of a node and of an edge.
 var (
-	TopKeys  = []string{"nodes", "edges", "rules", "tags", "authorities", "repo", "exclude", "severity", "doc_roots", "version"}
+	TopKeys  = []string{"nodes", "edges", "rules", "tags", "authorities", "repo", "exclude", "files", "severity", "doc_roots", "version"}
 	NodeKeys = []string{"ref_id", "kind", "summary", "source", "docs", "tags", "tests", "checks", "lifecycle", "c4_level", "links"}
 	EdgeKeys = []string{"src", "dst", "kind", "lifecycle", "contract"}
 )

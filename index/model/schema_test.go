@@ -68,11 +68,6 @@ func TestSchemaHasTheKeysThatAreRead(t *testing.T) {
 	}
 }
 
-type noFiles struct{}
-
-func (noFiles) Find(name string) (string, bool) { return name, false }
-func (noFiles) DocsIn(string) []string          { return nil }
-
 func TestSchemaAgreesWithTheReader(t *testing.T) {
 	compiled, err := jsonschema.NewCompiler().Compile(schemaFile)
 	if err != nil {

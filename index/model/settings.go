@@ -16,8 +16,8 @@ import (
 // Settings is what archls.yml says besides nodes and edges.
 type Settings struct {
 	// Repo is the name by which other repositories refer to this one, if it is given.
-	Repo     string
-	Exclude  Globs
+	Repo string
+	Scope
 	severity map[finding.Code]finding.Severity
 	spaces   [len(spaceOrder)]space
 }
@@ -35,14 +35,38 @@ func (g Globs) Match(file string) bool {
 	return false
 }
 
-// Excludes reads the one setting that is needed before the files are listed.
-func Excludes(root *yamldoc.File) Globs {
-	r := (&loader{Model: &Model{}}).reader(Source{RootFile, root})
-	for _, document := range root.Documents {
-		r.Exclude = append(r.Exclude, r.globs(document, "exclude")...)
-	}
-	return r.Exclude
+// Scope is what the model says of which files count, and as what.
+type Scope struct {
+	Exclude Globs
+	// Production and Tests override the class that a file's path gives it.
+	Production, Tests Globs
+	// Sources holds those of all nodes. Only ReadScope sets it.
+	Sources []string
 }
+
+var filesKeys = []string{"production", "tests"}
+
+// HasScope reports whether a path is a model file that can add to the Scope. A catalog's source is only its own folder.
+func HasScope(file string) bool { return IsModelFile(file) && !IsCatalog(file) }
+
+// ReadScope reads the part of a model file that is needed before the files are listed.
+func ReadScope(file, content string) Scope {
+	parsed := yamldoc.Parse(content)
+	r := (&loader{Model: &Model{}, workspace: noFiles{}}).reader(Source{file, parsed})
+	for _, root := range parsed.Documents {
+		r.readSettings(root)
+		for _, node := range root.Get("nodes").All() {
+			r.Sources = append(r.Sources, values(r.paths(node, "source"))...)
+		}
+	}
+	return r.Scope
+}
+
+// noFiles is a workspace that has not been listed.
+type noFiles struct{}
+
+func (noFiles) Find(name string) (string, bool) { return name, false }
+func (noFiles) DocsIn(string) []string          { return nil }
 
 func (r *reader) globs(parent *yamldoc.Value, key string) Globs {
 	var globs Globs
@@ -57,15 +81,22 @@ func (r *reader) globs(parent *yamldoc.Value, key string) Globs {
 	return globs
 }
 
+var settingKeys = []string{"repo", "exclude", "files", "severity", "doc_roots"}
+
 func (r *reader) readSettings(root *yamldoc.Value) {
 	for _, entry := range root.Entries {
 		key := entry.Key.Text
 		switch {
-		case !r.native || (key != "exclude" && key != "severity" && key != "doc_roots" && key != "repo"):
+		case !r.native || !slices.Contains(settingKeys, key):
 		case r.path != RootFile:
 			r.report(r.invalid(entry.Key, "`%s` is a setting; move it to %s at the root", key, RootFile))
 		case key == "exclude":
 			r.Exclude = append(r.Exclude, r.globs(root, key)...)
+		case key == "files":
+			if r.mapping(entry.Value, "`files`", filesKeys) {
+				r.Production = append(r.Production, r.globs(entry.Value, "production")...)
+				r.Tests = append(r.Tests, r.globs(entry.Value, "tests")...)
+			}
 		case key == "repo":
 			r.Repo = r.scalar(root, key).Value
 		case key == "severity":

@@ -81,15 +81,5 @@ func LacksParser(file string) bool {
 	return byExtension[path.Ext(file)] == nil && slices.Contains(otherCode, path.Ext(file))
 }
 
-// IsVendored reports whether a folder's name marks it as other people's code, or a tool's.
-func IsVendored(name string) bool {
-	switch name {
-	case ".git", ".hg", ".svn", "node_modules", "bower_components", ".yarn", "vendor", "_vendor", "Pods",
-		"site-packages", "__pycache__", ".venv", ".tox":
-		return true
-	}
-	return false
-}
-
 // IsHeader reports whether a file declares what other files define.
 func IsHeader(file string) bool { return TraitsOf(file).Header }
