@@ -47,7 +47,7 @@ func NewCheck(result *gate.Result) Check {
 // FindingLine is a finding as compilers print theirs.
 func FindingLine(f finding.Located) string {
 	colour := map[string]lipgloss.Style{"error": style.Red, "warning": style.Yellow, "info": style.Cyan}[f.Severity]
-	return fmt.Sprintf("%s %s %s %s\n", style.Bold.Render(fmt.Sprintf("%s:%d:%d:", text.Plain(f.Path), f.Position.Line, f.Column)),
+	return fmt.Sprintf("%s %s %s %s\n", style.Bold.Render(fmt.Sprintf("%s:%d:%d:", text.Plain(f.Path), f.Line, f.Column)),
 		colour.Render(f.Severity+":"), text.Plain(f.Message), style.Faint.Render("["+string(f.Code)+"]"))
 }
 
@@ -137,8 +137,8 @@ func (c Check) GitHub(prefix string) string {
 	var out strings.Builder
 	for _, f := range c.Findings {
 		level := strings.Replace(f.Severity, "info", "notice", 1)
-		fmt.Fprintf(&out, "::%s file=%s,line=%d,endLine=%d", level, githubProperty.Replace(text.Plain(prefix+f.Path)), f.Position.Line, f.EndLine)
-		if f.EndLine == f.Position.Line { // GitHub takes columns for a single line only
+		fmt.Fprintf(&out, "::%s file=%s,line=%d,endLine=%d", level, githubProperty.Replace(text.Plain(prefix+f.Path)), f.Line, f.EndLine)
+		if f.EndLine == f.Line { // GitHub takes columns for a single line only
 			fmt.Fprintf(&out, ",col=%d,endColumn=%d", f.Column, f.EndColumn)
 		}
 		fmt.Fprintf(&out, ",title=%s::%s\n", f.Code, githubData.Replace(text.Plain(f.Message)))

@@ -60,10 +60,10 @@ func Review(snapshot *index.Snapshot, proposal freshness.Proposal) string {
 		}
 	}
 	for _, f := range finding.Locate(snapshot.Text, proposal.Cleared) {
-		out.line("  line %d: %s", f.Position.Line, f.Message)
+		out.line("  line %d: %s", f.Line, f.Message)
 	}
 	for _, f := range finding.Locate(snapshot.Text, proposal.Remaining) {
-		out.line("  line %d: %s (a review does not clear this)", f.Position.Line, f.Message)
+		out.line("  line %d: %s (a review does not clear this)", f.Line, f.Message)
 	}
 	if proposal.Unknown != nil {
 		out.line("  what else changed is unknown: %v", proposal.Unknown)

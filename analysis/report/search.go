@@ -19,7 +19,8 @@ func Search(results *search.Results) string {
 		fmt.Fprintln(&out, style.Yellow.Render("Nothing has all the words; these have some."))
 	}
 	for _, hit := range results.Hits {
-		fmt.Fprintf(&out, "%s: %s %s\n", style.Cyan.Render(fmt.Sprint(text.Plain(hit.Path), ":", hit.Line)), style.Bold.Render(text.Plain(hit.Name)), style.Faint.Render("("+text.Plain(hit.Detail)+")"))
+		fmt.Fprintf(&out, "%s: %s %s\n", style.Cyan.Render(fmt.Sprint(text.Plain(hit.Path), ":", hit.Line)),
+			style.Bold.Render(text.Plain(hit.Name)), style.Faint.Render("("+text.Plain(hit.Detail)+")"))
 		if hit.Snippet != "" {
 			fmt.Fprintln(&out, "   ", text.Plain(hit.Snippet))
 		}

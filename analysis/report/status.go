@@ -20,7 +20,8 @@ import (
 func Status(s *health.Status) string {
 	noun := strings.TrimSuffix(s.Level, "s")
 	out := &statusText{}
-	fmt.Fprintf(out, "%s, %s · %s, %s\n", style.Bold.Render(text.Count(s.Nodes, noun)), text.Count(s.Edges, "edge"), text.Count(s.Files, "source file"), text.Count(s.FileEdges, "edge"))
+	fmt.Fprintf(out, "%s, %s · %s, %s\n", style.Bold.Render(text.Count(s.Nodes, noun)), text.Count(s.Edges, "edge"),
+		text.Count(s.Files, "source file"), text.Count(s.FileEdges, "edge"))
 	fmt.Fprintf(out, "Documented: %d of %s (%.0f%%), %d of %s\n", s.DocumentedNodes, text.Count(s.Nodes, noun), s.DocCoverage, s.DocumentedFiles, text.Count(s.Files, "file"))
 	var verdicts []string
 	for _, verdict := range []freshness.Verdict{freshness.OK, freshness.Stale, freshness.Missing, freshness.Unverified, freshness.Exempt} {
@@ -32,7 +33,8 @@ func Status(s *health.Status) string {
 	out.WriteString(Unknown(s.Unknown))
 	out.names("Isolated", s.Isolated)
 	if s.UnparsedFiles+s.UnresolvedImports > 0 {
-		fmt.Fprintln(out, style.Yellow.Render(fmt.Sprintf("Edges may be missing: %s not parsed, %s unresolved", text.Count(s.UnparsedFiles, "file"), text.Count(s.UnresolvedImports, "import"))))
+		fmt.Fprintln(out, style.Yellow.Render(fmt.Sprintf("Edges may be missing: %s not parsed, %s unresolved",
+			text.Count(s.UnparsedFiles, "file"), text.Count(s.UnresolvedImports, "import"))))
 	}
 	out.ranked("Undocumented "+s.Level, s.Undocumented)
 	out.ranked("Undocumented files", s.UndocumentedFiles)

@@ -78,6 +78,6 @@ func (p *project) apply(cmd *cobra.Command, plan fixes.Plan) error {
 // tell prints the path, the line and the message of each finding to stderr.
 func tell(cmd *cobra.Command, snapshot *index.Snapshot, format string, findings []finding.Finding) {
 	for _, f := range finding.Locate(snapshot.Text, findings) {
-		fmt.Fprintf(cmd.ErrOrStderr(), format, text.Plain(f.Path), f.Position.Line, text.Plain(f.Message))
+		fmt.Fprintf(cmd.ErrOrStderr(), format, text.Plain(f.Path), f.Line, text.Plain(f.Message))
 	}
 }

@@ -46,7 +46,8 @@ func Summary(s *structure.Structure) string {
 		return cmp.Or(cmp.Compare(b.BackEdges, a.BackEdges), cmp.Compare(b.TypeInversions, a.TypeInversions))
 	})
 	ranking(&out, "Against the layers", upward, func(e *structure.ZoneEdge) (int, string) {
-		return e.BackEdges + e.TypeInversions, arrows(e.From, e.To) + style.Faint.Render(" ("+text.Count(e.BackEdges, "back-edge")+", "+text.Count(e.TypeInversions, "type inversion")+")")
+		return e.BackEdges + e.TypeInversions, arrows(e.From, e.To) +
+			style.Faint.Render(" ("+text.Count(e.BackEdges, "back-edge")+", "+text.Count(e.TypeInversions, "type inversion")+")")
 	})
 
 	cycles := slices.DeleteFunc(slices.Clone(s.Cycles), func(c *structure.Cycle) bool { return c.OnePackage })
