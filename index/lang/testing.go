@@ -3,6 +3,7 @@ package lang
 import (
 	"regexp"
 	"slices"
+	"strings"
 )
 
 // A Language may implement the interfaces of this file. Test selection and entry points ask for each by name.
@@ -68,7 +69,11 @@ func (f *Facts) DeclaresMain(kind DeclKind) bool {
 	return slices.ContainsFunc(f.Decls, func(d Decl) bool { return d.Name == "main" && d.Kind == kind })
 }
 
-var testFileName = regexp.MustCompile(`(^|/)(test_[^/]*|[^/]*([._-](test|spec)|Tests?|TestCase|IT|Spec)\.\w+|Test[A-Z]\w*\.(java|kt))$|^t/`)
+var testFileName = regexp.MustCompile(`^(test_.*|.*([._-](test|spec)|Tests?|TestCase|IT|Spec)\.\w+|Test[A-Z]\w*\.(java|kt))$`)
 
 // IsNamedLikeTest reports whether a path follows one of the usual ways to name a test.
-func IsNamedLikeTest(file string) bool { return testFileName.MatchString(file) }
+func IsNamedLikeTest(file string) bool {
+	name := file[strings.LastIndexByte(file, '/')+1:]
+	mayMatch := strings.Contains(name, "est") || strings.Contains(name, "pec") || strings.Contains(name, "IT") // spares most files the regexp
+	return strings.HasPrefix(file, "t/") || (mayMatch && testFileName.MatchString(name))
+}
