@@ -93,8 +93,8 @@ func (r *reader) unwrap(root ast.Node, mdx bool) bool {
 var (
 	comment       = regexp.MustCompile(`(?s)<!--.*?-->|\{/\*.*?\*/\}`)
 	ignoreComment = regexp.MustCompile(`^(?:<!--|\{/\*)\s*archls:ignore((?:[ \t,]+[a-z]+(?:-[a-z]+)+|[ \t,]+undocumented)*)`)
-	attribute     = regexp.MustCompile(`(?i)\s(id|name|href|src)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>{]+))`)
-	linkingTag    = regexp.MustCompile(`<(?:a|A|img|IMG)\s[^<>]*$`)
+	attribute     = regexp.MustCompile(`(?i)\s(id|name|href|src|srcset|poster)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'>{]+))`)
+	linkingTag    = regexp.MustCompile(`<(?:a|A|img|IMG|video|audio|source|track)\s[^<>]*$`)
 )
 
 // html reads anchors, links and ignore comments from a piece of HTML or JSX.
@@ -114,8 +114,7 @@ func (r *reader) html(span text.Span) {
 		if name := strings.ToLower(source[at[2]:at[3]]); name == "id" || name == "name" {
 			r.Anchors = append(r.Anchors, lower(written))
 		} else if written != "" && linkingTag.MatchString(source[max(0, at[0]-300):at[0]+1]) {
-			value = value.Shift(int(span.Start))
-			r.References = append(r.References, prose.Reference{Kind: prose.Link, Text: written, Span: value, Words: value})
+			r.attributeLinks(name, value.Shift(int(span.Start)))
 		}
 	}
 }

@@ -2,7 +2,6 @@ package markdown
 
 import (
 	"cmp"
-	"html"
 	"regexp"
 	"slices"
 	"strings"
@@ -42,6 +41,10 @@ type reader struct {
 		span     text.Span
 		external bool
 	}
+	// definitions holds the destination of each link definition.
+	definitions [][]byte
+	// urlEnd is where the latest URL in plain text ends.
+	urlEnd int
 	// hasContainers reports whether any line closes a ":::" container.
 	hasContainers func() bool
 }
@@ -76,6 +79,7 @@ func (f Format) Read(content string) (doc *prose.Doc, err error) {
 		root = parse()
 	}
 	r.walk(root, r.visit)
+	r.unusedDefinitions()
 	slices.SortStableFunc(r.References, func(a, b prose.Reference) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	slices.Sort(r.Anchors)
 	r.Anchors = slices.Compact(r.Anchors)
@@ -113,6 +117,16 @@ func (r *reader) visit(n ast.Node) bool {
 		r.link(n, n.Destination)
 	case *ast.Image:
 		r.link(n, n.Destination)
+	case *ast.LinkReferenceDefinition:
+		r.definitions = append(r.definitions, n.Destination)
+	case *ast.AutoLink:
+		if words, found := r.spanOf(n.Label(r.source)); found {
+			r.fileURLs(words)
+		}
+	case *ast.Text:
+		if words := text.At(n.Segment.Start, n.Segment.Stop); n.Parent().Kind() != ast.KindCodeSpan && !r.label.span.Covers(words) {
+			r.fileURLs(words)
+		}
 	case *ast.FencedCodeBlock:
 		r.fence(n)
 	case *ast.RawHTML:
@@ -174,16 +188,13 @@ func (r *reader) link(n ast.Node, destination []byte) {
 	}
 	span := text.At(start, labelEnd+1+max(0, strings.IndexByte(r.content[labelEnd:], ']')))
 	words := span
-	// goldmark gives no position for a destination, but it is a slice of the source.
-	if at := cap(r.source) - cap(destination); at >= 0 && at < len(r.source) && &r.source[at] == &destination[0] {
-		words = text.At(at, at+len(destination))
+	if written, found := r.spanOf(destination); found {
+		words = written
 		if (words.Start >= span.End && words.Start <= span.End+2) || span.Covers(words) {
 			span.End = words.End + 1
 		}
 	}
-	r.References = append(r.References, prose.Reference{
-		Kind: prose.Link, Text: html.UnescapeString(string(util.UnescapePunctuations(destination))), Span: span, Words: words,
-	})
+	r.addLink(unescape(destination), span, words)
 }
 
 func (r *reader) fence(n *ast.FencedCodeBlock) {
@@ -201,9 +212,20 @@ func (r *reader) fence(n *ast.FencedCodeBlock) {
 			r.Diagrams = append(r.Diagrams, diagram)
 		}
 	case "", "text", "txt", "plain", "plaintext", "tree", "bash", "sh", "shell", "console":
-		r.References = append(r.References, prose.ReadTree(span.In(r.content), int(span.Start), r.spell)...)
+		r.References = append(r.References, prose.ReadTree(r.withoutQuoteMarks(n, span), int(span.Start), r.spell)...)
 	}
 	r.Fences = append(r.Fences, prose.Fence{Language: language, Span: span})
+}
+
+// withoutQuoteMarks returns a fence's lines, with the marks of the block quotes around it blanked.
+func (r *reader) withoutQuoteMarks(n *ast.FencedCodeBlock, span text.Span) string {
+	var lines strings.Builder
+	for _, line := range n.Lines().Sliced(0, n.Lines().Len()) {
+		margin := r.content[int(span.Start)+lines.Len() : line.Start]
+		lines.WriteString(strings.ReplaceAll(margin, ">", " "))
+		lines.WriteString(r.content[line.Start:line.Stop])
+	}
+	return lines.String()
 }
 
 var infoWord = regexp.MustCompile(`[\w+#-]+`)
