@@ -37,9 +37,12 @@ type stamp struct {
 	ID      git.ID
 }
 
+// settleTime exceeds the coarsest clock of a file system, which is FAT's two seconds.
+const settleTime = 3 * time.Second
+
 func stampOf(info fs.FileInfo, now time.Time) stamp {
 	s := stamp{Size: info.Size(), Modified: info.ModTime().UnixNano(), Changed: changeTime(info)}
-	s.Settled = now.Sub(info.ModTime()).Abs() > 3*time.Second && now.Sub(time.Unix(0, s.Changed)) > 3*time.Second
+	s.Settled = now.Sub(info.ModTime()).Abs() > settleTime && now.Sub(time.Unix(0, s.Changed)) > settleTime
 	return s
 }
 

@@ -1,5 +1,11 @@
 package index
 
+// A file is read and parsed only if nothing cheaper vouches for it. In order of cost:
+//   - A settled stamp that equals the last scan's keeps the old File.
+//   - A settled stamp that equals an earlier run's gives the id, and the cache the facts.
+//   - Content with the old id keeps the old File; any other is looked up in the cache by its id.
+// An old File is kept as the same pointer, and only if its roles and class stay the same.
+
 import (
 	"cmp"
 	"context"
@@ -55,6 +61,13 @@ func (l *loader) saveStamps() {
 	}
 }
 
+const (
+	// batchFiles bounds one query to the cache.
+	batchFiles = 100
+	// batchBytes bounds what a batch has to read, so that the cores finish together.
+	batchBytes = 128 << 10
+)
+
 // load reads files on all cores. Each batch is one query to the cache, and the
 // largest files go first so that no core is left with one at the end.
 func (l *loader) load(ctx context.Context, vertices []int32, progress Progress) {
@@ -62,7 +75,7 @@ func (l *loader) load(ctx context.Context, vertices []int32, progress Progress) 
 	var batches [][]int32
 	for rest := vertices; len(rest) > 0; {
 		n := 0
-		for toRead := int64(0); n < min(len(rest), 100) && toRead < 128<<10; n++ {
+		for toRead := int64(0); n < min(len(rest), batchFiles) && toRead < batchBytes; n++ {
 			if l.knownID(rest[n]) == "" {
 				toRead += l.disk.stamps[rest[n]].Size
 			}

@@ -24,6 +24,9 @@ const (
 	minPoll                       = 2 * time.Second
 )
 
+// mostPending is how many changed paths are refreshed one by one. For more, a scan is quicker.
+const mostPending = 1000
+
 var log = commonlog.GetLogger("archls.index")
 
 // Watch keeps the workspace up to date until ctx is done, and calls changed after
@@ -144,7 +147,7 @@ func (w *Workspace) watchEvents(ctx context.Context, add addWatch, refresh func(
 			}
 			pending = append(pending[:len(pending):len(pending)], name)
 			rewatch = rewatch || affectsListing(name)
-			if len(pending) > 1000 {
+			if len(pending) > mostPending {
 				pending = everything
 			}
 		case <-timer.C:

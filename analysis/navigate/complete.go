@@ -162,7 +162,7 @@ func (c *completer) inSpan(resolver *resolve.Resolver, typed string) {
 	}
 }
 
-// symbols offers each declaration of a file to which spell gives a name.
+// symbols proposes each declaration of a file to which spell gives a name.
 func (c *completer) symbols(f *index.File, typed string, spell func(lang.Decl) string) {
 	if f == nil || f.Facts == nil || len(c.completions) == MaxCompletions {
 		return

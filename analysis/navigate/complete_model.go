@@ -114,7 +114,7 @@ func (c *completer) inModel(lines *text.Lines, line int, before string) {
 	}
 }
 
-// inCatalog offers a Backstage catalog's keys, and the entities that a relation can lead to.
+// inCatalog proposes a Backstage catalog's keys, and the entities that a relation can lead to.
 func (c *completer) inCatalog(keys []string, isValue bool, typed string) {
 	if known := model.CatalogKeysAt(keys); known != nil && !isValue {
 		for _, key := range known {

@@ -54,7 +54,7 @@ func IsExempt(snapshot *index.Snapshot, doc string) bool {
 	return len(snapshot.Model.NodesOfDoc(doc)) == 0 && (class.IsFixture() || class.IsVendored() || isTemplate || isSkill || isTestInput)
 }
 
-// ReadMentions resolves all docs that are not foreign. A changelog or a plan documents
+// ReadMentions resolves all docs that are not exempt. A changelog or a plan documents
 // nothing, so it is resolved only when asked for.
 func ReadMentions(ctx context.Context, snapshot *index.Snapshot) *Mentions {
 	docs := slices.DeleteFunc(snapshot.Docs(), func(f *index.File) bool { return IsExempt(snapshot, f.Path) })

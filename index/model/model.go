@@ -28,7 +28,7 @@ type Model struct {
 	Rules       []*Rule
 	Authorities []Authority
 	Settings
-	// References lists each word in a model file that names a node or a path.
+	// References lists each value in a model file that names a node or a path.
 	References []Reference
 	Findings   []finding.Finding
 
@@ -46,7 +46,7 @@ type LocatedString struct {
 	text.Place
 }
 
-// Reference is a word that names a node, or else a path from the root.
+// Reference is a value that names a node, or else a path from the root.
 type Reference struct {
 	LocatedString
 	IsNode bool

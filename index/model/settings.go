@@ -180,10 +180,13 @@ func (r *reader) readDocRoots(v *yamldoc.Value) {
 
 // Docs that by their name or folder tell of the past or the future.
 var (
-	planName = regexp.MustCompile(`(?i)^((.*[-_. ])?(change[-_ ]?logs?|road[-_ ]?map|release[-_ ]?notes)([-_. ].*)?|changes|history|news|releases|todo|prd|rfc|brief|plan|active|(adr|rfc)[-_]?\d.*)$`)
+	planName = regexp.MustCompile(`(?i)^((.*[-_. ])?(change[-_ ]?logs?|road[-_ ]?map|release[-_ ]?notes)([-_. ].*)?|` +
+		`changes|history|news|releases|todo|prd|rfc|brief|plan|active|(adr|rfc)[-_]?\d.*)$`)
 	// A guide to upgrading names what is gone on purpose. "migrations" alone is as likely about a database.
-	upgradeName = regexp.MustCompile(`(?i)^(upgrading|migrating|(migrat|upgrad)(e|ion|ing)[-_ ](guide|from|(to[-_ ])?v?\d).*|v?\d.*[-_ ](migration|upgrade)([-_ ]guide)?|breaking[-_ ]changes)$`)
-	planFolder  = regexp.MustCompile(`(?i)(^|/)[_.]?(designs?|plans?|rfcs?|adrs?|decisions|proposals?|blogs?|posts|change[-_]?logs?|changesets?|roadmaps?|release[-_]?notes|releases|archived?|versioned_docs|(previous|old|older)[-_]versions|claude/development)/`)
+	upgradeName = regexp.MustCompile(`(?i)^(upgrading|migrating|(migrat|upgrad)(e|ion|ing)[-_ ](guide|from|(to[-_ ])?v?\d).*|` +
+		`v?\d.*[-_ ](migration|upgrade)([-_ ]guide)?|breaking[-_ ]changes)$`)
+	planFolder = regexp.MustCompile(`(?i)(^|/)[_.]?(designs?|plans?|rfcs?|adrs?|decisions|proposals?|blogs?|posts|change[-_]?logs?|` +
+		`changesets?|roadmaps?|release[-_]?notes|releases|archived?|versioned_docs|(previous|old|older)[-_]versions|claude/development)/`)
 )
 
 // Describes reports whether a doc is checked against the code: whether it is in

@@ -97,6 +97,9 @@ var (
 	linkingTag    = regexp.MustCompile(`<(?:a|A|img|IMG|video|audio|source|track)\s[^<>]*$`)
 )
 
+// longestTag is how far before an attribute its tag's name is looked for.
+const longestTag = 300
+
 // html reads anchors, links and ignore comments from a piece of HTML or JSX.
 func (r *reader) html(span text.Span) {
 	source := span.In(r.content)
@@ -113,7 +116,7 @@ func (r *reader) html(span text.Span) {
 		written := html.UnescapeString(value.In(source))
 		if name := strings.ToLower(source[at[2]:at[3]]); name == "id" || name == "name" {
 			r.Anchors = append(r.Anchors, lower(written))
-		} else if written != "" && linkingTag.MatchString(source[max(0, at[0]-300):at[0]+1]) {
+		} else if written != "" && linkingTag.MatchString(source[max(0, at[0]-longestTag):at[0]+1]) {
 			r.attributeLinks(name, value.Shift(int(span.Start)))
 		}
 	}

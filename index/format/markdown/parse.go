@@ -27,6 +27,15 @@ var commonMark = goldmark.New(
 	),
 ).Parser()
 
+const (
+	// mostUnwraps is how deep wrappers may nest, since each level costs a parse.
+	mostUnwraps = 3
+	// longestRole is how far before a code span a MyST role is looked for.
+	longestRole = 24
+	// longestName is the longest code span that can be a path or a signature.
+	longestName = 400
+)
+
 // reader collects the facts of one doc.
 type reader struct {
 	*prose.Doc
@@ -75,7 +84,7 @@ func (f Format) Read(content string) (doc *prose.Doc, err error) {
 		return commonMark.Parse(gmtext.NewReader(r.source), parser.WithContext(&limitedContext{Context: parser.NewContext(), budget: &r.budget}))
 	}
 	root := parse()
-	for round := 0; round < 3 && r.unwrap(root, f.MDX); round++ {
+	for round := 0; round < mostUnwraps && r.unwrap(root, f.MDX); round++ {
 		root = parse()
 	}
 	r.walk(root, r.visit)
@@ -151,7 +160,7 @@ func (r *reader) codeSpan(n *ast.CodeSpan) {
 		return
 	}
 	words := text.At(only.Segment.Start, only.Segment.Stop)
-	if named := role.FindStringSubmatch(r.content[max(0, words.Start-24):words.Start]); named != nil {
+	if named := role.FindStringSubmatch(r.content[max(0, words.Start-longestRole):words.Start]); named != nil {
 		if !slices.Contains([]string{"func", "class", "meth", "mod", "attr", "data", "exc", "obj", "file"}, strings.TrimPrefix(named[1], "py:")) {
 			return
 		}
@@ -164,7 +173,7 @@ func (r *reader) codeSpan(n *ast.CodeSpan) {
 	if reference.Label && r.label.external { // the words are about another site
 		return
 	}
-	if len(reference.Text) <= 400 && strings.TrimSpace(reference.Text) != "" {
+	if len(reference.Text) <= longestName && strings.TrimSpace(reference.Text) != "" {
 		r.References = append(r.References, reference)
 	}
 }

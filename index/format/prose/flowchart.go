@@ -46,6 +46,9 @@ func ReadFlowchart(fence string, base int) (Diagram, bool) {
 	return diagram, len(diagram.Arrows) > 0
 }
 
+// mostBoxes bounds each side of `a & b --> c & d`, whose arrows are the product of the two.
+const mostBoxes = 50
+
 // readStatement reads a chain such as `a & b --> c -->|label| d`.
 func (d *Diagram) readStatement(line string, base int) {
 	type placed struct {
@@ -68,7 +71,7 @@ func (d *Diagram) readStatement(line string, base int) {
 			d.Arrows = append(d.Arrows, Arrow{source.id, id, text.At(source.start, at).Shift(base)})
 		}
 		link := connector.FindStringSubmatch(line[at:])
-		if link == nil || len(to) > 50 {
+		if link == nil || len(to) > mostBoxes {
 			return
 		}
 		at += len(link[0])
