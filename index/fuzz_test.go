@@ -120,7 +120,8 @@ func FuzzTypeScript(f *testing.F) {
 
 func FuzzPython(f *testing.F) {
 	fuzzLanguage(f, []string{".py", ".pyi"},
-		"from ..a import (b as c, d)\nimport e.f\n__all__ = ['g']\nif TYPE_CHECKING:\n\tfrom . import *\n@h\nasync def g(a, /, b: 'T' = 0x1, *c, **d) -> int | None:\n    '''doc'''\n    return f'{a!r:>{b}}' b'\\x00'\n",
+		"from ..a import (b as c, d)\nimport e.f\n__all__ = ['g']\nif TYPE_CHECKING:\n\tfrom . import *\n@h\n"+
+			"async def g(a, /, b: 'T' = 0x1, *c, **d) -> int | None:\n    '''doc'''\n    return f'{a!r:>{b}}' b'\\x00'\n",
 		"class A(B, metaclass=C):\n    x: int = (1 + 2) * -3\n    def __init__(self, y): self.y = lambda z: z\n    ...\ntype T[U] = list[U]\nX, Y = 1_0.0, 2",
 		"def f(a, ...)\nA.open(b: str) -> None")
 }
@@ -163,7 +164,8 @@ func fuzzLanguage(f *testing.F, extensions []string, seeds ...string) {
 		// The parser ends the last line if the text does not.
 		checkSpans(t, facts, len(tree.Source))
 		checkSpans(t, language.Outline(tree), len(tree.Source))
-		if stored := lang.DecodeFacts(facts.Encode()); !slices.Equal(stored.Decls, facts.Decls) || !slices.Equal(stored.Imports, facts.Imports) || !slices.Equal(stored.Uses, facts.Uses) {
+		if stored := lang.DecodeFacts(facts.Encode()); !slices.Equal(stored.Decls, facts.Decls) || !slices.Equal(stored.Imports, facts.Imports) ||
+			!slices.Equal(stored.Uses, facts.Uses) {
 			t.Fatalf("%+v is stored as %+v", facts, stored)
 		}
 	})

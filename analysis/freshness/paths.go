@@ -40,7 +40,8 @@ func (c *docCheck) formerModule(r *reference) string {
 	}
 	for _, extension := range source.ModuleExtensions() {
 		for _, name := range c.past.FormerPaths(form.Name() + extension) {
-			if strings.HasSuffix("/"+name, "/"+strings.Join(form.Names, "/")+extension) && !c.snapshot.ClassOf(name).IsFixture() && c.wasThere(r.baseline.commit(), name) && !c.exists(name) &&
+			fits := strings.HasSuffix("/"+name, "/"+strings.Join(form.Names, "/")+extension)
+			if fits && !c.snapshot.ClassOf(name).IsFixture() && c.wasThere(r.baseline.commit(), name) && !c.exists(name) &&
 				!exports(c.snapshot.File(path.Join(path.Dir(name), source.TraitsOf(name).PackageFile)), form.Name(), true) {
 				return name
 			}

@@ -38,9 +38,10 @@ func (p *places) of(cause graph.Cause) text.Place {
 	}
 	f := p.At(cause.File)
 	place := text.Place{Path: f.Path}
-	if cause.Kind == graph.Import {
+	switch cause.Kind {
+	case graph.Import:
 		place.Span = f.Facts.Imports[cause.Index].Span
-	} else if cause.Kind == graph.Use {
+	case graph.Use:
 		use, lines := f.Facts.Uses[cause.Index], p.lines(f.Path)
 		place.Span = lines.Span(int(use.Line))
 		if at := strings.Index(place.Span.In(lines.Content), use.Name); at >= 0 {

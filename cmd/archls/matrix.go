@@ -22,7 +22,8 @@ func newMatrix() *cobra.Command {
 		Short: "Trace requirements to their tests and outcomes",
 		Long: "Print the trace matrix, or write it with the test records to .html, .md, .json, .csv or .xlsx.\n" +
 			"Outcomes come from JUnit XML or from jamb's .jamb file. Flags override [tool.jamb].",
-		Example: "  archls matrix --results junit.xml --fail-uncovered\n  archls matrix --results junit.xml --out matrix.html --out matrix.xlsx\n  archls matrix --records --out records.csv",
+		Example: "  archls matrix --results junit.xml --fail-uncovered\n" +
+			"  archls matrix --results junit.xml --out matrix.html --out matrix.xlsx\n  archls matrix --records --out records.csv",
 	}
 	var options requirements.MatrixOptions
 	flags := cmd.Flags()

@@ -96,7 +96,8 @@ func (p *player) invent(name string) string {
 			p.pick("Cart", "Mail"), symbol(), p.pick(playedFiles...), p.pick("MinTries", "MaxTries"),
 			side(), p.pick(playedFolders...), p.pick("one", "two"), p.pick("cart", "mail"))
 	case ".yml":
-		return fmt.Sprintf("nodes:\n  - {ref_id: a, kind: domain, source: %s/, docs: docs/one.md}\n  - {ref_id: %s, kind: domain, source: %s/, docs: docs/two.md}\nedges:\n  - {src: a, dst: b, kind: uses}\n"+
+		return fmt.Sprintf("nodes:\n  - {ref_id: a, kind: domain, source: %s/, docs: docs/one.md}\n"+
+			"  - {ref_id: %s, kind: domain, source: %s/, docs: docs/two.md}\nedges:\n  - {src: a, dst: b, kind: uses}\n"+
 			"rules:\n  - {name: layers, layers: [b, a]}\n  - {name: cycles, forbid_cycles: {level: file}}\n",
 			p.pick(playedFolders...), p.pick("b", "c"), p.pick(playedFolders...))
 	case ".mod":
