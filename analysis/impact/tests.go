@@ -199,7 +199,7 @@ func (s *selection) spread() {
 	for i := 0; i < len(s.queue); i++ {
 		v, f := s.queue[i], s.At(s.queue[i])
 		for _, e := range s.FileGraph().In(v) {
-			if imports.Follows(e) {
+			if !s.seen[e.From] && imports.Follows(e) {
 				s.addVertex(e.From)
 			}
 		}
