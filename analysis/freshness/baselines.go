@@ -129,7 +129,7 @@ func (c *docCheck) assignBaselines() {
 	for i := range c.references {
 		r := &c.references[i]
 		t, _ := r.Target()
-		assign(&r.prior, c.reviewed.find(keyOf(r.Reference), t), r.Words, c.needsCommit(r))
+		assign(&r.prior, c.reviewed.find(keyOf(r.Reference), t), r.Words, c.needsCommit(r) || r.inList)
 	}
 	for i := range c.snippets {
 		s := &c.snippets[i]

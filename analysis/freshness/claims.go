@@ -22,12 +22,15 @@ type claims struct {
 	resolver   *resolve.Resolver
 	references []reference
 	snippets   []snippet
+	lists      []folderList
 }
 
 // reference is a link, a code span or an entry of a folder tree. Step 2 gives it its prior.
 type reference struct {
 	resolve.Reference
 	prior
+	// inList is set on a row of a list that lacks a folder.
+	inList bool
 }
 
 func (c *docCheck) collectClaims(mentions *resolve.Mentions) {
@@ -51,10 +54,11 @@ func (c *docCheck) collectClaims(mentions *resolve.Mentions) {
 	}
 	c.references = make([]reference, len(resolved))
 	for i, r := range resolved {
-		c.references[i] = reference{r, prior{baseline: gitBaseline{}}}
+		c.references[i] = reference{Reference: r, prior: prior{baseline: gitBaseline{}}}
 	}
 	if c.againstCode() {
 		c.findSnippets()
+		c.findLists()
 	}
 }
 

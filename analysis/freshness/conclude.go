@@ -15,6 +15,7 @@ import (
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 )
 
@@ -104,6 +105,9 @@ func (c *docCheck) isBelowDeadEntry(f finding.Finding) bool {
 
 // add keeps a finding, or returns the rule by which the user has switched it off.
 func (c *docCheck) add(f finding.Finding) *suppression {
+	if !c.describes && model.IsLog(c.path) {
+		f.Severity = finding.Info
+	}
 	f = c.snapshot.Model.Weigh(f)
 	spared := c.suppress(anyFinding, suspicion{finding: &f})
 	if spared == nil {

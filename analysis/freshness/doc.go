@@ -45,9 +45,11 @@ type docCheck struct {
 
 // memos keep what many references ask, so that a doc does not cost the square of their number.
 type memos struct {
-	caught       map[catchUp]bool
-	spelt        map[text.Span]history.Baseline
-	identifiers  map[int]map[string]bool // by line
+	caught      map[catchUp]bool
+	spelt       map[text.Span]history.Baseline
+	identifiers map[int]map[string]bool // by line
+	// realEntries counts, by fence, how many more of a tree's entries were real than were not.
+	realEntries  map[int]int
 	related      []*index.File
 	formerPlaces []history.FormerPlace
 }

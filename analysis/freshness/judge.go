@@ -56,6 +56,9 @@ func (c *docCheck) judgeClaims() (all []judgement) {
 		for _, diagram := range c.file.Doc.Diagrams {
 			all = append(all, c.judgeDiagram(diagram)...)
 		}
+		for _, l := range c.lists {
+			judge(l.rows[len(l.rows)-1].Span, false, func() judgement { return c.judgeList(l) })
+		}
 	}
 	return all
 }

@@ -3,6 +3,7 @@ package freshness
 import (
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -149,6 +150,10 @@ func (c *docCheck) judgePath(r *reference) judgement {
 	if where.to == r.gone {
 		f.Message = "`" + r.Form.Path + "` leads nowhere; before this doc moved, it led to `" + r.gone + "`"
 	}
+	// The repository renamed its own copy of a file that the product looks for in its users' projects.
+	if where.certain && !strings.Contains(r.Form.Path, "/") && c.unwatched().past.HasPathLiteral(r.Form.Path) {
+		f.Severity = finding.Info
+	}
 	if spellsPath(r, r.gone) {
 		f.Fixes = c.moveFix(r, r.gone, where)
 	}
@@ -164,6 +169,13 @@ func spellsPath(r *reference, name string) bool {
 	return norm.NFC.String(path.Base(r.Form.Path)) == norm.NFC.String(path.Base(name))
 }
 
+// fenceAt returns the number of the last fence that starts at or before an offset.
+func (c *docCheck) fenceAt(offset int32) int {
+	fences := c.file.Doc.Fences
+	return sort.Search(len(fences), func(i int) bool { return fences[i].Span.Start > offset }) - 1
+}
+
 func (c *docCheck) inSameFence(a, b int32) bool {
-	return slices.ContainsFunc(c.file.Doc.Fences, func(f prose.Fence) bool { return f.Span.Touches(int(a)) && f.Span.Touches(int(b)) })
+	i := c.fenceAt(a)
+	return i >= 0 && c.file.Doc.Fences[i].Span.Touches(int(a)) && c.file.Doc.Fences[i].Span.Touches(int(b))
 }

@@ -82,12 +82,11 @@ func (c *docCheck) renamed(was previousDeclaration) (to resolve.Target, certain 
 	if len(alike) != 1 {
 		return to, false
 	}
-	// Any two flags are alike, and so are any two functions that take nothing.
-	telling := (len(same) == 1 && alike[0].Kind != lang.Variable) || len(alike[0].Params)+len(alike[0].Members) > 1
-	if !telling && !shareWord(old.Name, alike[0].Name) {
+	certain = len(same) == 1 && c.unwatched().replacedName(was, f.Path, alike[0])
+	if !certain && !shareWord(old.Name, alike[0].Name) { // a guess needs a like name
 		return to, false
 	}
-	return resolve.Target{Kind: resolve.Symbol, Path: f.Path, Decl: alike[0].Decl}, len(same) == 1 && c.unwatched().replacedName(was, f.Path, alike[0])
+	return resolve.Target{Kind: resolve.Symbol, Path: f.Path, Decl: alike[0].Decl}, certain
 }
 
 // namesOnly reports whether a reference meant nothing but a symbol, and will mean nothing else under its new name.

@@ -93,7 +93,7 @@ func (c *docCheck) standsAlone(s *snippet, now lang.Signature, edits []text.Edit
 		}
 	}
 	if s.Callable {
-		return s.inline || !showsBody.MatchString(text.Span{Start: s.Head.End, End: s.Span.End}.In(content))
+		return s.inline || !s.showsBody(content)
 	}
 	return !slices.ContainsFunc(s.Members, func(part lang.TypedName) bool {
 		_, kept := find(now.Members, part.Name)
@@ -101,8 +101,13 @@ func (c *docCheck) standsAlone(s *snippet, now lang.Signature, edits []text.Edit
 	})
 }
 
-// showsBody matches code after a signature, as opposed to "...", a comment or a docstring.
-var showsBody = regexp.MustCompile(`^[\s:{=>]*[^\s:{=>.#/"'};…]`)
+// codeInBody matches code after a signature, as opposed to "...", a comment, a docstring or the next signature.
+var codeInBody = regexp.MustCompile(`^\s*(:|\{|=>)[\s{]*[^\s.#/"'{};…]`)
+
+func (s *snippet) showsBody(doc string) bool {
+	end := max(s.Head.End, s.ParamsSpan.End, s.Result.Span.End)
+	return codeInBody.MatchString(text.Span{Start: end, End: s.unit.End}.In(doc))
+}
 
 // holdBackFixes leaves a fence or a line to a person if one of its snippets needs one.
 // Without a review, an edit to any of them would vouch for that one too.

@@ -12,6 +12,7 @@ import (
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
 
@@ -63,13 +64,22 @@ func (c *docCheck) withoutStillTrue(s *snippet, now lang.Signature, broken []sta
 
 var packagePrefix = regexp.MustCompile(`\b[a-z]\w*\.([A-Z])`)
 
-// unqualified gives a part of the code the snippet's type where the snippet only leaves out its package.
+// unqualified gives a part of the code the snippet's type where a caller sees no difference,
+// or the snippet only leaves out its package.
 func (c *docCheck) unqualified(s *snippet, said, parts []lang.TypedName) []lang.TypedName {
 	doc, code := c.snapshot.Text(c.path), c.code(s.target.Path)
+	asCalled := func(written string) string {
+		written = text.OneLine(written)
+		if respell := source.TraitsOf(s.target.Path).AsCalled; respell != nil {
+			return text.OneLine(respell(written))
+		}
+		return written
+	}
 	parts = slices.Clone(parts)
 	for i, part := range parts {
-		shown, ok := find(said, part.Name)
-		if ok && slices.Equal(strings.Fields(shown.Span.In(doc)), strings.Fields(packagePrefix.ReplaceAllString(part.Span.In(code), "$1"))) && shown.Span.Start < shown.Span.End {
+		shown, _ := find(said, part.Name)
+		written, is := asCalled(shown.Span.In(doc)), asCalled(part.Span.In(code))
+		if written != "" && (written == is || written == packagePrefix.ReplaceAllString(is, "$1")) {
 			parts[i].Type = shown.Type
 		}
 	}

@@ -55,13 +55,45 @@ func (c *docCheck) cameAfterRemoval(s suspicion) bool {
 }
 
 func isPathInCode(c *docCheck, s suspicion) bool {
-	if !s.isOnRecord() {
+	if !s.isOnRecord() || s.where.certain {
 		return false
 	}
-	if (strings.Contains(s.gone, "/") || s.Form.Slash) && c.past.HasPathLiteral(s.gone) {
-		return true
+	isName := !strings.Contains(s.Form.Path, "/")
+	return c.past.HasPathLiteral(s.gone) || (isName && c.past.HasPathLiteral(s.Form.Path))
+}
+
+func isExampleArgument(c *docCheck, s suspicion) bool {
+	if !s.isOnRecord() || s.where.certain || strings.Contains(s.Form.Path, "/") {
+		return false
 	}
-	return isShortName(s.reference, s.gone, c.path) && !s.where.certain && c.past.HasPathLiteral(s.Form.Path)
+	return slices.ContainsFunc(c.file.Doc.Fences, func(fence prose.Fence) bool {
+		for line := range strings.Lines(fence.Span.In(c.snapshot.Text(c.path))) {
+			words := strings.Fields(strings.TrimPrefix(strings.TrimSpace(line), "$ "))
+			// A program is the product's if a folder bears its name.
+			if len(words) > 1 && slices.Contains(words[1:], s.Form.Path) && slices.ContainsFunc(c.snapshot.Named(words[0]), c.snapshot.IsFolder) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func isInExampleTree(c *docCheck, s suspicion) bool {
+	if s.Kind != prose.TreeEntry || isReviewed(s.baseline) {
+		return false
+	}
+	if c.realEntries == nil {
+		c.realEntries = map[int]int{}
+		for _, r := range c.references {
+			isTop := !strings.Contains(strings.TrimSuffix(r.Text, "/"), "/") // often the project's name
+			if r.Kind == prose.TreeEntry && (len(r.Targets) > 0 || r.gone != "") {
+				c.realEntries[c.fenceAt(r.Span.Start)]++
+			} else if r.Kind == prose.TreeEntry && !isTop {
+				c.realEntries[c.fenceAt(r.Span.Start)]--
+			}
+		}
+	}
+	return c.realEntries[c.fenceAt(s.Span.Start)] < 0
 }
 
 func tellsOfRemoval(c *docCheck, s suspicion) bool {
@@ -75,11 +107,6 @@ func tellsOfRemoval(c *docCheck, s suspicion) bool {
 func meansOtherProject(c *docCheck, s suspicion) bool {
 	top, _, _ := strings.Cut(s.gone, "/")
 	return c.cameAfterRemoval(s) && !c.snapshot.IsFolder(top) && !c.saidIn(c.past.Parent(s.where.commit), s.Form.Path)
-}
-
-// isShortName reports whether a reference gives only the base name of a path that is neither beside its doc nor at the root.
-func isShortName(r *reference, name, doc string) bool {
-	return !strings.Contains(r.Form.Path, "/") && path.Dir(name) != "." && path.Dir(name) != path.Dir(doc)
 }
 
 // standsBeside reports whether a reference's line also names a path, as a list of moves does.

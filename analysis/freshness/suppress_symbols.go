@@ -85,6 +85,33 @@ func exports(f *index.File, name string, passedOn bool) bool {
 		slices.ContainsFunc(f.Facts.Uses, func(u lang.Use) bool { return u.As == name && (passedOn || u.Name != name) }))
 }
 
+func isImported(c *docCheck, s suspicion) bool {
+	name := s.Form.Name()
+	return len(s.Form.Names) == 1 && !s.Form.InPath && slices.ContainsFunc(c.snapshot.All(), func(f *index.File) bool {
+		takesName := func(u lang.Use) bool { return u.Name == name && u.Import != lang.None }
+		if f.Facts == nil || f.Class.IsTest() || source.LanguageOf(f.Path) != source.LanguageOf(s.was.Path) || !slices.ContainsFunc(f.Facts.Uses, takesName) {
+			return false
+		}
+		// An import from the workspace that finds nothing is as stale as the doc.
+		links := c.snapshot.Linker(f)(f.Path)
+		return slices.ContainsFunc(f.Facts.Uses, func(u lang.Use) bool {
+			isOwn := slices.Contains(links.Unresolved, u.Import) || slices.ContainsFunc(links.Links, func(l lang.Link) bool { return l.Import == u.Import })
+			return takesName(u) && !isOwn
+		})
+	})
+}
+
+func lacksOnlyOptions(c *docCheck, about suspicion) bool {
+	s := about.snippet
+	if s.inline || len(about.broken) != 1 || about.broken[0].key != "every-parameter" || !s.showsBody(c.snapshot.Text(c.path)) {
+		return false
+	}
+	return !slices.ContainsFunc(visible(about.now.Params), func(part lang.TypedName) bool {
+		_, shown := find(s.Params, part.Name)
+		return !shown && !strings.ContainsAny(part.Span.In(c.code(s.target.Path)), "=?")
+	})
+}
+
 func mayBeInUnreadFile(c *docCheck, s suspicion) bool {
 	if s.snippet != nil {
 		return c.mayBeUnread(s.snippet.Name, s.was.Path)

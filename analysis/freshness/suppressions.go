@@ -55,7 +55,9 @@ var suppressions = []suppression{
 	{formerPath, "not-the-product", endsInOthersFile, "only a fixture, an example or other people's code had that name"},
 
 	{gonePath, "namesake-fits", fitsNamesake, "a file of that name is there, and git does not show the old one renamed to another"},
-	{gonePath, "path-in-code", isPathInCode, "the code spells that path, so it may be one in the user's project"},
+	{gonePath, "path-in-code", isPathInCode, "the code still spells that path, and git does not show it renamed"},
+	{gonePath, "example-argument", isExampleArgument, "the doc's own example hands a file of that name to the program"},
+	{gonePath, "example-tree", isInExampleTree, "most entries of its folder tree were never in this workspace"},
 	{gonePath, "tells-of-the-past", tellsOfRemoval, "it was written after the removal, in a sentence about the past or beside the new path"},
 	{gonePath, "other-project", meansOtherProject, "it was written after the removal, and this workspace has no such top folder"},
 
@@ -65,6 +67,7 @@ var suppressions = []suppression{
 
 	{goneSymbol, "inherited", mayBeInherited, "its type may inherit a member of that name"},
 	{goneSymbol, "still-exported", isStillExported, "the name is still declared or re-exported where it can be used as written"},
+	{goneSymbol, "imported", isImported, "the code now imports that name from elsewhere"},
 	{goneSymbol, "unread-file", mayBeInUnreadFile, "a file that was not read may declare it"},
 	{goneSymbol, "above-workspace", isAboveWorkspace, "the repository's code outside the workspace has the name"},
 
@@ -79,7 +82,8 @@ var suppressions = []suppression{
 
 	{changedSnippet, "overloaded", isOverloaded, "it has several declarations, and the snippet may show any"},
 	{changedSnippet, "alias", isAlias, "the type now takes its members from another"},
-	{changedSnippet, "same-to-a-reader", isSameToReader, "it differs only in type parameters' names, package prefixes or inherited members"},
+	{changedSnippet, "example-body", lacksOnlyOptions, "the fence has a body of its own, and lacks only optional parameters"},
+	{changedSnippet, "same-to-a-reader", isSameToReader, "a caller sees no difference, or it differs only in type parameters' names, package prefixes or inherited members"},
 
 	{surfaceChange, "build-variant", isVariant, "another file of its package declares it for another build"},
 

@@ -55,7 +55,8 @@ func (r *Resolver) symbols(form Form, at int32) []Target {
 func (r *Resolver) Symbol(decl lang.Decl, at int32, extension string) (Target, bool) {
 	language := source.LanguageOf("snippet" + extension)
 	targets := slices.DeleteFunc(r.Declared(strings.Split(decl.Symbol(), ".")), func(t Target) bool {
-		return t.Decl.Kind == lang.Field || r.isForTests(t) || (extension != "" && source.LanguageOf(t.Path) != language)
+		isType := decl.Kind == lang.Type || decl.Kind == lang.Interface
+		return t.Decl.Kind == lang.Field || (isType && t.Decl.Kind == lang.Method) || r.isForTests(t) || (extension != "" && source.LanguageOf(t.Path) != language)
 	})
 	targets = r.prefer(targets, at)
 	if len(targets) != 1 {

@@ -80,7 +80,16 @@ var testName = regexp.MustCompile(`^(?:tests?|unittests?)(?:[-_]|$)|[-_](?:tests
 
 // Traits implements lang.Language.
 func (Language) Traits(extension string) lang.Traits {
-	return lang.Traits{FingerprintVersion: 1, FunctionOpening: "void ", Header: isHeader(extension)}
+	return lang.Traits{FingerprintVersion: 1, FunctionOpening: "void ", Header: isHeader(extension), AsCalled: asCalled}
+}
+
+// asCalled drops the const of a parameter itself, which binds only the function's body.
+func asCalled(written string) string {
+	inner := strings.LastIndexAny(written, "*&[>") + 1
+	if strings.Contains(written, "[") {
+		return written
+	}
+	return written[:inner] + strings.TrimPrefix(strings.Replace(" "+written[inner:], " const ", " ", 1), " ")
 }
 
 // IsTest implements lang.Language.
