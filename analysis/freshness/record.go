@@ -128,13 +128,16 @@ type recorder struct {
 }
 
 func (c *docCheck) newReview() (*review.Review, error) {
+	// The new review has all that the model asks for, whatever the last one left out.
+	anew := *c
+	anew.reviewed = nil
 	r := recorder{c, map[string]*review.File{}}
-	for name, f := range c.sharingFiles() {
+	for name, f := range anew.sharingFiles() {
 		outline, err := c.snapshot.Outline(f)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
-		outline = c.share(f, outline)
+		outline = anew.share(f, outline)
 		r.file(name).Code = fmt.Sprintf("%012x", sumOf(outline))
 		for _, signature := range outline.Signatures {
 			if signature.Public {
@@ -159,6 +162,7 @@ func (c *docCheck) newReview() (*review.Review, error) {
 		}
 	}
 	recorded := &review.Review{Title: c.file.Doc.Title().Text}
+	anew.recordHolds(recorded)
 	for file := range maps.Values(r.files) {
 		recorded.Files = append(recorded.Files, *file)
 	}

@@ -138,11 +138,11 @@ func (c *docCheck) reviewedSurface(files map[string]*index.File) (old surface) {
 			continue
 		}
 		outline := c.reviewed.outline(name)
-		if f := files[name]; f != nil && !c.owns(name) { // today's annotations decide, as today's model does
+		if f := files[name]; f != nil && !c.isInSurface(name) { // today's annotations decide, as today's model does
 			outline.Signatures = slices.DeleteFunc(outline.Signatures, func(s lang.Signature) bool { return c.declares(name, s.Symbol()) && !c.isAnnotated(f, s) })
 		}
 		counts := files[name] != nil
-		if !counts && len(c.nodes) > 0 && !c.exists(name) {
+		if !counts && !c.exists(name) && c.mayHaveBeenSurface(name) {
 			to := c.successor(name, outline)
 			counts = to == "" || files[to] != nil || c.leftBehind(name)
 		}
@@ -151,6 +151,12 @@ func (c *docCheck) reviewedSurface(files map[string]*index.File) (old surface) {
 		}
 	}
 	return old
+}
+
+// mayHaveBeenSurface reports whether a reviewed file that is gone could count today. That of a node under `holds: named` does not.
+func (c *docCheck) mayHaveBeenSurface(gone string) bool {
+	owner := c.snapshot.Model.Owner(gone, nil)
+	return len(c.surfaceNodes()) > 0 && (c.isSurfaceNode(owner) || !slices.Contains(c.nodes, owner))
 }
 
 // confirmOtherVersions takes out of files those whose fingerprints cannot be compared with the

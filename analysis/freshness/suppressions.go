@@ -86,6 +86,8 @@ var suppressions = []suppression{
 	{changedSnippet, "same-to-a-reader", isSameToReader, "a caller sees no difference, or it differs only in type parameters' names, package prefixes or inherited members"},
 
 	{surfaceChange, "build-variant", isVariant, "another file of its package declares it for another build"},
+	{surfaceChange, "build-script", isBuildScript, "a build script or a tool's settings are no public API"},
+	{surfaceChange, "version-bump", isVersionBump, "only the package's version number changed"},
 
 	{anyFinding, "severity-off", isSwitchedOff, "the model switches its code off"},
 	{anyFinding, "ignore-comment", isIgnoredByComment, "a comment switches it off"},

@@ -79,16 +79,21 @@ func (c *docCheck) owns(file string) bool {
 	return c.snapshot.IsFile(file) && slices.Contains(c.nodes, c.snapshot.Owner(file))
 }
 
+// isInSurface reports whether the doc answers for all of a file.
+func (c *docCheck) isInSurface(file string) bool {
+	return c.snapshot.IsFile(file) && c.isSurfaceNode(c.snapshot.Owner(file))
+}
+
 // isAnnotated reports whether an annotation gives a symbol to the doc's nodes.
 func (c *docCheck) isAnnotated(f *index.File, signature lang.Signature) bool {
 	return slices.ContainsFunc(f.Facts.Annotations, func(a lang.Annotation) bool {
-		return a.Symbol != "" && (a.Symbol == signature.Symbol() || a.Symbol == signature.Owner) && slices.Contains(c.nodes, c.snapshot.Model.Node(a.Value))
+		return a.Symbol != "" && (a.Symbol == signature.Symbol() || a.Symbol == signature.Owner) && c.isSurfaceNode(c.snapshot.Model.Node(a.Value))
 	})
 }
 
 // share is a file's part in the surface: all of it, or its annotated symbols.
 func (c *docCheck) share(f *index.File, outline *lang.Outline) *lang.Outline {
-	if f == nil || f.Facts == nil || c.owns(f.Path) {
+	if f == nil || f.Facts == nil || c.isInSurface(f.Path) {
 		return outline
 	}
 	return &lang.Outline{Rest: lang.HashOf(), Signatures: slices.DeleteFunc(slices.Clone(outline.Signatures), func(s lang.Signature) bool { return !c.isAnnotated(f, s) })}
@@ -98,9 +103,11 @@ func (c *docCheck) share(f *index.File, outline *lang.Outline) *lang.Outline {
 func (c *docCheck) sharingFiles() map[string]*index.File {
 	files := map[string]*index.File{}
 	for _, f := range c.surfaceFiles() {
-		files[f.Path] = f
+		if c.isInSurface(f.Path) {
+			files[f.Path] = f
+		}
 	}
-	for _, node := range c.nodes {
+	for _, node := range c.surfaceNodes() {
 		for _, v := range c.snapshot.Annotated(node) {
 			if f := c.snapshot.At(v); !f.Class.IsTest() {
 				files[f.Path] = f
@@ -113,7 +120,8 @@ func (c *docCheck) sharingFiles() map[string]*index.File {
 // judgeSurface compares all that a held doc answers for. codeDiffers is set if any of it does, if only in a body.
 func (c *docCheck) judgeSurface() (changes []lang.Change, codeDiffers bool, err error) {
 	files := c.sharingFiles()
-	partial := c.noteUnreadable(len(files))
+	partial := c.noteUnreadable(len(files) > 0 || len(c.surfaceFiles()) > 0)
+	c.noteUnreviewedSurface()
 	var old, now surface
 	if c.reviewed != nil {
 		old = c.reviewedSurface(files)
@@ -144,14 +152,14 @@ func (c *docCheck) judgeSurface() (changes []lang.Change, codeDiffers bool, err 
 
 // noteUnreadable keeps a doc from reading as ok when its code could not be read.
 // It reports whether a source file was left out.
-func (c *docCheck) noteUnreadable(readable int) (partial bool) {
+func (c *docCheck) noteUnreadable(someReadable bool) (partial bool) {
 	for _, node := range c.nodes {
 		for _, v := range c.snapshot.Owned(node) {
 			f := c.snapshot.At(v)
-			if err := c.snapshot.Unread(f.Path); err != nil && f.IsSource() && !f.Class.IsTest() {
+			if err := c.snapshot.Unread(f.Path); err != nil && f.IsSource() && !f.Class.IsTest() && c.isSurfaceNode(node) {
 				c.gaps.doubt(err)
 				partial = true
-			} else if readable == 0 && source.LacksParser(f.Path) {
+			} else if !someReadable && source.LacksParser(f.Path) {
 				c.gaps.doubt(fmt.Errorf("there is no parser for %s", path.Ext(f.Path)))
 			}
 		}
@@ -175,7 +183,7 @@ func (c *docCheck) committedSurface(files map[string]*index.File) (old surface, 
 	// A file that is new here may have come from anywhere.
 	folders := []string{"."}
 	if !appeared {
-		folders = sourcesOf(c.nodes)
+		folders = sourcesOf(c.surfaceNodes())
 	}
 	gone := map[string]source.Version{}
 	for _, folder := range folders {
@@ -223,7 +231,7 @@ func (c *docCheck) committedSurface(files map[string]*index.File) (old surface, 
 func (c *docCheck) changedHands(from, to string) bool {
 	giver := c.snapshot.Model.Owner(from, nil)
 	taker := c.snapshot.Model.Owner(to, nil)
-	if gave := slices.Contains(c.nodes, giver); giver == nil || gave == slices.Contains(c.nodes, taker) || (gave && !c.leftBehind(from)) {
+	if gave := c.isSurfaceNode(giver); giver == nil || gave == c.isSurfaceNode(taker) || (gave && !c.leftBehind(from)) {
 		return false
 	}
 	return taker == nil || slices.ContainsFunc(taker.Sources, func(source model.LocatedString) bool {
@@ -243,8 +251,8 @@ func (c *docCheck) leftBehind(gone string) bool {
 // wouldOwn reports whether a file that is gone would be the doc's. If it became
 // one of the doc's sources, as when a module grows into a package, it is.
 func (c *docCheck) wouldOwn(gone string, files map[string]*index.File) bool {
-	return slices.Contains(c.nodes, c.snapshot.Model.Owner(gone, nil)) ||
-		(len(files) > 0 && slices.Contains(sourcesOf(c.nodes), strings.TrimSuffix(gone, path.Ext(gone))))
+	return c.isSurfaceNode(c.snapshot.Model.Owner(gone, nil)) ||
+		(len(files) > 0 && slices.Contains(sourcesOf(c.surfaceNodes()), strings.TrimSuffix(gone, path.Ext(gone))))
 }
 
 func sourcesOf(nodes []*model.Node) []string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/model"
 )
 
 // concludeSurface reports what the doc's nodes gained, lost or changed, and no other finding has told.
@@ -18,7 +19,7 @@ func (c *docCheck) concludeSurface() {
 		c.gaps.doubt(err)
 		return
 	}
-	for _, change := range changes {
+	for _, change := range append(changes, c.gonePlainWords()...) {
 		c.record(change)
 	}
 	c.reportSurface(codeDiffers)
@@ -54,6 +55,9 @@ func (c *docCheck) reportSurface(codeDiffers bool) {
 		if len(breaking) == 1 && breaking[0].Kind == lang.Changed {
 			f.Message = fmt.Sprintf("`%s` changed since this doc was %s: %s", breaking[0].Symbol, since, Difference(breaking[0]))
 		}
+		if node := c.nodeOfUnnamed(breaking); node != nil {
+			f = c.offerNamed(f, node)
+		}
 		c.add(c.withChanges(f, breaking))
 	case len(edited) == len(c.Changes) && (codeDiffers || len(edited) > 0):
 		f := finding.New(finding.ChangedCode, c.title(), c.subject(), "only bodies or private code changed since this doc was %s", since)
@@ -66,9 +70,31 @@ func (c *docCheck) reportSurface(codeDiffers bool) {
 	}
 }
 
+// nodeOfUnnamed returns the node by whose surface the doc answers for a change to a symbol that it does not name, or nil.
+func (c *docCheck) nodeOfUnnamed(changes []lang.Change) *model.Node {
+	named := map[string]bool{}
+	for _, r := range c.references {
+		if len(r.Form.Names) > 0 {
+			named[r.Form.Name()] = true
+		}
+	}
+	for _, s := range c.snippets {
+		named[s.Name] = true
+	}
+	nodes := c.surfaceNodes()
+	i := slices.IndexFunc(changes, func(change lang.Change) bool { return !named[change.Before.Name] && !named[change.After.Name] })
+	if i < 0 || len(nodes) == 0 {
+		return nil
+	}
+	if owner := c.snapshot.Model.Owner(changes[i].Place.Path, nil); c.isSurfaceNode(owner) {
+		return owner
+	}
+	return nodes[0]
+}
+
 // isIgnored reports whether the doc only names a symbol, and switches off the finding there.
 func (c *docCheck) isIgnored(change lang.Change) bool {
-	return slices.Contains(c.ignored, change.Place) && (!change.After.Public || !c.owns(change.Place.Path))
+	return slices.Contains(c.ignored, change.Place) && (!change.After.Public || !c.isInSurface(change.Place.Path))
 }
 
 func (c *docCheck) withChanges(f finding.Finding, changes []lang.Change) finding.Finding {

@@ -89,6 +89,8 @@ func (c *completer) inModel(lines *text.Lines, line int, before string) {
 		c.paths(base, typed, format.IsDoc)
 	case at == "nodes.source" || at == "nodes.tests" || at == "exclude" || strings.HasPrefix(at, "files.") || strings.HasPrefix(at, "doc_roots."):
 		c.paths(base, typed, nil)
+	case at == "holds" || at == "nodes.holds":
+		values = model.HoldsValues
 	case strings.HasSuffix(at, ".lifecycle"):
 		values = model.Lifecycles
 	case strings.HasPrefix(at, "severity.") || inRule("severity"):

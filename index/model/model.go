@@ -65,6 +65,8 @@ type Node struct {
 	// Checks names the CI checks that cover the node.
 	Tags, Checks []string
 	Lifecycle    string
+	// Holds is the node's own setting; see Model.HoldsOf.
+	Holds LocatedString
 	// Entity is set if a Backstage catalog names the node, and Implied if it only refers to it.
 	Entity  Entity
 	Implied bool

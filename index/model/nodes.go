@@ -11,8 +11,8 @@ import (
 
 // The keys of a model file, of a node and of an edge.
 var (
-	TopKeys  = []string{"nodes", "edges", "rules", "tags", "authorities", "repo", "exclude", "files", "severity", "doc_roots", "version"}
-	NodeKeys = []string{"ref_id", "kind", "summary", "source", "docs", "tags", "tests", "checks", "lifecycle", "c4_level", "links"}
+	TopKeys  = []string{"nodes", "edges", "rules", "tags", "authorities", "repo", "holds", "exclude", "files", "severity", "doc_roots", "version"}
+	NodeKeys = []string{"ref_id", "kind", "summary", "source", "docs", "holds", "tags", "tests", "checks", "lifecycle", "c4_level", "links"}
 	EdgeKeys = []string{"src", "dst", "kind", "lifecycle", "contract"}
 )
 
@@ -29,6 +29,7 @@ func (r *reader) readNodes(list *yamldoc.Value) {
 			ID: id, Kind: r.scalar(v, "kind").Value, Summary: r.scalar(v, "summary").Value,
 			Sources: r.paths(v, "source"), Docs: r.paths(v, "docs"), Tests: r.paths(v, "tests"),
 			Tags: values(r.words(v, "tags")), Checks: values(r.words(v, "checks")), Lifecycle: r.choice(v, "lifecycle", Lifecycles),
+			Holds: r.readHolds(v),
 		}
 		if !r.native {
 			r.adoptBeadloom(node)

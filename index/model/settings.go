@@ -17,6 +17,8 @@ import (
 type Settings struct {
 	// Repo is the name by which other repositories refer to this one, if it is given.
 	Repo string
+	// Holds is the default of all nodes; see Model.HoldsOf.
+	Holds LocatedString
 	Scope
 	severity map[finding.Code]finding.Severity
 	spaces   [len(spaceOrder)]space
@@ -81,7 +83,7 @@ func (r *reader) globs(parent *yamldoc.Value, key string) Globs {
 	return globs
 }
 
-var settingKeys = []string{"repo", "exclude", "files", "severity", "doc_roots"}
+var settingKeys = []string{"repo", "holds", "exclude", "files", "severity", "doc_roots"}
 
 func (r *reader) readSettings(root *yamldoc.Value) {
 	for _, entry := range root.Entries {
@@ -99,6 +101,8 @@ func (r *reader) readSettings(root *yamldoc.Value) {
 			}
 		case key == "repo":
 			r.Repo = r.scalar(root, key).Value
+		case key == "holds":
+			r.Holds = r.readHolds(root)
 		case key == "severity":
 			r.readSeverities(entry.Value)
 		default:

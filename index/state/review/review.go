@@ -48,10 +48,16 @@ type Review struct {
 	// Title finds the doc again after a move.
 	Title string
 	Files []File
+	// Named is set if the review was made under `holds: named`. It then has the surface only of the nodes in Surfaces.
+	Named    bool
+	Surfaces []string
 
 	// otherVersions holds the languages whose fingerprints have another version than today's, with that version.
 	otherVersions map[lang.Language]int
 }
+
+// LacksSurface reports whether a node's surface was left out, so that the review says nothing of its symbols.
+func (r *Review) LacksSurface(node string) bool { return r.Named && !slices.Contains(r.Surfaces, node) }
 
 // File is a file or folder that the doc refers to, or that its nodes own. A merge
 // of two reviews of it can leave a symbol or a reference in it twice.
@@ -97,6 +103,12 @@ func (e *Error) Error() string { return e.Message }
 func (r *Review) Format() string {
 	var out strings.Builder
 	out.WriteString(line(header, strconv.Itoa(version)) + line("fingerprints", strconv.Itoa(firstVersion)) + line("title", r.Title))
+	if r.Named {
+		out.WriteString(line("holds", "named"))
+		for _, node := range slices.Sorted(slices.Values(r.Surfaces)) {
+			out.WriteString(line("surface", node))
+		}
+	}
 	for _, file := range slices.SortedFunc(slices.Values(r.Files), func(a, b File) int { return cmp.Compare(a.Path, b.Path) }) {
 		out.WriteString("\n" + line("file", file.Path))
 		// It stands at the margin, where a release that knows only the first version looks for a newer one.
@@ -237,6 +249,10 @@ func (p *parser) add(f []string) bool {
 		return err == nil && written >= 0
 	case keyword == "title" && n == 2:
 		p.Title = f[1]
+	case keyword == "holds" && n == 2 && f[1] == "named":
+		p.Named = true
+	case keyword == "surface" && n == 2:
+		p.Surfaces = append(p.Surfaces, f[1])
 	case keyword == "file" && n == 2:
 	case keyword == "end" && n == 1:
 		p.ended = true
