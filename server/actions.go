@@ -66,7 +66,7 @@ func (v *view) findingsNow() []finding.Finding {
 	if v.File(v.path).Doc != nil {
 		options.Docs = []string{v.path}
 	}
-	return gate.Run(v.ctx, v.Snapshot, v.history(), options).Findings
+	return gate.Run(v.ctx, v.Snapshot, v.history(), options).Shown()
 }
 
 func quickFix(title string, edit *protocol.WorkspaceEdit, diagnostics ...protocol.Diagnostic) protocol.CodeAction {

@@ -173,7 +173,7 @@ func (v *view) diagnose(options gate.Options) {
 		}
 		check.Files[doc] = diagnostics.Entry{Status: status}
 	}
-	for _, f := range result.Findings {
+	for _, f := range result.Shown() {
 		entry, named := check.Files[f.Path]
 		if check.Whole || named || v.open[f.Path] != nil {
 			entry.Findings = append(entry.Findings, f)

@@ -29,6 +29,9 @@ type Check struct {
 	Failure string `json:"failure,omitempty"`
 	// Explanations are given on request.
 	Explanations []Explanation `json:"explanations,omitempty"`
+
+	// shown is the part of Findings that Text and GitHub list.
+	shown []finding.Located
 }
 
 // NewCheck prepares a result for any of the formats.
@@ -37,12 +40,16 @@ func NewCheck(result *gate.Result) Check {
 	for doc, status := range result.Docs {
 		check.Verdicts[doc] = status.Verdict
 	}
+	check.shown = finding.Locate(result.Snapshot.Text, result.Shown())
 	check.Unknown = result.Unknown()
 	if err := result.Snapshot.GitFailure(); err != nil {
 		check.Failure = err.Error()
 	}
 	return check
 }
+
+// ShowAll has Text and GitHub list the findings that are otherwise only in the JSON.
+func (c *Check) ShowAll() { c.shown = c.Findings }
 
 // FindingLine is a finding as compilers print theirs.
 func FindingLine(f finding.Located) string {
@@ -57,10 +64,10 @@ func (c Check) Text() string {
 	for _, e := range c.Explanations {
 		out.WriteString(e.text())
 	}
-	for _, f := range c.Findings {
+	for _, f := range c.shown {
 		out.WriteString(FindingLine(f))
 	}
-	if len(c.Findings) > 0 {
+	if len(c.shown) > 0 {
 		out.WriteString("\n")
 	}
 	return out.String() + c.summary()
@@ -94,8 +101,10 @@ func (c Check) levelOf(note, otherwise string) string {
 
 func (c Check) summary() string {
 	counts, fixable := map[string]int{}, 0
-	for _, f := range c.Findings {
+	for _, f := range c.shown {
 		counts[f.Severity]++
+	}
+	for _, f := range c.Findings {
 		if slices.ContainsFunc(f.Fixes, func(fix finding.FixSummary) bool { return fix.Automatic }) {
 			fixable++
 		}
@@ -116,7 +125,9 @@ func (c Check) summary() string {
 	} else if found == "" {
 		found = "No findings"
 	}
-	if notes := join(fmt.Sprint(fixable, " fixable with --fix"), fmt.Sprint(c.Checked.HiddenByBaseline, " hidden by the baseline")); notes != "" {
+	notes := join(fmt.Sprint(len(c.Findings)-len(c.shown), " info only in --json"),
+		fmt.Sprint(fixable, " fixable with --fix"), fmt.Sprint(c.Checked.HiddenByBaseline, " hidden by the baseline"))
+	if notes != "" {
 		found += " (" + notes + ")"
 	}
 	checked := fmt.Sprintf("Checked %s, %s and %s", text.Count(c.Checked.Files, "source file"), text.Count(c.Checked.Docs, "doc"), text.Count(c.Checked.References, "reference"))
@@ -135,7 +146,7 @@ var (
 // GitHub renders the check as workflow commands. prefix is the workspace's path in its repository.
 func (c Check) GitHub(prefix string) string {
 	var out strings.Builder
-	for _, f := range c.Findings {
+	for _, f := range c.shown {
 		level := strings.Replace(f.Severity, "info", "notice", 1)
 		fmt.Fprintf(&out, "::%s file=%s,line=%d,endLine=%d", level, githubProperty.Replace(text.Plain(prefix+f.Path)), f.Line, f.EndLine)
 		if f.EndLine == f.Line { // GitHub takes columns for a single line only

@@ -61,6 +61,9 @@ func newCheck() *cobra.Command {
 			format.value = "json"
 		}
 		check := report.NewCheck(result)
+		if failOn.value == "info" { // whatever fails the check is shown
+			check.ShowAll()
+		}
 		if *explain {
 			docs := freshness.Explain(cmd.Context(), p.snapshot, p.history, freshness.AllDocs(p.snapshot))
 			check.Explanations = report.Explain(result, docs, paths)

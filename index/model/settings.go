@@ -132,6 +132,12 @@ func (r *reader) severityOf(v *yamldoc.Value, otherwise finding.Severity) (findi
 	return otherwise, false
 }
 
+// SetsSeverity reports whether the model gives a code a severity.
+func (s *Settings) SetsSeverity(code finding.Code) bool {
+	_, set := s.severity[code]
+	return set
+}
+
 // Weigh gives a finding the severity that the model sets for its code, if it sets one.
 func (s *Settings) Weigh(f finding.Finding) finding.Finding {
 	if severity, set := s.severity[f.Code]; set {
