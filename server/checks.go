@@ -81,6 +81,7 @@ func (f *folder) checkAll() (generation int, took time.Duration) {
 		v.tellChecked()
 		health.Prepare(v.Snapshot, v.history(), time.Now())
 		change.Prepare(v.history())
+		v.measureDrift()
 		if v.GitFailure() != nil && f.shownFailure == "" {
 			v.tellChecked()
 		}

@@ -58,6 +58,8 @@ type settings struct {
 	Completion, CallHierarchy, Symbols, DocumentLinks, Rename, FollowMoves bool
 	// HoverLinks makes each name in a hover a link.
 	HoverLinks bool
+	// DriftLens says above a section how far its code has moved.
+	DriftLens bool
 	// Source switches features off in source files only.
 	Source struct{ Hover, CodeLens, References, Diagnostics bool }
 }
@@ -66,7 +68,7 @@ type settings struct {
 func readSettings(layers ...json.RawMessage) *settings {
 	s := &settings{
 		Hover: true, CodeLens: true, References: true, Definition: true, Diagnostics: true, HoverLinks: true,
-		Completion: true, CallHierarchy: true, Symbols: true, DocumentLinks: true, Rename: true, FollowMoves: true,
+		Completion: true, CallHierarchy: true, Symbols: true, DocumentLinks: true, Rename: true, FollowMoves: true, DriftLens: true,
 	}
 	s.Source.Hover, s.Source.CodeLens, s.Source.References, s.Source.Diagnostics = true, true, true, true
 	for _, layer := range layers {

@@ -34,6 +34,7 @@ var commands = map[string]command{
 	commandReview:          onFile((*view).review),
 	commandClearLink:       onFile((*view).clearLink),
 	"archls.previewReview": onFile((*view).previewReview),
+	"archls.drift":         onFile((*view).drift),
 	"archls.staleDocs":     (*session).staleDocs,
 	"archls.why":           onTarget((*view).why),
 	"archls.blastRadius":   onTarget((*view).blastRadius),

@@ -46,6 +46,7 @@ type folder struct {
 	store    *diagnostics.Store
 	rules    rules.Memory
 	mentions mentionCache
+	drift    atomic.Pointer[driftTitles]
 }
 
 // locate returns the innermost folder that holds a file, and the file's path in it.

@@ -37,7 +37,7 @@ func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) 
 			Title: title, Command: showDependents, Arguments: []any{params.TextDocument.URI, at.Start, locations},
 		}})
 	}
-	return lenses, nil
+	return append(lenses, v.driftLenses()...), nil
 }
 
 func (s *session) refreshLenses() {

@@ -28,7 +28,7 @@ type preview struct {
 }
 
 func (v *view) previewReview(argument) (preview, error) {
-	proposals, err := freshness.Propose(v.ctx, v.Snapshot, v.history(), []string{v.path})
+	proposals, err := freshness.Propose(v.ctx, v.Snapshot, v.history(), []string{v.path}, freshness.ProposeOptions{})
 	if err != nil {
 		return preview{}, err
 	}

@@ -43,6 +43,7 @@ type History interface {
 	Evidence(history.RenameTarget) history.Evidence
 	FormerPlaces(doc string) []history.FormerPlace
 	ChangedBy(file, symbol string, signature lang.Hash) (git.Commit, source.Version)
+	Log() (*history.Log, error)
 	Failure() error
 	IsIncomplete() bool
 }

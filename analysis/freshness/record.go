@@ -1,20 +1,21 @@
 package freshness
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/format/prose"
-	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/state/review"
 )
 
@@ -26,61 +27,37 @@ type Proposal struct {
 	Cleared, Remaining []finding.Finding
 	// Content belongs at review.PathOf(Doc). Replaces is the doc's review from before a move, if any.
 	Content, Replaces string
+	// Sections is set on request; see Drift.
+	Sections []Section
 	// Unknown says why the changes may not be all.
 	Unknown error
 }
 
-// Explained is a change with its story, as far as history has it.
-type Explained struct {
-	lang.Change
-	// Commit has no ID if the change is not committed, or not in this clone.
-	Commit      git.Commit
-	Uncommitted bool
-	// Old and New are the declaration's source, or its signature where that is all there is.
-	Old, New string
+// ProposeOptions says what Propose does besides.
+type ProposeOptions struct {
+	// Drift fills in each proposal's Sections.
+	Drift bool
+	// Progress, if set, is told how many docs are done, from any goroutine.
+	Progress func(done, total int)
 }
 
-// maxExplained bounds the changes per doc that history is searched for.
-const maxExplained = 40
-
 // Propose prepares a review of each doc.
-func Propose(ctx context.Context, snapshot *index.Snapshot, past History, docs []string) ([]Proposal, error) {
-	var proposals []Proposal
-	for _, c := range check(ctx, snapshot, past, nil, docs, true) {
-		if c.file == nil || c.file.Doc == nil {
-			return nil, fmt.Errorf("%s is not a Markdown doc of this workspace", c.path)
+func Propose(ctx context.Context, snapshot *index.Snapshot, past History, docs []string, options ProposeOptions) ([]Proposal, error) {
+	checks := check(ctx, snapshot, past, nil, docs, true)
+	proposals := make([]Proposal, len(checks))
+	failures := make([]error, len(checks))
+	var done atomic.Int64
+	parallel.Each(ctx, len(checks), func(i int) {
+		proposals[i], failures[i] = checks[i].propose()
+		if options.Drift && failures[i] == nil {
+			proposals[i].Sections = checks[i].drift(true).Sections
 		}
-		if errors.Is(c.Unknown, index.ErrSparse) { // the review would lose what it holds of that file
-			return nil, fmt.Errorf("cannot review %s: %w", c.path, c.Unknown)
+		if options.Progress != nil {
+			options.Progress(int(done.Add(1)), len(checks))
 		}
-		p := Proposal{Doc: c.path, Unknown: c.Unknown}
-		if c.reviewFile != nil {
-			if unreadable, ok := errors.AsType[*review.Error](c.reviewFile.Problem); ok && unreadable.Newer {
-				return nil, fmt.Errorf("%s: %w", c.reviewFile.Path, unreadable)
-			}
-			if stored := c.reviewFile.Review; stored != nil && stored.Newer() != nil {
-				return nil, fmt.Errorf("%s: %w", c.reviewFile.Path, stored.Newer())
-			}
-			if c.reviewFile.Path != review.PathOf(c.path) {
-				p.Replaces = c.reviewFile.Path
-			}
-		}
-		recorded, err := c.newReview()
-		if err != nil {
-			return nil, fmt.Errorf("cannot review %s: %w", c.path, err)
-		}
-		p.Content = recorded.Format()
-		for i, change := range c.Changes {
-			p.Changes = append(p.Changes, c.explain(change, i < maxExplained))
-		}
-		for _, f := range c.Findings {
-			if f.Code == finding.DeadReference || f.Code == finding.BrokenLink {
-				p.Remaining = append(p.Remaining, f)
-			} else if f.Code == finding.StaleSnippet || (f.Code == finding.ChangedCode && len(c.Changes) == 0) {
-				p.Cleared = append(p.Cleared, f)
-			}
-		}
-		proposals = append(proposals, p)
+	})
+	if err := cmp.Or(failures...); err != nil {
+		return nil, err
 	}
 	// A review would lose the dead references that only history knows of.
 	if err := past.Failure(); err != nil && len(docs) > 0 {
@@ -89,36 +66,41 @@ func Propose(ctx context.Context, snapshot *index.Snapshot, past History, docs [
 	return proposals, ctx.Err()
 }
 
-func (c *docCheck) explain(change lang.Change, search bool) Explained {
-	explained := Explained{Change: change, Old: change.Before.Text}
-	if change.Kind != lang.Removed {
-		explained.New = change.After.Span.In(c.code(change.Place.Path))
+func (c *docCheck) propose() (Proposal, error) {
+	if c.file == nil || c.file.Doc == nil {
+		return Proposal{}, fmt.Errorf("%s is not a Markdown doc of this workspace", c.path)
 	}
-	var before source.Version
-	if search && change.Kind != lang.Edited {
-		symbol := change.Symbol
-		if change.Kind == lang.Renamed {
-			symbol = change.After.Symbol()
-		}
-		explained.Commit, before = c.past.ChangedBy(change.Place.Path, symbol, change.After.SignatureHash)
-		explained.Uncommitted = explained.Commit.ID == "" && before.Path != ""
-		// A change from before a move is not the work of the commit that moved it.
-		if _, there := c.signatureIn(before, symbol); !there && change.Kind == lang.Changed {
-			explained.Commit, explained.Uncommitted = git.Commit{}, false
-		}
+	if errors.Is(c.Unknown, index.ErrSparse) { // the review would lose what it holds of that file
+		return Proposal{}, fmt.Errorf("cannot review %s: %w", c.path, c.Unknown)
 	}
-	if c.whole.Commit != "" && c.reviewed == nil {
-		if v := c.versionAt(c.whole.Commit, change.Place.Path); v.ID != "" {
-			before = v
+	p := Proposal{Doc: c.path, Unknown: c.Unknown}
+	if c.reviewFile != nil {
+		if unreadable, ok := errors.AsType[*review.Error](c.reviewFile.Problem); ok && unreadable.Newer {
+			return Proposal{}, fmt.Errorf("%s: %w", c.reviewFile.Path, unreadable)
+		}
+		if stored := c.reviewFile.Review; stored != nil && stored.Newer() != nil {
+			return Proposal{}, fmt.Errorf("%s: %w", c.reviewFile.Path, stored.Newer())
+		}
+		if c.reviewFile.Path != review.PathOf(c.path) {
+			p.Replaces = c.reviewFile.Path
 		}
 	}
-	if old, ok := c.signatureIn(before, change.Symbol); ok && old.SignatureHash == change.Before.SignatureHash {
-		content, _ := c.past.Text(before.ID) // its outline was just read from it
-		explained.Old, explained.Before = old.Span.In(content), old
-	} else if change.Kind != lang.Added {
-		explained.New = change.After.Text
+	recorded, err := c.newReview()
+	if err != nil {
+		return Proposal{}, fmt.Errorf("cannot review %s: %w", c.path, err)
 	}
-	return explained
+	p.Content = recorded.Format()
+	for i, change := range c.Changes {
+		p.Changes = append(p.Changes, c.explain(change, i < maxExplained))
+	}
+	for _, f := range c.Findings {
+		if f.Code == finding.DeadReference || f.Code == finding.BrokenLink {
+			p.Remaining = append(p.Remaining, f)
+		} else if f.Code == finding.StaleSnippet || (f.Code == finding.ChangedCode && len(c.Changes) == 0) {
+			p.Cleared = append(p.Cleared, f)
+		}
+	}
+	return p, nil
 }
 
 // recorder builds a review.

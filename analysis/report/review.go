@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
@@ -22,7 +24,11 @@ func Story(change freshness.Explained) string {
 	if change.Commit.ID == "" {
 		return ""
 	}
-	return fmt.Sprintf("%s by %s on %s: %s", change.Commit.ID.Short(), change.Commit.Author, change.Commit.Time.Format("2006-01-02"), change.Commit.Subject)
+	return commitLine(&change.Commit)
+}
+
+func commitLine(commit *git.Commit) string {
+	return fmt.Sprintf("%s by %s on %s: %s", commit.ID.Short(), commit.Author, commit.Time.Format(time.DateOnly), commit.Subject)
 }
 
 // plainLines writes lines that stay one line each, whatever their arguments hold.
@@ -32,32 +38,36 @@ func (out *plainLines) line(format string, args ...any) {
 	out.WriteString(text.Plain(fmt.Sprintf(format, args...)) + "\n")
 }
 
+func (out *plainLines) change(change freshness.Explained) {
+	if change.Kind == lang.Edited {
+		out.line("  the body of `%s` changed in %s", change.Symbol, change.Place.Path)
+		return
+	}
+	out.line("  %s in %s", change.Change, change.Place.Path)
+	if change.Kind != lang.Added {
+		out.line("    - %s", change.Before.Text)
+	}
+	if change.Kind != lang.Removed {
+		out.line("    + %s", change.After.Text)
+	}
+	if change.Kind == lang.Changed && freshness.IsLong(change.Change) {
+		out.line("    %s", freshness.Difference(change.Change))
+	}
+	if story := Story(change); story != "" {
+		out.line("    %s", story)
+	}
+}
+
 // Review says, in plain lines, what a review would vouch for.
 func Review(snapshot *index.Snapshot, proposal freshness.Proposal) string {
 	var out plainLines
-	if len(proposal.Changes)+len(proposal.Cleared) == 0 {
+	if len(proposal.Changes)+len(proposal.Cleared)+len(proposal.Sections) == 0 {
 		out.line("%s: no change to the code is known", proposal.Doc)
 	} else {
 		out.line("%s:", proposal.Doc)
 	}
 	for _, change := range proposal.Changes {
-		if change.Kind == lang.Edited {
-			out.line("  the body of `%s` changed in %s", change.Symbol, change.Place.Path)
-			continue
-		}
-		out.line("  %s in %s", change.Change, change.Place.Path)
-		if change.Kind != lang.Added {
-			out.line("    - %s", change.Before.Text)
-		}
-		if change.Kind != lang.Removed {
-			out.line("    + %s", change.After.Text)
-		}
-		if change.Kind == lang.Changed && freshness.IsLong(change.Change) {
-			out.line("    %s", freshness.Difference(change.Change))
-		}
-		if story := Story(change); story != "" {
-			out.line("    %s", story)
-		}
+		out.change(change)
 	}
 	for _, f := range finding.Locate(snapshot.Text, proposal.Cleared) {
 		out.line("  line %d: %s", f.Line, f.Message)
@@ -137,6 +147,7 @@ func AllReviews(snapshot *index.Snapshot, docs []freshness.Proposal, items []req
 	var out strings.Builder
 	for _, doc := range docs {
 		out.WriteString(Review(snapshot, doc))
+		out.WriteString(sectionsOfReview(snapshot, doc))
 	}
 	for _, item := range items {
 		if len(item.Edits) > 0 || len(items) == 1 {
@@ -173,6 +184,8 @@ type DocReview struct {
 	Changes   []ReviewChange    `json:"changes"`
 	Cleared   []finding.Located `json:"cleared"`
 	Remaining []finding.Located `json:"remaining"`
+	// Sections is set in a dry run.
+	Sections []DriftSection `json:"sections,omitempty"`
 	// Unknown says why the changes may not be all.
 	Unknown string `json:"unknown,omitempty"`
 }
@@ -192,14 +205,20 @@ type ReviewChange struct {
 func NewReviews(snapshot *index.Snapshot, proposals []freshness.Proposal, items []requirements.Proposal) Reviews {
 	all := Reviews{Reviews: []DocReview{}, Items: items}
 	for _, p := range proposals {
-		doc := DocReview{Doc: p.Doc, Changes: []ReviewChange{}, Cleared: finding.Locate(snapshot.Text, p.Cleared), Remaining: finding.Locate(snapshot.Text, p.Remaining)}
+		doc := DocReview{Doc: p.Doc, Changes: reviewChanges(p.Changes), Cleared: finding.Locate(snapshot.Text, p.Cleared), Remaining: finding.Locate(snapshot.Text, p.Remaining)}
 		if p.Unknown != nil {
 			doc.Unknown = p.Unknown.Error()
 		}
-		for _, c := range p.Changes {
-			doc.Changes = append(doc.Changes, ReviewChange{c.Kind, c.Symbol, c.Place.Path, c.Before.Text, c.After.Text, string(c.Commit.ID), c.Commit.Author})
-		}
+		doc.Sections = driftSections(snapshot, p.Doc, p.Sections)
 		all.Reviews = append(all.Reviews, doc)
+	}
+	return all
+}
+
+func reviewChanges(changes []freshness.Explained) []ReviewChange {
+	all := []ReviewChange{}
+	for _, c := range changes {
+		all = append(all, ReviewChange{c.Kind, c.Symbol, c.Place.Path, c.Before.Text, c.After.Text, string(c.Commit.ID), c.Commit.Author})
 	}
 	return all
 }

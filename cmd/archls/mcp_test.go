@@ -95,7 +95,7 @@ func TestMCPListsReadOnlyTools(t *testing.T) {
 			}
 		}
 	}
-	if got := strings.Join(names, " "); got != "affected check context search status suspects verify_fix why" {
+	if got := strings.Join(names, " "); got != "affected check context drift search status suspects verify_fix why" {
 		t.Errorf("the tools are %s", got)
 	}
 }
@@ -163,6 +163,19 @@ func TestMCPContextFollowsTheDisk(t *testing.T) {
 	s.commit()
 	a.ask("affected", `{}`, `"files":[]`)
 	a.ask("affected", `{"base": "HEAD^", "head": "HEAD"}`, `"name":"late_fee"`)
+}
+
+func TestMCPTellsOfDrift(t *testing.T) {
+	t.Parallel()
+	s := committedExample(t)
+	a := s.agent()
+	a.ask("drift", `{"doc": "docs/billing.md"}`, `"sections":[]`)
+	s.write("shop/billing/refunds.py", brokenRefunds)
+	s.commit()
+	a.ask("drift", `{"doc": "docs/billing.md"}`, `"heading":"Billing"`, "1 changed signature · 1 commit to its code", "reason: str")
+	if _, err := a.try(t.Context(), "drift", `{"doc": "shop"}`); err == nil || !strings.Contains(err.Error(), "is not a doc") {
+		t.Errorf("a folder gave %v", err)
+	}
 }
 
 func TestMCPBoundsItsAnswers(t *testing.T) {

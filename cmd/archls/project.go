@@ -9,10 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/resolve"
@@ -68,24 +66,9 @@ func projectRoot(cmd *cobra.Command) (string, error) {
 	return root, nil
 }
 
-// progressInterval is also how long a scan runs before it shows progress, so a quick one shows none.
-const progressInterval = 200 * time.Millisecond
-
 func (p *project) scan(cmd *cobra.Command) error {
-	var progress index.Progress
-	if term.IsTerminal(int(os.Stderr.Fd())) {
-		var mu sync.Mutex
-		shown := time.Now()
-		progress = func(done, total int) {
-			mu.Lock()
-			defer mu.Unlock()
-			if time.Since(shown) > progressInterval {
-				shown = time.Now()
-				fmt.Fprintf(os.Stderr, "\rIndexing %d of %d files", done, total)
-			}
-		}
-		defer fmt.Fprint(os.Stderr, "\r\x1b[K")
-	}
+	progress, erase := showProgress("Indexing %d of %d files")
+	defer erase()
 	if _, err := p.Scan(cmd.Context(), progress); err != nil {
 		return err
 	}

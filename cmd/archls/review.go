@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -24,7 +25,7 @@ func newReview() *cobra.Command {
 	}
 	var action requirements.Action
 	all := cmd.Flags().Bool("all", false, "review every doc that a node declares or that has a review, and no requirement")
-	dryRun := cmd.Flags().Bool("dry-run", false, "print what changed, and record nothing")
+	dryRun := cmd.Flags().Bool("dry-run", false, "print what changed, section by section too, and record nothing")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.Flags().BoolVar(&action.Mark, "mark", false, "only mark requirements as reviewed")
 	cmd.Flags().BoolVar(&action.Clear, "clear", false, "only clear their suspect links")
@@ -55,7 +56,7 @@ func newReview() *cobra.Command {
 		} else if len(docs) > 0 {
 			return fmt.Errorf("--mark, --clear, --parent and --reset are for requirements, and %s is none", docs[0])
 		}
-		proposals, err := freshness.Propose(cmd.Context(), p.snapshot, past, docs)
+		proposals, err := p.propose(cmd, docs, *dryRun)
 		if err != nil {
 			return err
 		}
@@ -77,6 +78,15 @@ func newReview() *cobra.Command {
 		return errors.Join(err, refused)
 	})
 	return cmd
+}
+
+func (p *project) propose(cmd *cobra.Command, docs []string, dryRun bool) ([]freshness.Proposal, error) {
+	progress, erase := showProgress("Reviewing %d of %d docs")
+	defer erase()
+	if progress != nil && len(docs) > 0 { // this comes first, for all docs at once, and has no count
+		fmt.Fprint(os.Stderr, "Reading history")
+	}
+	return freshness.Propose(cmd.Context(), p.snapshot, p.history, docs, freshness.ProposeOptions{Drift: dryRun, Progress: progress})
 }
 
 // toReview sorts arguments into docs and the files of items.

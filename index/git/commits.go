@@ -30,6 +30,11 @@ func (r *Repository) Latest(ctx context.Context, head, base ID, limit int) ([]Co
 	return r.log(ctx, args...)
 }
 
+// Lineage lists at most limit commits from head back, children before parents.
+func (r *Repository) Lineage(ctx context.Context, head ID, limit int) ([]Commit, error) {
+	return r.log(ctx, "--date-order", "--max-count="+strconv.Itoa(limit), string(head))
+}
+
 // Messages reads some commits, in the order given.
 func (r *Repository) Messages(ctx context.Context, commits []ID) ([]Commit, error) {
 	if len(commits) == 0 {
@@ -46,8 +51,12 @@ func (r *Repository) log(ctx context.Context, args ...string) ([]Commit, error) 
 	var commits []Commit
 	for f := strings.Split(out, "\x00"); len(f) > fields; f = f[fields:] {
 		parent, _, merge := strings.Cut(f[2], " ")
+		var parents []ID
+		for id := range strings.FieldsSeq(f[2]) {
+			parents = append(parents, ID(id))
+		}
 		commits = append(commits, Commit{
-			ID: ID(f[1]), Parent: ID(parent), Merge: merge, Time: timeOf(f[3]), Applied: timeOf(f[8]),
+			ID: ID(f[1]), Parent: ID(parent), Parents: parents, Merge: merge, Time: timeOf(f[3]), Applied: timeOf(f[8]),
 			Author: f[4], Email: f[5], Subject: f[6], Body: strings.TrimSpace(f[7]),
 		})
 	}

@@ -36,6 +36,7 @@ type Commit struct {
 	// Applied is when it was last committed, which a rebase puts long after Time.
 	Applied time.Time
 	Merge   bool
+	Parents []ID
 	// Paths holds the files of the workspace that it changed, where package history says so.
 	Paths []string
 }

@@ -33,6 +33,9 @@ type Reader struct {
 	aside         bool
 	recent        atomic.Pointer[recent]
 	recentCommits atomic.Pointer[recent]
+
+	logMu sync.Mutex
+	log   *Log
 }
 
 // Aside returns a reader for looking back from another commit than HEAD.

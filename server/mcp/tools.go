@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/archls/archls/analysis/briefing"
+	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/impact"
@@ -28,6 +29,8 @@ func (s *server) addTools() {
 		"`reach` counts all dependents, however the trees are cut. Tests are counted apart.", (*call).why)
 	addTool(s, "check", 20, "Docs that are no longer true, broken links, violations of architecture rules and faults in the model, "+
 		"each with its place. These are the findings that fail CI. It fixes nothing.", (*call).check)
+	addTool(s, "drift", 10, "The sections of a doc whose code has moved since they were written, each with its changed signatures and the commits "+
+		"to its code. `check` cannot judge prose: read these sections against those changes, and correct what is no longer true.", (*call).drift)
 	addTool(s, "search", 10, "Find symbols, doc sections and nodes of the model by their words, best first. "+
 		"The `ref_id` of a symbol or a node is a target for `context` and `why`.", (*call).search)
 	addTool(s, "status", 20, "The project at a glance: its size, its parts with their activity and tests, doc coverage, and the trend.", (*call).status)
@@ -110,6 +113,23 @@ func (c *call) check(ctx context.Context, a checkArguments) (*checked, error) {
 	}
 	result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Severity < lowest })
 	return &checked{counts, report.NewCheck(result)}, nil
+}
+
+type driftArguments struct {
+	Doc string `json:"doc" jsonschema:"The path of a doc."`
+	window
+}
+
+func (c *call) drift(ctx context.Context, a driftArguments) (*report.Drift, error) {
+	doc, err := c.path(a.Doc)
+	if err != nil {
+		return nil, err
+	}
+	drift, err := freshness.Drift(ctx, c.snapshot, c.history, doc, true)
+	if err != nil {
+		return nil, err
+	}
+	return new(report.NewDrift(c.snapshot, drift)), nil
 }
 
 type searchArguments struct {

@@ -24,6 +24,9 @@ return {
     ['archls.showDependents'] = function(command, context)
       require('archls.commands').list('Dependents', command.arguments[3], context.client_id)
     end,
+    ['archls.showDrift'] = function(command, context)
+      require('archls.commands').drift(context.bufnr, command.arguments[1].position)
+    end,
     ['archls.review'] = function(_, context)
       require('archls.commands').review(context.bufnr)
     end,

@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
 import type { Location, Position } from 'vscode-languageclient';
+import { DriftView } from './drift';
 import { GraphView } from './graph';
 import { ImpactView } from './impact';
+import type { Argument } from './protocol';
 import { RelatedView } from './related';
 import { Reviews } from './review';
 import { Server, toLocation } from './server';
@@ -16,6 +18,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const graph = new GraphView(running, context.extensionUri);
   const impact = new ImpactView(running);
   const reviews = new Reviews(running);
+  const drift = new DriftView(running);
   const restart = (): Promise<void> => {
     status.reset();
     return running.start();
@@ -26,8 +29,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     graph,
     impact,
     reviews,
+    drift,
     new RelatedView(running),
     vscode.commands.registerCommand('archls.showDependents', peek),
+    vscode.commands.registerCommand('archls.showDrift', (section: Argument) => drift.show(section)),
     vscode.commands.registerCommand('archls.showBlastRadius', (file?: unknown) => graph.show(file instanceof vscode.Uri ? file : undefined)),
     vscode.commands.registerCommand('archls.showImpact', () => impact.show()),
     vscode.commands.registerCommand('archls.showImpactSince', () => impact.showSince()),

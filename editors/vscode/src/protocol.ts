@@ -31,6 +31,7 @@ export interface Picture {
 export interface Answers {
   'archls.overview': { target: Item; summary: string; dependents: Item[]; dependencies: Item[]; docs: Item[] };
   'archls.blastRadius': Picture;
+  'archls.drift': { text: string };
   'archls.impact': { html: string };
   'archls.previewReview': { path: string; text: string; before: string; after: string; changes: number; source: string; token: string };
   'archls.review': boolean;

@@ -10,7 +10,7 @@ local function ask(bufnr, command, argument, done)
   local client = vim.lsp.get_clients({ name = 'archls', bufnr = bufnr })[1]
   if client then
     argument.uri = vim.uri_from_bufnr(bufnr)
-    argument.position = vim.lsp.util.make_position_params(0, client.offset_encoding).position
+    argument.position = argument.position or vim.lsp.util.make_position_params(0, client.offset_encoding).position
   else
     client = vim.lsp.get_clients({ name = 'archls' })[1]
   end
@@ -79,6 +79,13 @@ function M.impact(base)
     if #impact.places > 0 then
       say((':copen lists the dependents, docs and tests (%d)'):format(#impact.places))
     end
+  end)
+end
+
+--- Shows how far the code of the section at a position has moved.
+function M.drift(bufnr, position)
+  ask(bufnr, 'archls.drift', { position = position }, function(drift)
+    show(drift.text, { Title = [[^\S.*]], Removed = [[^    - .*]], Added = [[^    + .*]], Comment = [[^    \x\{7} ]] })
   end)
 end
 

@@ -1,0 +1,94 @@
+package freshness
+
+// This file finds the commit behind a change, and the declaration as it was.
+
+import (
+	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/source"
+)
+
+// Explained is a change with its story, as far as history has it.
+type Explained struct {
+	lang.Change
+	// Commit has no ID if the change is not committed, or not in this clone.
+	Commit      git.Commit
+	Uncommitted bool
+	// Old and New are the declaration's source, or its signature where that is all there is.
+	Old, New string
+}
+
+// maxExplained bounds the changes per doc that history is searched for.
+const maxExplained = 40
+
+func (c *docCheck) explain(change lang.Change, search bool) Explained {
+	explained := Explained{Change: change, Old: change.Before.Text}
+	if change.Kind != lang.Removed {
+		explained.New = change.After.Span.In(c.code(change.Place.Path))
+	}
+	var before source.Version
+	if search && change.Kind != lang.Edited {
+		symbol := change.Symbol
+		if change.Kind == lang.Renamed {
+			symbol = change.After.Symbol()
+		}
+		explained.Commit, before = c.forHints().changedBy(change.Place.Path, symbol, change.After.SignatureHash)
+		explained.Uncommitted = explained.Commit.ID == "" && before.Path != ""
+		// A change from before a move is not the work of the commit that moved it.
+		if _, there := c.signatureIn(before, symbol); !there && change.Kind == lang.Changed {
+			explained.Commit, explained.Uncommitted = git.Commit{}, false
+		}
+	}
+	if c.whole.Commit != "" && c.reviewed == nil {
+		if v := c.versionAt(c.whole.Commit, change.Place.Path); v.ID != "" {
+			before = v
+		}
+	}
+	if old, ok := c.signatureIn(before, change.Symbol); ok && old.SignatureHash == change.Before.SignatureHash {
+		content, _ := c.past.Text(before.ID) // its outline was just read from it
+		explained.Old, explained.Before = old.Span.In(content), old
+	} else if change.Kind != lang.Added {
+		explained.New = change.After.Text
+	}
+	return explained
+}
+
+// maxVersions bounds the versions of a file that are searched for a change, since each may need a parse.
+const maxVersions = 200
+
+// changedBy is History.ChangedBy for many files: it reads the one log of all, and not one for each.
+func (c *docCheck) changedBy(file, symbol string, signature lang.Hash) (by git.Commit, before source.Version) {
+	log, err := c.past.Log()
+	if err != nil {
+		return git.Commit{}, source.Version{}
+	}
+	unread := false
+	isAsNow := func(commit git.ID) bool {
+		var then lang.Signature
+		entry, err := c.past.Lookup(commit, file)
+		if entry.Regular {
+			var outline *lang.Outline
+			if outline, err = c.past.Outline(source.Version{Path: file, ID: entry.ID}); err == nil {
+				then, _ = outline.Signature(symbol)
+			}
+		}
+		unread = unread || err != nil
+		return then.SignatureHash == signature
+	}
+	if head := c.snapshot.Head(); !isAsNow(head) && !unread {
+		return git.Commit{}, c.versionAt(head, file)
+	}
+	commits := log.Of(file)
+	for _, commit := range commits[:min(len(commits), maxVersions)] {
+		made := isAsNow(commit.ID) && (commit.Parent == "" || !isAsNow(commit.Parent))
+		switch {
+		case unread:
+			return git.Commit{}, source.Version{}
+		case made && commit.Parent == "":
+			return *commit, source.Version{}
+		case made:
+			return *commit, c.versionAt(commit.Parent, file)
+		}
+	}
+	return git.Commit{}, source.Version{}
+}
