@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/archls/archls/index/format/markdown"
+	"github.com/archls/archls/index/format/rst"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/source"
@@ -54,6 +55,22 @@ func FuzzMarkdown(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content string, mdx bool) {
 		if doc, err := (markdown.Format{MDX: mdx}).Read(content); err == nil {
+			checkSpans(t, doc, len(content))
+		}
+	})
+}
+
+func FuzzReStructuredText(f *testing.F) {
+	for _, seed := range []string{
+		".. _a:\n\n===\n É\n===\n\n``b`` :func:`~c.d` `e <f.rst#g>`_ :ref:`h\ni <j>` `k`:file: _`l` https://m/blob/n.\n\n.. _o:\n   p.txt\n__ q\n",
+		"A\r\n-\r\n\r\n.. archls:ignore\r\n\r\n- b::\r\n\r\n\tsrc/\r\n\t  c.go\r\n\r\n.. code-block:: go\r\n   :name: d\r\n\r\n   func A()",
+		".. toctree::\n   :glob:\n\n   A <b>\n   *\n.. |c| image:: /d.*\n.. include::\n.. deprecated:: 1 ``e``\n.. [1] `f`\n..\n",
+		"+---+\n| `a` |\n+---+\n\n== ==\n``b ``\n\n>>> c\n",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		if doc, err := (rst.Format{}).Read(content); err == nil {
 			checkSpans(t, doc, len(content))
 		}
 	})

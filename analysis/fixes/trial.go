@@ -163,7 +163,7 @@ func (t *trial) harms(candidates []candidate) []harm {
 	}
 	for name := range edits {
 		if old := t.before.Snapshot.File(name); old != nil && layoutOf(old) != layoutOf(after.Snapshot.File(name)) {
-			harms = append(harms, harm{text.Place{Path: name}, "it would break the Markdown around it"})
+			harms = append(harms, harm{text.Place{Path: name}, "it would break the markup around it"})
 		}
 	}
 	return harms

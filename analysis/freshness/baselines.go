@@ -160,7 +160,7 @@ func (c *docCheck) assignBaselines() {
 // needsCommit reports whether a reference's judgement can depend on when it was written.
 func (c *docCheck) needsCommit(r *reference) bool {
 	t, _ := r.Target()
-	namesNothing := len(r.Targets) == 0 && (r.Form.Path != "" || len(r.Form.Names) > 0)
+	namesNothing := len(r.Targets) == 0 && (r.Form.Path != "" || len(r.Form.Names) > 0 || r.Address == prose.ByLabel)
 	citesLine := len(r.Targets) <= 1 && r.CitedLines().Line > 0
 	return t.Kind == resolve.Symbol || namesNothing || citesLine || c.mayBeCaptured(r)
 }

@@ -109,11 +109,17 @@ func (c *docCheck) add(f finding.Finding) *suppression {
 		f.Severity = finding.Info
 	}
 	f = c.snapshot.Model.Weigh(f)
+	f.Fixes = slices.DeleteFunc(f.Fixes, c.breaksAlignment)
 	spared := c.suppress(anyFinding, suspicion{finding: &f})
 	if spared == nil {
 		c.Findings = append(c.Findings, f)
 	}
 	return spared
+}
+
+// breaksAlignment reports whether a fix would change the width of a title or a cell whose markup depends on that.
+func (c *docCheck) breaksAlignment(fix finding.Fix) bool {
+	return slices.ContainsFunc(fix.Edits, func(edit text.Edit) bool { return edit.Path == c.path && !c.file.Doc.Fits(edit) })
 }
 
 // record keeps a change of a held doc, once.
@@ -131,7 +137,7 @@ func (c *docCheck) concludeUnreadable() {
 		c.Verdict = Missing // the finding stands in the model
 		return
 	}
-	c.Reason = "archls reads only Markdown within the workspace"
+	c.Reason = "archls reads only Markdown and reStructuredText within the workspace"
 	if c.file != nil && c.file.Problem != nil {
 		c.Reason = c.file.Problem.Error()
 	} else if c.snapshot.Unread(c.path) != nil {

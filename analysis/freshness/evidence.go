@@ -27,6 +27,7 @@ type evidence struct {
 	sourceText    func(file string) string
 	linesOf       func(file string) *text.Lines
 	linksIn       func(doc source.Version) []string
+	labelsIn      func(oldFolder) oldLabels
 	declarers     map[git.ID]history.Declarers
 	renameTargets map[string]history.RenameTarget
 }
@@ -43,6 +44,7 @@ func newEvidence(snapshot *index.Snapshot, past History) *evidence {
 	}
 	e.linesOf = memo.Of(rememberedFiles, func(file string) *text.Lines { return text.NewLines(e.code(file)) })
 	e.linksIn = memo.Of(rememberedFiles, e.readLinks)
+	e.labelsIn = memo.Of(rememberedFiles, e.readLabels)
 	return e
 }
 

@@ -32,6 +32,7 @@ type History interface {
 	Text(blob git.ID) (string, error)
 	Facts(source.Version) (*lang.Facts, error)
 	Outline(source.Version) (*lang.Outline, error)
+	Labels(source.Version) ([]string, error)
 	DeclaringFiles(map[git.ID][]string) map[git.ID]history.Declarers
 	Existed(path string) bool
 	HasPathLiteral(path string) (bool, error)

@@ -67,6 +67,8 @@ type rule func(*docCheck, *reference) judgement
 
 func (c *docCheck) rulesFor(r *reference) (rules []rule) {
 	switch {
+	case r.Address == prose.ByLabel:
+		rules = append(rules, (*docCheck).judgeLabel)
 	case r.Kind == prose.Link:
 		rules = append(rules, (*docCheck).judgeLink)
 	case r.gone != "":

@@ -91,7 +91,7 @@ func (c *docCheck) ledToBeforeMove(r *reference) (former string) {
 		if !slices.Contains(c.linksIn(source.Version{Path: c.path, ID: place.ID}), r.Text) {
 			break
 		}
-		name := path.Join(path.Dir(place.Path), relative)
+		name := path.Join(path.Dir(place.Path), relative+r.Link.Extension)
 		wentFirst := c.past.Existed(name) && !c.exists(name)
 		if name != r.Link.Wanted && (wentFirst || c.unwatched().wasThere(place.Commit, name)) {
 			former = name

@@ -36,7 +36,7 @@ func CheckNodes(snapshot *index.Snapshot, past History) []finding.Finding {
 		for _, word := range node.Docs {
 			if _, found := snapshot.Find(word.Value); !found {
 				f, neverWas := e.absent(finding.MissingDoc, word, id, "the doc")
-				if format.IsDoc(word.Value) && past != nil && !index.InGitFolder(word.Value) {
+				if format.IsMarkdown(word.Value) && past != nil && !index.InGitFolder(word.Value) {
 					// A doc that was deleted, or is misspelt, is not fixed by an empty one.
 					f.Fixes = append(f.Fixes, finding.Fix{Title: "Create " + word.Value, Certain: neverWas, Create: word.Value,
 						Edits: []text.Edit{{Place: text.Place{Path: word.Value}, New: skeleton(snapshot, node)}}})

@@ -68,7 +68,7 @@ func Propose(ctx context.Context, snapshot *index.Snapshot, past History, docs [
 
 func (c *docCheck) propose() (Proposal, error) {
 	if c.file == nil || c.file.Doc == nil {
-		return Proposal{}, fmt.Errorf("%s is not a Markdown doc of this workspace", c.path)
+		return Proposal{}, fmt.Errorf("%s is not a doc that archls reads in this workspace", c.path)
 	}
 	if errors.Is(c.Unknown, index.ErrSparse) { // the review would lose what it holds of that file
 		return Proposal{}, fmt.Errorf("cannot review %s: %w", c.path, c.Unknown)
@@ -192,7 +192,7 @@ func (r recorder) reference(ref *reference) {
 	r.name(t.Path, recorded)
 }
 
-// HeldDocs lists the Markdown docs that a node declares or that have a review.
+// HeldDocs lists the docs that a node declares or that have a review.
 func HeldDocs(snapshot *index.Snapshot, past History) []string {
 	reviews := locateReviews(snapshot, past)
 	var held []string

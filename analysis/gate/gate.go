@@ -142,11 +142,13 @@ type Checked struct {
 	UnverifiedDocs       int `json:"unverified_docs"`
 	ExemptDocs           int `json:"exempt_docs"`
 	HiddenByBaseline     int `json:"hidden_by_baseline"`
+	// UnreadDocs counts the docs in a format that has no reader.
+	UnreadDocs int `json:"unread_docs,omitempty"`
 }
 
 // Checked counts what the check covered.
 func (r *Result) Checked() Checked {
-	checked := Checked{UnresolvedImports: r.Snapshot.UnresolvedCount(), HiddenByBaseline: len(r.Accepted)}
+	checked := Checked{UnresolvedImports: r.Snapshot.UnresolvedCount(), HiddenByBaseline: len(r.Accepted), UnreadDocs: len(r.unreadDocs())}
 	for _, f := range r.Snapshot.All() {
 		if f.Facts != nil {
 			checked.Files++

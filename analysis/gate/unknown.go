@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"github.com/archls/archls/analysis/freshness"
+	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/state/accepted"
 )
 
@@ -20,7 +22,21 @@ func (r *Result) Unknown() []string {
 			delete(untold, f.Path)
 		}
 	}
-	return append(r.Snapshot.Unseen(), untold.Unknown()...)
+	notes := append(r.Snapshot.Unseen(), untold.Unknown()...)
+	if unread := r.unreadDocs(); len(unread) > 0 {
+		notes = append(notes, "These docs are in a format that archls does not read: "+index.Some(unread))
+	}
+	return notes
+}
+
+// unreadDocs lists the docs in a format that has no reader, so that they do not pass for sound.
+func (r *Result) unreadDocs() (unread []string) {
+	for _, name := range r.Snapshot.Paths() {
+		if format.IsUnreadDoc(name) && r.Docs[name] == nil && !resolve.IsExempt(r.Snapshot, name) {
+			unread = append(unread, name)
+		}
+	}
+	return unread
 }
 
 // Unjudged returns the part of the baseline file that this check could neither confirm

@@ -122,6 +122,8 @@ func (c Check) summary() string {
 	found := join(text.Count(counts["error"], "error"), text.Count(counts["warning"], "warning"), fmt.Sprint(counts["info"], " info"))
 	if c.Failure != "" {
 		found = "Incomplete, since git failed: " + cmp.Or(found, "nothing found without it")
+	} else if found == "" && c.Checked.UnreadDocs > 0 {
+		found = "No findings in what was read"
 	} else if found == "" {
 		found = "No findings"
 	}
@@ -132,6 +134,7 @@ func (c Check) summary() string {
 	}
 	checked := fmt.Sprintf("Checked %s, %s and %s", text.Count(c.Checked.Files, "source file"), text.Count(c.Checked.Docs, "doc"), text.Count(c.Checked.References, "reference"))
 	if gaps := join(text.Count(c.Checked.UnverifiedDocs, "doc")+" unverified", text.Count(c.Checked.ExemptDocs, "doc")+" exempt",
+		text.Count(c.Checked.UnreadDocs, "doc")+" in an unread format",
 		text.Count(c.Checked.UnresolvedReferences, "reference")+" unresolved", text.Count(c.Checked.UnresolvedImports, "import")+" unresolved"); gaps != "" {
 		checked += "; " + gaps
 	}

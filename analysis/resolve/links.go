@@ -33,6 +33,8 @@ type Link struct {
 	// Wanted is the path from the root that the link spells.
 	Wanted   string
 	Fragment string
+	// Extension is the end of Wanted, if the link leaves that out.
+	Extension string
 	// FragmentSpan is where the fragment stands in the destination.
 	FragmentSpan text.Span
 	// Literal is set on an unresolved link that only looks like a placeholder or a route. If Wanted once existed, it is none.

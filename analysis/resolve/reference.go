@@ -42,8 +42,9 @@ type Resolver struct {
 	// typed is set for a command's argument, which is meant to name something.
 	typed bool
 	// named maps each file or folder that the doc names to the offsets where it does, sorted.
-	named map[string][]int32
-	site  *site
+	named   map[string][]int32
+	site    *site
+	project *project
 	// links holds what each destination came to, which does not depend on where it stands.
 	links map[string]Reference
 }
@@ -67,6 +68,10 @@ func (r *Resolver) Resolve(written prose.Reference) Reference {
 	reference := Reference{Reference: written, Base: "."}
 	switch written.Kind {
 	case prose.Link:
+		if written.Address != prose.URL {
+			r.resolveAddress(&reference)
+			break
+		}
 		if known, ok := r.links[written.Text]; ok {
 			known.Reference = written
 			return known

@@ -114,7 +114,11 @@ func (s Speller) Respell(r Reference, from, to string) []text.Edit {
 	if words == "" || words == place.Span.In(content) {
 		return nil
 	}
-	return append(s.relabel(r, from, to), text.Edit{Place: place, New: words})
+	edit := text.Edit{Place: place, New: words}
+	if !s.snapshot.File(s.doc).Doc.Fits(edit) {
+		return nil
+	}
+	return append(s.relabel(r, from, to), edit)
 }
 
 // codePath spells a path for a code span, or for the top of a folder tree.
@@ -206,6 +210,9 @@ func (s Speller) treeEntry(r Reference, written, from, to string) string {
 
 // destination spells the path of a link.
 func (s Speller) destination(r Reference, from, to string) string {
+	if r.Address != prose.URL {
+		return s.address(r, to)
+	}
 	written := r.WrittenPath()
 	isRelative := !strings.HasPrefix(written, "/") && !prose.HasScheme(r.Text)
 	if r.Link.Wanted != from && len(r.Targets) > 0 {

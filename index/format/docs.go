@@ -2,10 +2,12 @@ package format
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/format/prose"
+	"github.com/archls/archls/index/format/rst"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
 )
@@ -14,6 +16,7 @@ import (
 var docFormats = []prose.Format{
 	markdown.Format{},
 	markdown.Format{MDX: true},
+	rst.Format{},
 }
 
 var byExtension = func() map[string]prose.Format {
@@ -31,6 +34,20 @@ func OfDoc(file string) prose.Format { return byExtension[strings.ToLower(path.E
 
 // IsDoc reports whether a path is in a doc format that archls reads.
 func IsDoc(file string) bool { return OfDoc(file) != nil }
+
+// IsMarkdown reports whether a path is in the one doc format in which archls can write a whole doc.
+func IsMarkdown(file string) bool {
+	_, ok := OfDoc(file).(markdown.Format)
+	return ok
+}
+
+// unreadDocs are the extensions of the doc formats that have no reader.
+var unreadDocs = []string{".org", ".textile", ".rdoc", ".mediawiki", ".creole", ".qmd", ".rmd", ".adoc", ".asciidoc"}
+
+// IsUnreadDoc reports whether a path is in a doc format that archls does not read.
+func IsUnreadDoc(file string) bool {
+	return slices.Contains(unreadDocs, strings.ToLower(path.Ext(file)))
+}
 
 func docKey(v source.Version) string { return "doc" + path.Ext(v.Path) + string(v.ID) }
 

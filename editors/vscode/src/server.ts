@@ -8,7 +8,7 @@ import { LanguageClient, type Location, ShowMessageRequest } from 'vscode-langua
 import type { Answers, Argument, Status } from './protocol';
 
 const languages = [
-  'markdown', 'mdx', 'yaml', 'go', 'python', 'typescript', 'typescriptreact', 'javascript', 'javascriptreact',
+  'markdown', 'mdx', 'restructuredtext', 'yaml', 'go', 'python', 'typescript', 'typescriptreact', 'javascript', 'javascriptreact',
   'rust', 'java', 'kotlin', 'c', 'cpp',
 ];
 
@@ -29,7 +29,7 @@ export class Server implements vscode.Disposable {
     }
     const client = new LanguageClient('archls', 'archls', { command, args: ['serve'] }, {
       // VS Code gives its own language ids to some Markdown, such as prompt files.
-      documentSelector: [...languages.map((language) => ({ scheme: 'file', language })), { scheme: 'file', pattern: '**/*.{md,mdx}' }],
+      documentSelector: [...languages.map((language) => ({ scheme: 'file', language })), { scheme: 'file', pattern: '**/*.{md,mdx,rst}' }],
       initializationOptions: { status: true },
       synchronize: { configurationSection: 'archls' },
       outputChannel: this.log,

@@ -19,8 +19,12 @@ type Doc struct {
 	Ignores    []Ignore
 	// Anchors holds every id that a link may name, in lower case, sorted.
 	Anchors []string
-	// Labels are MyST targets, which any doc of the site may name.
+	// Labels are the names, in lower case, by which any doc of the site may name a place in this one.
 	Labels []string
+	// Includes has the base name of each file whose text becomes part of the doc.
+	Includes []string
+	// Aligned covers, in order, the titles and tables whose markup depends on the width of their text.
+	Aligned []text.Span
 	// Generated is set if a site generator adds text, and so anchors, to the page.
 	Generated bool
 	// Page is set if the doc has front matter or is MDX, and so is meant for a site.
@@ -58,7 +62,31 @@ type Reference struct {
 	Span, Words text.Span
 	// Label is set on a code span that is the text of a link.
 	Label bool
+	// Address says how a link's Text is read.
+	Address Address
 }
+
+// Address is the way in which a link names its target.
+type Address uint8
+
+// The addresses. All but URL are written without escapes.
+const (
+	// URL is read as a browser reads it.
+	URL Address = iota
+	// SourceFile is a path that the build must read. A leading slash runs from the site's sources.
+	SourceFile
+	// SourcePage is a SourceFile that is a doc, without its extension. The build may generate it.
+	SourcePage
+	// ModulePage and ModuleImage run from the doc, or in an Antora module from its folder of pages or of images.
+	ModulePage
+	ModuleImage
+	// OutputFile runs from the published page, beside which the build may put anything.
+	OutputFile
+	// ByLabel is one of some doc's Labels.
+	ByLabel
+	// Supplied depends on the build's settings, and is never known.
+	Supplied
+)
 
 // Fence is a fenced block of code.
 type Fence struct {
@@ -102,6 +130,13 @@ func (d *Doc) Ignored(code string, at text.Span) bool {
 	return slices.ContainsFunc(d.Ignores, func(ignore Ignore) bool {
 		return (at == text.Span{} || ignore.Span.Touches(int(at.Start))) && (len(ignore.Codes) == 0 || slices.Contains(ignore.Codes, code))
 	})
+}
+
+// Fits reports whether an edit leaves the doc's titles and tables aligned.
+func (d *Doc) Fits(edit text.Edit) bool {
+	next, _ := slices.BinarySearchFunc(d.Aligned, edit.Span.Start+1, func(s text.Span, offset int32) int { return int(s.Start - offset) })
+	isAligned := next > 0 && d.Aligned[next-1].Covers(edit.Span)
+	return !isAligned || len(edit.New) == int(edit.Span.End-edit.Span.Start)
 }
 
 var scheme = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]*:|//)`)
