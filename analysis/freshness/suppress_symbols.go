@@ -101,6 +101,35 @@ func isImported(c *docCheck, s suspicion) bool {
 	})
 }
 
+// isOptional reports whether a call may leave out a parameter of a snippet's declaration.
+func (c *docCheck) isOptional(s *snippet, part lang.TypedName) bool {
+	written := strings.ReplaceAll(part.Span.In(c.code(s.target.Path)), "=>", "")
+	return strings.ContainsAny(written, "=?") || strings.Contains(written, "...") || strings.HasPrefix(written, "*")
+}
+
+func isValidCall(c *docCheck, about suspicion) bool {
+	s := about.snippet
+	// Defaults, keywords and marks of options make it a signature, and names in another order are wrong in a call too.
+	isSignature := strings.ContainsAny(s.ParamsSpan.In(c.snapshot.Text(c.path)), "=:?[*")
+	isReordered := slices.ContainsFunc(about.broken, func(said statement) bool { return said.key == "order" })
+	if !s.namesOnly || isSignature || isReordered {
+		return false
+	}
+	all := visible(about.now.Params)
+	required := slices.DeleteFunc(slices.Clone(all), func(part lang.TypedName) bool { return c.isOptional(s, part) })
+	return len(required) <= len(s.Params) && len(s.Params) <= len(all)
+}
+
+func isOwnFunction(c *docCheck, about suspicion) bool {
+	s := about.snippet
+	if !s.Callable || s.inline || s.Owner != "" || about.now.Owner == "" || !s.showsBody(c.snapshot.Text(c.path)) {
+		return false
+	}
+	// A method that is shown without its class still has its receiver.
+	first, _, _ := strings.Cut(strings.TrimLeft(s.ParamsSpan.In(c.snapshot.Text(c.path)), "(& \t\r\n"), ",")
+	return len(s.Params) > 0 && strings.HasPrefix(first, s.Params[0].Name) && source.TraitsOf(s.target.Path).ShowsReceiver
+}
+
 func lacksOnlyOptions(c *docCheck, about suspicion) bool {
 	s := about.snippet
 	if s.inline || len(about.broken) != 1 || about.broken[0].key != "every-parameter" || !s.showsBody(c.snapshot.Text(c.path)) {
@@ -108,7 +137,7 @@ func lacksOnlyOptions(c *docCheck, about suspicion) bool {
 	}
 	return !slices.ContainsFunc(visible(about.now.Params), func(part lang.TypedName) bool {
 		_, shown := find(s.Params, part.Name)
-		return !shown && !strings.ContainsAny(part.Span.In(c.code(s.target.Path)), "=?")
+		return !shown && !c.isOptional(s, part)
 	})
 }
 

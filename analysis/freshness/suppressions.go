@@ -82,6 +82,8 @@ var suppressions = []suppression{
 
 	{changedSnippet, "overloaded", isOverloaded, "it has several declarations, and the snippet may show any"},
 	{changedSnippet, "alias", isAlias, "the type now takes its members from another"},
+	{changedSnippet, "valid-call", isValidCall, "the span can be read as a call, and still has a number of arguments that fits"},
+	{changedSnippet, "own-function", isOwnFunction, "the fence defines a function of its own, and only a method of the code has its name"},
 	{changedSnippet, "example-body", lacksOnlyOptions, "the fence has a body of its own, and lacks only optional parameters"},
 	{changedSnippet, "same-to-a-reader", isSameToReader, "a caller sees no difference, or it differs only in type parameters' names, package prefixes or inherited members"},
 

@@ -15,6 +15,8 @@ type Traits struct {
 	FunctionOpening string
 	// Builtins are the functions that a doc may call though no workspace declares them.
 	Builtins []string
+	// ShowsReceiver is set if a method's own declaration names its receiver, so that it cannot look like a function.
+	ShowsReceiver bool
 	// AsCalled, if set, respells a parameter or a member without what makes no difference to its users.
 	AsCalled func(written string) string
 	// PackageFile is set if a dotted name such as pkg.module can mean a file. It is the

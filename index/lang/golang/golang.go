@@ -38,7 +38,7 @@ var builtins = strings.Fields("append len make max min new panic print recover")
 
 // Traits implements lang.Language.
 func (Language) Traits(string) lang.Traits {
-	return lang.Traits{FingerprintVersion: 1, FunctionOpening: "func ", Builtins: builtins}
+	return lang.Traits{FingerprintVersion: 1, ShowsReceiver: true, FunctionOpening: "func ", Builtins: builtins}
 }
 
 // IsTest implements lang.Language.
