@@ -3,6 +3,9 @@ package freshness
 // This file finds the commit behind a change, and the declaration as it was.
 
 import (
+	"slices"
+	"sort"
+
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
@@ -53,8 +56,15 @@ func (c *docCheck) explain(change lang.Change, search bool) Explained {
 	return explained
 }
 
-// maxVersions bounds the versions of a file that are searched for a change, since each may need a parse.
-const maxVersions = 200
+// maxInterleaved is how far, in a file's commits, a change is looked for around the place where it seems to be.
+const maxInterleaved = 10
+
+// nearestFirst orders commits from a place outwards: those before it, and then the rest.
+func nearestFirst(commits []*git.Commit, place int) []*git.Commit {
+	ordered := slices.Clone(commits)
+	slices.Reverse(ordered[:place])
+	return ordered
+}
 
 // changedBy is History.ChangedBy for many files: it reads the one log of all, and not one for each.
 func (c *docCheck) changedBy(file, symbol string, signature lang.Hash) (by git.Commit, before source.Version) {
@@ -79,7 +89,11 @@ func (c *docCheck) changedBy(file, symbol string, signature lang.Hash) (by git.C
 		return git.Commit{}, c.versionAt(head, file)
 	}
 	commits := log.Of(file)
-	for _, commit := range commits[:min(len(commits), maxVersions)] {
+	// Each version costs a parse, so this bisects for one without the change. As the commits of
+	// branches are interleaved, the change may be any of the few around that.
+	without := sort.Search(len(commits), func(i int) bool { return !isAsNow(commits[i].ID) })
+	nearby := commits[max(without-maxInterleaved, 0):min(without+maxInterleaved, len(commits))]
+	for _, commit := range nearestFirst(nearby, min(without, maxInterleaved)) {
 		made := isAsNow(commit.ID) && (commit.Parent == "" || !isAsNow(commit.Parent))
 		switch {
 		case unread:
