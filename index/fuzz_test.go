@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/archls/archls/index/format/asciidoc"
 	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/format/rst"
 	"github.com/archls/archls/index/lang"
@@ -71,6 +72,21 @@ func FuzzReStructuredText(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		if doc, err := (rst.Format{}).Read(content); err == nil {
+			checkSpans(t, doc, len(content))
+		}
+	})
+}
+
+func FuzzAsciiDoc(f *testing.F) {
+	for _, seed := range []string{
+		"= É\n:imagesdir: a\n\n[[b]]\n== `c` [[d]]\n\n`+e+` ``f`` link:g.txt[h] xref:i.adoc#j[] <<k,l>> <<#>> image:m.png[] https://n/blob/o. {p}/q[`r`]\n",
+		"Title\r\n-----\r\n// archls:ignore\r\n[source,go]\r\n----\r\ninclude::a.go[tag=b]\r\n----\r\n\r\n src/\r\n   c.go\r\n////\r\n",
+		"ifdef::a[]\n.Title\n|===\n| `b`\n|===\nendif::[]\n[#c.d]\n--\n[source]\ne\n--\n```go",
+	} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		if doc, err := (asciidoc.Format{}).Read(content); err == nil {
 			checkSpans(t, doc, len(content))
 		}
 	})

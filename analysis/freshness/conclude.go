@@ -137,7 +137,7 @@ func (c *docCheck) concludeUnreadable() {
 		c.Verdict = Missing // the finding stands in the model
 		return
 	}
-	c.Reason = "archls reads only Markdown and reStructuredText within the workspace"
+	c.Reason = "archls reads only Markdown, reStructuredText and AsciiDoc within the workspace"
 	if c.file != nil && c.file.Problem != nil {
 		c.Reason = c.file.Problem.Error()
 	} else if c.snapshot.Unread(c.path) != nil {

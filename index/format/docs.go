@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/index/format/asciidoc"
 	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/format/rst"
@@ -17,6 +18,7 @@ var docFormats = []prose.Format{
 	markdown.Format{},
 	markdown.Format{MDX: true},
 	rst.Format{},
+	asciidoc.Format{},
 }
 
 var byExtension = func() map[string]prose.Format {
@@ -42,7 +44,7 @@ func IsMarkdown(file string) bool {
 }
 
 // unreadDocs are the extensions of the doc formats that have no reader.
-var unreadDocs = []string{".org", ".textile", ".rdoc", ".mediawiki", ".creole", ".qmd", ".rmd", ".adoc", ".asciidoc"}
+var unreadDocs = []string{".org", ".textile", ".rdoc", ".mediawiki", ".creole", ".qmd", ".rmd"}
 
 // IsUnreadDoc reports whether a path is in a doc format that archls does not read.
 func IsUnreadDoc(file string) bool {

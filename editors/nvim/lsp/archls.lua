@@ -4,7 +4,7 @@ local lenses = require('archls.lenses')
 return {
   cmd = { require('archls').executable(), 'serve', '--stdio' },
   filetypes = {
-    'markdown', 'markdown.mdx', 'mdx', 'rst', 'yaml', 'go', 'python', 'rust', 'java', 'kotlin', 'c', 'cpp',
+    'markdown', 'markdown.mdx', 'mdx', 'rst', 'asciidoc', 'yaml', 'go', 'python', 'rust', 'java', 'kotlin', 'c', 'cpp',
     'typescript', 'typescriptreact', 'javascript', 'javascriptreact',
   },
   -- The nearest folder with any of these, as on the command line.

@@ -8,7 +8,8 @@ import { LanguageClient, type Location, ShowMessageRequest } from 'vscode-langua
 import type { Answers, Argument, Status } from './protocol';
 
 const languages = [
-  'markdown', 'mdx', 'restructuredtext', 'yaml', 'go', 'python', 'typescript', 'typescriptreact', 'javascript', 'javascriptreact',
+  'markdown', 'mdx', 'restructuredtext', 'asciidoc', 'yaml', 'go', 'python',
+  'typescript', 'typescriptreact', 'javascript', 'javascriptreact',
   'rust', 'java', 'kotlin', 'c', 'cpp',
 ];
 
@@ -29,7 +30,7 @@ export class Server implements vscode.Disposable {
     }
     const client = new LanguageClient('archls', 'archls', { command, args: ['serve'] }, {
       // VS Code gives its own language ids to some Markdown, such as prompt files.
-      documentSelector: [...languages.map((language) => ({ scheme: 'file', language })), { scheme: 'file', pattern: '**/*.{md,mdx,rst}' }],
+      documentSelector: [...languages.map((language) => ({ scheme: 'file', language })), { scheme: 'file', pattern: '**/*.{md,mdx,rst,adoc,asciidoc}' }],
       initializationOptions: { status: true },
       synchronize: { configurationSection: 'archls' },
       outputChannel: this.log,

@@ -78,7 +78,7 @@ func (b *Builder) AddLink(address Address, span, words text.Span) {
 	if written == "" || len(written) > LongestName || (address != ByLabel && strings.ContainsAny(written, "\r\n")) {
 		return
 	}
-	if strings.Contains(written, "://") {
+	if address != Supplied && strings.Contains(written, "://") {
 		address = URL
 	}
 	b.References = append(b.References, Reference{Kind: Link, Address: address, Text: written, Span: span, Words: words})

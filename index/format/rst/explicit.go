@@ -64,9 +64,9 @@ func (r *reader) comment(it item) int {
 
 // target reads a label, or a name for a destination. That may stand on the next line.
 func (r *reader) target(it item, name, destination string) int {
-	last := r.endOfIndented(it.line, it.column)
-	if r.Line(it.line+1) == "" {
-		last = it.line
+	last := it.line
+	for r.Line(last+1) != "" && indentOf(r.Line(last+1)) > it.column {
+		last++
 	}
 	if destination == "" && last > it.line {
 		it = r.item(it.line + 1)
