@@ -206,6 +206,20 @@ func isOwnExample(c *docCheck, about suspicion) bool {
 
 var bodyStart = regexp.MustCompile(`^[ :{]*\r?\n[ \t]+[^\s.#/"]`)
 
+// isOwnHandler reports whether a fence hands a plain function to a decorator, while the declaration of that name is a method.
+func isOwnHandler(c *docCheck, about suspicion) bool {
+	s := about.snippet
+	if s.inline || s.Owner != "" || s.target.Decl.Owner == "" || !s.unit.Covers(s.NameSpan) {
+		return false
+	}
+	before := text.Span{Start: s.unit.Start, End: s.NameSpan.Start}.In(c.snapshot.Text(c.path))
+	above := before[:max(0, strings.LastIndexByte(before, '\n'))]
+	return registration.MatchString(above[strings.LastIndexByte(above, '\n')+1:])
+}
+
+// registration matches a decorator that is a member of some object, as `@app.route("/")` is.
+var registration = regexp.MustCompile(`^\s*@\w+(\.\w+)+\(`)
+
 // isAlias reports whether a type now takes all its members from another, as `type T = other.T` does.
 func isAlias(c *docCheck, s suspicion) bool {
 	t, now := s.snippet.target, s.now

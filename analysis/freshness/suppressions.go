@@ -85,6 +85,7 @@ var suppressions = []suppression{
 	{changedSnippet, "valid-call", isValidCall, "the span can be read as a call, and still has a number of arguments that fits"},
 	{changedSnippet, "own-function", isOwnFunction, "the fence defines a function of its own, and only a method of the code has its name"},
 	{changedSnippet, "example-body", lacksOnlyOptions, "the fence has a body of its own, and lacks only optional parameters"},
+	{changedSnippet, "own-handler", isOwnHandler, "the fence registers a function of its own, which only shares a method's name"},
 	{changedSnippet, "same-to-a-reader", isSameToReader, "a caller sees no difference, or it differs only in type parameters' names, package prefixes or inherited members"},
 
 	{surfaceChange, "build-variant", isVariant, "another file of its package declares it for another build"},
