@@ -23,7 +23,8 @@ func (c *docCheck) lookUpLink(r *reference) {
 	case r.Link.State == resolve.NoFile, r.Link.Literal:
 		r.ledTo = c.ledToBeforeMove(r)
 		// A route such as /docs has only its name in common with a folder.
-		if c.past.Existed(wanted) && (!r.Link.Literal || c.formerFiles(wanted)[0] == wanted) {
+		mayBeRoute := r.Link.Literal && r.Link.Root == ""
+		if c.past.Existed(wanted) && (!mayBeRoute || c.formerFiles(wanted)[0] == wanted) {
 			r.gone = wanted
 		}
 	case r.Link.State == resolve.Found && c.mayHaveLedElsewhere(r):
@@ -47,6 +48,9 @@ func (c *docCheck) judgeLink(r *reference) judgement {
 	wanted := r.Link.Wanted
 	if r.Link.State == resolve.NoAnchor {
 		return judgement{finding: c.brokenAnchor(r)}
+	}
+	if r.Link.State == resolve.NoLabel {
+		return judgement{finding: c.undefinedLabel(r)}
 	}
 	if r.Link.State != resolve.NoFile && r.gone == "" && r.ledTo == "" {
 		return judgement{}
@@ -77,7 +81,7 @@ func (c *docCheck) judgeLink(r *reference) judgement {
 
 // ledToBeforeMove returns what a relative link led to from the folder in which it was written, if that was another.
 func (c *docCheck) ledToBeforeMove(r *reference) (former string) {
-	if r.Base != path.Dir(c.path) || strings.HasPrefix(r.WrittenPath(), "/") {
+	if r.Base != path.Dir(c.path) || r.Link.Root != "" || strings.HasPrefix(r.WrittenPath(), "/") {
 		return ""
 	}
 	if c.formerPlaces == nil {
@@ -150,8 +154,13 @@ func baseNames(files []string) func(yield func(string) bool) {
 	}
 }
 
+func (c *docCheck) undefinedLabel(r *reference) finding.Finding {
+	f := finding.New(finding.BrokenLink, c.wordsOf(r), "["+r.Text+"]", "this doc defines no link `[%s]`", r.Text)
+	return f.Suggest(c.wordsOf(r), []string{c.file.Doc.Slips[r.Text]})
+}
+
 func (c *docCheck) brokenAnchor(r *reference) finding.Finding {
-	target := c.snapshot.File(r.Targets[0].Path)
+	target := c.snapshot.File(r.Link.Page)
 	subject := target.Path + "#" + r.Link.Fragment
 	if target.Doc == nil {
 		return finding.New(finding.BrokenLink, c.wordsOf(r), subject, "`%s` has only %d lines", target.Path, target.Facts.Lines)

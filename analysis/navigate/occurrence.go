@@ -68,6 +68,9 @@ func occurrenceOf(r resolve.Reference) Occurrence {
 // inDoc lists a code span before the link around it, and both before their heading.
 func inDoc(snapshot *index.Snapshot, f *index.File, offset int) []Occurrence {
 	resolver := resolve.In(snapshot, f)
+	if r, found := resolver.LinkedName(offset); found {
+		return []Occurrence{occurrenceOf(r)}
+	}
 	var occurrences []Occurrence
 	for _, written := range slices.Backward(f.Doc.References) {
 		if written.Words.Touches(offset) && !written.Span.Touches(offset) {

@@ -50,8 +50,15 @@ func (r *Resolver) inProject() *project {
 func (r *Resolver) resolveAddress(reference *Reference) {
 	link := &reference.Link
 	link.State = Unresolved
-	if reference.Address == prose.ByLabel {
+	switch reference.Address {
+	case prose.ByLabel:
 		r.resolveLabel(reference)
+		return
+	case prose.Include, prose.IncludeFromSite:
+		r.resolveInclude(reference)
+		return
+	case prose.UndefinedLabel:
+		link.State = NoLabel
 		return
 	}
 	written := reference.Text

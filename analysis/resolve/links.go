@@ -25,6 +25,8 @@ const (
 	Unresolved
 	NoFile
 	NoAnchor
+	// NoLabel links are in reference style, and lack their definition.
+	NoLabel
 )
 
 // Link is what is known of a link beyond its target.
@@ -39,6 +41,12 @@ type Link struct {
 	FragmentSpan text.Span
 	// Literal is set on an unresolved link that only looks like a placeholder or a route. If Wanted once existed, it is none.
 	Literal bool
+	// Root is the folder from which the path runs, if that is neither the doc's nor the repository's top.
+	Root string
+	// IsRoute is set if the path is a page's address below Root, which leaves off the file's ending.
+	IsRoute bool
+	// Page is the doc in which the fragment was looked for: the target, or its README.
+	Page string
 }
 
 func unescape(s string) string {
@@ -49,12 +57,20 @@ func unescape(s string) string {
 }
 
 func (r *Resolver) resolveLink(reference *Reference) {
+	r.resolveDestination(reference)
+	if r.isSupplied(*reference) {
+		reference.Link.State = Unresolved
+	}
+}
+
+func (r *Resolver) resolveDestination(reference *Reference) {
 	destination, link, form := reference.Text, &reference.Link, &reference.Form
 	reference.Base = r.folder
 	onOrigin := prose.HasScheme(destination)
 	if onOrigin {
 		own, ok := r.snapshot.Origin().Path(destination)
 		if !ok {
+			r.resolveOwnURL(reference)
 			return
 		}
 		destination = "/" + own
@@ -96,9 +112,25 @@ func (r *Resolver) resolveLink(reference *Reference) {
 	}
 	link.State = Found
 	reference.Targets = []Target{OfPath(r.snapshot, name)}
-	if f := r.snapshot.File(name); f != nil && link.Fragment != "" {
+	if link.Fragment == "" {
+		return
+	}
+	if f := r.shownFor(name); f != nil {
+		link.Page = f.Path
 		r.resolveFragment(reference, f)
 	}
+}
+
+// shownFor returns the file that a reader sees at a path, or nil. For a folder, a repository's host shows its README.
+func (r *Resolver) shownFor(name string) *index.File {
+	if !r.snapshot.IsFolder(name) {
+		return r.snapshot.File(name)
+	}
+	hasOtherFront := name == "." && r.snapshot.IsFile(".github/README.md")
+	if r.inSite() || hasOtherFront {
+		return nil
+	}
+	return r.snapshot.File(path.Join(name, "README.md"))
 }
 
 func (r *Resolver) resolveFragment(reference *Reference, f *index.File) {
@@ -114,11 +146,28 @@ func (r *Resolver) resolveFragment(reference *Reference, f *index.File) {
 		}
 		form.InPath = true
 	case f.Doc == nil || format.OfDoc(f.Path).HasAnchor(f.Doc, link.Fragment):
-	case f.Doc.Generated || strings.ContainsAny(link.Fragment, "{}$/:=") || (r.inSite() && (r.isLabel(link.Fragment) || r.site.spellsHeading(f.Doc, link.Fragment))):
+	case r.mayGetAnchor(f.Doc, link.Fragment):
 		link.State = Unresolved
 	default:
 		link.State = NoAnchor
 	}
+}
+
+// generatedAnchor matches the ids that generators keep apart from those of headings by an
+// underscore: Starlight's _top, and MkDocs's __tabbed_1_2 and _3.
+var generatedAnchor = regexp.MustCompile(`^_(_.+|[a-z]+|\d+)$`)
+
+// mayGetAnchor reports whether a fragment that a doc lacks may work once the doc is published.
+func (r *Resolver) mayGetAnchor(doc *prose.Doc, fragment string) bool {
+	hasColon := strings.Contains(fragment, ":")
+	switch {
+	case doc.Generated || strings.ContainsAny(fragment, "{}$/="):
+		return true
+	case r.inSite():
+		return hasColon || generatedAnchor.MatchString(fragment) || r.isLabel(fragment) || r.site.spellsHeading(doc, fragment)
+	}
+	// An id with a colon is some tool's, unless the colon was copied from a heading, whose anchor drops it.
+	return hasColon && !r.site.spellsHeading(doc, fragment)
 }
 
 // templateName matches a doc from which another is made, elsewhere. Its links are written for that place.
@@ -183,6 +232,7 @@ func (r *Resolver) route(written, wanted string) (string, bool) {
 				break
 			}
 		}
+		bases = append(bases, path.Join(r.site.folder, "static")) // the settings may lie beside the docs
 	}
 	spellings := format.OfDoc(r.doc.Path).Pages(written, r.inSite())
 	for _, base := range bases {

@@ -47,6 +47,10 @@ type Resolver struct {
 	project *project
 	// links holds what each destination came to, which does not depend on where it stands.
 	links map[string]Reference
+	// hosts resolve within the docs that include this one. It is nil until a link fails.
+	hosts []*Resolver
+	// addresses is nil until a URL is met.
+	addresses []publication
 }
 
 // In resolves within a doc.

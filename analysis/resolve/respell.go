@@ -210,6 +210,9 @@ func (s Speller) treeEntry(r Reference, written, from, to string) string {
 
 // destination spells the path of a link.
 func (s Speller) destination(r Reference, from, to string) string {
+	if r.Link.Root != "" {
+		return s.belowRoot(r, to)
+	}
 	if r.Address != prose.URL {
 		return s.address(r, to)
 	}
@@ -237,6 +240,26 @@ func (s Speller) destination(r Reference, from, to string) string {
 		return written
 	}
 	return format.OfDoc(s.doc).Destination(to)
+}
+
+// belowRoot spells the path of a link that runs from a folder of its own, as far as it stays in that.
+func (s Speller) belowRoot(r Reference, to string) string {
+	root, written := s.moves.Apply(r.Link.Root), r.WrittenPath()
+	words := text.RelativePath(root, to)
+	if r.Link.IsRoute {
+		words = routeOf(words)
+	}
+	if strings.HasPrefix(written, "/") {
+		words = path.Join("/", words)
+	}
+	if strings.HasSuffix(written, "/") {
+		words = strings.TrimSuffix(words, "/") + "/"
+	}
+	needsEscapes := format.OfDoc(s.doc).Destination(words) != words
+	if needsEscapes || (root != "." && !text.Within(to, root)) {
+		return ""
+	}
+	return words
 }
 
 // relativeTo spells a path as seen from a folder, also one that lies above the workspace.

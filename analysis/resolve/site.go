@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/archls/archls/index/format/prose"
+	"github.com/archls/archls/index/text"
 )
 
 // site is the docs site that a doc is a page of. Its folder is empty if there is none.
@@ -39,10 +40,40 @@ func (r *Resolver) findSite() string {
 			break
 		}
 	}
+	if folder := r.siteBeside(); folder != "" {
+		return folder
+	}
 	if r.doc.Doc.Page || r.hasSiteAbove() {
 		return "."
 	}
 	return ""
+}
+
+// pointingSettings are the settings in which a site may name a folder of docs outside its own.
+var pointingSettings = []string{"docusaurus.config.js", "docusaurus.config.ts", "docusaurus.config.mjs", "mkdocs.yml", "book.toml"}
+
+// siteBeside finds a site that takes the doc from outside its folder, as website/ does with ../docs.
+func (r *Resolver) siteBeside() string {
+	for _, name := range pointingSettings {
+		for _, settings := range r.snapshot.Named(name) {
+			for folder := r.folder; !text.Within(settings, folder) && folder != "."; folder = path.Dir(folder) {
+				if path.Dir(settings) != "." && spellsFolder(r.snapshot.Text(settings), text.RelativePath(path.Dir(settings), folder)) {
+					return path.Dir(settings)
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// spellsFolder reports whether some settings have a folder's path as a whole value.
+func spellsFolder(settings, folder string) bool {
+	for value := range strings.FieldsFuncSeq(settings, func(c rune) bool { return unicode.IsSpace(c) || c == '"' || c == '\'' }) {
+		if strings.TrimSuffix(value, "/") == folder {
+			return true
+		}
+	}
+	return false
 }
 
 // hasSiteAbove reports whether the doc is a page of a site whose settings lie above the workspace.
@@ -67,10 +98,15 @@ func (s *site) spellsHeading(doc *prose.Doc, fragment string) bool {
 		s.headings[doc] = map[string]bool{}
 		for _, heading := range doc.Headings {
 			s.headings[doc][letters(heading.Text)] = true
+			s.headings[doc][letters(iconShortcode.ReplaceAllString(heading.Text, ""))] = true
 		}
 	}
-	return s.headings[doc][letters(fragment)]
+	// GitBook puts "id-" before a leading digit.
+	return s.headings[doc][letters(fragment)] || s.headings[doc][letters(strings.TrimPrefix(fragment, "id-"))]
 }
+
+// iconShortcode matches what a generator turns into a picture, such as :material-book:{ .large }.
+var iconShortcode = regexp.MustCompile(`:[\w+-]+:(\{[^{}]*\})?`)
 
 func letters(s string) string {
 	return strings.Map(func(r rune) rune {

@@ -36,19 +36,43 @@ func (r *Repository) Origin(ctx context.Context) Origin {
 
 var filePage = regexp.MustCompile(`^/(?:-/)?(?:blob|tree|raw|src)/(.*)`)
 
-// Path returns what follows the default branch in a link to one of the repository's
-// own files: its path from the top, with any query and fragment.
-func (o Origin) Path(link string) (string, bool) {
+// rawHost serves the files of GitHub's repositories as they are.
+const rawHost = "raw.githubusercontent.com/"
+
+// versioned returns the end of a link to one of the repository's own files: a branch, tag or commit, and then the path.
+func (o Origin) versioned(link string) (string, bool) {
 	_, address, _ := strings.Cut(link, "://")
 	address = strings.TrimPrefix(address, "www.")
+	repository, isRaw := strings.CutPrefix(address, rawHost)
+	if isRaw {
+		address = "github.com/" + repository
+	}
 	if o.Site == "" || len(address) < len(o.Site) || !strings.EqualFold(address[:len(o.Site)], o.Site) {
 		return "", false
 	}
-	if page := filePage.FindStringSubmatch(address[len(o.Site):]); page != nil {
-		for _, branch := range o.Branches {
-			if file, ok := strings.CutPrefix(page[1], branch+"/"); ok {
-				return file, true
-			}
+	if isRaw {
+		return strings.CutPrefix(address[len(o.Site):], "/")
+	}
+	page := filePage.FindStringSubmatch(address[len(o.Site):])
+	if page == nil {
+		return "", false
+	}
+	return page[1], true
+}
+
+// HasFile reports whether a link leads to one of the repository's own files, in any version.
+func (o Origin) HasFile(link string) bool {
+	_, own := o.versioned(link)
+	return own
+}
+
+// Path returns what follows the default branch in a link to one of the repository's
+// own files: its path from the top, with any query and fragment.
+func (o Origin) Path(link string) (string, bool) {
+	versioned, _ := o.versioned(link)
+	for _, branch := range o.Branches {
+		if file, ok := strings.CutPrefix(strings.TrimPrefix(versioned, "refs/heads/"), branch+"/"); ok {
+			return file, true
 		}
 	}
 	return "", false

@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/archls/archls/index/format/prose"
+	"github.com/archls/archls/index/text"
 )
 
 // HasAnchor reports whether a link's fragment names a place in the doc, under
@@ -48,6 +49,8 @@ func (r *reader) heading(n *ast.Heading) {
 			words.Write(piece.Segment.Value(r.source))
 		} else if link, ok := below.(*ast.AutoLink); ok {
 			words.Write(link.Label(r.source))
+		} else if formula, ok := below.(*ast.String); ok {
+			words.Write(formula.Value)
 		}
 		return below.Kind() != ast.KindImage
 	})
@@ -60,6 +63,37 @@ func (r *reader) heading(n *ast.Heading) {
 		r.slugs.unique("mkdocs", mkdocsSlug(crossReference.ReplaceAllString(title, "$1")), "_"), r.slugs.unique("vitepress", vitepressSlug(title), "-"))
 	if strings.Contains(shown, "Σ") { // github-slugger, like all JavaScript, makes it ς at the end of a word
 		r.Anchors = append(r.Anchors, r.slugs.unique("final sigma", githubSlug(cases.Lower(language.Und).String(shown)), "-"))
+	}
+}
+
+var (
+	headingStart = regexp.MustCompile(`(?i)<h[1-6](?:\s[^<>]*)?>`)
+	headingEnd   = regexp.MustCompile(`(?i)</h[1-6]`)
+	anyTag       = regexp.MustCompile(`<[^<>]*>`)
+)
+
+// longestHTMLHeading is how far the end of a heading in HTML is looked for. It may hold badges.
+const longestHTMLHeading = 2000
+
+// htmlHeadings gives an anchor, as GitHub does, to each heading that opens in a piece of HTML at an offset.
+func (r *reader) htmlHeadings(piece string, offset int) {
+	for _, tag := range headingStart.FindAllStringIndex(piece, -1) {
+		r.tick()
+		start := offset + tag[1]
+		rest := r.content[start:min(len(r.content), start+longestHTMLHeading)]
+		if end := headingEnd.FindStringIndex(rest); end != nil {
+			shown := norm.NFC.String(html.UnescapeString(anyTag.ReplaceAllString(rest[:end[0]], "")))
+			r.Anchors = append(r.Anchors, r.slugs.unique("github", githubSlug(shown), "-"), githubSlug(text.OneLine(shown)))
+		}
+	}
+}
+
+// footnotePrefixes start the ids of a footnote and of its mark, on GitHub and in the generators.
+var footnotePrefixes = []string{"fn-", "fnref-", "fn:", "fnref:", "fn", "fnref", "footnote-"}
+
+func (r *reader) footnote(label string) {
+	for _, prefix := range footnotePrefixes {
+		r.Anchors = append(r.Anchors, prefix+lower(label))
 	}
 }
 

@@ -39,6 +39,18 @@ func (r *reader) blank(span text.Span) {
 	copy(r.source[span.Start:], text.Blank(string(r.source[span.Start:span.End])))
 }
 
+var highlightShortcode = regexp.MustCompile(`(?ms)^[ \t]*\{\{[<%]\s*highlight\s.*?\{\{[<%]\s*/\s*highlight\s*[>%]\}\}`)
+
+// blankHighlights blanks the code that Hugo's shortcode holds in place of a fence.
+func (r *reader) blankHighlights() {
+	if !strings.Contains(r.content, "{{") {
+		return
+	}
+	for _, at := range highlightShortcode.FindAllStringIndex(r.content, -1) {
+		r.blank(text.At(at[0], at[1]))
+	}
+}
+
 // proseDirectives are the MyST fences whose content is Markdown.
 var proseDirectives = []string{
 	"admonition", "attention", "caution", "danger", "error", "hint", "important", "note", "seealso", "tip", "warning",
@@ -49,6 +61,8 @@ var (
 	mdxModule  = regexp.MustCompile(`^(import|export)\s`)
 	mdxComment = regexp.MustCompile(`(?s)\{/\*.*?\*/\}`)
 	jsxLine    = regexp.MustCompile(`(?m)^[ \t]*</?[A-Za-z][^<>\n]*>[ \t\r]*$`)
+	// component matches a block that opens with a JSX tag on a line of its own. Docusaurus reads that in any Markdown.
+	component = regexp.MustCompile(`^[ \t]*</?[A-Z][a-z][^<>\n]*>[ \t\r]*\n`)
 )
 
 // unwrap blanks the wrappers that hide Markdown from a CommonMark parser, and the
@@ -72,7 +86,7 @@ func (r *reader) unwrap(root ast.Node, mdx bool) bool {
 				blank(r.lines.Span(r.lines.Number(span.End-1) + 1))
 			}
 		case *ast.Paragraph, *ast.TextBlock, *ast.HTMLBlock:
-			if !mdx {
+			if !mdx && !component.MatchString(block) {
 				break
 			}
 			if mdxModule.MatchString(block) && n.Parent() == root {
@@ -111,6 +125,7 @@ func (r *reader) html(span text.Span) {
 		}
 	}
 	source = comment.ReplaceAllStringFunc(source, text.Blank)
+	r.htmlHeadings(source, int(span.Start))
 	for _, at := range attribute.FindAllStringSubmatchIndex(source, -1) {
 		value := text.At(max(at[4], at[6], at[8]), max(at[5], at[7], at[9]))
 		written := html.UnescapeString(value.In(source))
@@ -148,16 +163,23 @@ func (r *reader) extendIgnores() {
 }
 
 var (
-	explicitID = regexp.MustCompile(`\{:?[ \t]*(?:\.[\w-]+[ \t]+)*#([^\s{}]+)[^{}\n]*\}|\{/\*\s*#(\S+)\s*\*/\}|\[#([\w-]+)\]\s*$`)
-	mystLabel  = regexp.MustCompile(`(?m)^\(([^()\s]+)\)=`)
-	inclusion  = regexp.MustCompile(`(?m)^\s*(--8<--|::: +\w+(\.\w+)+|\{[%!]|\{\{[<%#]|\{\{[^{}\n]+\}\}\s*$|<!--\s*@include|<<< )`)
+	explicitID = regexp.MustCompile(`\{:?[ \t]*(?:\.[\w-]+[ \t]+)*#([^\s{}]+)[^{}\n]*\}|\{/\*\s*#(\S+)\s*\*/\}|\[#([\w-]+)\]\s*$|\{:?[ \t]*id=["']?([\w.:-]+)[^{}\n]*\}`)
+	// tightHeading has no space after its marks, which only MkDocs allows.
+	tightHeading = regexp.MustCompile(`(?m)^#{2,6}([^#\s].*)`)
+	mystLabel    = regexp.MustCompile(`(?m)^\(([^()\s]+)\)=`)
+	inclusion    = regexp.MustCompile(`(?m)^\s*(--8<--|::: +\w+(\.\w+)+|\{[%!]|\{\{[<%#]|\{\{[^{}\n]+\}\}\s*$|<!--\s*@include|<<< |::\w+[\[{]|\[?!(?i:include)\b)`)
 )
 
 // siteSyntax reads explicit ids, MyST labels and includes from a block of text.
 func (r *reader) siteSyntax(block string) {
 	if strings.Contains(block, "{") || strings.Contains(block, "[#") {
 		for _, id := range explicitID.FindAllStringSubmatch(block, -1) {
-			r.Anchors = append(r.Anchors, lower(id[1]+id[2]+id[3]))
+			r.Anchors = append(r.Anchors, lower(id[1]+id[2]+id[3]+id[4]))
+		}
+	}
+	if strings.Contains(block, "##") {
+		for _, heading := range tightHeading.FindAllStringSubmatch(block, -1) {
+			r.Anchors = append(r.Anchors, mkdocsSlug(heading[1]))
 		}
 	}
 	if strings.Contains(block, ")=") {
@@ -166,7 +188,7 @@ func (r *reader) siteSyntax(block string) {
 			r.Anchors = append(r.Anchors, lower(label[1]))
 		}
 	}
-	if strings.ContainsAny(block, "<{") || strings.Contains(block, ":::") {
+	if strings.ContainsAny(block, "<{!") || strings.Contains(block, ":::") {
 		// mkdocstrings opens with ":::" as a container does, but never closes.
 		r.Generated = r.Generated || inclusion.MatchString(block) || (strings.HasPrefix(block, "::: ") && !r.hasContainers())
 	}

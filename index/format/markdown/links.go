@@ -29,29 +29,35 @@ func (r *reader) spanOf(piece []byte) (text.Span, bool) {
 }
 
 // unusedDefinitions makes a link of each definition that no link uses. One that
-// looks like no path is a comment, as in `[//]: # (note)` or `[comment]: todo`.
-func (r *reader) unusedDefinitions() {
+// looks like no path is a comment, as in `[//]: # (note)` or `[comment]: todo`. It returns their labels.
+func (r *reader) unusedDefinitions() (labels []string) {
 	if len(r.definitions) == 0 {
-		return
+		return nil
 	}
 	used := map[text.Span]bool{}
 	for _, reference := range r.References {
 		used[reference.Words] = true
 	}
-	for _, destination := range r.definitions {
-		written := unescape(destination)
+	for _, definition := range r.definitions {
+		words, found := r.spanOf(definition.Destination)
+		if !found || used[words] {
+			continue
+		}
+		labels = append(labels, string(definition.Label))
+		written := unescape(definition.Destination)
 		isPath := strings.ContainsAny(strings.TrimRight(written, "."), "./")
 		mayBeOurs := !prose.HasScheme(written) || filePage.MatchString(written)
-		if words, found := r.spanOf(destination); found && isPath && mayBeOurs && !used[words] {
+		if isPath && mayBeOurs {
 			r.addLink(written, words, words)
 		}
 	}
+	return labels
 }
 
 var (
 	bareURL = regexp.MustCompile(`^https?://[^\s<>()\[\]|"\x60]*`)
 	// filePage matches the URLs under which hosts show a repository's files. No other can name one of ours.
-	filePage = regexp.MustCompile(`/(blob|tree|raw|src)/`)
+	filePage = regexp.MustCompile(`/(blob|tree|raw|src|raw\.githubusercontent\.com)/`)
 )
 
 // fileURLs reads the URLs of files that start in some plain text. One may

@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
+	extensionast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/parser"
 	gmtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
@@ -21,6 +22,10 @@ import (
 
 var commonMark = goldmark.New(
 	goldmark.WithExtensions(extension.Footnote, extension.Strikethrough),
+	goldmark.WithParserOptions(
+		parser.WithBlockParsers(util.Prioritized(admonitionParser{}, 850)), // after block quotes, before HTML
+		parser.WithInlineParsers(util.Prioritized(mathParser{}, 150)),
+	),
 	goldmark.WithParserOptions( // as extension.Table does
 		parser.WithParagraphTransformers(util.Prioritized(limitedTables{}, 200)),
 		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
@@ -47,11 +52,13 @@ type reader struct {
 	slugs  slugger
 	// label is the text of the latest link.
 	label struct {
-		span     text.Span
-		external bool
+		span text.Span
+		// url is the link's destination, unless that is a path.
+		url string
 	}
-	// definitions holds the destination of each link definition.
-	definitions [][]byte
+	definitions []*ast.LinkReferenceDefinition
+	// undefined holds the labels that no definition has.
+	undefined []text.Span
 	// urlEnd is where the latest URL in plain text ends.
 	urlEnd int
 	// hasContainers reports whether any line closes a ":::" container.
@@ -79,6 +86,7 @@ func (f Format) Read(content string) (doc *prose.Doc, err error) {
 	}
 	r.hasContainers = sync.OnceValue(func() bool { return containerEnd.MatchString(content) })
 	r.frontMatter()
+	r.blankHighlights()
 	r.deadline = time.Now().Add(timeLimit)
 	parse := func() ast.Node {
 		return commonMark.Parse(gmtext.NewReader(r.source), parser.WithContext(&limitedContext{Context: parser.NewContext(), budget: &r.budget}))
@@ -88,7 +96,8 @@ func (f Format) Read(content string) (doc *prose.Doc, err error) {
 		root = parse()
 	}
 	r.walk(root, r.visit)
-	r.unusedDefinitions()
+	r.slips(r.unusedDefinitions())
+	r.includes()
 	slices.SortStableFunc(r.References, func(a, b prose.Reference) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 	slices.Sort(r.Anchors)
 	r.Anchors = slices.Compact(r.Anchors)
@@ -127,7 +136,9 @@ func (r *reader) visit(n ast.Node) bool {
 	case *ast.Image:
 		r.link(n, n.Destination)
 	case *ast.LinkReferenceDefinition:
-		r.definitions = append(r.definitions, n.Destination)
+		r.definitions = append(r.definitions, n)
+	case *extensionast.Footnote:
+		r.footnote(string(n.Ref))
 	case *ast.AutoLink:
 		if words, found := r.spanOf(n.Label(r.source)); found {
 			r.fileURLs(words)
@@ -135,6 +146,7 @@ func (r *reader) visit(n ast.Node) bool {
 	case *ast.Text:
 		if words := text.At(n.Segment.Start, n.Segment.Stop); n.Parent().Kind() != ast.KindCodeSpan && !r.label.span.Covers(words) {
 			r.fileURLs(words)
+			r.undefinedLabels(words)
 		}
 	case *ast.FencedCodeBlock:
 		r.fence(n)
@@ -170,11 +182,14 @@ func (r *reader) codeSpan(n *ast.CodeSpan) {
 	}
 	reference := prose.Reference{Kind: prose.Code, Text: words.In(r.content), Span: text.At(only.Segment.Start-1, only.Segment.Stop+1), Words: words}
 	reference.Label = r.label.span.Covers(words)
-	if reference.Label && r.label.external { // the words are about another site
+	if len(reference.Text) > longestName || strings.TrimSpace(reference.Text) == "" {
 		return
 	}
-	if len(reference.Text) <= longestName && strings.TrimSpace(reference.Text) != "" {
+	if !reference.Label || r.label.url == "" {
 		r.References = append(r.References, reference)
+	} else if filePage.MatchString(r.label.url) {
+		r.spell(len(r.label.url))
+		r.LinkedNames = append(r.LinkedNames, prose.LinkedName{Name: reference, URL: r.label.url})
 	}
 }
 
@@ -189,8 +204,10 @@ func (r *reader) link(n ast.Node, destination []byte) {
 		return true
 	})
 	if n.Kind() == ast.KindLink {
-		r.label.span = text.At(start, labelEnd)
-		r.label.external = prose.HasScheme(string(destination))
+		r.label.span, r.label.url = text.At(start, labelEnd), ""
+		if prose.HasScheme(string(destination)) {
+			r.label.url = string(destination)
+		}
 	}
 	if len(destination) == 0 {
 		return

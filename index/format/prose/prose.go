@@ -25,6 +25,11 @@ type Doc struct {
 	Includes []string
 	// Aligned covers, in order, the titles and tables whose markup depends on the width of their text.
 	Aligned []text.Span
+	// Slips maps each undefined label among References to the defined one that it is near.
+	Slips map[string]string
+	// LinkedNames are the code spans in the text of links to a repository's files by URL. They are
+	// no References: they tell of another repository, or of one version of this one.
+	LinkedNames []LinkedName
 	// Generated is set if a site generator adds text, and so anchors, to the page.
 	Generated bool
 	// Page is set if the doc has front matter or is MDX, and so is meant for a site.
@@ -50,6 +55,12 @@ const (
 	Code
 	TreeEntry
 )
+
+// LinkedName is a code span in the text of a link, with the link's URL.
+type LinkedName struct {
+	Name Reference
+	URL  string
+}
 
 // Reference is text that may name a target.
 type Reference struct {
@@ -86,6 +97,12 @@ const (
 	ByLabel
 	// Supplied depends on the build's settings, and is never known.
 	Supplied
+	// Include is a file that a directive in Markdown pulls in, from the doc's folder. The directive may be an example.
+	Include
+	// IncludeFromSite is an Include from the folder of the site's settings.
+	IncludeFromSite
+	// UndefinedLabel is the label of a link in reference style that has no definition.
+	UndefinedLabel
 )
 
 // Fence is a fenced block of code.
