@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/archls/archls/index/memo"
 	"github.com/archls/archls/index/text"
@@ -122,4 +123,10 @@ func (f Form) Name() string {
 // more often a value, a flag or English than a symbol.
 func (f Form) IsPlainWord() bool {
 	return len(f.Names) == 1 && !f.Call && !f.InPath && !strings.ContainsFunc(f.Name(), func(r rune) bool { return !unicode.IsLower(r) && !unicode.IsDigit(r) })
+}
+
+// isOneWord reports whether the words are one word of letters, at most capitalised, as None is and MaxSize is not.
+func (f Form) isOneWord() bool {
+	_, first := utf8.DecodeRuneInString(f.Name())
+	return len(f.Names) == 1 && !f.Call && !strings.ContainsFunc(f.Name()[first:], func(r rune) bool { return !unicode.IsLower(r) })
 }

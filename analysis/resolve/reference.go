@@ -45,6 +45,8 @@ type Resolver struct {
 	named   map[string][]int32
 	site    *site
 	project *project
+	// spelt holds the names in each section's code spans and heading. It is nil until asked.
+	spelt map[sectionWord]bool
 	// links holds what each destination came to, which does not depend on where it stands.
 	links map[string]Reference
 	// hosts resolve within the docs that include this one. It is nil until a link fails.
@@ -213,6 +215,9 @@ func (r *Resolver) paths(form Form, at int32) []Target {
 	return r.prefer(targets, at)
 }
 
+// asImported spells a path as imports do: crates/base-db/src/input.rs is base_db::input.
+var asImported = strings.NewReplacer("/src/", "/", "-", "_")
+
 // modules reads a dotted name as a module or a package.
 func (r *Resolver) modules(names []string) []Target {
 	suffix := "/" + strings.Join(names, "/")
@@ -220,7 +225,8 @@ func (r *Resolver) modules(names []string) []Target {
 	var targets []Target
 	add := func(extension string) {
 		for _, name := range r.snapshot.Named(last + extension) {
-			if strings.HasSuffix("/"+name, suffix+extension) && (extension != "" || r.snapshot.IsFolder(name)) {
+			isModule := strings.HasSuffix("/"+name, suffix+extension) || strings.HasSuffix(asImported.Replace("/"+name), suffix+extension)
+			if isModule && (extension != "" || r.snapshot.IsFolder(name)) {
 				targets = append(targets, OfPath(r.snapshot, name))
 			}
 		}
@@ -231,7 +237,17 @@ func (r *Resolver) modules(names []string) []Target {
 			add(extension)
 		}
 	}
-	return targets
+	if len(names) == 1 {
+		return targets
+	}
+	// A module's file stands for the folder of its submodules.
+	stems := map[string]bool{}
+	for _, t := range targets {
+		if t.Kind == File {
+			stems[strings.TrimSuffix(t.Path, path.Ext(t.Path))] = true
+		}
+	}
+	return slices.DeleteFunc(targets, func(t Target) bool { return t.Kind == Folder && stems[t.Path] })
 }
 
 // namedPaths returns the paths that the doc names beyond doubt.
@@ -326,7 +342,7 @@ func (r *Resolver) prefer(targets []Target, at int32) []Target {
 
 func (r *Resolver) isForTests(t Target) bool {
 	if f := r.snapshot.File(t.Path); f != nil {
-		return f.Class.IsForTests()
+		return f.Class.IsForTests() || f.Class.IsFixture()
 	}
 	return r.snapshot.ClassOf(t.Path + "/").IsForTests()
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
 )
@@ -37,18 +38,77 @@ func (r *Resolver) Declared(names []string) []Target {
 	return targets
 }
 
+// shortestName is the length below which a name is as likely a variable of the doc's own.
+const shortestName = 3
+
 func (r *Resolver) symbols(form Form, at int32) []Target {
 	targets := r.Declared(form.Names)
-	if !r.typed && len(form.Names) == 1 {
-		// A word that merely is the name of something, in a test, or of a field or a
-		// private helper, means it only if the doc is about that code.
+	isProduct := func(t Target) bool { return !r.isForTests(t) }
+	if len(form.Names) > 1 && !form.Call && !slices.ContainsFunc(targets, isProduct) && slices.ContainsFunc(r.modules(form.Names), isProduct) {
+		return nil // the product's module comes before a namesake in tests
+	}
+	if !r.typed && len(targets) > 0 {
 		near := r.nearness(at)
-		targets = slices.DeleteFunc(targets, func(t Target) bool {
-			doubtful := form.IsPlainWord() || r.isForTests(t) || t.Decl.Kind == lang.Field || len(t.Decl.Name) < 3
-			return doubtful && !slices.ContainsFunc(near, func(test func(Target) bool) bool { return test(t) })
-		})
+		targets = slices.DeleteFunc(targets, func(t Target) bool { return !r.mayMean(form, t, at, near) })
 	}
 	return r.prefer(targets, at)
+}
+
+// mayMean reports whether words in a doc mean a symbol that has their name. Their form must say so, or else the
+// place where they stand: the likelier they are to be English or a value, the closer the doc must be to the code.
+func (r *Resolver) mayMean(form Form, t Target, at int32, near []func(Target) bool) bool {
+	switch {
+	case r.snapshot.ClassOf(t.Path).IsFixture():
+		return r.sectionNames(at, t.Path)
+	case len(form.Names) > 1:
+		return true
+	case form.IsPlainWord() || (form.isOneWord() && t.Decl.Owner != ""):
+		return r.isAbout(t, at)
+	case r.isForTests(t) || t.Decl.Kind == lang.Field || len(t.Decl.Name) < shortestName:
+		return slices.ContainsFunc(near, func(test func(Target) bool) bool { return test(t) })
+	}
+	return true
+}
+
+// isAbout reports whether the text at an offset is about a symbol's code: its section names the
+// file, the file's own folder or the symbol's owner, or the doc describes its node or lies beside it.
+func (r *Resolver) isAbout(t Target, at int32) bool {
+	folder := path.Dir(t.Path)
+	describesNode := slices.Contains(r.snapshot.Model.NodesOfDoc(r.doc.Path), r.snapshot.Owner(t.Path))
+	isBeside := folder == r.folder && folder != "."
+	return describesNode || isBeside || r.sectionNames(at, t.Path) || r.sectionNames(at, folder) || r.sectionSpells(at, t.Decl.Owner)
+}
+
+func (r *Resolver) sectionNames(at int32, name string) bool {
+	return r.isNamedIn(r.doc.Doc.Section(at), name)
+}
+
+// sectionSpells reports whether a name is part of a code span in the section at an offset, or of its heading.
+func (r *Resolver) sectionSpells(at int32, name string) bool {
+	if r.spelt == nil {
+		r.spelt = map[sectionWord]bool{}
+		add := func(words string, at int32) {
+			section := r.doc.Doc.Section(at).Start
+			for _, word := range parseForm(words).Names {
+				r.spelt[sectionWord{section, word}] = true
+			}
+		}
+		for _, written := range r.doc.Doc.References {
+			if written.Kind == prose.Code {
+				add(written.Text, written.Span.Start)
+			}
+		}
+		for _, heading := range r.doc.Doc.Headings {
+			add(heading.Text, heading.Span.Start)
+		}
+	}
+	return r.spelt[sectionWord{r.doc.Doc.Section(at).Start, name}]
+}
+
+// sectionWord is a name in the section that starts at an offset.
+type sectionWord struct {
+	section int32
+	name    string
 }
 
 // Symbol resolves the name of a declaration that a snippet at an offset restates.
