@@ -116,7 +116,6 @@ func (r *Resolver) resolveDestination(reference *Reference) {
 		return
 	}
 	if f := r.shownFor(name); f != nil {
-		link.Page = f.Path
 		r.resolveFragment(reference, f)
 	}
 }
@@ -135,6 +134,7 @@ func (r *Resolver) shownFor(name string) *index.File {
 
 func (r *Resolver) resolveFragment(reference *Reference, f *index.File) {
 	link, form := &reference.Link, &reference.Form
+	link.Page = f.Path
 	switch {
 	case strings.HasPrefix(link.Fragment, "L") && form.readLines(link.Fragment, int(link.FragmentSpan.Start)):
 		if f.Facts != nil && form.Line > int(f.Facts.Lines) {
