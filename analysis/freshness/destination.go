@@ -143,7 +143,8 @@ func (e *evidence) withItsFolder(gone string, commit git.ID) string {
 		files := e.formerFiles(folder)
 		where := e.whereIsFolder(folder, files, e.past.FollowRenames(files))
 		to := where.to + gone[len(folder):]
-		stayed := e.snapshot.IsFile(to) && !slices.Contains(e.past.FormerPaths(path.Base(to)), to)
+		cameAlong := commit == "" || e.wasThere(commit, to)
+		stayed := cameAlong && e.snapshot.IsFile(to) && !slices.Contains(e.past.FormerPaths(path.Base(to)), to)
 		if where.certain && where.commit == commit && stayed {
 			return to
 		}

@@ -190,7 +190,7 @@ func (r *reader) readDocRoots(v *yamldoc.Value) {
 
 // Docs that by their name or folder tell of the past or the future.
 var (
-	planName = regexp.MustCompile(`(?i)^((.*[-_. ])?(change[-_ ]?logs?|decision[-_ ]?(logs?|records?)|decisions|road[-_ ]?map|release[-_ ]?notes|what'?s[-_ ]?new)([-_. ].*)?|` +
+	planName = regexp.MustCompile(`(?i)^((.*[-_. ])?(change[-_ ]?logs?|decision[-_ ]?(logs?|records?)|decisions|road[-_ ]?map|release[-_ ]?notes)([-_. ].*)?|` +
 		`changes|history|news|releases|todo|prd|rfc|brief|plan|active|(adr|rfc)[-_]?\d.*)$`)
 	// A guide to upgrading names what is gone on purpose. "migrations" alone is as likely about a database.
 	upgradeName = regexp.MustCompile(`(?i)^(upgrading|migrating|(migrat|upgrad)(e|ion|ing)[-_ ](guide|from|(to[-_ ])?v?\d).*|` +
@@ -201,7 +201,7 @@ var (
 
 // A log tells of its own day, and is seldom edited afterwards.
 var logPath = regexp.MustCompile(`(?i)(^|/)[_.]?(adrs?|decisions|blogs?|posts|change[-_]?logs?|changesets?|release[-_]?notes|releases)/|` +
-	`(^|[/_. -])(change[-_ ]?logs?|decision[-_ ]?(logs?|records?)|release[-_ ]?notes|what'?s[-_ ]?new)([-_. ][^/]*)$|(^|/)(changes|history|news|releases|decisions)\.\w+$`)
+	`(^|[/_. -])(change[-_ ]?logs?|decision[-_ ]?(logs?|records?)|release[-_ ]?notes)([-_. ][^/]*)$|(^|/)(changes|history|news|releases|decisions)\.\w+$`)
 
 // IsLog reports whether a doc is by its path a blog post, a changelog or a log of decisions.
 func IsLog(doc string) bool { return logPath.MatchString(doc) }
