@@ -14,8 +14,9 @@ import (
 )
 
 const usage = `usage: go run ./cmd/archls-score [flags] COMMAND
-  score               precision, recall and replay
+  score               precision, kept, recall and replay
   precision           how many warnings are worth an edit, by round and by rule
+  kept                how many real warnings on the repositories used in development remain
   recall              how many lines that maintainers corrected get a warning
   replay              how many builds the gate turns red
   sample OWNER/NAME   draw warnings to label
@@ -66,9 +67,11 @@ func run(args []string, out io.Writer) error {
 	command, repository := flags.Arg(0), flags.Arg(1)
 	switch {
 	case command == "score":
-		return errors.Join(s.precision(), s.recall(), s.replay())
+		return errors.Join(s.precision(), s.kept(), s.recall(), s.replay())
 	case command == "precision":
 		return s.precision()
+	case command == "kept":
+		return s.kept()
 	case command == "recall":
 		return s.recall()
 	case command == "replay":

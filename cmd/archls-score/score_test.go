@@ -56,6 +56,9 @@ func TestScore(t *testing.T) {
 	table("rounds.tsv", "repository commit round", before+" 1")
 	table("warnings.tsv", "repository commit path line code label round",
 		before+" README.md 1 broken-link worth 1", before+" README.md 2 broken-link false 1", before+" README.md 4 broken-link worth 1")
+	table("development.tsv", "repository commit path line code label round",
+		before+" README.md 1 dead-reference worth development", before+" README.md 4 broken-link worth development",
+		before+" README.md 5 broken-link false development", after+" README.md 2 broken-link worth development")
 	table("corrections.tsv", "repository commit path line label", after+" README.md 1 findable", after+" README.md 5 prose")
 	table("replays.tsv", "repository commit path", after+" README.md")
 	table("builds.tsv", "repository commit label", before+" worth")
@@ -66,10 +69,12 @@ func TestScore(t *testing.T) {
 			"| `broken-link` | 1 of 2 (50%) | 0 | 1 of 2 (50%) | 1 |",
 			"that remain: 1 of 2",
 			"no label: 1\n- acme/shop README.md:3",
+			"that are kept: 2 of 3",
 			"Corrected lines with a warning: 1 of 2",
 			"a rule could find: 1 of 1",
 			"| acme/shop | 1 of 2 | 1 | 0 | 0 |",
 		},
+		"kept":             {"that are kept: 2 of 3", "no longer given: 1\n- acme/shop README.md:4 [broken-link]"},
 		"sample acme/shop": {"2 of 2 warnings", "#   > [c](c.md)"},
 		"mine acme/shop":   {correction + "\tREADME.md\t5\n#   -It is slow.\n#   +It is fast."},
 	} {
