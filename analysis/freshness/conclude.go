@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -105,7 +106,7 @@ func (c *docCheck) isBelowDeadEntry(f finding.Finding) bool {
 
 // add keeps a finding, or returns the rule by which the user has switched it off.
 func (c *docCheck) add(f finding.Finding) *suppression {
-	if !c.describes && model.IsLog(c.path) {
+	if (!c.describes && model.IsLog(c.path)) || (!c.held && c.isGenerated()) {
 		f.Severity = finding.Info
 	}
 	f = c.snapshot.Model.Weigh(f)
@@ -115,6 +116,19 @@ func (c *docCheck) add(f finding.Finding) *suppression {
 		c.Findings = append(c.Findings, f)
 	}
 	return spared
+}
+
+// generatedMark matches a notice about a whole doc, but not one about its table of contents.
+var generatedMark = regexp.MustCompile(`(?i)\bthis (file|doc|document|documentation|page|readme) (is|was|has been) (auto|automatically)?[- ]?generated|` +
+	`generated .{0,80}do not edit[.!]|@generated|auto-?generated file|do not (edit|modify) this (file|page)`)
+
+// noticeReach is how far into a doc, in bytes, such a notice stands.
+const noticeReach = 1000
+
+// isGenerated reports whether the doc says that a tool writes it, so that an edit would be lost.
+func (c *docCheck) isGenerated() bool {
+	content := c.snapshot.Text(c.path)
+	return generatedMark.MatchString(content[:min(len(content), noticeReach)])
 }
 
 // breaksAlignment reports whether a fix would change the width of a title or a cell whose markup depends on that.

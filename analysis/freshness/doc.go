@@ -51,6 +51,7 @@ type memos struct {
 	// realEntries counts, by fence, how many more of a tree's entries were real than were not.
 	realEntries  map[int]int
 	related      []*index.File
+	manual       *bool
 	formerPlaces []history.FormerPlace
 }
 

@@ -48,6 +48,9 @@ func (c *docCheck) withoutStillTrue(s *snippet, now lang.Signature, broken []sta
 			now.Members = append(now.Members, lang.TypedName{Name: member.Name})
 		}
 	}
+	if !source.TraitsOf(s.target.Path).NamesArguments {
+		now.Params = namedAs(s.Params, now.Params)
+	}
 	local := now
 	local.Params = c.unqualified(s, s.Params, now.Params)
 	local.Members = c.unqualified(s, s.Members, now.Members)
@@ -60,6 +63,23 @@ func (c *docCheck) withoutStillTrue(s *snippet, now lang.Signature, broken []sta
 		}
 	}
 	return slices.DeleteFunc(broken, func(said statement) bool { return slices.Contains(keys, said.key) })
+}
+
+// namedAs gives the code's parameters the snippet's names, where one was renamed and kept its place and its type.
+func namedAs(said, params []lang.TypedName) []lang.TypedName {
+	if len(said) != len(params) {
+		return params
+	}
+	renamed := slices.Clone(params)
+	for i, shown := range said {
+		_, isKept := find(params, shown.Name)
+		_, isShown := find(said, params[i].Name)
+		hasItsType := params[i].Type != "" && (shown.Type == "" || shown.Type == params[i].Type)
+		if !isKept && !isShown && hasItsType {
+			renamed[i].Name = shown.Name
+		}
+	}
+	return renamed
 }
 
 var packagePrefix = regexp.MustCompile(`\b[a-z]\w*\.([A-Z])`)

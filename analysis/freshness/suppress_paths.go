@@ -2,15 +2,12 @@ package freshness
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/lang"
-	"github.com/archls/archls/index/text"
 )
 
 func isLinkText(_ *docCheck, s suspicion) bool {
@@ -30,7 +27,7 @@ func endsInOthersFile(c *docCheck, s suspicion) bool {
 		return slices.ContainsFunc(c.resolver.Bases(written), func(base string) bool { return path.Join(base, written) == s.gone })
 	})
 	// An example's files have the names of any project's.
-	inExample := !strings.Contains(s.Form.Path, "/") && lang.InFolder(s.gone, "example", "examples", "samples")
+	inExample := !strings.Contains(s.Form.Path, "/") && isInExample(s.gone)
 	class := c.snapshot.ClassOf(s.gone)
 	return !isWhole && !isReviewed(s.baseline) && (class.IsFixture() || class.IsVendored() || inExample)
 }
@@ -100,7 +97,7 @@ func tellsOfRemoval(c *docCheck, s suspicion) bool {
 	if !c.cameAfterRemoval(s) {
 		return false
 	}
-	return (s.Kind == prose.Code && tellsOfThePast(c.snapshot.Text(c.path), s.Span)) || c.standsBeside(s.reference, s.where.to)
+	return (s.Kind == prose.Code && pastWords.MatchString(c.sentenceAround(s.Span))) || c.standsBeside(s.reference, s.where.to)
 }
 
 // Some project's `src/index.js` is not the one that this workspace had years before.
@@ -131,19 +128,4 @@ func (c *docCheck) saidIn(commit git.ID, words string) bool {
 		}
 	}
 	return false
-}
-
-var (
-	pastWords   = regexp.MustCompile(`(?i)\b(former(ly)?|previously|old|legacy|removed|deleted|renamed|moved|replace[ds]|retired|no longer|used to (be|live))\b`)
-	codeSpans   = regexp.MustCompile("`[^`\n]*`")
-	sentenceEnd = regexp.MustCompile(`[.;!?]\s|\||\n\s*(\n|[-*+#]|\d+\.)`)
-)
-
-// tellsOfThePast reports whether the sentence around a code span says that something is no more.
-func tellsOfThePast(content string, span text.Span) bool {
-	const reach = 200
-	start, end := int(span.Start), int(span.End)
-	before := sentenceEnd.Split(content[max(0, start-reach):start], -1)
-	after := sentenceEnd.Split(content[end:min(len(content), end+reach)], 2)
-	return pastWords.MatchString(codeSpans.ReplaceAllString(before[len(before)-1]+" "+after[0], " "))
 }

@@ -57,9 +57,48 @@ func (s suspicion) owner() (string, bool) {
 }
 
 func mayBeInherited(c *docCheck, s suspicion) bool {
-	owner, isMember := s.owner()
-	return isMember && slices.ContainsFunc(c.resolver.Declared(strings.Split(owner, ".")), func(t resolve.Target) bool { return t.Decl.Inherits }) &&
-		slices.ContainsFunc(c.snapshot.Declarations(s.Form.Name()), func(other index.Symbol) bool { return other.Owner != "" })
+	dot := strings.LastIndexByte(s.was.symbol, '.')
+	if dot < 0 {
+		return false
+	}
+	isMember := func(other index.Symbol) bool { return other.Owner != "" }
+	hasOtherOwner := slices.ContainsFunc(c.snapshot.Declarations(s.Form.Name()), isMember)
+	return slices.ContainsFunc(c.resolver.Declared(strings.Split(s.was.symbol[:dot], ".")), func(owner resolve.Target) bool {
+		return owner.Decl.Inherits && (hasOtherOwner || c.hasNewSupertype(owner, s.was))
+	})
+}
+
+// hasNewSupertype reports whether a type names a supertype that it did not when it had a member.
+// That may be a library's, whose members are unknown.
+func (c *docCheck) hasNewSupertype(owner resolve.Target, member previousDeclaration) bool {
+	old, found := c.signatureIn(member.Version, owner.Decl.Symbol())
+	if !found {
+		return false
+	}
+	content, _ := c.past.Text(member.ID) // a failure leaves a gap
+	before := wordsAfterName(member.Path, old.Decl, content)
+	isNew := func(word string) bool { return !slices.Contains(before, word) }
+	return !old.Inherits || slices.ContainsFunc(wordsAfterName(owner.Path, owner.Decl, c.code(owner.Path)), isNew)
+}
+
+// wordsAfterName lists the names between that of a type and its body.
+func wordsAfterName(file string, decl lang.Decl, content string) []string {
+	opening := "{"
+	if source.TraitsOf(file).IndentationMatters {
+		opening = ":"
+	}
+	head, _, _ := strings.Cut(text.Span{Start: decl.NameSpan.End, End: decl.Span.End}.In(content), opening)
+	return identifier.FindAllString(head, -1)
+}
+
+// isStillCalled reports whether a bare word for a method that is gone may as well mean a library's.
+func isStillCalled(c *docCheck, s suspicion) bool {
+	if !s.isBare() || s.was.decl.Owner == "" || c.held {
+		return false
+	}
+	return slices.ContainsFunc(c.snapshot.All(), func(f *index.File) bool {
+		return f.Facts != nil && !f.Class.IsTest() && f.Facts.UsesMember(s.Form.Name()) && source.LanguageOf(f.Path) == source.LanguageOf(s.was.Path)
+	})
 }
 
 func isStillExported(c *docCheck, about suspicion) bool {
@@ -87,7 +126,12 @@ func exports(f *index.File, name string, passedOn bool) bool {
 
 func isImported(c *docCheck, s suspicion) bool {
 	name := s.Form.Name()
-	return len(s.Form.Names) == 1 && !s.Form.InPath && slices.ContainsFunc(c.snapshot.All(), func(f *index.File) bool {
+	if owner, isMember := s.owner(); isMember && len(c.snapshot.Declarations(owner)) == 0 {
+		name = owner // its type may be a library's by now
+	} else if len(s.Form.Names) > 1 {
+		return false
+	}
+	return !s.Form.InPath && slices.ContainsFunc(c.snapshot.All(), func(f *index.File) bool {
 		takesName := func(u lang.Use) bool { return u.Name == name && u.Import != lang.None }
 		if f.Facts == nil || f.Class.IsTest() || source.LanguageOf(f.Path) != source.LanguageOf(s.was.Path) || !slices.ContainsFunc(f.Facts.Uses, takesName) {
 			return false

@@ -58,16 +58,19 @@ var suppressions = []suppression{
 	{gonePath, "path-in-code", isPathInCode, "the code still spells that path, and git does not show it renamed"},
 	{gonePath, "example-argument", isExampleArgument, "the doc's own example hands a file of that name to the program"},
 	{gonePath, "example-tree", isInExampleTree, "most entries of its folder tree were never in this workspace"},
+	{gonePath, "users-file", isUsersFile, "in a manual, a bare file name means a file of the reader's project"},
 	{gonePath, "tells-of-the-past", tellsOfRemoval, "it was written after the removal, in a sentence about the past or beside the new path"},
 	{gonePath, "other-project", meansOtherProject, "it was written after the removal, and this workspace has no such top folder"},
 
 	{namesake, "field-or-short", isFieldOrShort, "only a field, or a name of one or two letters, fitted the bare word"},
 	{namesake, "acronym", isAcronym, "a constant had that name, but the word is more likely an acronym"},
 	{namesake, "also-a-string", isAlsoString, "the code also had the word as a string, so it is more likely a key or a value"},
+	{namesake, "no-api", isNoAPI, "in a manual, a bare name means neither private code nor a member of a type that the page never names"},
 
 	{goneSymbol, "inherited", mayBeInherited, "its type may inherit a member of that name"},
 	{goneSymbol, "still-exported", isStillExported, "the name is still declared or re-exported where it can be used as written"},
 	{goneSymbol, "imported", isImported, "the code now imports that name from elsewhere"},
+	{goneSymbol, "used-in-code", isStillCalled, "the code calls that name or spells that path"},
 	{goneSymbol, "unread-file", mayBeInUnreadFile, "a file that was not read may declare it"},
 	{goneSymbol, "above-workspace", isAboveWorkspace, "the repository's code outside the workspace has the name"},
 
@@ -92,6 +95,7 @@ var suppressions = []suppression{
 	{surfaceChange, "build-script", isBuildScript, "a build script or a tool's settings are no public API"},
 	{surfaceChange, "version-bump", isVersionBump, "only the package's version number changed"},
 
+	{anyFinding, "about-versions", isAboutVersions, "its section or sentence tells of earlier versions, in a doc that is not held"},
 	{anyFinding, "severity-off", isSwitchedOff, "the model switches its code off"},
 	{anyFinding, "ignore-comment", isIgnoredByComment, "a comment switches it off"},
 }

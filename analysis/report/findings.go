@@ -64,9 +64,7 @@ func (c Check) Text() string {
 	for _, e := range c.Explanations {
 		out.WriteString(e.text())
 	}
-	for _, f := range c.shown {
-		out.WriteString(FindingLine(f))
-	}
+	out.WriteString(findingLines(c.shown))
 	if len(c.shown) > 0 {
 		out.WriteString("\n")
 	}

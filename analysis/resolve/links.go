@@ -94,12 +94,12 @@ func (r *Resolver) resolveDestination(reference *Reference) {
 		link.Wanted = r.snapshot.FromTop(path.Join(".", written))
 		reference.Prefix = r.snapshot.Prefix()
 	}
-	if written == "/" && !onOrigin && r.inSite() { // a home page is seldom Markdown, and not the README
+	if written == "/" && !onOrigin && r.InSite() { // a home page is seldom Markdown, and not the README
 		link.State = Unresolved
 		return
 	}
 	name, found := r.snapshot.Find(link.Wanted)
-	mayBePage := !found || (r.snapshot.IsFolder(name) && r.inSite())
+	mayBePage := !found || (r.snapshot.IsFolder(name) && r.InSite())
 	if mayBePage && !onOrigin {
 		if page, ok := r.route(written, link.Wanted); ok {
 			name, found = page, true
@@ -107,7 +107,7 @@ func (r *Resolver) resolveDestination(reference *Reference) {
 	}
 	if !found {
 		link.State = r.whyAbsent(written, link.Wanted, onOrigin)
-		link.Literal = link.State == Unresolved && !r.inSite() && !r.snapshot.Ignored(link.Wanted) && !templateName.MatchString(r.doc.Path)
+		link.Literal = link.State == Unresolved && !r.InSite() && !r.snapshot.Ignored(link.Wanted) && !templateName.MatchString(r.doc.Path)
 		return
 	}
 	link.State = Found
@@ -126,7 +126,7 @@ func (r *Resolver) shownFor(name string) *index.File {
 		return r.snapshot.File(name)
 	}
 	hasOtherFront := name == "." && r.snapshot.IsFile(".github/README.md")
-	if r.inSite() || hasOtherFront {
+	if r.InSite() || hasOtherFront {
 		return nil
 	}
 	return r.snapshot.File(path.Join(name, "README.md"))
@@ -163,7 +163,7 @@ func (r *Resolver) mayGetAnchor(doc *prose.Doc, fragment string) bool {
 	switch {
 	case doc.Generated || strings.ContainsAny(fragment, "{}$/="):
 		return true
-	case r.inSite():
+	case r.InSite():
 		return hasColon || generatedAnchor.MatchString(fragment) || r.isLabel(fragment) || r.site.spellsHeading(doc, fragment)
 	}
 	// An id with a colon is some tool's, unless the colon was copied from a heading, whose anchor drops it.
@@ -181,15 +181,15 @@ func (r *Resolver) whyAbsent(written, wanted string, onOrigin bool) LinkState {
 		return External
 	case text.Within(wanted, "..") && !r.mustExistAbove(wanted):
 		return External // GitHub serves ../../issues
-	case strings.ContainsAny(written, "{}<>$*|^") || strings.HasPrefix(written, "@") || strings.HasPrefix(written, "~") || r.snapshot.Ignored(wanted):
+	case strings.ContainsAny(written, "{}<>$*|^`") || strings.Contains(written, "::") || strings.HasPrefix(written, "@") || strings.HasPrefix(written, "~") || r.snapshot.Ignored(wanted):
 		return Unresolved
 	case onOrigin:
 		return NoFile
 	case templateName.MatchString(r.doc.Path):
 		return Unresolved
-	case strings.HasPrefix(written, "/") && (r.inSite() || r.mayBeRoute(written)):
+	case strings.HasPrefix(written, "/") && (r.InSite() || r.mayBeRoute(written)):
 		return Unresolved
-	case r.inSite() && (extension == "" || extension == ".html" || strings.HasSuffix(written, "/") || (len(extension) > 5 && !format.IsDoc(written)) || r.isLabel(written)):
+	case r.InSite() && (extension == "" || extension == ".html" || strings.HasSuffix(written, "/") || (len(extension) > 5 && !format.IsDoc(written)) || r.isLabel(written)):
 		return Unresolved
 	}
 	return NoFile
@@ -198,7 +198,7 @@ func (r *Resolver) whyAbsent(written, wanted string, onOrigin bool) LinkState {
 // mustExistAbove reports whether a path that is absent from above the workspace is sure to be broken.
 // A site may serve other pages there, and a page may be named without its extension.
 func (r *Resolver) mustExistAbove(wanted string) bool {
-	return r.snapshot.IsAbove(wanted) && !r.inSite() && !slices.ContainsFunc(format.OfDoc(r.doc.Path).Pages(wanted, false), r.snapshot.ExistsAbove)
+	return r.snapshot.IsAbove(wanted) && !r.InSite() && !slices.ContainsFunc(format.OfDoc(r.doc.Path).Pages(wanted, false), r.snapshot.ExistsAbove)
 }
 
 // mayBeRoute reports whether a link that starts with a slash may be meant for a web server, not the repository.
@@ -212,7 +212,7 @@ func (r *Resolver) mayBeRoute(written string) bool {
 // Any other runs from the top of the repository, as on GitHub.
 func (r *Resolver) runsFromSite(written string) bool {
 	_, inWorkspace := r.snapshot.Find(r.snapshot.FromTop(path.Join(".", written)))
-	return r.inSite() && !inWorkspace
+	return r.InSite() && !inWorkspace
 }
 
 // route finds the page or asset that a site generator would serve for a path.
@@ -221,7 +221,7 @@ func (r *Resolver) route(written, wanted string) (string, bool) {
 	if strings.HasPrefix(written, "/") {
 		bases = []string{"."}
 	}
-	if !r.inSite() { // only the extension may be left out
+	if !r.InSite() { // only the extension may be left out
 		bases, written = []string{"."}, wanted
 	} else {
 		// A page is served as a folder of its own, and any folder above may be the site's root.
@@ -234,7 +234,7 @@ func (r *Resolver) route(written, wanted string) (string, bool) {
 		}
 		bases = append(bases, path.Join(r.site.folder, "static")) // the settings may lie beside the docs
 	}
-	spellings := format.OfDoc(r.doc.Path).Pages(written, r.inSite())
+	spellings := format.OfDoc(r.doc.Path).Pages(written, r.InSite())
 	for _, base := range bases {
 		for _, spelling := range spellings {
 			if name, found := r.snapshot.Spelling(path.Join(base, spelling)); found && r.snapshot.IsFile(name) {

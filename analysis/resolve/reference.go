@@ -141,7 +141,11 @@ func (r *Resolver) resolveForm(form Form, at int32) []Target {
 	}
 	switch {
 	case form.InPath && len(targets) == 0 && !form.Slash: // `pkg.module:name`
-		return r.symbolsIn(r.modules(strings.Split(form.Path, ".")), form)
+		qualifiers := strings.Split(form.Path, ".")
+		if symbols := r.symbolsIn(r.modules(qualifiers), form); len(symbols) > 0 {
+			return symbols
+		}
+		return r.prefer(r.Declared(append(qualifiers, form.Names...)), at) // `Outer.Inner#member`
 	case form.InPath:
 		return r.symbolsIn(targets, form)
 	case len(targets) == 0 && len(form.Names) == 0 && form.Slash && path.Ext(form.Path) != "": // `pkg/module.name`

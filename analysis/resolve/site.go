@@ -18,10 +18,11 @@ type site struct {
 	headings map[*prose.Doc]map[string]bool
 }
 
-var siteSettings = regexp.MustCompile(`^((mkdocs|_config|_quarto|\.gitbook)\.ya?ml|(hugo|book|zensical)\.(toml|ya?ml)|(docs|mint|docfx|book)\.json|` +
+var siteSettings = regexp.MustCompile(`^((mkdocs|antora|_config|_quarto|\.gitbook)\.ya?ml|(hugo|book|zensical)\.(toml|ya?ml)|(docs|mint|docfx|book)\.json|` +
 	`conf\.py|_sidebar\.md|(docusaurus|rspress|astro|vocs|theme|source|eleventy)\.config\.\w+)$`)
 
-func (r *Resolver) inSite() bool {
+// InSite reports whether the doc is a page of a docs site.
+func (r *Resolver) InSite() bool {
 	if r.site == nil {
 		r.site = &site{folder: r.findSite(), headings: map[*prose.Doc]map[string]bool{}}
 	}
@@ -39,6 +40,9 @@ func (r *Resolver) findSite() string {
 		if folder == "." {
 			break
 		}
+		if r.isCrateSource(folder) {
+			return folder
+		}
 	}
 	if folder := r.siteBeside(); folder != "" {
 		return folder
@@ -47,6 +51,11 @@ func (r *Resolver) findSite() string {
 		return "."
 	}
 	return ""
+}
+
+// isCrateSource reports whether the doc lies among a crate's code to be included there, so that rustdoc resolves its links.
+func (r *Resolver) isCrateSource(folder string) bool {
+	return path.Base(folder) == "src" && path.Base(r.doc.Path) != "README.md" && r.snapshot.IsFile(path.Join(path.Dir(folder), "Cargo.toml"))
 }
 
 // pointingSettings are the settings in which a site may name a folder of docs outside its own.

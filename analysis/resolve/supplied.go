@@ -41,7 +41,7 @@ func (r *Resolver) resolveInclude(reference *Reference) {
 // includeRoot returns the folder from which a site reads a path: its own, unless the file is found from another above the doc.
 func (r *Resolver) includeRoot(written string) string {
 	own := "."
-	if r.inSite() {
+	if r.InSite() {
 		own = r.site.folder
 	}
 	for _, folder := range append([]string{own}, basesWithin(r.folder, written)...) {
@@ -100,7 +100,7 @@ func (r *Resolver) fallsBack(wanted string) bool {
 		if original == nil || original.Doc == nil || text.Within(name, translation) || !r.snapshot.IsFile(path.Join(path.Dir(name), way)) {
 			return false
 		}
-		return r.inSite() || In(r.snapshot, original).inSite()
+		return r.InSite() || In(r.snapshot, original).InSite()
 	})
 }
 

@@ -17,6 +17,8 @@ type Traits struct {
 	Builtins []string
 	// ShowsReceiver is set if a method's own declaration names its receiver, so that it cannot look like a function.
 	ShowsReceiver bool
+	// NamesArguments is set if a call can pass an argument by its parameter's name.
+	NamesArguments bool
 	// AsCalled, if set, respells a parameter or a member without what makes no difference to its users.
 	AsCalled func(written string) string
 	// PackageFile is set if a dotted name such as pkg.module can mean a file. It is the

@@ -2,7 +2,6 @@ package model
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -188,29 +187,11 @@ func (r *reader) readDocRoots(v *yamldoc.Value) {
 	}
 }
 
-// Docs that by their name or folder tell of the past or the future.
-var (
-	planName = regexp.MustCompile(`(?i)^((.*[-_. ])?(change[-_ ]?logs?|decision[-_ ]?(logs?|records?)|decisions|road[-_ ]?map|release[-_ ]?notes)([-_. ].*)?|` +
-		`changes|history|news|releases|todo|prd|rfc|brief|plan|active|(adr|rfc)[-_]?\d.*)$`)
-	// A guide to upgrading names what is gone on purpose. "migrations" alone is as likely about a database.
-	upgradeName = regexp.MustCompile(`(?i)^(upgrading|migrating|(migrat|upgrad)(e|ion|ing)[-_ ](guide|from|(to[-_ ])?v?\d).*|` +
-		`v?\d.*[-_ ](migration|upgrade)([-_ ]guide)?|breaking[-_ ]changes)$`)
-	planFolder = regexp.MustCompile(`(?i)(^|/)[_.]?(designs?|plans?|rfcs?|adrs?|decisions|proposals?|blogs?|posts|change[-_]?logs?|` +
-		`changesets?|roadmaps?|release[-_]?notes|releases|archived?|versioned_docs|(previous|old|older)[-_]versions|claude/development)/`)
-)
-
-// A log tells of its own day, and is seldom edited afterwards.
-var logPath = regexp.MustCompile(`(?i)(^|/)[_.]?(adrs?|decisions|blogs?|posts|change[-_]?logs?|changesets?|release[-_]?notes|releases)/|` +
-	`(^|[/_. -])(change[-_ ]?logs?|decision[-_ ]?(logs?|records?)|release[-_ ]?notes)([-_. ][^/]*)$|(^|/)(changes|history|news|releases|decisions)\.\w+$`)
-
-// IsLog reports whether a doc is by its path a blog post, a changelog or a log of decisions.
-func IsLog(doc string) bool { return logPath.MatchString(doc) }
-
 // Describes reports whether a doc is checked against the code: whether it is in
 // the as_is space. The model's own word goes first, then a node's claim on the
 // doc (or held), then the defaults.
 func (m *Model) Describes(doc string, held bool) bool {
-	stem := strings.TrimSuffix(path.Base(doc), path.Ext(doc))
+	stem := stemOf(doc)
 	for i, s := range m.spaces {
 		if slices.ContainsFunc(s.kinds, func(kind string) bool { return strings.EqualFold(kind, stem) }) {
 			return spaceOrder[i] == AsIs || s.checked
@@ -221,5 +202,5 @@ func (m *Model) Describes(doc string, held bool) bool {
 			return spaceOrder[i] == AsIs || s.checked
 		}
 	}
-	return held || (!planName.MatchString(stem) && !upgradeName.MatchString(stem) && !planFolder.MatchString(doc))
+	return held || !isOfAnotherTime(doc)
 }

@@ -141,6 +141,28 @@ func (d *Doc) Section(offset int32) text.Span {
 	return section
 }
 
+// HeadingsOver lists the heading of the section at an offset, and those of the sections around it.
+func (d *Doc) HeadingsOver(offset int32) []Heading {
+	var over []Heading
+	next, _ := slices.BinarySearchFunc(d.Headings, offset+1, func(h Heading, offset int32) int { return int(h.Span.Start - offset) })
+	for _, heading := range slices.Backward(d.Headings[:next]) {
+		if len(over) == 0 || heading.Level < over[len(over)-1].Level {
+			over = append(over, heading)
+		}
+	}
+	return over
+}
+
+// CodeSpanAt finds the code span that covers an offset.
+func (d *Doc) CodeSpanAt(offset int32) (Reference, bool) {
+	next, _ := slices.BinarySearchFunc(d.References, offset+1, func(r Reference, offset int32) int { return int(r.Span.Start - offset) })
+	if next == 0 {
+		return Reference{}, false
+	}
+	last := d.References[next-1]
+	return last, last.Kind == Code && last.Span.Touches(int(offset))
+}
+
 // Ignored reports whether a comment switches off a finding at a span. One
 // about a doc that has no title has an empty span, and a comment anywhere counts.
 func (d *Doc) Ignored(code string, at text.Span) bool {

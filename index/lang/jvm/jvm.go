@@ -50,6 +50,7 @@ func (Language) Traits(extension string) lang.Traits {
 	traits := lang.Traits{FingerprintVersion: 1, FunctionOpening: "void "}
 	if extension == kotlinExtension {
 		traits.FunctionOpening = "fun "
+		traits.NamesArguments = true
 	}
 	return traits
 }

@@ -27,7 +27,7 @@ var builtins = strings.Fields(`assert bool dict enumerate eval exit float format
 // Traits implements lang.Language.
 func (Language) Traits(extension string) lang.Traits {
 	return lang.Traits{
-		FingerprintVersion: 1, ShowsReceiver: true, HashComments: true, IndentationMatters: extension == ".py",
+		FingerprintVersion: 1, ShowsReceiver: true, NamesArguments: true, HashComments: true, IndentationMatters: extension == ".py",
 		FunctionOpening: "def ", Builtins: builtins, PackageFile: "__init__.py",
 	}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 var (
-	optional    = regexp.MustCompile(`^((?:readonly )?[\w$]+\?: ?)(.*?) ?\| ?undefined$`)
+	optional    = regexp.MustCompile(`^((?:(?:public|protected|private|readonly) )*[\w$]+\?: ?)(.*?) ?\| ?undefined$`)
 	methodStart = regexp.MustCompile(`^([\w$]+\??)(\(.*\)): `)
 )
 
