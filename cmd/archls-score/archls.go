@@ -7,7 +7,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
+	"time"
 )
 
 // A finding is what the scorer reads of `archls check --json`.
@@ -17,22 +19,36 @@ type finding struct {
 	Message  string `json:"message"`
 }
 
-// archls runs the program under test in a clone, with a cache that starts empty.
+func (s *scorer) cache() string { return filepath.Join(s.scratch, "cache") }
+
+// command prepares a run of the program under test, with a cache that starts empty.
+func (s *scorer) command(args ...string) *exec.Cmd {
+	command := exec.Command(s.program, args...)
+	command.Env = append(os.Environ(), "ARCHLS_CACHE_DIR="+s.cache())
+	return command
+}
+
+// archls runs the program under test in a clone.
 func (s *scorer) archls(c clone, args ...string) ([]byte, error) {
-	command := exec.Command(s.program, append(args, "--project", string(c))...)
-	command.Env = append(os.Environ(), "ARCHLS_CACHE_DIR="+filepath.Join(s.scratch, "cache"))
+	out, _, err := s.timed(c, args...)
+	return out, err
+}
+
+// timed also returns the CPU time of a run, with that of the git processes that it waited for.
+func (s *scorer) timed(c clone, args ...string) ([]byte, time.Duration, error) {
+	command := s.command(append(args, "--project", string(c))...)
 	var stderr bytes.Buffer
 	command.Stderr = &stderr
 	out, err := command.Output()
 	if err != nil {
-		return nil, fmt.Errorf("archls %s in %s: %w: %s", strings.Join(args, " "), filepath.Base(string(c)), err, bytes.TrimSpace(stderr.Bytes()))
+		return nil, 0, fmt.Errorf("archls %s in %s: %w: %s", strings.Join(args, " "), filepath.Base(string(c)), err, bytes.TrimSpace(stderr.Bytes()))
 	}
-	return out, nil
+	return out, command.ProcessState.UserTime() + command.ProcessState.SystemTime(), nil
 }
 
-// warnings returns what would fail a build of the clone as it stands: one finding a place.
-func (s *scorer) warnings(c clone) ([]finding, error) {
-	out, err := s.archls(c, "check", "--json", "--fail-on", "never")
+// failures returns what would fail a check of some paths, or of the whole clone.
+func (s *scorer) failures(c clone, paths ...string) ([]finding, error) {
+	out, err := s.archls(c, append([]string{"check", "--json", "--fail-on", "never"}, paths...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -42,16 +58,21 @@ func (s *scorer) warnings(c clone) ([]finding, error) {
 	if err := json.Unmarshal(out, &report); err != nil {
 		return nil, fmt.Errorf("reading the output of archls check: %w", err)
 	}
+	return slices.DeleteFunc(report.Findings, func(f finding) bool { return f.Severity != "warning" && f.Severity != "error" }), nil
+}
+
+// warnings returns what would fail a build of the clone as it stands: one finding a place.
+func (s *scorer) warnings(c clone) ([]finding, error) {
+	failures, err := s.failures(c)
 	var warnings []finding
 	seen := map[place]bool{}
-	for _, f := range report.Findings {
-		failsBuild := f.Severity == "warning" || f.Severity == "error"
-		if failsBuild && !seen[f.place] {
+	for _, f := range failures {
+		if !seen[f.place] {
 			seen[f.place] = true
 			warnings = append(warnings, f)
 		}
 	}
-	return warnings, nil
+	return warnings, err
 }
 
 // warningsAt returns the warnings on a commit of a repository, with no set-up.

@@ -31,6 +31,9 @@ func (s *scorer) open(repository string) (clone, error) {
 	return c, err
 }
 
+// remove deletes the clone. What is left of it goes with the scratch folder.
+func (c clone) remove() { _ = os.RemoveAll(string(c)) }
+
 func (c clone) git(input string, args ...string) (string, error) {
 	command := exec.Command("git", append([]string{"-C", string(c), "-c", "core.quotePath=false"}, args...)...)
 	command.Stdin = strings.NewReader(input)

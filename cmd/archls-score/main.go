@@ -14,11 +14,13 @@ import (
 )
 
 const usage = `usage: go run ./cmd/archls-score [flags] COMMAND
-  score               precision, kept, recall and replay
+  score               precision, kept, recall, replay, reviews and seeds
   precision           how many warnings are worth an edit, by round and by rule
   kept                how many real warnings on the repositories used in development remain
   recall              how many lines that maintainers corrected get a warning
   replay              how many builds the gate turns red
+  reviews             how long the first reviews are, and what they cost
+  seeds               how many changes to the symbols that held docs name get a warning
   sample OWNER/NAME   draw warnings to label
   mine OWNER/NAME     list corrections to label`
 
@@ -67,7 +69,7 @@ func run(args []string, out io.Writer) error {
 	command, repository := flags.Arg(0), flags.Arg(1)
 	switch {
 	case command == "score":
-		return errors.Join(s.precision(), s.kept(), s.recall(), s.replay())
+		return errors.Join(s.precision(), s.kept(), s.recall(), s.replay(), s.reviews(), s.seeds())
 	case command == "precision":
 		return s.precision()
 	case command == "kept":
@@ -76,6 +78,10 @@ func run(args []string, out io.Writer) error {
 		return s.recall()
 	case command == "replay":
 		return s.replay()
+	case command == "reviews":
+		return s.reviews()
+	case command == "seeds":
+		return s.seeds()
 	case command == "sample" && repository != "":
 		return s.sample(repository)
 	case command == "mine" && repository != "":

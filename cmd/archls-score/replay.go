@@ -61,25 +61,16 @@ type build struct {
 // replayOne sets archls up before the commits and checks each. A red build is accepted
 // before the next, as a team would have to, so that one cause is counted once.
 func (s *scorer) replayOne(at row) ([]build, error) {
-	c, err := s.open(at.repository)
+	c, commits, err := s.setUp(at)
+	defer c.remove()
 	if err != nil {
 		return nil, err
 	}
-	// The clone is left with a model and reviews, which no other measurement may see.
-	defer os.RemoveAll(string(c))
-	history, err := c.git("", "rev-list", "--first-parent", "--reverse", "--max-count="+strconv.Itoa(s.commits+1), at.commit)
-	if err != nil {
-		return nil, err
-	}
-	commits := lines(history)
-	if err := c.checkout(commits[0]); err != nil {
-		return nil, err
-	}
-	if err := s.setUp(c, at.Path); err != nil {
+	if err := s.accept(c); err != nil {
 		return nil, err
 	}
 	var builds []build
-	for _, commit := range commits[1:] {
+	for _, commit := range commits {
 		if err := c.checkout(commit); err != nil {
 			return nil, err
 		}
@@ -98,22 +89,33 @@ func (s *scorer) replayOne(at row) ([]build, error) {
 	return builds, nil
 }
 
-// setUp writes the model of `archls init` with all its docs bound, and accepts what is there.
-// The architecture doc, if one is given, is held too: a review does that.
-func (s *scorer) setUp(c clone, architectureDoc string) error {
+// setUp checks out the commit before those of a replay, which it returns, and writes the model of `archls init`
+// with all its docs bound. The architecture doc, if one is given, is held too: a review does that.
+// The caller removes the clone, since no other measurement may see its model and reviews.
+func (s *scorer) setUp(at row) (c clone, commits []string, err error) {
+	c, err = s.open(at.repository)
+	if err != nil {
+		return c, nil, err
+	}
+	history, err := c.git("", "rev-list", "--first-parent", "--reverse", "--max-count="+strconv.Itoa(s.commits+1), at.commit)
+	if err != nil {
+		return c, nil, err
+	}
+	commits = lines(history)
+	if err := c.checkout(commits[0]); err != nil {
+		return c, nil, err
+	}
 	model, err := s.archls(c, "init", "--dry-run")
 	if err != nil {
-		return err
+		return c, nil, err
 	}
 	if err := os.WriteFile(c.file("archls.yml"), withheldDoc.ReplaceAll(model, []byte("$1$2")), 0o644); err != nil {
-		return err
+		return c, nil, err
 	}
-	if architectureDoc != "" {
-		if _, err := s.archls(c, "review", c.file(architectureDoc)); err != nil {
-			return err
-		}
+	if at.Path != "" {
+		_, err = s.archls(c, "review", c.file(at.Path))
 	}
-	return s.accept(c)
+	return c, commits[1:], err
 }
 
 // accept reviews every held doc, and puts the findings that are left into the baseline.

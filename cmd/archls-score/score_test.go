@@ -37,8 +37,8 @@ func TestScore(t *testing.T) {
 	program := filepath.Join(folder, "archls.exe")
 	must(exec.Command("go", "build", "-o", program, "../archls").Run())
 
-	write("shop/cart/cart.py", "def total():\n    return 0\n")
-	write("shop/README.md", "[a](a.md)\n[b](b.md)\n[c](c.md)\n[d](d.md)\nIt is slow.\n")
+	write("shop/cart/cart.py", "def net_total():\n    return 0\n")
+	write("shop/README.md", "[a](a.md)\n[b](b.md)\n[c](c.md)\n[d](d.md)\nIt is slow.\n\nSee `net_total()`.\n")
 	for _, page := range []string{"a", "b", "c", "d"} {
 		write("shop/"+page+".md", "# "+page+"\n")
 	}
@@ -46,7 +46,7 @@ func TestScore(t *testing.T) {
 	commit("Start")
 	git("rm", "a.md", "b.md", "c.md")
 	removal := commit("Drop three pages")
-	write("shop/README.md", "[a](d.md)\n[b](b.md)\n[c](c.md)\n[d](d.md)\nIt is fast.\n")
+	write("shop/README.md", "[a](d.md)\n[b](b.md)\n[c](c.md)\n[d](d.md)\nIt is fast.\n\nSee `net_total()`.\n")
 	correction := commit("Mend what is outdated")
 
 	table := func(name string, rows ...string) {
@@ -73,6 +73,8 @@ func TestScore(t *testing.T) {
 			"Corrected lines with a warning: 1 of 2",
 			"a rule could find: 1 of 1",
 			"| acme/shop | 1 of 2 | 1 | 0 | 0 |",
+			"| acme/shop | 1 | 10 |",
+			"| acme/shop | 1 of 1 (100%) | 1 of 1 (100%) | 1 of 1 (100%) |",
 		},
 		"kept":             {"that are kept: 2 of 3", "no longer given: 1\n- acme/shop README.md:4 [broken-link]"},
 		"sample acme/shop": {"2 of 2 warnings", "#   > [c](c.md)"},
