@@ -58,6 +58,22 @@ func (e *evidence) destinationOf(gone string) destination {
 	return e.unwatched().whereIs(gone, e.formerFiles(gone), e.renameTargets)
 }
 
+// formerHome names the file that a symbol was in, so that a reader can find it today.
+func (e *evidence) formerHome(file string) string {
+	if e.exists(file) {
+		return "`" + file + "`"
+	}
+	hints := e.unwatched()
+	target := hints.past.FollowRenames([]string{file})[file]
+	switch {
+	case target.To != "" && hints.past.Evidence(target) == history.Record:
+		return "what is now `" + target.To + "`"
+	case target.Commit != "" && target.To == "" && target.Unknown == nil:
+		return "`" + file + "`, which is gone too"
+	}
+	return "`" + file + "`"
+}
+
 // whereIsNow follows one path at once.
 func (e *evidence) whereIsNow(name string) destination {
 	maps.Copy(e.renameTargets, e.past.FollowRenames(e.formerFiles(name)))

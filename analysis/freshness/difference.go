@@ -19,32 +19,106 @@ func IsLong(c lang.Change) bool {
 }
 
 // Difference shows two signatures, or if they are long the parts in which they differ.
-func Difference(c lang.Change) string {
+func Difference(c Explained) string {
+	if told := differenceOfTexts(c.Change); told != "" {
+		return told
+	}
+	if len(c.oldLines) > 0 {
+		if told := contrast(lacking(c.oldLines, c.newLines, false), lacking(c.newLines, c.oldLines, false)); told != "" {
+			return told
+		}
+	}
+	switch {
+	case c.After.Kind == lang.Constant:
+		return "it has another value"
+	case isCut(c.Before.Text) || isCut(c.After.Text):
+		return "it starts as before, and differs further down"
+	}
+	return "its signature reads as before, so an attribute, a modifier or an overload changed"
+}
+
+// differenceOfTexts is empty if the signatures alone do not show what changed.
+func differenceOfTexts(c lang.Change) string {
 	if !IsLong(c) {
 		return inQuotes(c.Before.Text) + " is now " + inQuotes(c.After.Text)
 	}
-	before := piecesOf(c.Before.Text)
-	after := piecesOf(c.After.Text)
-	cut := isCut(c.Before.Text) || isCut(c.After.Text)
-	lost, gained := differing(c.Before.Text, c.After.Text)
-	if cut && len(c.Before.Members)+len(c.Before.Params) > 0 && len(lost)+len(gained) == 0 {
-		before, after = namesOf(c.Before), namesOf(c.After)
-		lost = lacking(before, after, false)
-		gained = lacking(after, before, false)
+	if told := contrast(differing(c.Before.Text, c.After.Text)); told != "" {
+		return told
 	}
+	cut := isCut(c.Before.Text) || isCut(c.After.Text)
+	if !cut && !slices.Equal(piecesOf(c.Before.Text), piecesOf(c.After.Text)) {
+		return "its parts are in another order"
+	}
+	if len(c.Before.Members)+len(c.Before.Params) == 0 { // a review keeps none
+		return ""
+	}
+	before, after := namesOf(c.Before), namesOf(c.After)
+	return contrast(lacking(before, after, false), lacking(after, before, false))
+}
+
+// contrast is empty if nothing was lost or gained.
+func contrast(lost, gained []string) string {
 	switch {
 	case len(lost) > 0 && len(gained) > 0:
+		lost, gained = slices.Clone(lost), slices.Clone(gained)
+		for i := range min(len(lost), len(gained)) {
+			lost[i], gained[i] = fromDifference(lost[i], gained[i])
+		}
 		return "it had " + some(lost) + " and now has " + some(gained)
 	case len(gained) > 0:
 		return "it gained " + some(gained)
 	case len(lost) > 0:
 		return "it lost " + some(lost)
-	case !cut && !slices.Equal(before, after):
-		return "its parts are in another order"
-	case c.After.Kind == lang.Constant:
-		return "it has another value"
 	}
-	return "its declaration differs"
+	return ""
+}
+
+// lead is how many characters are quoted before the first that differs.
+const lead = 20
+
+// fromDifference drops the start of two pieces that would read alike once they are cut.
+func fromDifference(a, b string) (string, string) {
+	if inQuotes(a) != inQuotes(b) {
+		return a, b
+	}
+	old, now := []rune(a), []rune(b)
+	same := 0
+	for same < min(len(old), len(now)) && old[same] == now[same] {
+		same++
+	}
+	start := max(0, same-lead)
+	return "…" + string(old[start:]), "…" + string(now[start:])
+}
+
+var (
+	attributeLine = regexp.MustCompile(`^\s*(?:#\[|@\w)`)
+	commentLine   = regexp.MustCompile(`^\s*(?://|/\*|\*[ /]|\*$|# )`)
+)
+
+// promisingLines lists the lines of source on which users of a declaration rely: its attributes,
+// that of its name, and those of its parameters, result and visible members.
+func promisingLines(signature lang.Signature, content string) (found []string) {
+	lines := text.NewLines(content)
+	first := lines.Number(signature.Span.Start)
+	for first > 0 && (attributeLine.MatchString(lines.Text(first-1)) || commentLine.MatchString(lines.Text(first-1))) {
+		first--
+	}
+	spans := []text.Span{{Start: lines.Span(first).Start, End: signature.NameSpan.End}, signature.ParamsSpan}
+	for _, part := range signature.Parts() {
+		if !part.Hidden {
+			spans = append(spans, part.Span)
+		}
+	}
+	seen := map[int]bool{}
+	for _, span := range spans {
+		for n := lines.Number(span.Start); span.End > 0 && n <= lines.Number(span.End); n++ {
+			if line := strings.Trim(lines.Text(n), " \t\r,;{"); line != "" && !seen[n] && !commentLine.MatchString(line) {
+				found = append(found, line)
+			}
+			seen[n] = true
+		}
+	}
+	return found
 }
 
 // differing lists the pieces that only one of two signatures has. Where one long
@@ -77,6 +151,8 @@ func piecesOf(signature string) []string {
 	}
 	for i := range len(signature) {
 		switch r := signature[i]; {
+		case r == '(' && signature[:i] == "pub": // pub(crate) opens no list
+			depth++
 		case depth == 0 && !opened && !inMembers && (r == '(' || r == '{' || (r == '[' && i > 0 && signature[i-1] == ' ')):
 			split(i)
 			opened = true

@@ -38,7 +38,8 @@ func (c *docCheck) judgeNamedSymbol(r *reference) judgement {
 			subject = owner.ID.Value
 		}
 	}
-	f := finding.New(code, c.wordsOf(r), subject, "`%s` changed since this was %s: %s", change.Symbol, vouched(isReviewed(r.baseline)), Difference(change))
+	how := c.difference(change, r.baseline.commit())
+	f := finding.New(code, c.wordsOf(r), subject, "`%s` changed since this was %s: %s", change.Symbol, vouched(isReviewed(r.baseline)), how)
 	f.Details = []string{change.Symbol}
 	f.Related = []finding.Note{noteAt(t, "`"+change.Symbol+"` changed")}
 	return judgement{finding: f, change: &change}

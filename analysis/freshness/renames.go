@@ -13,7 +13,7 @@ import (
 )
 
 func (c *docCheck) deadSymbol(r *reference, was previousDeclaration) finding.Finding {
-	f := finding.New(finding.DeadReference, c.wordsOf(r), was.symbol, "`%s` is no longer declared; it was in `%s`", was.symbol, was.Path)
+	f := finding.New(finding.DeadReference, c.wordsOf(r), was.symbol, "`%s` is no longer declared; it was in %s", was.symbol, c.formerHome(was.Path))
 	elsewhere := c.resolver.Declared(strings.Split(was.symbol, "."))
 	if renamed, certain := c.renamed(was); renamed.Path != "" {
 		f.Message = "`" + was.symbol + "` seems to be `" + renamed.Decl.Symbol() + "` now"

@@ -19,6 +19,8 @@ type Explained struct {
 	Uncommitted bool
 	// Old and New are the declaration's source, or its signature where that is all there is.
 	Old, New string
+	// oldLines and newLines show a change that the signatures do not. They are empty if history lacks the old source.
+	oldLines, newLines []string
 }
 
 // maxExplained bounds the changes per doc that history is searched for.
@@ -50,10 +52,42 @@ func (c *docCheck) explain(change lang.Change, search bool) Explained {
 	if old, ok := c.signatureIn(before, change.Symbol); ok && old.SignatureHash == change.Before.SignatureHash {
 		content, _ := c.past.Text(before.ID) // its outline was just read from it
 		explained.Old, explained.Before = old.Span.In(content), old
+		c.addLines(&explained, content)
 	} else if change.Kind != lang.Added {
 		explained.New = change.After.Text
 	}
 	return explained
+}
+
+// addLines gives a changed symbol the lines to compare. content is its old file.
+func (c *docCheck) addLines(explained *Explained, content string) {
+	if explained.Kind == lang.Changed {
+		explained.oldLines = promisingLines(explained.Before, content)
+		explained.newLines = promisingLines(explained.After, c.code(explained.Place.Path))
+	}
+}
+
+// difference words a change since a commit, or with none since the doc's own baseline. It reads the old source
+// only if the signatures do not tell, as with a new attribute or the last member of a long type.
+func (c *docCheck) difference(change lang.Change, since git.ID) string {
+	if told := differenceOfTexts(change); told != "" {
+		return told
+	}
+	hints := c.forHints()
+	if since == "" {
+		return Difference(hints.explain(change, true))
+	}
+	explained := Explained{Change: change}
+	versions := append([]source.Version{hints.versionAt(since, change.Place.Path)}, hints.declaring(since, change.Before.Name)...)
+	for _, v := range versions {
+		if old, ok := hints.signatureIn(v, change.Symbol); ok && old.SignatureHash == change.Before.SignatureHash {
+			content, _ := hints.past.Text(v.ID) // its outline was just read from it
+			explained.Before = old
+			hints.addLines(&explained, content)
+			break
+		}
+	}
+	return Difference(explained)
 }
 
 // maxInterleaved is how far, in a file's commits, a change is looked for around the place where it seems to be.

@@ -53,7 +53,7 @@ func (c *docCheck) reportSurface(codeDiffers bool) {
 		}
 		f := finding.New(finding.StaleDoc, c.title(), subject, "`%s` changed since this doc was %s: %s", subject, since, listed(breaking))
 		if len(breaking) == 1 && breaking[0].Kind == lang.Changed {
-			f.Message = fmt.Sprintf("`%s` changed since this doc was %s: %s", breaking[0].Symbol, since, Difference(breaking[0]))
+			f.Message = fmt.Sprintf("`%s` changed since this doc was %s: %s", breaking[0].Symbol, since, c.difference(breaking[0], ""))
 		}
 		if node := c.nodeOfUnnamed(breaking); node != nil {
 			f = c.offerNamed(f, node)

@@ -51,7 +51,7 @@ func (out *plainLines) change(change freshness.Explained) {
 		out.line("    + %s", change.After.Text)
 	}
 	if change.Kind == lang.Changed && freshness.IsLong(change.Change) {
-		out.line("    %s", freshness.Difference(change.Change))
+		out.line("    %s", freshness.Difference(change))
 	}
 	if story := Story(change); story != "" {
 		out.line("    %s", story)
