@@ -50,6 +50,7 @@ type memos struct {
 	identifiers map[int]map[string]bool // by line
 	// realEntries counts, by fence, how many more of a tree's entries were real than were not.
 	realEntries  map[int]int
+	symbolIDs    map[string]bool
 	related      []*index.File
 	manual       *bool
 	formerPlaces []history.FormerPlace

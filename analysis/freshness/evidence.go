@@ -1,6 +1,7 @@
 package freshness
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,7 +56,12 @@ func (e *evidence) signatureNow(t resolve.Target) (lang.Signature, bool) {
 		e.gaps.note(fmt.Errorf("`%s` is left out because %w", t.Path, err))
 		return lang.Signature{}, false
 	}
-	return outline.Signature(t.Decl.Symbol())
+	signature, found := signatureOf(outline, t.Decl.Symbol())
+	if signature.Kind == lang.Field {
+		signature = withText(signature, e.code(t.Path))
+		signature.NameSpan = cmp.Or(t.Decl.NameSpan, signature.NameSpan)
+	}
+	return signature, found
 }
 
 // signatureIn returns the fingerprints of a symbol in an old version of a file.
@@ -67,7 +73,12 @@ func (e *evidence) signatureIn(v source.Version, symbol string) (lang.Signature,
 	if err != nil {
 		return lang.Signature{}, false
 	}
-	return outline.Signature(symbol)
+	signature, found := signatureOf(outline, symbol)
+	if signature.Kind == lang.Field {
+		content, _ := e.past.Text(v.ID) // a failure leaves a gap
+		signature = withText(signature, content)
+	}
+	return signature, found
 }
 
 // versionAt returns a file as it was in a commit. If it was not there, the ID is empty.

@@ -176,7 +176,7 @@ func (r recorder) reference(ref *reference) {
 	}
 	recorded := review.Reference{Text: keyOf(ref.Reference)}
 	if f := r.snapshot.File(t.Path); t.Kind == resolve.Symbol {
-		if t.Decl.Kind == lang.Field && len(ref.Form.Names) == 1 && !ref.Form.InPath {
+		if t.Decl.Kind == lang.Field && len(ref.Form.Names) == 1 && !ref.Form.InPath && !r.isMeantMember(ref) {
 			return
 		}
 		recorded.Symbol = t.Decl.Symbol()

@@ -113,7 +113,7 @@ func (c *docCheck) changedBy(file, symbol string, signature lang.Hash) (by git.C
 		if entry.Regular {
 			var outline *lang.Outline
 			if outline, err = c.past.Outline(source.Version{Path: file, ID: entry.ID}); err == nil {
-				then, _ = outline.Signature(symbol)
+				then, _ = signatureOf(outline, symbol)
 			}
 		}
 		unread = unread || err != nil

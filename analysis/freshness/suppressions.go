@@ -77,7 +77,7 @@ var suppressions = []suppression{
 	{neverResolved, "used-in-code", isUsedInCode, "the code calls that name or spells that path"},
 	{neverResolved, "unread-file", mayBeInUnreadFile, "a file that was not read may declare it"},
 
-	{namedSymbol, "field-or-test", isFieldOrTest, "a field is compared as part of its type, and tests are not compared"},
+	{namedSymbol, "field-or-test", isUncompared, "tests are not compared, and a field only if a held doc names it without its type"},
 	{changedSymbol, "caught-up", hasCaughtUp, "it only gained parameters or members, and the doc has told of each since"},
 
 	{goneSnippet, "own-example", isOwnExample, "the fence defines the function for its own use"},

@@ -23,6 +23,9 @@ func (c *docCheck) concludeSurface() {
 		c.record(change)
 	}
 	c.reportSurface(codeDiffers)
+	for _, change := range c.reportNamesakes() {
+		c.record(change)
+	}
 }
 
 // maxNotes bounds the changes that one finding points at.

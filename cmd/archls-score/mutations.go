@@ -44,13 +44,15 @@ var parametersStart = regexp.MustCompile(`^(?: = (?:async )?)?(?:<[^()]*>|\[[^()
 // rustFunction matches what stands before the name of a function. A tuple struct or a variant has parentheses too.
 var rustFunction = regexp.MustCompile(`\bfn $`)
 
+var typeKeyword = regexp.MustCompile(`\b(?:class|interface|type|namespace) $`)
+
 func addParameter(n *namedSymbol) (string, bool) {
 	extension := path.Ext(n.path)
 	nameEnd := n.offset + len(n.name())
 	opening := parametersStart.FindString(n.source[nameEnd:])
 	isCall := strings.HasPrefix(opening, " =") && extension == ".py"
 	before := n.source[n.lineStart():n.offset]
-	isType := strings.HasSuffix(before, "class ") || (extension == ".rs" && !rustFunction.MatchString(before))
+	isType := typeKeyword.MatchString(before) || (extension == ".rs" && !rustFunction.MatchString(before))
 	if opening == "" || isCall || isType || newParameter[extension] == "" {
 		return "", false
 	}
