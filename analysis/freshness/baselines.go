@@ -77,11 +77,17 @@ func (c *docCheck) loadBaselines() {
 		r := &c.references[i]
 		r.hasGap = c.meetsGap(func() { c.lookUpReference(r) })
 		c.want(r.prior)
+		if len(r.Targets) == 0 && len(r.searched) > 0 && c.resolver.InSite() {
+			c.wantHorizon(r.prior, r.Form.Name())
+		}
 	}
 	for i := range c.snippets {
 		s := &c.snippets[i]
 		s.hasGap = c.meetsGap(func() { c.lookUpSnippet(s) })
 		c.want(s.prior)
+		if s.target.Path == "" {
+			c.wantHorizon(s.prior, s.Name)
+		}
 	}
 }
 

@@ -172,6 +172,9 @@ func (c *docCheck) giveVerdict() {
 	c.Unknown = cmp.Or(unknown, c.undated)
 	finding.Sort(c.Findings)
 	for _, f := range c.Findings {
+		if f.Severity == finding.Info && !c.snapshot.Model.SetsSeverity(f.Code) {
+			continue
+		}
 		switch f.Code {
 		case finding.DeadReference:
 			c.Reason = fmt.Sprintf("`%s` is gone", path.Base(f.Subject))

@@ -75,6 +75,8 @@ func (j judgement) outcome() Outcome {
 	switch {
 	case j.spared != nil:
 		return Outcome{Suppression: j.spared.id, Reason: j.spared.why}
+	case j.doubted != nil:
+		return Outcome{Code: j.finding.Code, Reason: j.finding.Message + "; an info by " + j.doubted.id + ": " + j.doubted.why}
 	case j.finding.Code != "":
 		return Outcome{Code: j.finding.Code, Reason: j.finding.Message}
 	}

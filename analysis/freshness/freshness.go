@@ -44,6 +44,8 @@ type History interface {
 	Evidence(history.RenameTarget) history.Evidence
 	FormerPlaces(doc string) []history.FormerPlace
 	ChangedBy(file, symbol string, signature lang.Hash) (git.Commit, source.Version)
+	Horizon() git.ID
+	IsOld(commit git.ID) bool
 	Log() (*history.Log, error)
 	Failure() error
 	IsIncomplete() bool

@@ -19,6 +19,10 @@ type judgement struct {
 	finding finding.Finding
 	// spared is the rule by which a suspicion gives no finding.
 	spared *suppression
+	// doubted is the rule by which the finding is only an info.
+	doubted *suppression
+	// broken is what a snippet gets wrong.
+	broken []statement
 	// change is what happened to a symbol that the claim names.
 	change *lang.Change
 	// gone is a dead reference, for the next review to keep.
@@ -44,12 +48,12 @@ func (c *docCheck) judgeClaims() (all []judgement) {
 	// Snippets go first, since a span that is one gets that finding, which has a fix.
 	for i := range c.snippets {
 		s := &c.snippets[i]
-		judge(s.NameSpan, s.hasGap, func() judgement { return c.judgeSnippet(s) })
+		judge(s.NameSpan, s.hasGap, func() judgement { return c.doubt(c.judgeSnippet(s), suspicion{snippet: s}) })
 	}
 	for i := range c.references {
 		r := &c.references[i]
 		for _, rule := range c.rulesFor(r) {
-			judge(r.Words, r.hasGap && r.Kind != prose.Link, func() judgement { return rule(c, r) })
+			judge(r.Words, r.hasGap && r.Kind != prose.Link, func() judgement { return c.doubt(rule(c, r), suspicion{reference: r}) })
 		}
 	}
 	if c.againstCode() {

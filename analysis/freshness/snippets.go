@@ -157,5 +157,5 @@ func (c *docCheck) judgeSnippet(s *snippet) judgement {
 		fix.Certain = fix.Certain && c.standsAlone(s, now, fix.Edits)
 		f.Fixes = []finding.Fix{fix}
 	}
-	return judgement{finding: f}
+	return judgement{finding: f, broken: broken}
 }

@@ -33,8 +33,11 @@ func find(parts []lang.TypedName, name string) (lang.TypedName, bool) {
 	return parts[i], true
 }
 
+// typeSuffix ends the key of a statement about a type.
+const typeSuffix = "-type"
+
 func typeStatement(key, wrong, said string, is lang.TypedName) statement {
-	return statement{key: key + "-type", wrong: wrong, holds: said == is.Type, open: is.Type == "", truth: is.Span}
+	return statement{key: key + typeSuffix, wrong: wrong, holds: said == is.Type, open: is.Type == "", truth: is.Span}
 }
 
 // partStatements says that each part exists and has its type, and with complete that there are no others.

@@ -29,7 +29,8 @@ func endsInOthersFile(c *docCheck, s suspicion) bool {
 	// An example's files have the names of any project's.
 	inExample := !strings.Contains(s.Form.Path, "/") && isInExample(s.gone)
 	class := c.snapshot.ClassOf(s.gone)
-	return !isWhole && !isReviewed(s.baseline) && (class.IsFixture() || class.IsVendored() || inExample)
+	isTestAsset := class.IsForTests() && !class.IsTest() && !c.snapshot.ClassOf(c.path).IsForTests()
+	return !isWhole && !isReviewed(s.baseline) && (class.IsFixture() || isTestAsset || class.IsVendored() || inExample)
 }
 
 func fitsNamesake(c *docCheck, s suspicion) bool {

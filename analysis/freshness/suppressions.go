@@ -23,6 +23,7 @@ const (
 	goneSnippet                 // a snippet whose declaration is gone
 	changedSnippet              // a snippet that differs from its declaration
 	surfaceChange               // a change in a held doc's nodes
+	oldFinding                  // a warning that is an info if its cause is old; see doubts.go
 	anyFinding
 	// The rows of this stage are applied by the steps themselves.
 	bySteps
@@ -94,6 +95,11 @@ var suppressions = []suppression{
 	{surfaceChange, "build-variant", isVariant, "another file of its package declares it for another build"},
 	{surfaceChange, "build-script", isBuildScript, "a build script or a tool's settings are no public API"},
 	{surfaceChange, "version-bump", isVersionBump, "only the package's version number changed"},
+
+	{oldFinding, "old-in-manual", isGoneFromManual, "a manual may name what another package, or the reader's project, has"},
+	{oldFinding, "old-example", isWorkedExample, "a function that is shown with its body teaches the same, whatever the code has become"},
+	{oldFinding, "old-types", differsOnlyInTypes, "only types differ, and docs often give simpler ones"},
+	{oldFinding, "old-paper", isLinkInOldPaper, "a plan or a guide to upgrading is seldom kept up"},
 
 	{anyFinding, "about-versions", isAboutVersions, "its section or sentence tells of earlier versions, in a doc that is not held"},
 	{anyFinding, "severity-off", isSwitchedOff, "the model switches its code off"},

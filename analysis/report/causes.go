@@ -10,7 +10,7 @@ import (
 )
 
 // mostRepeats is how often a cause may be told in full before it crowds out the others.
-const mostRepeats = 4
+const mostRepeats = 9
 
 // cause is what findings share that differ only in their place.
 type cause struct {

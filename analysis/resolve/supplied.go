@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/text/language"
 
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/text"
 )
@@ -58,7 +60,32 @@ func (r *Resolver) isSupplied(reference Reference) bool {
 	if (state != NoFile && state != NoAnchor) || prose.HasScheme(reference.Text) {
 		return false
 	}
-	return r.worksInHost(reference.Reference) || (state == NoFile && r.fallsBack(reference.Link.Wanted))
+	if state == NoFile {
+		return r.worksInHost(reference.Reference) || r.fallsBack(reference.Link.Wanted)
+	}
+	return r.worksInHost(reference.Reference) || r.isLayoutAnchor(reference)
+}
+
+// isLayoutAnchor reports whether another page of a site also links to an anchor of its own that it lacks.
+// The layout may then add that to every page. A namesake does not count, since it may be a copy.
+func (r *Resolver) isLayoutAnchor(reference Reference) bool {
+	if !strings.HasPrefix(reference.Text, "#") || !r.InSite() {
+		return false
+	}
+	isSame := func(other prose.Reference) bool { return other.Kind == prose.Link && other.Text == reference.Text }
+	return slices.ContainsFunc(r.snapshot.Docs(), func(f *index.File) bool {
+		isOtherPage := pageName(f.Path) != pageName(r.doc.Path) && text.Within(f.Path, r.site.folder)
+		return isOtherPage && slices.ContainsFunc(f.Doc.References, isSame) && !format.OfDoc(f.Path).HasAnchor(f.Doc, reference.Link.Fragment)
+	})
+}
+
+// pageName is a doc's name without its extension and its language, or its folder's name if it is an index.
+func pageName(doc string) string {
+	name, _, _ := strings.Cut(path.Base(doc), ".")
+	if name == "index" || name == "_index" {
+		return path.Base(path.Dir(doc))
+	}
+	return name
 }
 
 // worksInHost reports whether a link works from a page that includes the doc.

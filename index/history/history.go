@@ -36,6 +36,9 @@ type Reader struct {
 
 	logMu sync.Mutex
 	log   *Log
+
+	horizonMu sync.Mutex
+	horizon   horizon
 }
 
 // Aside returns a reader for looking back from another commit than HEAD.

@@ -11,8 +11,8 @@ import (
 
 var (
 	planName   = regexp.MustCompile(`(?i)^((.*[-_. ])?road[-_ ]?map([-_. ].*)?|todo|prd|rfc|brief|plan|active|(adr|rfc)[-_]?\d.*)$`)
-	planFolder = regexp.MustCompile(`(?i)(^|/)[_.]?(designs?|plans?|rfcs?|proposals?|roadmaps?|` +
-		`archived?|versioned_docs|(previous|old|older)[-_]versions|claude/development)/`)
+	planFolder = regexp.MustCompile(`(?i)(^|/)[_.]?(designs?|plans?|rfcs?|proposals?|roadmaps?|archived?|claude/development)/`)
+	oldManual  = regexp.MustCompile(`(?i)(^|/)[_.]?(versioned_docs|(previous|old|older)[-_]versions)/`)
 
 	// A log tells of its own day, and is seldom edited afterwards.
 	logFolder = regexp.MustCompile(`(?i)(^|/)[_.]?(adrs?|decisions|blogs?|posts|change[-_]?logs?|changesets?|release[-_]?notes|releases|whats[-_]?new)/`)
@@ -36,10 +36,13 @@ func IsLog(doc string) bool {
 	return logFolder.MatchString(doc) || logName.MatchString(stemOf(doc)) || entryName.MatchString(stemOf(doc))
 }
 
+// IsOldManual reports whether a doc is by its path a page of the manual of an earlier version.
+func IsOldManual(doc string) bool { return oldManual.MatchString(doc) }
+
 // IsPastTitle reports whether a heading announces changes between versions, or what is on its way out.
 func IsPastTitle(title string) bool { return pastTitle.MatchString(title) }
 
 func isOfAnotherTime(doc string) bool {
 	stem := stemOf(doc)
-	return IsLog(doc) || planName.MatchString(stem) || planFolder.MatchString(doc) || IsPastTitle(separators.Replace(stem))
+	return IsLog(doc) || IsOldManual(doc) || planName.MatchString(stem) || planFolder.MatchString(doc) || IsPastTitle(separators.Replace(stem))
 }
