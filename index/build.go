@@ -29,6 +29,8 @@ type builder struct {
 	// The latest of each table, for the next snapshot to start from.
 	lastLinking atomic.Pointer[linking]
 	lastSymbols atomic.Pointer[symbolTable]
+	lastWords   atomic.Pointer[wordTable]
+	otherWords  otherWords
 }
 
 // build lays buffers over the disk. It takes from the last snapshot built
@@ -78,6 +80,9 @@ func (b *builder) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	}
 	s.linked = sync.OnceValue(s.link)
 	s.symbols = sync.OnceValue(s.tabulateSymbols)
+	s.words = sync.OnceValue(s.tabulateWords)
+	s.manifests = sync.OnceValue(s.readManifests)
+	s.others = sync.OnceValue(s.readOthers)
 	b.last = s
 	return s
 }

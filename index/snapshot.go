@@ -39,6 +39,10 @@ type Snapshot struct {
 	owners   *owners
 	linked   func() *linking
 	symbols  func() *symbolTable
+	// words, manifests and others tell of the names that no language declares.
+	words     func() *wordTable
+	manifests func() *manifestNames
+	others    func() map[string]stampedWords
 	// seen holds what was read of paths that have no id, and changed the files that no longer have theirs.
 	seen    firstAnswers
 	changed memo.Map[string, bool]

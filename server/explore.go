@@ -21,7 +21,7 @@ func (v *view) target(a argument) (resolve.Target, error) {
 		return resolve.Find(v.Snapshot, ".", a.Target)
 	}
 	if a.Position != nil {
-		if occurrence, _ := v.occurrence(*a.Position); len(occurrence.Targets) == 1 {
+		if occurrence, _ := v.occurrence(*a.Position); len(occurrence.Targets) == 1 && !occurrence.IsName() {
 			return occurrence.Targets[0], nil
 		}
 	}

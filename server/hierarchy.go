@@ -35,7 +35,7 @@ func (s *session) prepareHierarchy(call *glsp.Context, params *protocol.CallHier
 		return nil, nil
 	}
 	occurrence, _ := v.occurrence(params.Position)
-	if v.isGuest(occurrence) {
+	if v.isGuest(occurrence) || occurrence.IsName() {
 		return nil, nil
 	}
 	var items []protocol.CallHierarchyItem

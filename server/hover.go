@@ -36,6 +36,8 @@ func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*prot
 	switch targets := occurrence.Targets; {
 	case occurrence.Foreign != "" && len(targets) == 0:
 		content.Value = render.Unfound(occurrence.Foreign, home != nil)
+	case occurrence.IsName():
+		content.Value = render.Name(targets)
 	case !v.Complete():
 		content.Value = render.Indexing(targets)
 	case len(targets) == 0:

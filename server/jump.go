@@ -28,6 +28,9 @@ func (s *session) references(call *glsp.Context, params *protocol.ReferenceParam
 	}
 	occurrence, _ := v.occurrence(params.Position)
 	home, occurrence := v.follow(occurrence)
+	if occurrence.IsName() {
+		return each(navigate.Destinations(v.Snapshot, occurrence), v.location), nil
+	}
 	if len(occurrence.Targets) != 1 {
 		return nil, nil
 	}

@@ -40,6 +40,8 @@ type baseline interface {
 // prior is what a claim's baseline holds of it.
 type prior struct {
 	baseline baseline
+	// origin is the commit that wrote a name, which may be older than its line. It is empty if unknown or not needed.
+	origin git.ID
 	// gone is a path that the words meant and no longer do. ledTo is where a link led before its doc moved.
 	gone, ledTo string
 	// signature is the symbol's, if that differs and was in the same file.
@@ -80,6 +82,10 @@ func (c *docCheck) loadBaselines() {
 		if len(r.Targets) == 0 && len(r.searched) > 0 && c.resolver.InSite() {
 			c.wantHorizon(r.prior, r.Form.Name())
 		}
+		c.lookUpOrigin(r)
+	}
+	for i := range c.names {
+		c.wantName(&c.names[i])
 	}
 	for i := range c.snippets {
 		s := &c.snippets[i]
@@ -132,10 +138,27 @@ func (c *docCheck) assignBaselines() {
 			undated = append(undated, p)
 		}
 	}
+	var names []text.Span
+	var followed []*prior
+	follow := func(p *prior, name text.Span) {
+		names = append(names, name)
+		followed = append(followed, p)
+	}
 	for i := range c.references {
 		r := &c.references[i]
 		t, _ := r.Target()
 		assign(&r.prior, c.reviewed.find(keyOf(r.Reference), t), r.Words, c.needsCommit(r) || r.inList)
+		if c.needsOrigin(r) && !isReviewed(r.baseline) {
+			follow(&r.prior, r.Words)
+		}
+	}
+	for i := range c.names {
+		assign(&c.names[i].prior, nil, c.names[i].Span, true)
+		follow(&c.names[i].prior, c.names[i].Span)
+	}
+	for i := range c.defaults {
+		assign(&c.defaults[i].prior, nil, c.defaults[i].span, true)
+		follow(&c.defaults[i].prior, c.defaults[i].span)
 	}
 	for i := range c.snippets {
 		s := &c.snippets[i]
@@ -144,8 +167,11 @@ func (c *docCheck) assignBaselines() {
 	if c.reviewed != nil && len(spans) == 0 {
 		return
 	}
-	var each []history.Baseline
-	c.whole, each = c.past.Baselines(c.path, spans)
+	var each, origins []history.Baseline
+	c.whole, each, origins = c.past.BaselinesAndOrigins(c.path, spans, names)
+	for i, origin := range origins {
+		followed[i].origin = origin.Commit
+	}
 	for i, found := range each {
 		undated[i].baseline = gitBaseline{found, true}
 	}
@@ -211,6 +237,10 @@ func (c *docCheck) lookUpUnresolved(r *reference) {
 			r.gone = name
 			return
 		}
+	}
+	if r.Kind == prose.Import && r.Form.Path != "" {
+		r.gone = c.formerImport(r)
+		return
 	}
 	r.gone = c.formerModule(r)
 	if r.gone == "" && isName(r.Form) {

@@ -23,6 +23,8 @@ type claims struct {
 	references []reference
 	snippets   []snippet
 	lists      []folderList
+	names      []nameClaim
+	defaults   []defaultClaim
 }
 
 // reference is a link, a code span or an entry of a folder tree. Step 2 gives it its prior.
@@ -31,6 +33,8 @@ type reference struct {
 	prior
 	// inList is set on a row of a list that lacks a folder.
 	inList bool
+	// atOrigin is the same words as they were first written, if they name nothing and their line has changed since.
+	atOrigin *reference
 }
 
 func (c *docCheck) collectClaims(mentions *resolve.Mentions) {
@@ -59,6 +63,9 @@ func (c *docCheck) collectClaims(mentions *resolve.Mentions) {
 	if c.againstCode() {
 		c.findSnippets()
 		c.findLists()
+		c.findImports()
+		c.findNames()
+		c.findDefaults()
 	}
 }
 

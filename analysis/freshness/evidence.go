@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
@@ -25,12 +26,13 @@ type evidence struct {
 	// isSparse is set if a sparse checkout leaves files out.
 	isSparse bool
 	// code returns the text of a source file, which is read from the disk.
-	sourceText    func(file string) string
-	linesOf       func(file string) *text.Lines
-	linksIn       func(doc source.Version) []string
-	labelsIn      func(oldFolder) oldLabels
-	declarers     map[git.ID]history.Declarers
-	renameTargets map[string]history.RenameTarget
+	sourceText       func(file string) string
+	linesOf          func(file string) *text.Lines
+	linksIn          func(doc source.Version) []string
+	labelsIn         func(oldFolder) oldLabels
+	declarers        map[git.ID]history.Declarers
+	renameTargets    map[string]history.RenameTarget
+	defaultConstants func() []defaultConstant
 }
 
 const rememberedFiles = 200
@@ -46,6 +48,7 @@ func newEvidence(snapshot *index.Snapshot, past History) *evidence {
 	e.linesOf = memo.Of(rememberedFiles, func(file string) *text.Lines { return text.NewLines(e.code(file)) })
 	e.linksIn = memo.Of(rememberedFiles, e.readLinks)
 	e.labelsIn = memo.Of(rememberedFiles, e.readLabels)
+	e.defaultConstants = sync.OnceValue(func() []defaultConstant { return defaultConstantsOf(snapshot) })
 	return e
 }
 

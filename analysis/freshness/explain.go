@@ -65,6 +65,17 @@ func Explain(ctx context.Context, snapshot *index.Snapshot, past History, docs [
 				add(s.NameSpan, s.Symbol(), targets, s.baseline, "nothing that the snippet had right at its baseline is wrong now")
 			}
 		}
+		// Most words that could be a name or a default are not, so only those with an outcome are listed.
+		for _, n := range c.names {
+			if len(outcomes[n.Span]) > 0 && !slices.ContainsFunc(c.references, func(r reference) bool { return r.Words == n.Span }) {
+				add(n.Span, n.Span.In(snapshot.Text(c.path)), nil, n.baseline, "")
+			}
+		}
+		for _, d := range c.defaults {
+			if len(outcomes[d.span]) > 0 && !slices.ContainsFunc(c.references, func(r reference) bool { return r.Words == d.span }) {
+				add(d.span, d.span.In(snapshot.Text(c.path)), nil, d.baseline, "")
+			}
+		}
 		slices.SortStableFunc(doc.Claims, func(a, b Explanation) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
 		all = append(all, doc)
 	}

@@ -27,6 +27,7 @@ import (
 // History is what freshness asks of the past.
 type History interface {
 	Baselines(doc string, spans []text.Span) (whole history.Baseline, each []history.Baseline)
+	BaselinesAndOrigins(doc string, spans, names []text.Span) (whole history.Baseline, each, origins []history.Baseline)
 	Lookup(commit git.ID, path string) (git.Entry, error)
 	Files(commit git.ID, below string) ([]source.Version, error)
 	Text(blob git.ID) (string, error)

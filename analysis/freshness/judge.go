@@ -60,6 +60,12 @@ func (c *docCheck) judgeClaims() (all []judgement) {
 		for _, diagram := range c.file.Doc.Diagrams {
 			all = append(all, c.judgeDiagram(diagram)...)
 		}
+		for i := range c.names {
+			judge(c.names[i].Span, false, func() judgement { return c.judgeName(&c.names[i]) })
+		}
+		for i := range c.defaults {
+			judge(c.defaults[i].span, false, func() judgement { return c.judgeDefault(&c.defaults[i]) })
+		}
 		for _, l := range c.lists {
 			judge(l.rows[len(l.rows)-1].Span, false, func() judgement { return c.judgeList(l) })
 		}
@@ -78,7 +84,7 @@ func (c *docCheck) rulesFor(r *reference) (rules []rule) {
 	case r.gone != "":
 		rules = append(rules, (*docCheck).judgePath)
 	case len(r.Targets) == 0 && c.againstCode():
-		rules = append(rules, (*docCheck).judgeUnresolved)
+		rules = append(rules, (*docCheck).judgeSinceOrigin)
 	}
 	if len(r.Targets) == 1 && c.againstCode() {
 		rules = append(rules, (*docCheck).judgeNamedSymbol, (*docCheck).judgeCitedLine)

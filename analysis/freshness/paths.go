@@ -52,6 +52,9 @@ func (c *docCheck) formerModule(r *reference) string {
 }
 
 func (c *docCheck) formerSpelling(r *reference, written string) string {
+	if r.Kind == prose.Import {
+		return ""
+	}
 	atBaseline := func(name string) bool {
 		if r.baseline.commit() == "" {
 			return false
@@ -71,12 +74,12 @@ func (c *docCheck) formerSpelling(r *reference, written string) string {
 		if strings.HasPrefix(name, "..") || (!nested && !isNear) || !c.past.Existed(name) {
 			continue
 		}
-		// A name without a slash, or a tree that may be drawn for any project, needs the closer evidence.
-		if (nested && isNear && r.Kind != prose.TreeEntry) || atBaseline(name) {
+		// A name without a slash, or a tree or a command that may be about any project, needs the closer evidence.
+		if (nested && isNear && r.Kind == prose.Code) || atBaseline(name) {
 			return name
 		}
 	}
-	if !nested && !r.Form.Slash && path.Ext(written) == "" {
+	if r.Kind == prose.BarePath || (!nested && !r.Form.Slash && path.Ext(written) == "") {
 		return ""
 	}
 	former := slices.DeleteFunc(c.past.FormerPaths(path.Base(written)), func(name string) bool {

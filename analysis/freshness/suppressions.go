@@ -17,6 +17,7 @@ const (
 	gonePath                    // a path that they did mean
 	namesake                    // an old declaration that fits them
 	goneSymbol                  // the declaration that they did mean
+	goneName                    // a name that a manifest or the code gave, and that no source file has
 	neverResolved               // words in a held doc that never meant anything
 	namedSymbol                 // a symbol that the doc names
 	changedSymbol               // such a symbol, changed since the baseline
@@ -40,6 +41,10 @@ type suspicion struct {
 	broken   []statement
 	change   *lang.Change
 	finding  *finding.Finding
+	name     *nameClaim
+	given    formerName
+	// sinceOrigin is set if the name was gone already when its line was last edited.
+	sinceOrigin bool
 }
 
 type suppression struct {
@@ -57,6 +62,7 @@ var suppressions = []suppression{
 
 	{gonePath, "namesake-fits", fitsNamesake, "a file of that name is there, and git does not show the old one renamed to another"},
 	{gonePath, "path-in-code", isPathInCode, "the code still spells that path, and git does not show it renamed"},
+	{gonePath, "library-now", isLibraryNow, "the code still imports that module, so a library or a build supplies it"},
 	{gonePath, "example-argument", isExampleArgument, "the doc's own example hands a file of that name to the program"},
 	{gonePath, "example-tree", isInExampleTree, "most entries of its folder tree were never in this workspace"},
 	{gonePath, "users-file", isUsersFile, "in a manual, a bare file name means a file of the reader's project"},
@@ -74,6 +80,14 @@ var suppressions = []suppression{
 	{goneSymbol, "used-in-code", isStillCalled, "the code calls that name or spells that path"},
 	{goneSymbol, "unread-file", mayBeInUnreadFile, "a file that was not read may declare it"},
 	{goneSymbol, "above-workspace", isAboveWorkspace, "the repository's code outside the workspace has the name"},
+	{goneSymbol, "in-settings", isInShippedSettings, "the product's settings files still have that name as a value"},
+
+	{goneName, "still-spelt", isSpeltElsewhere, "a script, a settings file or code that has no parser still spells it"},
+	{goneName, "put-together", mayBePutTogether, "the code has the name without its prefix, and may put the two together"},
+	{goneName, "name-pattern", fitsNamePattern, "a pattern rule, or a manifest that cannot be read, may give it"},
+	{goneName, "reworded", wasRewordedAsPast, "its line was edited after the name went, and tells of the past"},
+	{goneName, "unread-file", mayBeGivenInUnreadFile, "a file that was not read may declare it"},
+	{goneName, "above-workspace", isGivenAboveWorkspace, "the repository's code outside the workspace has the name"},
 
 	{neverResolved, "used-in-code", isUsedInCode, "the code calls that name or spells that path"},
 	{neverResolved, "unread-file", mayBeInUnreadFile, "a file that was not read may declare it"},

@@ -30,6 +30,9 @@ type Occurrence struct {
 	Foreign string
 }
 
+// IsName reports whether the words are a name that a manifest or the code gives. Its targets are then the places that do, and have no dependents.
+func (o Occurrence) IsName() bool { return len(o.Targets) > 0 && o.Targets[0].Kind == resolve.Name }
+
 func one(span text.Span, t resolve.Target, declares bool) Occurrence {
 	return Occurrence{Span: span, Targets: []resolve.Target{t}, Declares: declares}
 }
@@ -82,6 +85,14 @@ func inDoc(snapshot *index.Snapshot, f *index.File, offset int) []Occurrence {
 			} else if len(r.Targets) > 1 {
 				occurrences = append(occurrences, occurrenceOf(r))
 			}
+		}
+	}
+	if span, targets := resolver.NameAt(offset); len(targets) > 0 {
+		return []Occurrence{{Span: span, Targets: targets}}
+	}
+	for _, r := range resolver.Imports() {
+		if r.Span.Touches(offset) && len(r.Targets) > 0 {
+			return []Occurrence{occurrenceOf(r)}
 		}
 	}
 	for i, heading := range f.Doc.Headings {
@@ -223,6 +234,8 @@ func Home(snapshot *index.Snapshot, t resolve.Target) text.Place {
 		return t.Node.ID.Place
 	case resolve.Symbol:
 		return text.Place{Path: t.Path, Span: t.Decl.NameSpan}
+	case resolve.Name:
+		return text.Place{Path: t.Path, Span: t.Given.Span}
 	case resolve.Requirement:
 		return text.Place{Path: t.Path, Span: t.Item.Key("header", "text")}
 	case resolve.Folder:

@@ -39,7 +39,7 @@ var (
 	pathWords  = regexp.MustCompile(`^([\pL\pN\pM_.@/\\\[\]()+$ -]+?)(?:/\*{1,2}|/\.\.\.)?$`)
 	inPath     = regexp.MustCompile(`^((?:[^\s#:]|\b \b)+\.\w+)(?:#|::?\s?| → | -> )(.+)$`)
 	citedLines = regexp.MustCompile(`^L?(\d{1,7})(?:(?:C|:)\d+)?(?:[-–]L?(\d{1,7})(?:C\d+)?)?$`)
-	nameWords  = regexp.MustCompile(`^(?:(?:new|await|async|func|def|class|type) )?(?:[*&@]|\[\]\*?)?` +
+	nameWords  = regexp.MustCompile(`^(?:(?:new|await|async|func|def|class|type) )?(?:[*&@.]|\[\]\*?)?` +
 		`((?:\(\*?` + identifier + `\)\.)?` + identifier + `(?:(?:\.|::|#)` + identifier + `)*)` +
 		`(?:<[^<>()]*>|\[[^\[\]()]*\])?(\((.*)\)(?:\s*(?:->|→|=>|:)\s*.+|\s+[\w*\[(.].*|;)?)?$`)
 	// inModule matches `pkg/module.name` where the name could not be a file's extension.
@@ -99,7 +99,8 @@ func (f *Form) readLines(words string, at int) bool {
 
 func (f *Form) readName(words string, at int) bool {
 	parts := nameWords.FindStringSubmatchIndex(words)
-	if parts == nil {
+	// After a dot, only a call is a member. `.env` is a file.
+	if parts == nil || (parts[4] < 0 && strings.HasSuffix(words[:parts[2]], ".")) {
 		return false
 	}
 	f.Names = strings.FieldsFunc(words[parts[2]:parts[3]], func(r rune) bool { return strings.ContainsRune("(*).:#", r) })

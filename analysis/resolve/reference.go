@@ -92,6 +92,13 @@ func (r *Resolver) Resolve(written prose.Reference) Reference {
 				break
 			}
 		}
+	case prose.BarePath:
+		reference.Form = r.withoutPrefix(parseForm(written.Text), written.Text)
+		reference.Form.Names = nil
+		// With no markup to say that it is a path, only the whole of one counts.
+		if name, found := r.exactPath(reference.Form.Path); found {
+			reference.Targets = []Target{OfPath(r.snapshot, name)}
+		}
 	default:
 		reference.Form = r.withoutPrefix(parseForm(written.Text), written.Text)
 		if t, found := ofID(r.snapshot, written.Text); found {

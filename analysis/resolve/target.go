@@ -15,6 +15,7 @@ import (
 	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/names"
 	"github.com/archls/archls/index/requirement"
 	"github.com/archls/archls/index/text"
 )
@@ -30,16 +31,19 @@ const (
 	Symbol
 	Node
 	Requirement
+	// Name is a name that a manifest or the code gives, and no language declares.
+	Name
 )
 
 // Target is something that has dependents.
 type Target struct {
 	Kind Kind
 	// Path is set for all but a Node.
-	Path string
-	Decl lang.Decl
-	Node *model.Node
-	Item *requirement.Item
+	Path  string
+	Decl  lang.Decl
+	Node  *model.Node
+	Item  *requirement.Item
+	Given names.Given
 }
 
 // ID names the target so that Find finds it again.
@@ -51,6 +55,8 @@ func (t Target) ID() string {
 		return t.Item.UID
 	case Symbol:
 		return t.Path + "#" + t.Decl.Symbol()
+	case Name:
+		return t.Path + "#" + t.Given.Text
 	}
 	return t.Path
 }
@@ -64,6 +70,8 @@ func (t Target) KindName() string {
 		return t.Item.Type
 	case Symbol:
 		return t.Decl.Kind.String()
+	case Name:
+		return t.Given.Kind.String()
 	}
 	return [...]string{"file", "folder", "doc"}[t.Kind]
 }

@@ -41,8 +41,15 @@ var (
 // Baselines finds the last commit that changed the words of a doc, and of each
 // span: a line, or the lines of a fence. Layout, punctuation and moves do not count.
 func (h *History) Baselines(doc string, spans []text.Span) (whole Baseline, each []Baseline) {
-	commits, err := h.commitsOf(doc, spans)
-	baselines := make([]Baseline, len(spans)+1)
+	whole, each, _ = h.BaselinesAndOrigins(doc, spans, nil)
+	return whole, each
+}
+
+// BaselinesAndOrigins is Baselines, and in the same pass finds the commit that wrote each of some
+// names. A name keeps its origin through any edit of its line that leaves it one of its neighbours.
+func (h *History) BaselinesAndOrigins(doc string, spans, names []text.Span) (whole Baseline, each, origins []Baseline) {
+	commits, err := h.commitsOf(doc, spans, names)
+	baselines := make([]Baseline, len(spans)+len(names)+1)
 	for i := range baselines {
 		switch {
 		case err != nil:
@@ -53,16 +60,21 @@ func (h *History) Baselines(doc string, spans []text.Span) (whole Baseline, each
 			baselines[i].Commit = commits[i]
 		}
 	}
-	return baselines[len(spans)], baselines[:len(spans)]
+	last := len(baselines) - 1
+	return baselines[last], slices.Clip(baselines[:len(spans)]), baselines[len(spans):last]
 }
 
-// commitsOf returns the commit of each span, then of the whole doc. For a doc that
+// commitsOf returns the commit of each span, of each name, then of the whole doc. For a doc that
 // is as committed the answer is cached, which spares reading its words.
-func (h *History) commitsOf(doc string, spans []text.Span) ([]git.ID, error) {
+func (h *History) commitsOf(doc string, spans, names []text.Span) ([]git.ID, error) {
 	find := func() ([]git.ID, error) {
 		content := h.present.Text(doc)
 		syntax := format.OfDoc(doc)
-		units := append(unitsOf(syntax, content, spans), wholeOf(syntax, content))
+		units := unitsOf(syntax, content, slices.Concat(spans, names))
+		for i, span := range names {
+			units[len(spans)+i].follow(lineWords(nil, span.In(content)))
+		}
+		units = append(units, wholeOf(syntax, content))
 		known, err := h.blame(doc, units)
 		commits := make([]git.ID, len(units))
 		for i, u := range units {
@@ -79,7 +91,7 @@ func (h *History) commitsOf(doc string, spans []text.Span) ([]git.ID, error) {
 	if entry, _ := h.Lookup(h.head, doc); !known || entry.ID != id {
 		return find()
 	}
-	key := fmt.Sprintf("spans%s%s%x%s", last.Commit, boundaryKey(h.boundary), xxh3.Hash(store.Encode(spans)), doc)
+	key := fmt.Sprintf("spans%s%s%x%s", last.Commit, boundaryKey(h.boundary), xxh3.Hash(store.Encode([][]text.Span{spans, names})), doc)
 	return store.Remember(h.store, key, find)
 }
 

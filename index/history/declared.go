@@ -2,7 +2,7 @@ package history
 
 // The invariants of DeclaringFiles:
 //   - The answer for a commit and a name depends on those two alone, since it is cached by them.
-//   - The only short cut is that a file which lacks a word does not declare it.
+//   - The only short cut is that a file which lacks a word neither declares nor gives it.
 //   - A folder or file that several commits share is one node, so it is listed and read once.
 //   - What could not be read makes an answer unknown, and an unknown answer is not cached.
 
@@ -13,10 +13,12 @@ import (
 	"maps"
 	"math/big"
 	"slices"
+	"strings"
 
 	"github.com/archls/archls/index/class"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/names"
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
@@ -33,13 +35,14 @@ type Declared struct {
 }
 
 // DeclaringFiles finds, for each commit, the files outside tests that declared each
-// name as anything but a field.
+// name as anything but a field. A name may also be the Key of one that a manifest or code gives.
 //
 // Commits share most of their files, so each version is read once for all names,
 // and parsed only if it has, as a whole word, one that its own commits ask for.
 func (h *History) DeclaringFiles(wanted map[git.ID][]string) map[git.ID]Declarers {
 	answers := map[git.ID]Declarers{}
 	search := search{History: h, names: map[string]*big.Int{}, folders: map[source.Version]*folder{}, files: map[source.Version]*file{}}
+	search.stems = map[names.Word]*big.Int{}
 	tops := map[git.ID]*folder{}
 	commits := slices.Sorted(maps.Keys(wanted))
 	for i, commit := range commits {
@@ -50,8 +53,7 @@ func (h *History) DeclaringFiles(wanted map[git.ID][]string) map[git.ID]Declarer
 		answers[commit] = known
 		for _, name := range wanted[commit] {
 			if _, ok := known[name]; !ok {
-				asking := cmp.Or(search.names[name], new(big.Int))
-				search.names[name] = asking.SetBit(asking, i, 1)
+				search.ask(name, i)
 				tops[commit] = nil
 			}
 		}
@@ -88,10 +90,38 @@ func (h *History) DeclaringFiles(wanted map[git.ID][]string) map[git.ID]Declarer
 type search struct {
 	*History
 	// names maps each name to the commits that ask for it, as bits.
-	names   map[string]*big.Int
-	folders map[source.Version]*folder
-	files   map[source.Version]*file
-	queue   []*file
+	names map[string]*big.Int
+	// stems does the same for the words by which code shows that it may give a name.
+	stems map[names.Word]*big.Int
+	// ofCode and ofManifests have the commits that ask anything of such files.
+	ofCode, ofManifests big.Int
+	folders             map[source.Version]*folder
+	files               map[source.Version]*file
+	queue               []*file
+}
+
+// ask notes that a commit asks for a name.
+func (s *search) ask(key string, commit int) {
+	with := func(commits *big.Int) *big.Int {
+		commits = cmp.Or(commits, new(big.Int))
+		return commits.SetBit(commits, commit, 1)
+	}
+	s.names[key] = with(s.names[key])
+	name, isGiven := names.OfKey(key)
+	switch {
+	case !isGiven:
+		with(&s.ofCode)
+	case name.Kind.IsInCode():
+		with(&s.ofCode)
+		s.stems[name.Stem()] = with(s.stems[name.Stem()])
+	default:
+		with(&s.ofManifests)
+	}
+}
+
+// isIn reports whether one of some commits holds the file.
+func (f *file) isIn(commits *big.Int) bool {
+	return commits != nil && new(big.Int).And(commits, &f.commits).Sign() != 0
 }
 
 type folder struct {
@@ -127,7 +157,7 @@ func (s *search) list(name string, tree git.ID) *folder {
 		case f.err != nil:
 		case entry.Folder && classes.MayHoldProduction(v.Path):
 			f.folders = append(f.folders, s.list(v.Path, v.ID))
-		case entry.Regular && language != nil:
+		case entry.Regular && (language != nil || names.IsManifest(entry.Name)):
 			if s.files[v] == nil && isProduct(classes, v.Path) {
 				s.files[v] = &file{Version: v}
 				s.queue = append(s.queue, s.files[v])
@@ -190,43 +220,78 @@ func (f *folder) declared(name string) Declared {
 // then leaves unknown only the names that it has.
 const maxSearched = 128 << 20
 
-// read finds the asked names that a file declares.
+// read finds the asked names that a file declares or gives.
 func (s *search) read(f *file) {
-	asked := func(name string) bool {
-		asking := s.names[name]
-		return asking != nil && new(big.Int).And(asking, &f.commits).Sign() != 0
+	isManifest := names.IsManifest(f.Path)
+	if (isManifest && !f.isIn(&s.ofManifests)) || (!isManifest && !f.isIn(&s.ofCode)) {
+		return
 	}
 	id, facts := s.present.Content(f.Path)
-	if id != f.ID || facts == nil {
-		raw, err := s.repository.ReadUpTo(f.ID, maxSearched)
-		if errors.Is(err, git.ErrTooLarge) {
-			err = fmt.Errorf("an old version of `%s` is left out because %w", f.Path, err)
-		}
-		if err != nil {
-			f.err = err
-			return
-		}
-		content, undecoded := source.Decode(raw)
-		if undecoded != nil {
-			content = string(raw)
-		}
-		words := wordsAmong(content, asked)
-		if len(words) == 0 {
-			return
-		}
-		facts, f.unparsed = s.sources.Facts(f.Version, func() (string, error) { return content, undecoded })
-		if f.unparsed != nil {
-			f.declares = slices.Collect(maps.Keys(words))
-			return
-		}
-		// A name that is no word of the file, such as an implied one, must not ride on another's parse.
-		asked = func(name string) bool { return words[name] }
+	isParsed := id == f.ID && facts != nil
+	if isParsed && len(s.stems) == 0 {
+		s.findDeclared(f, facts, func(name string) bool { return f.isIn(s.names[name]) })
+		return
 	}
+	raw, err := s.repository.ReadUpTo(f.ID, maxSearched)
+	if errors.Is(err, git.ErrTooLarge) {
+		err = fmt.Errorf("an old version of `%s` is left out because %w", f.Path, err)
+	}
+	if err != nil {
+		f.err = err
+		return
+	}
+	content, undecoded := source.Decode(raw)
+	if undecoded != nil {
+		content = string(raw)
+	}
+	if isManifest || s.hasStem(f, content) {
+		s.findGiven(f, content)
+	}
+	words := wordsAmong(content, func(name string) bool { return f.isIn(s.names[name]) })
+	if isManifest || len(words) == 0 {
+		return
+	}
+	if !isParsed {
+		facts, f.unparsed = s.sources.Facts(f.Version, func() (string, error) { return content, undecoded })
+	}
+	if f.unparsed != nil {
+		f.declares = slices.AppendSeq(f.declares, maps.Keys(words))
+		return
+	}
+	// A name that is no word of the file, such as an implied one, must not ride on another's parse.
+	s.findDeclared(f, facts, func(name string) bool { return words[name] })
+}
+
+func (s *search) findDeclared(f *file, facts *lang.Facts, asked func(name string) bool) {
 	for _, decl := range facts.Decls {
 		if decl.Kind != lang.Field && asked(decl.Name) {
 			f.declares = append(f.declares, decl.Name)
 		}
 	}
+}
+
+func (s *search) findGiven(f *file, content string) {
+	for _, given := range names.Read(f.Path, content) {
+		if key := given.Key(); f.isIn(s.names[key]) {
+			f.declares = append(f.declares, key)
+		}
+	}
+}
+
+func (s *search) hasStem(f *file, content string) bool {
+	if len(s.stems) == 0 {
+		return false
+	}
+	for _, token := range names.Tokens(content) {
+		word := names.WordOf(token)
+		if strings.HasPrefix(token, "--") || strings.HasPrefix(token, "no-") {
+			word = names.Name{Kind: names.Flag, Text: token}.Stem()
+		}
+		if f.isIn(s.stems[word]) {
+			return true
+		}
+	}
+	return false
 }
 
 var wordBytes = func() (table [256]bool) {

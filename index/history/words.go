@@ -82,6 +82,38 @@ type unit struct {
 	at int
 	// key names the unit as it is today, whatever it becomes on its way back.
 	key uint64
+	// name is set if the unit outlives edits of its line. It has the words that must stay.
+	name string
+}
+
+// follow makes a unit that of a name in its line.
+func (u *unit) follow(name string) {
+	u.name, u.key = name, xxh3.HashStringSeed(name, u.key)
+	if u.at < 0 { // the one line of a fence
+		u.at = max(0, strings.Index(u.words, name))
+	}
+}
+
+// findName returns the offset in all of a unit's name where it has a neighbour of its line beside it, or absent.
+func (w wording) findName(u unit) int {
+	if u.name == "" || u.at < 0 {
+		return absent
+	}
+	rest, isThere := strings.CutPrefix(u.words[u.at:], u.name)
+	if !isThere {
+		return absent
+	}
+	if before := lastWord(u.words[:u.at]); before != "" {
+		if i := strings.Index(w.all, " "+before+u.name); i >= 0 {
+			return i + 1 + len(before)
+		}
+	}
+	if after := firstWord(rest); after != "" {
+		if i := strings.Index(w.all, " "+u.name+after); i >= 0 {
+			return i + 1
+		}
+	}
+	return absent
 }
 
 func wholeOf(syntax prose.Format, content string) unit {
@@ -234,13 +266,13 @@ func (w wording) find(p *passage) int {
 }
 
 // lineAt returns the unit of a reference at an offset in all.
-func (w wording) lineAt(offset int, key uint64) unit {
+func (w wording) lineAt(offset int, u unit) unit {
 	next, _ := slices.BinarySearch(w.breaks, offset+1)
 	start, end := w.breaks[next-1], w.breaks[next]
 	if w.passages[start] == nil {
 		w.passages[start] = &passage{words: w.all[start:end], before: lastWord(w.all[1:start]), after: firstWord(w.all[end:])}
 	}
-	return unit{passage: w.passages[start], at: offset - start, key: key}
+	return unit{passage: w.passages[start], at: offset - start, key: u.key, name: u.name}
 }
 
 // split returns the units that this version holds, as it has them, and the rest. Where lines were
@@ -255,11 +287,15 @@ func (w wording) split(units []unit) (held, rest []unit) {
 		}
 		switch {
 		case start == absent:
-			rest = append(rest, u)
+			if at := w.findName(u); at != absent {
+				held = append(held, w.lineAt(at, u))
+			} else {
+				rest = append(rest, u)
+			}
 		case start == intact || u.at < 0:
 			held = append(held, u)
 		default:
-			held = append(held, w.lineAt(start+u.at, u.key))
+			held = append(held, w.lineAt(start+u.at, u))
 		}
 	}
 	return held, rest

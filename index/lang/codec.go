@@ -3,6 +3,7 @@ package lang
 import (
 	"encoding/binary"
 
+	"github.com/archls/archls/index/names"
 	"github.com/archls/archls/index/text"
 )
 
@@ -107,6 +108,7 @@ func (c *codec) facts(f *Facts) {
 		c.name(&a.As)
 	})
 	list(c, &f.Members, func(key *uint32) { small(c, key) })
+	list(c, &f.Words, func(word *names.Word) { small(c, word) })
 	list(c, &f.Verifies, func(v *TestLink) {
 		c.name(&v.UID)
 		c.span(&v.Span)

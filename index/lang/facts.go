@@ -7,6 +7,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"github.com/archls/archls/index/names"
 	"github.com/archls/archls/index/text"
 )
 
@@ -28,6 +29,8 @@ type Facts struct {
 	Annotations []Annotation
 	Lines       int32
 	Errors      int32
+	// Words holds the compound words of the whole text, sorted. They tell that a name is still spelt.
+	Words []names.Word
 }
 
 // Import is one imported module.
@@ -130,13 +133,13 @@ func (f *Facts) IsQualifiedBy(qualifiers []string, file string) bool {
 // SameDeclarations reports whether other files would link to f and g alike.
 func (f *Facts) SameDeclarations(g *Facts) bool {
 	// An import that binds a name can pass it on, as `pub use` does.
-	binding := func(imports []Import) (names []string) {
+	binding := func(imports []Import) (bound []string) {
 		for _, i := range imports {
 			if i.Local != "" {
-				names = append(names, i.Local, i.Spec)
+				bound = append(bound, i.Local, i.Spec)
 			}
 		}
-		return names
+		return bound
 	}
 	sameDecl := func(a, b Decl) bool { return a.Name == b.Name && a.Owner == b.Owner && a.Kind == b.Kind }
 	return f.Package == g.Package && slices.Equal(f.Aliases, g.Aliases) &&
@@ -165,6 +168,7 @@ func Read(language Language, extension, source string) (*Facts, error) {
 	facts.Verifies = append(facts.Verifies, verifications(language, tree)...)
 	facts.Lines = int32(strings.Count(tree.Source, "\n"))
 	facts.Errors = int32(tree.Errors)
+	facts.Words = names.Words(source)
 	return facts, nil
 }
 

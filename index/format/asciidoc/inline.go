@@ -25,6 +25,8 @@ var markup = regexp.MustCompile(strings.Join([]string{
 // inline reads the references in a line of prose.
 func (r *reader) inline(n int) {
 	line, start := r.Line(n), r.Start(n)
+	plain := text.At(start, start+len(line))
+	defer func() { r.Plain = append(r.Plain, plain) }()
 	if !strings.ContainsAny(line, "`:<[") {
 		return
 	}
@@ -33,6 +35,8 @@ func (r *reader) inline(n int) {
 			continue
 		}
 		whole := text.At(at[0], at[1]).Shift(start)
+		r.Plain = append(r.Plain, text.Span{Start: plain.Start, End: whole.Start})
+		plain.Start = whole.End
 		for group, kind := range markup.SubexpNames() {
 			if at[2*group] >= 0 && (kind != "code" || standsApart(line[:at[0]], line[at[1]:])) {
 				r.reference(kind, whole, text.At(at[2*group], at[2*group+1]).Shift(start))

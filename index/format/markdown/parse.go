@@ -1,7 +1,6 @@
 package markdown
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -98,7 +97,7 @@ func (f Format) Read(content string) (doc *prose.Doc, err error) {
 	r.walk(root, r.visit)
 	r.slips(r.unusedDefinitions())
 	r.includes()
-	slices.SortStableFunc(r.References, func(a, b prose.Reference) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	r.Finish(content)
 	slices.Sort(r.Anchors)
 	r.Anchors = slices.Compact(r.Anchors)
 	r.extendIgnores()
@@ -145,6 +144,7 @@ func (r *reader) visit(n ast.Node) bool {
 		}
 	case *ast.Text:
 		if words := text.At(n.Segment.Start, n.Segment.Stop); n.Parent().Kind() != ast.KindCodeSpan && !r.label.span.Covers(words) {
+			r.plain(words)
 			r.fileURLs(words)
 			r.undefinedLabels(words)
 		}
@@ -162,6 +162,15 @@ func (r *reader) visit(n ast.Node) bool {
 	}
 	// Struck-out text no longer claims anything.
 	return n.Kind().String() != "Strikethrough"
+}
+
+// plain adds running text, which the parser cuts at each sign that might have been markup.
+func (r *reader) plain(words text.Span) {
+	if last := len(r.Plain) - 1; last >= 0 && r.Plain[last].End == words.Start {
+		r.Plain[last].End = words.End
+	} else {
+		r.Plain = append(r.Plain, words)
+	}
 }
 
 var role = regexp.MustCompile(`\{([\w:-]+)\}\x60$`)

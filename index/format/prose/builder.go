@@ -1,7 +1,6 @@
 package prose
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -156,7 +155,7 @@ func (b *Builder) Build(read func()) (doc *Doc, err error) {
 	}()
 	read()
 	b.EndIgnores(b.Last())
-	slices.SortStableFunc(b.References, func(a, b Reference) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	b.Finish(b.Lines.Content)
 	slices.Sort(b.Anchors)
 	built := b.Doc // a copy, which does not keep the lines alive
 	built.Anchors = slices.Compact(built.Anchors)

@@ -16,7 +16,9 @@ type Doc struct {
 	References []Reference
 	Fences     []Fence
 	Diagrams   []Diagram
-	Ignores    []Ignore
+	// Plain covers, in order, the running text between the links and code spans.
+	Plain   []text.Span
+	Ignores []Ignore
 	// Anchors holds every id that a link may name, in lower case, sorted.
 	Anchors []string
 	// Labels are the names, in lower case, by which any doc of the site may name a place in this one.
@@ -54,6 +56,10 @@ const (
 	Link ReferenceKind = iota
 	Code
 	TreeEntry
+	// BarePath is a path with no markup, in running text or in a command.
+	BarePath
+	// Import is a module or a member that an example imports. No Doc has one: they are read on demand.
+	Import
 )
 
 // LinkedName is a code span in the text of a link, with the link's URL.

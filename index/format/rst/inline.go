@@ -118,14 +118,18 @@ func (r *reader) inline(span text.Span, line int) {
 	plainFrom := span.Start
 	for _, m := range scan(span.In(r.Lines.Content)) {
 		m.whole, m.inside = m.whole.Shift(int(span.Start)), m.inside.Shift(int(span.Start))
-		r.urls(text.Span{Start: plainFrom, End: m.whole.Start})
+		r.plain(text.Span{Start: plainFrom, End: m.whole.Start}, line)
 		plainFrom = m.whole.End
 		r.reference(m, line >= r.pastEnd)
 	}
-	r.urls(text.Span{Start: plainFrom, End: span.End})
+	r.plain(text.Span{Start: plainFrom, End: span.End}, line)
 }
 
-func (r *reader) urls(span text.Span) {
+// plain adds running text, and the URLs in it.
+func (r *reader) plain(span text.Span, line int) {
+	if line >= r.pastEnd {
+		r.Plain = append(r.Plain, span)
+	}
 	for _, at := range bareURL.FindAllStringIndex(span.In(r.Lines.Content), -1) {
 		r.AddBareURL(text.At(at[0], at[1]).Shift(int(span.Start)))
 	}
