@@ -44,8 +44,24 @@ func newSandbox(t *testing.T) *sandbox {
 
 func (s *sandbox) commit() {
 	s.run("git", "init", "--quiet")
+	s.commitAs("First")
+}
+
+func (s *sandbox) commitAs(subject string) {
 	s.run("git", "add", "--all")
-	s.run("git", "-c", "user.name=Author", "-c", "user.email=author@example.com", "commit", "--quiet", "--message=First")
+	s.run("git", "-c", "user.name=Author", "-c", "user.email=author@example.com", "commit", "--quiet", "--message="+subject)
+}
+
+// commitWithFormats adds a doc in each format, with a broken link and a path, and then a commit to the code at that path.
+func (s *sandbox) commitWithFormats() {
+	s.write("tools/export.py", "def export():\n    return []\n")
+	s.write("tools/nightly.py", "from tools.export import export\n\nexport()\n")
+	s.write("guides/one.md", "# Exports\n\nSee `tools/export.py` and [the limits](limits.md).\n")
+	s.write("guides/two.rst", "Exports\n=======\n\nSee ``tools/export.py``.\n\n.. include:: limits.rst\n")
+	s.write("guides/three.adoc", "= Exports\n\nSee `tools/export.py`.\n\ninclude::limits.adoc[]\n")
+	s.commit()
+	s.write("tools/export.py", "def export():\n    return ['orders']\n")
+	s.commitAs("Export the orders")
 }
 
 // buildServer puts archls on the sandbox's PATH.
@@ -79,7 +95,7 @@ func absolute(t *testing.T, name string) string {
 func TestNeovim(t *testing.T) {
 	nvim, s := need(t, "nvim"), newSandbox(t)
 	s.buildServer()
-	s.commit()
+	s.commitWithFormats()
 	// A copy, so that the plugin runs the server just built and not one in this checkout.
 	plugin := filepath.Join(s.home, "clone", "editors", "nvim")
 	if err := os.CopyFS(plugin, os.DirFS("nvim")); err != nil {

@@ -1,4 +1,4 @@
--- Run by `go test ./editors/...`, in a committed copy of testdata/example.
+-- Run by `go test ./editors/...`, in a committed copy of testdata/example with a guide in each doc format added.
 
 local function await(what, probe)
   local found
@@ -104,6 +104,23 @@ vim.cmd.ArchlsReview()
 await('the review to clear it', function() return codes(doc) == '' end)
 assert(shown:find('+ def refund(order: str, cents: int, note: str)', 1, true), shown)
 same(vim.fn.filereadable('.archls/reviews/docs/billing.md.review'), 1)
+
+-- Each doc format has findings, a hover, and a lens that opens the commits to a section's code.
+for _, file in ipairs({ 'guides/one.md', 'guides/two.rst', 'guides/three.adoc' }) do
+  local guide = open(file)
+  await('the broken link of ' .. file, function() return codes(guide) == 'broken-link' end)
+  await_lens(guide, '1 commit to its code since this was written')
+  move_to('export.py')
+  vim.lsp.buf.hover()
+  float = await('the hover in ' .. file, function() return vim.b[guide].lsp_floating_preview end)
+  assert(text(vim.api.nvim_win_get_buf(float)):find('Used by: nightly.py', 1, true))
+  vim.api.nvim_win_close(float, true)
+  move_to('Exports')
+  vim.lsp.codelens.run()
+  await('the drift of ' .. file, function() return vim.bo.filetype == 'archls' end)
+  assert(text(0):find(file .. ', Exports', 1, true) and text(0):find('Export the orders', 1, true), text(0))
+  vim.cmd.normal('q')
+end
 
 vim.cmd.ArchlsWhy('ledger')
 await('the tree', function() return vim.bo.filetype == 'archls' end)
