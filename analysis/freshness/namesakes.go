@@ -4,6 +4,7 @@ package freshness
 // a doc meant. A review can. This file reports the reviewed symbols that are gone behind a namesake.
 
 import (
+	"path"
 	"slices"
 
 	"github.com/archls/archls/index"
@@ -82,14 +83,16 @@ func (c *docCheck) namesakeFinding(at text.Span, change lang.Change) finding.Fin
 
 // livesOn reports whether a symbol that a file no longer declares has moved, is passed on by that file, or may be inherited.
 func (c *docCheck) livesOn(file string, old lang.Signature) bool {
+	namesakes := c.snapshot.Declarations(old.Name)
 	hasMoved := func(s index.Symbol) bool {
 		if s.Symbol() != old.Symbol() || s.File.Class.IsTest() || source.LanguageOf(s.File.Path) != source.LanguageOf(file) {
 			return false
 		}
 		now, _ := c.reviewed.lookUp(s.File.Path, old.Symbol())
-		return now.SignatureHash == old.SignatureHash
+		// Types with no public member all have one signature, so among several namesakes that alone is no sign of a move.
+		isLikely := len(namesakes) == 1 || now.BodyHash == old.BodyHash || path.Dir(s.File.Path) == path.Dir(file)
+		return now.SignatureHash == old.SignatureHash && isLikely
 	}
-	namesakes := c.snapshot.Declarations(old.Name)
 	if slices.ContainsFunc(namesakes, hasMoved) {
 		return true
 	}
