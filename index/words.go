@@ -105,13 +105,18 @@ const rememberedManifests = 5000
 
 var parseManifest = memo.Of(rememberedManifests, func(m manifestText) []names.Given { return names.Read(m.base, m.content) })
 
+// GivenIn lists the names that a manifest gives.
+func (s *Snapshot) GivenIn(manifest string) []names.Given {
+	return parseManifest(manifestText{path.Base(manifest), s.Text(manifest)})
+}
+
 func (s *Snapshot) readManifests() *manifestNames {
 	all := &manifestNames{byName: map[names.Name][]GivenName{}}
 	for _, file := range s.paths {
 		if !names.IsManifest(file) || s.ClassOf(file).IsFixture() {
 			continue
 		}
-		for _, given := range parseManifest(manifestText{path.Base(file), s.Text(file)}) {
+		for _, given := range s.GivenIn(file) {
 			if strings.Contains(given.Text, names.Any) {
 				all.patterns = append(all.patterns, GivenName{file, given})
 			} else {

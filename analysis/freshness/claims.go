@@ -22,7 +22,7 @@ type claims struct {
 	resolver   *resolve.Resolver
 	references []reference
 	snippets   []snippet
-	lists      []folderList
+	lists      []list
 	names      []nameClaim
 	defaults   []defaultClaim
 }
@@ -31,7 +31,7 @@ type claims struct {
 type reference struct {
 	resolve.Reference
 	prior
-	// inList is set on a row of a list that lacks a folder.
+	// inList is set on a row of a list that lacks a member.
 	inList bool
 	// atOrigin is the same words as they were first written, if they name nothing and their line has changed since.
 	atOrigin *reference

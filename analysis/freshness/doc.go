@@ -49,8 +49,10 @@ type memos struct {
 	spelt       map[text.Span]history.Baseline
 	identifiers map[int]map[string]bool // by line
 	// realEntries counts, by fence, how many more of a tree's entries were real than were not.
-	realEntries  map[int]int
-	symbolIDs    map[string]bool
+	realEntries map[int]int
+	symbolIDs   map[string]bool
+	// asWords is the doc as asWord spells it.
+	asWords      string
 	related      []*index.File
 	manual       *bool
 	formerPlaces []history.FormerPlace

@@ -138,6 +138,9 @@ func (c *docCheck) newReview() (*review.Review, error) {
 			r.name(s.target.Path, review.Reference{Text: s.key(), Symbol: now.Symbol(), Claims: s.restated(now)})
 		}
 	}
+	for _, l := range c.allLists() {
+		r.name(".", l.asReviewed())
+	}
 	for _, j := range c.judgements {
 		if j.gone != nil {
 			r.name(j.gone.Path, j.gone.References[0])

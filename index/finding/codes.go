@@ -63,7 +63,7 @@ var kinds = map[Code]struct {
 	StaleDoc:            {Warning, "A public symbol that the doc answers for has changed."},
 	ChangedCode:         {Info, "Code that the doc is about has changed in a lesser way."},
 	UnresolvedReference: {Info, "A name or path in a held doc resolves to nothing."},
-	IncompleteList:      {Info, "A list once named every folder of a folder, and lacks a new one."},
+	IncompleteList:      {Info, "A list once named every folder, package or member of an enum, and lacks a new one."},
 	DiagramDrift:        {Info, "An arrow of a dependency diagram has no dependency behind it."},
 	UnverifiedDoc:       {Info, "A held doc has no baseline to be checked against."},
 	Undocumented:        {Info, "An active node has a source and no doc."},

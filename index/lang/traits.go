@@ -1,5 +1,10 @@
 package lang
 
+import (
+	"regexp"
+	"unicode"
+)
+
 // Traits is what the rest of archls may know of a language. The zero value fits a file that has none.
 type Traits struct {
 	// FingerprintVersion is stored in reviews. Raise it when the hash of any existing
@@ -24,7 +29,26 @@ type Traits struct {
 	// PackageFile is set if a dotted name such as pkg.module can mean a file. It is the
 	// file that says what else a folder exports.
 	PackageFile string
+	// EnumOf names the enum that a declaration of an outline's file is a member of. It is empty for any other.
+	EnumOf func(*Outline, Decl) string
 }
+
+// EnumByHead is EnumOf for a language whose enums own their members, and have a signature that matches head.
+// A field that starts in lower case is taken for one that each member has.
+func EnumByHead(head *regexp.Regexp) func(*Outline, Decl) string {
+	return func(outline *Outline, d Decl) string {
+		if d.Kind != Field || d.Name == "" || unicode.IsLower(rune(d.Name[0])) {
+			return ""
+		}
+		if owner, _ := outline.Signature(d.Owner); !head.MatchString(owner.Text) {
+			return ""
+		}
+		return d.Owner
+	}
+}
+
+// EnumByKeyword is EnumOf for a language that declares them with the word enum.
+var EnumByKeyword = EnumByHead(regexp.MustCompile(`^(?:[\w()]+ )*enum\b`))
 
 // ReadInline reads a code span such as `open(path: str)` as a function's declaration.
 // snippet is the language's Snippet. The spans of the result are offsets into written.

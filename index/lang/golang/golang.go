@@ -38,7 +38,18 @@ var builtins = strings.Fields("append len make max min new panic print recover")
 
 // Traits implements lang.Language.
 func (Language) Traits(string) lang.Traits {
-	return lang.Traits{FingerprintVersion: 1, ShowsReceiver: true, FunctionOpening: "func ", Builtins: builtins}
+	return lang.Traits{FingerprintVersion: 1, ShowsReceiver: true, FunctionOpening: "func ", Builtins: builtins, EnumOf: enumOf}
+}
+
+// enumOf takes the constants of a type that their own file declares for an enum.
+func enumOf(outline *lang.Outline, d lang.Decl) string {
+	constant, _ := outline.Signature(d.Symbol())
+	rest, isConstant := strings.CutPrefix(constant.Text, "const "+d.Name+" ")
+	typeName, _, _ := strings.Cut(rest, " ")
+	if declared, found := outline.Signature(typeName); !isConstant || !found || declared.Kind != lang.Type {
+		return ""
+	}
+	return typeName
 }
 
 // IsTest implements lang.Language.

@@ -47,7 +47,7 @@ var testName = regexp.MustCompile(`(?:Tests?|TestCase|[a-z]IT)\.\w+$`)
 
 // Traits implements lang.Language.
 func (Language) Traits(extension string) lang.Traits {
-	traits := lang.Traits{FingerprintVersion: 1, FunctionOpening: "void "}
+	traits := lang.Traits{FingerprintVersion: 1, FunctionOpening: "void ", EnumOf: lang.EnumByKeyword}
 	if extension == kotlinExtension {
 		traits.FunctionOpening = "fun "
 		traits.NamesArguments = true

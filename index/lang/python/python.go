@@ -5,6 +5,7 @@ package python
 
 import (
 	"path"
+	"regexp"
 	"strings"
 
 	"github.com/archls/archls/index/lang"
@@ -28,9 +29,11 @@ var builtins = strings.Fields(`assert bool dict enumerate eval exit float format
 func (Language) Traits(extension string) lang.Traits {
 	return lang.Traits{
 		FingerprintVersion: 1, ShowsReceiver: true, NamesArguments: true, HashComments: true, IndentationMatters: extension == ".py",
-		FunctionOpening: "def ", Builtins: builtins, PackageFile: "__init__.py",
+		FunctionOpening: "def ", Builtins: builtins, PackageFile: "__init__.py", EnumOf: enumOf,
 	}
 }
+
+var enumOf = lang.EnumByHead(regexp.MustCompile(`^class \w+\([^()]*(?:Enum|\b(?:Int)?Flag)[,)]`))
 
 // IsTest implements lang.Language.
 func (Language) IsTest(file string) bool {
