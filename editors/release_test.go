@@ -33,7 +33,7 @@ func TestRelease(t *testing.T) {
 		s.write("web/tsconfig.json", "{}\n")
 		s.write("web/total.ts", "export function totalCents(): number {\n  return 0;\n}\n")
 		s.write("web/page.ts", "import { totalCents } from './total';\n\ntotalCents();\n")
-		s.commit()
+		s.commitWithFormats()
 		prefix := filepath.Dir(filepath.Dir(codeServer))
 		t.Log(s.run(node, absolute(t, "vscode/test/drive.mjs"), prefix, browser, filepath.Join(release, "archls.vsix")))
 	})

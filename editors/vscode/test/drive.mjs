@@ -1,4 +1,4 @@
-// Run by `go test ./editors/...`, in a committed copy of testdata/example with two TypeScript files added.
+// Run by `go test ./editors/...`, in a committed copy of testdata/example with two TypeScript files and a guide in each doc format added.
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { openWindow } from './window.mjs';
@@ -8,6 +8,25 @@ const change = (file, from, to) => writeFileSync(file, readFileSync(file, 'utf8'
 const w = await openWindow({ prefix, browserPath, vsix, home: process.env.HOME, folder: process.cwd(), file: 'docs/billing.md' });
 const { page, see, retry } = w;
 const lens = '.codelens-decoration a';
+
+/** A doc has its finding, a hover, and a lens that opens the commits to a section's code. */
+async function readGuide(file) {
+  await w.open(file);
+  await see('.squiggly-warning');
+  await retry(async () => {
+    await w.hover('export.py');
+    await see('.monaco-hover:not(.hidden)', /Used by: nightly\.py/);
+  });
+  await page.keyboard.press('Escape');
+  await retry(async () => {
+    await page.locator(lens, { hasText: /1\scommit\sto\sits\scode/ }).click();
+    await see('.view-line', file);
+  });
+  await see('.view-line', /Export\sthe\sorders/);
+  const drift = page.locator('.tab', { hasText: 'Since this was written' });
+  await drift.click({ button: 'middle' });
+  await drift.waitFor({ state: 'detached' });
+}
 
 const steps = {
   async 'a lens opens the peek view'() {
@@ -78,6 +97,9 @@ const steps = {
     await w.webview().locator('.name', { hasText: 'orders.py' }).click();
     await see('.tab.active', 'orders.py');
   },
+  'a Markdown doc shows how far its code has moved': () => readGuide('guides/one.md'),
+  'so does one in reStructuredText': () => readGuide('guides/two.rst'),
+  'so does one in AsciiDoc': () => readGuide('guides/three.adoc'),
   async 'a TypeScript rename still works'() {
     await w.open('web/total.ts');
     await see(lens, /1\sdependent/);
