@@ -31,6 +31,8 @@ func Difference(c Explained) string {
 	switch {
 	case c.After.Kind == lang.Constant:
 		return "it has another value"
+	case c.Before.Overloaded || c.After.Overloaded:
+		return "its first declaration is as before, and its overloads changed"
 	case isCut(c.Before.Text) || isCut(c.After.Text):
 		return "it starts as before, and differs further down"
 	}
@@ -104,6 +106,9 @@ func promisingLines(signature lang.Signature, content string) (found []string) {
 		first--
 	}
 	spans := []text.Span{{Start: lines.Span(first).Start, End: signature.NameSpan.End}, signature.ParamsSpan}
+	if isLongAlias := isCut(signature.Text) && signature.Kind == lang.Type && !signature.Callable && len(signature.Members) == 0; isLongAlias {
+		spans = append(spans, signature.Head)
+	}
 	for _, part := range signature.Parts() {
 		if !part.Hidden {
 			spans = append(spans, part.Span)
