@@ -46,7 +46,7 @@ func (c *docCheck) comparesMember(r *reference) bool {
 
 // isMeantMember reports whether words that resolve to a member are unlikely to be English or a value.
 func (c *docCheck) isMeantMember(r *reference) bool {
-	return !r.Form.IsPlainWord() && !c.snapshot.File(r.Targets[0].Path).Class.IsTest()
+	return len(r.Form.Names) > 0 && !r.Form.IsPlainWord() && !c.snapshot.File(r.Targets[0].Path).Class.IsTest()
 }
 
 // namedSymbols holds the ID of each symbol that the doc names.
