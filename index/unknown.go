@@ -48,6 +48,16 @@ func (s *Snapshot) Skipped() []*File {
 	return skipped
 }
 
+// IsSparseBeyondFixtures reports whether a sparse checkout leaves out more than test data.
+func (s *Snapshot) IsSparseBeyondFixtures() bool {
+	for name := range s.disk.opaque {
+		if s.IsFile(name) && !s.ClassOf(name).IsFixture() {
+			return true
+		}
+	}
+	return false
+}
+
 // IsSparse reports whether a sparse checkout leaves out any file.
 func (s *Snapshot) IsSparse() bool {
 	for name := range s.disk.opaque {

@@ -37,7 +37,7 @@ func fitsNamePattern(c *docCheck, s suspicion) bool {
 }
 
 func mayBeGivenInUnreadFile(c *docCheck, s suspicion) bool {
-	if c.isSparse {
+	if c.isSparse && c.snapshot.IsSparseBeyondFixtures() {
 		c.gaps.doubt(index.ErrSparse)
 		return true
 	}
