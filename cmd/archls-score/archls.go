@@ -19,6 +19,8 @@ type finding struct {
 	Message  string `json:"message"`
 }
 
+func (f finding) fails() bool { return f.Severity == "warning" || f.Severity == "error" }
+
 func (s *scorer) cache() string { return filepath.Join(s.scratch, "cache") }
 
 // command prepares a run of the program under test, with a cache that starts empty.
@@ -46,8 +48,8 @@ func (s *scorer) timed(c clone, args ...string) ([]byte, time.Duration, error) {
 	return out, command.ProcessState.UserTime() + command.ProcessState.SystemTime(), nil
 }
 
-// failures returns what would fail a check of some paths, or of the whole clone.
-func (s *scorer) failures(c clone, paths ...string) ([]finding, error) {
+// findings returns all that a check of some paths, or of the whole clone, reports.
+func (s *scorer) findings(c clone, paths ...string) ([]finding, error) {
 	out, err := s.archls(c, append([]string{"check", "--json", "--fail-on", "never"}, paths...)...)
 	if err != nil {
 		return nil, err
@@ -58,7 +60,13 @@ func (s *scorer) failures(c clone, paths ...string) ([]finding, error) {
 	if err := json.Unmarshal(out, &report); err != nil {
 		return nil, fmt.Errorf("reading the output of archls check: %w", err)
 	}
-	return slices.DeleteFunc(report.Findings, func(f finding) bool { return f.Severity != "warning" && f.Severity != "error" }), nil
+	return report.Findings, nil
+}
+
+// failures returns what would fail a check of some paths, or of the whole clone.
+func (s *scorer) failures(c clone, paths ...string) ([]finding, error) {
+	findings, err := s.findings(c, paths...)
+	return slices.DeleteFunc(findings, func(f finding) bool { return !f.fails() }), err
 }
 
 // warnings returns what would fail a build of the clone as it stands: one finding a place.
@@ -77,12 +85,18 @@ func (s *scorer) warnings(c clone) ([]finding, error) {
 
 // warningsAt returns the warnings on a commit of a repository, with no set-up.
 func (s *scorer) warningsAt(repository, commit string) ([]finding, error) {
-	c, err := s.open(repository)
+	c, err := s.openAt(repository, commit)
 	if err != nil {
 		return nil, err
 	}
-	if err := c.checkout(commit); err != nil {
+	return s.warnings(c)
+}
+
+// findingsAt also returns the infos.
+func (s *scorer) findingsAt(repository, commit string) ([]finding, error) {
+	c, err := s.openAt(repository, commit)
+	if err != nil {
 		return nil, err
 	}
-	return s.warnings(c)
+	return s.findings(c)
 }

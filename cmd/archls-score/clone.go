@@ -31,6 +31,15 @@ func (s *scorer) open(repository string) (clone, error) {
 	return c, err
 }
 
+// openAt returns the temporary clone of a repository, with a commit checked out.
+func (s *scorer) openAt(repository, commit string) (clone, error) {
+	c, err := s.open(repository)
+	if err != nil {
+		return "", err
+	}
+	return c, c.checkout(commit)
+}
+
 // remove deletes the clone. What is left of it goes with the scratch folder.
 func (c clone) remove() { _ = os.RemoveAll(string(c)) }
 

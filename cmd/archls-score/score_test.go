@@ -59,7 +59,8 @@ func TestScore(t *testing.T) {
 	table("development.tsv", "repository commit path line code label round",
 		before+" README.md 1 dead-reference worth development", before+" README.md 4 broken-link worth development",
 		before+" README.md 5 broken-link false development", after+" README.md 2 broken-link worth development")
-	table("corrections.tsv", "repository commit path line label", after+" README.md 1 findable", after+" README.md 5 prose")
+	table("corrections.tsv", "repository commit path line code label round",
+		after+" README.md 1 link findable 1", after+" README.md 5 prose prose 1", after+" README.md 4 link findable 2")
 	table("replays.tsv", "repository commit path", after+" README.md")
 	table("builds.tsv", "repository commit label", before+" worth")
 
@@ -70,8 +71,9 @@ func TestScore(t *testing.T) {
 			"that remain: 1 of 2",
 			"no label: 1\n- acme/shop README.md:3",
 			"that are kept: 2 of 3",
-			"Corrected lines with a warning: 1 of 2",
-			"a rule could find: 1 of 1",
+			"| Round 1 | 1 of 2 (50%) | 1 of 1 (100%) | 1 of 1 (100%) | 0 of 1 (0%) | 0 |",
+			"| All rounds | 1 of 3 (33%) | 1 of 2 (50%) |",
+			"README.md:4 (link): nothing",
 			"| acme/shop | 1 of 2 | 1 | 0 | 0 |",
 			"| acme/shop | 1 | 10 |",
 			"| acme/shop | 1 of 1 (100%) | 1 of 1 (100%) | 1 of 1 (100%) |",
