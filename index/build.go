@@ -17,6 +17,7 @@ import (
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/symbolgraph"
 )
 
 // builder makes the snapshots of a folder or a commit, and holds what they share.
@@ -80,6 +81,7 @@ func (b *builder) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	}
 	s.linked = sync.OnceValue(s.link)
 	s.symbols = sync.OnceValue(s.tabulateSymbols)
+	s.declarations = sync.OnceValue(func() *symbolgraph.Graph { return symbolgraph.New(symbolSource{s}) })
 	s.words = sync.OnceValue(s.tabulateWords)
 	s.manifests = sync.OnceValue(s.readManifests)
 	s.others = sync.OnceValue(s.readOthers)

@@ -8,6 +8,7 @@ import (
 	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/xref"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
 )
@@ -31,8 +32,9 @@ type File struct {
 	// content is kept for all but source files on disk.
 	content string
 	kept    bool
-	// outline is set for an unsaved buffer, whose fingerprints are not cached.
+	// outline and xrefs are set for an unsaved buffer, of which nothing is cached.
 	outline func() (*lang.Outline, error)
+	xrefs   func() (*xref.File, error)
 }
 
 func (t *tree) newFile(name string) *File {
@@ -87,6 +89,7 @@ func (b *buffer) file(t *tree, name string, saved, earlier *File) *File {
 			f.parse(f.roles, b.content, nil)
 			if f.IsSource() {
 				f.outline = sync.OnceValues(func() (*lang.Outline, error) { return source.ReadOutline(name, b.content) })
+				f.xrefs = sync.OnceValues(func() (*xref.File, error) { return source.ReadXrefs(name, b.content) })
 			}
 		}
 		f.content, f.kept = b.content, true

@@ -18,6 +18,7 @@ import (
 	"github.com/archls/archls/index/memo"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/symbolgraph"
 	"github.com/archls/archls/index/text"
 )
 
@@ -39,6 +40,8 @@ type Snapshot struct {
 	owners   *owners
 	linked   func() *linking
 	symbols  func() *symbolTable
+	// declarations is the graph of them.
+	declarations func() *symbolgraph.Graph
 	// words, manifests and others tell of the names that no language declares.
 	words     func() *wordTable
 	manifests func() *manifestNames
@@ -147,12 +150,15 @@ func (s *Snapshot) Outline(f *File) (*lang.Outline, error) {
 	if f.Facts == nil {
 		return nil, errors.Join(fs.ErrInvalid, f.Problem)
 	}
-	return s.builder.sources.Outline(f.Version(), func() (string, error) {
-		if f.kept && git.BlobID([]byte(f.content)) == f.ID {
-			return f.content, nil
-		}
-		return s.readVersion(f)
-	})
+	return s.builder.sources.Outline(f.Version(), func() (string, error) { return s.parsedText(f) })
+}
+
+// parsedText returns the text that a source file's facts were read from.
+func (s *Snapshot) parsedText(f *File) (string, error) {
+	if f.kept && git.BlobID([]byte(f.content)) == f.ID {
+		return f.content, nil
+	}
+	return s.readVersion(f)
 }
 
 // OutlineOf returns the fingerprints of any text in the language of a path.

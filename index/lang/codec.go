@@ -109,6 +109,7 @@ func (c *codec) facts(f *Facts) {
 	})
 	list(c, &f.Members, func(key *uint32) { small(c, key) })
 	list(c, &f.Words, func(word *names.Word) { small(c, word) })
+	list(c, &f.Identifiers, func(key *Identifier) { small(c, key) })
 	list(c, &f.Verifies, func(v *TestLink) {
 		c.name(&v.UID)
 		c.span(&v.Span)

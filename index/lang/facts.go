@@ -31,6 +31,8 @@ type Facts struct {
 	Errors      int32
 	// Words holds the compound words of the whole text, sorted. They tell that a name is still spelt.
 	Words []names.Word
+	// Identifiers holds IdentifierKey of each identifier in the code, sorted. It tells which files may use a symbol.
+	Identifiers []Identifier
 }
 
 // Import is one imported module.
@@ -169,6 +171,7 @@ func Read(language Language, extension, source string) (*Facts, error) {
 	facts.Lines = int32(strings.Count(tree.Source, "\n"))
 	facts.Errors = int32(tree.Errors)
 	facts.Words = names.Words(source)
+	facts.Identifiers = identifiers(tree)
 	return facts, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/lang/syntax"
+	"github.com/archls/archls/index/lang/xref"
 	"github.com/archls/archls/index/store"
 	"github.com/archls/archls/index/text"
 )
@@ -85,6 +86,8 @@ type Reader struct {
 	mu         sync.Mutex
 	outlines   map[string]*lang.Outline
 	signatures int
+	xrefs      map[string]*xref.File
+	terms      int
 }
 
 // maxSignatures bounds the outlines kept in memory, at about 600 bytes a shape.

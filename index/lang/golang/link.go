@@ -117,10 +117,7 @@ func (l *linker) link(file string) lang.Links {
 	qualified := map[string]*source{}
 	var imported []*source
 	for i, spec := range facts.Imports {
-		target := l.located(wanted{from, spec.Spec})
-		if strings.HasPrefix(spec.Spec, ".") {
-			target = path.Join(folder, spec.Spec)
-		}
+		target := l.target(from, folder, spec.Spec)
 		if target == "" {
 			continue
 		}

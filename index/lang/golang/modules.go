@@ -155,3 +155,11 @@ func (r *resolver) locateStandard(spec string) string {
 	}
 	return ""
 }
+
+// target returns the folder that an import means in a folder of a module, or "".
+func (r *resolver) target(from *module, folder, spec string) string {
+	if strings.HasPrefix(spec, ".") {
+		return path.Join(folder, spec)
+	}
+	return r.located(wanted{from, spec})
+}

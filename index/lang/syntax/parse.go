@@ -6,6 +6,7 @@ package syntax
 import (
 	"context"
 	"errors"
+	"iter"
 	"math"
 	"runtime"
 	"strings"
@@ -32,8 +33,8 @@ var (
 )
 
 type kind struct {
-	name           string
-	named, comment bool
+	name                       string
+	named, comment, identifier bool
 }
 
 // Grammar is a tree-sitter grammar.
@@ -52,7 +53,7 @@ func NewGrammar(language *sitter.Language) *Grammar {
 			for i := range kinds {
 				name := language.SymbolName(sitter.Symbol(i))
 				named := language.SymbolType(sitter.Symbol(i)) == sitter.SymbolTypeRegular
-				kinds[i] = kind{name, named, named && strings.HasSuffix(name, "comment")}
+				kinds[i] = kind{name, named, named && strings.HasSuffix(name, "comment"), named && strings.Contains(name, "identifier")}
 			}
 			return kinds
 		}),
@@ -124,3 +125,16 @@ func (g *Grammar) ParseMasked(source, masked string) (*Tree, error) {
 
 // Root returns the node that holds all others.
 func (t *Tree) Root() Node { return Node{t, 0} }
+
+// Identifiers yields the text of every identifier, in document order.
+func (t *Tree) Identifiers() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := range t.nodes {
+			n := &t.nodes[i]
+			isIdentifier := int(n.kind) < len(t.kinds) && t.kinds[n.kind].identifier && n.after == int32(i)+1
+			if isIdentifier && !yield(t.Source[n.start:n.end]) {
+				return
+			}
+		}
+	}
+}

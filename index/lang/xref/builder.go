@@ -1,0 +1,276 @@
+package xref
+
+import (
+	"strings"
+
+	"github.com/archls/archls/index/lang/syntax"
+)
+
+// Builder makes a File as a language walks a tree. It keeps the declaration that the walk is in,
+// and the local variables that are in scope.
+type Builder struct {
+	file  File
+	scope ID
+	// known finds a term again, so that each is stored and evaluated once.
+	known map[termKey]Term
+	texts map[string]string
+	// locals holds each name's variables, innermost last. bound lists the names in the order of their binding.
+	locals map[string][]local
+	bound  []string
+	depth  int
+}
+
+type local struct {
+	value Term
+	// depth is that of the block that bound it; declared is the type that it was given, if any.
+	depth    int
+	declared Term
+}
+
+// NewBuilder starts at the top of a file.
+func NewBuilder() *Builder {
+	return &Builder{
+		file:  File{Decls: []Decl{{Kind: Namespace}}, Terms: []Expression{{}}},
+		known: map[termKey]Term{}, texts: map[string]string{}, locals: map[string][]local{},
+	}
+}
+
+// File returns what was built.
+func (b *Builder) File() *File { return &b.file }
+
+// keep copies a name, so that the File does not hold on to the source.
+func (b *Builder) keep(name string) string {
+	kept, found := b.texts[name]
+	if !found {
+		kept = strings.Clone(name)
+		b.texts[kept] = kept
+	}
+	return kept
+}
+
+// Scope is the declaration that the walk is in.
+func (b *Builder) Scope() ID { return b.scope }
+
+// Decl gives access to a declaration. The pointer is good until the next one is declared.
+func (b *Builder) Decl(id ID) *Decl { return &b.file.Decls[id] }
+
+// Declare adds a declaration to the current one. name may be absent.
+func (b *Builder) Declare(kind Kind, name syntax.Node) ID { return b.DeclareIn(b.scope, kind, name) }
+
+// DeclareIn adds a declaration to any other.
+func (b *Builder) DeclareIn(parent ID, kind Kind, name syntax.Node) ID {
+	b.file.Decls = append(b.file.Decls, Decl{Name: b.keep(name.Text()), NameSpan: name.Span(), Kind: kind, Parent: parent})
+	return ID(len(b.file.Decls) - 1)
+}
+
+// Rename gives a declaration a name that is not written as such.
+func (b *Builder) Rename(id ID, name string) { b.Decl(id).Name = b.keep(name) }
+
+// Imply adds a member that the source does not write.
+func (b *Builder) Imply(name string, value Term) {
+	id := b.Declare(Variable, syntax.Node{})
+	b.Rename(id, name)
+	b.SetType(id, value)
+}
+
+// SetType sets a declaration's Type.
+func (b *Builder) SetType(id ID, value Term) { b.Decl(id).Type = value }
+
+// AddSuper gives the current declaration a supertype.
+func (b *Builder) AddSuper(value Term) {
+	d := b.Decl(b.scope)
+	d.Supers = append(d.Supers, value)
+}
+
+// AddParam gives the current declaration a parameter.
+func (b *Builder) AddParam(value Term, required bool) {
+	d := b.Decl(b.scope)
+	d.Params = append(d.Params, value)
+	if required {
+		d.Required = int32(len(d.Params))
+	}
+}
+
+// AddTypeParam declares a type parameter of the current declaration.
+func (b *Builder) AddTypeParam(name syntax.Node) ID {
+	id := b.Declare(TypeParameter, name)
+	term := b.Declared(id)
+	d := b.Decl(b.scope)
+	d.TypeParams = append(d.TypeParams, term)
+	return id
+}
+
+// Enclosing returns the nearest declaration of one of some kinds that the walk is in, or Top.
+func (b *Builder) Enclosing(kinds ...Kind) ID {
+	for id := b.scope; id != Top; id = b.Decl(id).Parent {
+		for _, kind := range kinds {
+			if b.Decl(id).Kind == kind {
+				return id
+			}
+		}
+	}
+	return Top
+}
+
+// Within walks the inside of a declaration, as a block.
+func (b *Builder) Within(id ID, walk func()) {
+	outer := b.scope
+	b.scope = id
+	b.Block(walk)
+	b.scope = outer
+}
+
+// Block walks a block, and forgets the local variables that it bound.
+func (b *Builder) Block(walk func()) {
+	mark := len(b.bound)
+	b.depth++
+	walk()
+	b.depth--
+	for _, name := range b.bound[mark:] {
+		b.locals[name] = b.locals[name][:len(b.locals[name])-1]
+	}
+	b.bound = b.bound[:mark]
+}
+
+// Bind makes a local variable that has the type of a value.
+func (b *Builder) Bind(name string, value Term) {
+	b.locals[name] = append(b.locals[name], local{value: value, depth: b.depth})
+	b.bound = append(b.bound, name)
+}
+
+// BindTyped makes a local variable whose type no assignment changes.
+func (b *Builder) BindTyped(name string, declared Term) {
+	b.Bind(name, declared)
+	b.innermost(name).declared = declared
+}
+
+func (b *Builder) innermost(name string) *local {
+	if stack := b.locals[name]; len(stack) > 0 {
+		return &stack[len(stack)-1]
+	}
+	return nil
+}
+
+// Assign tells of a new value of a local variable, and reports whether there is one of the name.
+// An inner block may not run, so the old value stays possible.
+func (b *Builder) Assign(name string, value Term) bool {
+	variable := b.innermost(name)
+	switch {
+	case variable == nil:
+		return false
+	case variable.declared != Unknown:
+		variable.value = variable.declared
+	case variable.depth == b.depth:
+		variable.value = value
+	default:
+		variable.value = b.Union(value, variable.value)
+	}
+	return true
+}
+
+// IsInBlock reports whether the current block itself has bound a name.
+func (b *Builder) IsInBlock(name string) bool {
+	variable := b.innermost(name)
+	return variable != nil && variable.depth == b.depth
+}
+
+// Local returns the value of a local variable.
+func (b *Builder) Local(name string) (Term, bool) {
+	if variable := b.innermost(name); variable != nil {
+		return variable.value, true
+	}
+	return Unknown, false
+}
+
+// Link binds a name in the current declaration to something declared elsewhere.
+func (b *Builder) Link(name string, term Term, sight Sight) {
+	b.file.Bindings = append(b.file.Bindings, Binding{Name: b.keep(name), Scope: b.scope, Sight: sight, Term: term})
+}
+
+// Use notes that a term's name is written at a node, and returns the term.
+func (b *Builder) Use(at syntax.Node, term Term) Term {
+	if at.Exists() {
+		b.file.Uses = append(b.file.Uses, Use{Span: at.Span(), Term: term})
+	}
+	return term
+}
+
+// UseName reads a name: a local variable, or else a use.
+func (b *Builder) UseName(name syntax.Node, space Space) Term {
+	if value, isLocal := b.Local(name.Text()); isLocal && space != Types && space != Functions {
+		return value
+	}
+	return b.Use(name, b.Name(name.Text(), space))
+}
+
+// UseMember reads the name of a member.
+func (b *Builder) UseMember(receiver Term, name syntax.Node, space Space) Term {
+	return b.Use(name, b.MemberIn(receiver, name.Text(), space))
+}
+
+// UseKey reads a name that is a member only if the receiver is known to have it.
+func (b *Builder) UseKey(receiver Term, name syntax.Node, space Space) Term {
+	if receiver == Unknown || !name.Exists() {
+		return Unknown
+	}
+	term := b.UseMember(receiver, name, space)
+	b.file.Uses[len(b.file.Uses)-1].Exact = true
+	return term
+}
+
+// UseFieldOrKey reads the key of a literal: a field's name, or if the literal is a collection, a name like any other.
+func (b *Builder) UseFieldOrKey(literal Term, name syntax.Node) {
+	asValue := Unknown
+	if _, isLocal := b.Local(name.Text()); !isLocal {
+		asValue = b.Name(name.Text(), AnySpace)
+	}
+	b.Use(name, b.term(Expression{Op: OpKey, Name: name.Text(), Operands: []Term{literal, asValue}}))
+	b.file.Uses[len(b.file.Uses)-1].Exact = true
+}
+
+// Arguments tells Invoke how to read the arguments of a call.
+type Arguments struct {
+	Nodes []syntax.Node
+	// TakesContext reports whether an argument has its type from the parameter, as a lambda does. It may be nil.
+	TakesContext func(syntax.Node) bool
+	Read         func(argument syntax.Node, expected Term) Term
+}
+
+// calleeLookBack is how many uses may lie between a callee and its arguments. They are its type arguments.
+const calleeLookBack = 8
+
+// Invoke reads a call whose callee has just been read. The arguments that take their type from the call are
+// read last, so that the others have told its type parameters.
+func (b *Builder) Invoke(callee Term, arguments Arguments) Term {
+	use := b.useOf(callee)
+	values := make([]Term, len(arguments.Nodes))
+	var later []int
+	for i, argument := range arguments.Nodes {
+		if arguments.TakesContext != nil && arguments.TakesContext(argument) {
+			later = append(later, i)
+		} else {
+			values[i] = arguments.Read(argument, Unknown)
+		}
+	}
+	for _, i := range later {
+		values[i] = arguments.Read(arguments.Nodes[i], b.Expected(b.Call(callee, values...), i))
+	}
+	call := b.Call(callee, values...)
+	if use >= 0 {
+		b.file.Uses[use].Term, b.file.Uses[use].Called = call, true
+	}
+	return call
+}
+
+// useOf finds the use that a callee is, or returns -1.
+func (b *Builder) useOf(callee Term) int {
+	if e := b.file.Terms[callee]; e.Op == OpApply {
+		callee = e.Operands[0]
+	}
+	for i := len(b.file.Uses) - 1; i >= max(0, len(b.file.Uses)-calleeLookBack); i-- {
+		if b.file.Uses[i].Term == callee {
+			return i
+		}
+	}
+	return -1
+}

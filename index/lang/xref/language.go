@@ -1,0 +1,73 @@
+package xref
+
+import (
+	"io/fs"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/syntax"
+)
+
+// Language is a lang.Language that feeds the graph of declarations. Its lang.Resolver is a Resolver.
+type Language interface {
+	Xrefs(extension string, tree *syntax.Tree) *File
+	Dialect() Dialect
+}
+
+// Dialect is where a language's rules of look-up differ from those of the others.
+type Dialect struct {
+	// Library sketches the standard library, as far as it hands a caller's types back: collections, promises, options.
+	// Each module is the file library/NAME.txt, in the syntax of files that end in Extension.
+	Library   fs.FS
+	Extension string
+	// Structural is set if a type implements an interface by having its methods, and embedding overrides nothing.
+	Structural bool
+	// ImplicitReceiver is set if the members of a class are in scope in its methods.
+	ImplicitReceiver bool
+	// ClassScope is set if they are in scope in the body of the class itself.
+	ClassScope bool
+	// Overloads is set if methods of one name but other parameters are other methods.
+	Overloads bool
+	// Extensions is set if other files can add members to a type.
+	Extensions bool
+	// Dynamic is set if a value may have members that its declared type lacks.
+	Dynamic bool
+	// OpaqueCalls is set if a function outside the workspace seldom returns the types of its arguments.
+	OpaqueCalls bool
+	// Deref names the method whose result has the members that a type itself lacks.
+	Deref string
+}
+
+// Builtins is the module of the Library that every file sees.
+const Builtins = "builtins"
+
+// Resolver is a lang.Resolver that can bind names.
+type Resolver interface {
+	// Binder binds the resolver to one state of the sources, as lang.Resolver's Linker does.
+	Binder(facts func(path string) *lang.Facts) Binder
+}
+
+// Binder finds what a file does not bind itself.
+type Binder interface {
+	// Import returns the module that a file means by the spec of an OpImport.
+	Import(file, spec string) Module
+	// Member looks a name up in a Module's Package.
+	Member(pkg, name string) Origin
+	// Free looks up a name that a file neither declares nor imports by name.
+	Free(file, name string) Origin
+}
+
+// Module is something that has names. The zero Module is one that should be in the workspace and is not.
+type Module struct {
+	// File is the file whose top level the module is. Package is the binder's own key for any further names.
+	File, Package string
+	// Foreign is set for a module outside the workspace. Library is its sketch in the Dialect, if it may have one.
+	Foreign bool
+	Library string
+}
+
+// Origin is where a name comes from. The zero Origin is nowhere.
+type Origin struct {
+	// Files declare the name at their top level. If there are none, the name is that of Module.
+	Files  []string
+	Module Module
+}
