@@ -51,6 +51,8 @@ type memos struct {
 	// realEntries counts, by fence, how many more of a tree's entries were real than were not.
 	realEntries map[int]int
 	symbolIDs   map[string]bool
+	// readersPaths and othersNames are what the doc places in the reader's project, and in other packages.
+	readersPaths, othersNames map[string]bool
 	// asWords is the doc as asWord spells it.
 	asWords      string
 	related      []*index.File

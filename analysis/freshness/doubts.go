@@ -46,6 +46,14 @@ func isLinkInOldPaper(c *docCheck, s suspicion) bool {
 	return s.finding.Code == finding.BrokenLink && !c.describes && !model.IsOldManual(c.path)
 }
 
+// isUnusedDefinition knows one by its destination, which is all that it covers and follows its label.
+func isUnusedDefinition(c *docCheck, s suspicion) bool {
+	if s.finding.Code != finding.BrokenLink || s.Span != s.Words {
+		return false
+	}
+	return strings.HasSuffix(strings.TrimRight(c.snapshot.Text(c.path)[:s.Span.Start], " \t<"), "]:")
+}
+
 // hasOldCause reports whether what a claim gets wrong was so at the horizon already.
 func (c *docCheck) hasOldCause(s suspicion) bool {
 	horizon := c.past.Horizon()

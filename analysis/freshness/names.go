@@ -88,6 +88,10 @@ func (c *docCheck) speaksFor(file string, kind names.Kind) bool {
 	if at := exampleFolder.FindStringIndex(file); at != nil {
 		return strings.HasPrefix(c.path, file[:at[1]])
 	}
+	// The code that builds a site is not what its pages are about.
+	if kind.IsInCode() && c.isManual() {
+		return !strings.Contains("/"+file, "/.") && c.toolingAround(file) == ""
+	}
 	return true
 }
 

@@ -66,6 +66,7 @@ var suppressions = []suppression{
 	{gonePath, "example-argument", isExampleArgument, "the doc's own example hands a file of that name to the program"},
 	{gonePath, "example-tree", isInExampleTree, "most entries of its folder tree were never in this workspace"},
 	{gonePath, "users-file", isUsersFile, "in a manual, a bare file name means a file of the reader's project"},
+	{gonePath, "readers-path", isReadersPath, "the doc tells the reader to create it, or places it in the reader's project"},
 	{gonePath, "tells-of-the-past", tellsOfRemoval, "it was written after the removal, in a sentence about the past or beside the new path"},
 	{gonePath, "other-project", meansOtherProject, "it was written after the removal, and this workspace has no such top folder"},
 
@@ -77,6 +78,7 @@ var suppressions = []suppression{
 	{goneSymbol, "inherited", mayBeInherited, "its type may inherit a member of that name"},
 	{goneSymbol, "still-exported", isStillExported, "the name is still declared or re-exported where it can be used as written"},
 	{goneSymbol, "imported", isImported, "the code now imports that name from elsewhere"},
+	{goneSymbol, "other-package", isOtherPackages, "an example in the doc imports that name from a package that is not in this workspace"},
 	{goneSymbol, "used-in-code", isStillCalled, "the code calls that name or spells that path"},
 	{goneSymbol, "unread-file", mayBeInUnreadFile, "a file that was not read may declare it"},
 	{goneSymbol, "above-workspace", isAboveWorkspace, "the repository's code outside the workspace has the name"},
@@ -96,6 +98,7 @@ var suppressions = []suppression{
 	{changedSymbol, "caught-up", hasCaughtUp, "it only gained parameters or members, and the doc has told of each since"},
 
 	{goneSnippet, "own-example", isOwnExample, "the fence defines the function for its own use"},
+	{goneSnippet, "other-package", isOtherPackages, "an example in the doc imports that name from a package that is not in this workspace"},
 	{goneSnippet, "unread-file", mayBeInUnreadFile, "a file that was not read may declare it"},
 
 	{changedSnippet, "overloaded", isOverloaded, "it has several declarations, and the snippet may show any"},
@@ -113,6 +116,7 @@ var suppressions = []suppression{
 	{oldFinding, "old-in-manual", isGoneFromManual, "a manual may name what another package, or the reader's project, has"},
 	{oldFinding, "old-example", isWorkedExample, "a function that is shown with its body teaches the same, whatever the code has become"},
 	{oldFinding, "old-types", differsOnlyInTypes, "only types differ, and docs often give simpler ones"},
+	{oldFinding, "old-definition", isUnusedDefinition, "no link uses the definition, so no reader meets it"},
 	{oldFinding, "old-paper", isLinkInOldPaper, "a plan or a guide to upgrading is seldom kept up"},
 
 	{anyFinding, "about-versions", isAboutVersions, "its section or sentence tells of earlier versions, in a doc that is not held"},

@@ -39,6 +39,9 @@ var runners = []runner{
 var (
 	shellWord  = regexp.MustCompile(`&&|[|;]+|[^\s|;&]+`)
 	assignment = regexp.MustCompile(`^\w+=`)
+	// managersOwn matches the commands that work without a script of their name.
+	managersOwn = regexp.MustCompile(`^(?:pnpm|yarn) (?:add|audit|create|dedupe|deploy|dlx|exec|info|init|install|link|list|outdated|pack|patch|prune|publish|` +
+		`rebuild|remove|run|setup|unlink|update|upgrade|version|why|workspaces?)(?: |$)`)
 	// commandWord leaves out flags, placeholders and assignments.
 	commandWord = regexp.MustCompile(`^[A-Za-z@][\w:./-]*$`)
 )
@@ -86,7 +89,9 @@ func (m *mentionReader) simpleCommand(spans []text.Span) {
 	line, program := strings.Join(words, " "), 0
 	if i := slices.IndexFunc(runners, func(r runner) bool { return strings.HasPrefix(line, r.words+" ") }); i >= 0 {
 		program = strings.Count(runners[i].words, " ") + 1
-		add(program, runners[i].kinds...)
+		if !managersOwn.MatchString(line) {
+			add(program, runners[i].kinds...)
+		}
 	}
 	for i, word := range words {
 		switch name, _, _ := strings.Cut(word, "="); {

@@ -123,6 +123,28 @@ func (r *Resolver) Imports() (references []Reference) {
 	return references
 }
 
+// ImportedFromOthers returns the names that the doc's examples take from packages of which this workspace has no part.
+func (r *Resolver) ImportedFromOthers() map[string]bool {
+	taken := map[string]bool{}
+	for _, imported := range r.exampleImports() {
+		isOwn := slices.ContainsFunc(imported.packages(), func(name names.Name) bool { return len(r.Givers(name)) > 0 })
+		if imported.style == dotted {
+			top, _, _ := strings.Cut(imported.module.Text, ".")
+			isOwn = len(r.snapshot.Named(top)) > 0 || len(r.snapshot.Named(top+".py")) > 0
+		}
+		if isOwn || ownModule.MatchString(imported.module.Text) {
+			continue
+		}
+		for _, member := range imported.members {
+			taken[member.Text] = true
+		}
+	}
+	return taken
+}
+
+// ownModule matches the ways in which a package imports from itself without its name.
+var ownModule = regexp.MustCompile(`^(crate|self|super)$|^(@|src)/`)
+
 // importedModule resolves a module. Its Form has no path if the import does not tell one.
 func (r *Resolver) importedModule(imported exampleImport) (module Reference, isOwn bool) {
 	module = Reference{Reference: imported.module, Base: "."}
