@@ -53,7 +53,9 @@ func compare(snapshot *index.Snapshot, known *truth) []*score {
 
 func (s *score) count(known *truth, found map[pair]symbolgraph.Use) {
 	s.places = found
-	counts := func(p pair) bool { return p.implements == s.implements && slices.Contains(s.kinds, known.kinds[p.symbol]) }
+	counts := func(p pair) bool {
+		return p.implements == s.implements && slices.Contains(s.kinds, known.kinds[p.symbol])
+	}
 	isGiven := func(p pair) bool {
 		use, given := found[p]
 		return given && (use.Certain || !s.onlyCertain)
