@@ -54,15 +54,20 @@ func (g *Graph) memberOf(q memberQuery, of value) meaning {
 		}
 		m = merge(meanings)
 	case tuple:
-		if q.name == xref.Element || q.name == xref.Indexed {
-			return meaning{value: unionOf(of.parts...), found: true}
-		}
-		m.value = holding(of)
+		m = g.memberOf(q, g.asSequence(q.dialect, of))
 	default:
 		m.value = holding(of)
 	}
 	m.value, m.doubtful = m.asGuess(of.guessed), m.doubtful || of.guessed
 	return m
+}
+
+// asSequence is a tuple as a collection of any of its items.
+func (g *Graph) asSequence(d *dialect, items value) value {
+	for _, sequence := range g.library(d, xref.Builtins).top().named(d.Sequence) {
+		return value{kind: instance, decl: sequence, parts: []value{unionOf(items.parts...)}}
+	}
+	return holding(items)
 }
 
 // foreignMember is a member of something that archls cannot read. If one of the workspace's types went into

@@ -259,7 +259,5 @@ func (r xrefReader) anonymous(n syntax.Node) xref.Term {
 		}
 		kind = xref.Interface
 	}
-	id := r.Declare(kind, syntax.Node{})
-	r.Within(id, func() { r.members(n) })
-	return r.Instance(r.Declared(id))
+	return r.Anonymous(kind, syntax.Node{}, func() { r.members(n) })
 }

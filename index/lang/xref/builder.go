@@ -1,6 +1,7 @@
 package xref
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/archls/archls/index/lang/syntax"
@@ -120,6 +121,23 @@ func (b *Builder) Within(id ID, walk func()) {
 	b.scope = outer
 }
 
+// Anonymous declares a type that has no name, and returns a value of it. Its members may use the
+// type parameters around it, so it has those as its own.
+func (b *Builder) Anonymous(kind Kind, at syntax.Node, walk func()) Term {
+	var params, arguments []Term
+	for id := b.scope; id != Top; id = b.Decl(id).Parent {
+		for _, param := range b.Decl(id).TypeParams {
+			if !slices.Contains(params, param) {
+				params, arguments = append(params, param), append(arguments, b.Instance(param))
+			}
+		}
+	}
+	id := b.Declare(kind, at)
+	b.Decl(id).Name, b.Decl(id).TypeParams = "", params
+	b.Within(id, walk)
+	return b.Instance(b.Apply(b.Declared(id), arguments...))
+}
+
 // Block walks a block, and forgets the local variables that it bound.
 func (b *Builder) Block(walk func()) {
 	mark := len(b.bound)
@@ -166,6 +184,13 @@ func (b *Builder) Assign(name string, value Term) bool {
 		variable.value = b.Union(value, variable.value)
 	}
 	return true
+}
+
+// Widen tells that a local variable was tested for a type, and may have it from here on.
+func (b *Builder) Widen(name string, tested Term) {
+	if variable := b.innermost(name); variable != nil {
+		variable.value = b.Union(tested, variable.value)
+	}
 }
 
 // IsInBlock reports whether the current block itself has bound a name.

@@ -33,6 +33,8 @@ type Dialect struct {
 	Dynamic bool
 	// OpaqueCalls is set if a function outside the workspace seldom returns the types of its arguments.
 	OpaqueCalls bool
+	// Sequence names the generic type of the Builtins whose members a tuple has.
+	Sequence string
 	// Deref names the method whose result has the members that a type itself lacks.
 	Deref string
 }
