@@ -125,6 +125,9 @@ func (g *Graph) item(d *dialect, v value, position int) value {
 	case v.kind == foreign:
 		return holding(v)
 	}
+	if indexed := g.member(d, v, xref.Indexed, xref.AnySpace); indexed.found {
+		return indexed.value
+	}
 	return g.member(d, v, xref.Element, xref.AnySpace).value
 }
 

@@ -40,6 +40,16 @@ func (g *Graph) subtypes(t *declaration) []*declaration {
 	return found[1:]
 }
 
+// constructedBy lists the classes whose calls run a declaration: if it is a constructor, its own and those that inherit it.
+func (g *Graph) constructedBy(d *declaration) []*declaration {
+	if d.Kind != xref.Constructor {
+		return nil
+	}
+	return slices.DeleteFunc(append(g.subtypes(d.parent()), d.parent()), func(class *declaration) bool {
+		return !class.isType() || !slices.ContainsFunc(g.constructors(g.valueOf(class)), func(s signature) bool { return s.decl == d })
+	})
+}
+
 // implementers lists the subtypes of a type, or the members that implement or override a member.
 func (g *Graph) implementers(d *declaration) []*declaration {
 	switch {
@@ -100,6 +110,16 @@ func (g *Graph) overridden(d *declaration) []*declaration {
 		}
 	}
 	return found
+}
+
+// mayDispatch reports whether a use of a member can reach an override of it. On one subclass, it cannot reach another's.
+func (g *Graph) mayDispatch(use meaning, override *declaration) bool {
+	owner := g.ownerOf(override)
+	if use.fixed || use.through == nil || owner == nil || override.unit.dialect.Structural {
+		return !use.fixed
+	}
+	_, inherits := g.asAncestor(g.ownInstance(owner), use.through)
+	return inherits
 }
 
 // methodSet lists the methods that an interface asks for, with those of the interfaces that it embeds.

@@ -41,6 +41,10 @@ func (g *Graph) memberOf(q memberQuery, of value) meaning {
 		m = g.foreignMember(q, of)
 	case instance, inherited:
 		m = g.typeMember(q, of)
+		m.fixed = of.kind == inherited
+		if m.through == nil && of.decl.Kind == xref.Class {
+			m.through = of.decl
+		}
 	case variable:
 		m = g.memberOf(q, g.bound(of))
 		m.open = m.open && q.dialect.Dynamic

@@ -62,6 +62,8 @@ type reason struct {
 	relation Relation
 	// onlyCalls is set where a class stands for its constructor.
 	onlyCalls bool
+	// override is the member that a Dispatch reaches.
+	override *declaration
 }
 
 // Dependents finds the direct dependents of some symbols, in their own files too. If ctx ends, the answer is partial.
@@ -86,11 +88,11 @@ func (g *Graph) Dependents(ctx context.Context, symbols []Symbol, options Option
 			}
 			g.locked(func() {
 				watch(d, reason{of: symbol})
-				if d.Kind == xref.Constructor {
-					watch(d.parent(), reason{of: symbol, onlyCalls: true})
+				for _, class := range g.constructedBy(d) {
+					watch(class, reason{of: symbol, onlyCalls: true})
 				}
 				for _, above := range g.overridden(d) {
-					watch(above, reason{of: symbol, relation: Dispatch})
+					watch(above, reason{of: symbol, relation: Dispatch, override: d})
 				}
 				if !options.NoImplementers {
 					answer.Uses = append(answer.Uses, g.implementations(d, skips)...)
@@ -99,10 +101,10 @@ func (g *Graph) Dependents(ctx context.Context, symbols []Symbol, options Option
 		}
 	}
 	s := g.newSearch(targets)
-	s.found = func(u *unit, use *xref.Use, target *declaration, certain bool) {
+	s.found = func(u *unit, use *xref.Use, target *declaration, m meaning) {
 		for _, r := range reasons[target] {
-			if use.Called || !r.onlyCalls {
-				answer.Uses = append(answer.Uses, u.useAt(use, r.of, r.relation, certain))
+			if (use.Called || !r.onlyCalls) && (r.relation != Dispatch || g.mayDispatch(m, r.override)) {
+				answer.Uses = append(answer.Uses, u.useAt(use, r.of, r.relation, !m.doubtful))
 			}
 		}
 	}
@@ -176,10 +178,10 @@ func (g *Graph) UsesIn(path string, span text.Span) []Use {
 			continue
 		}
 		g.locked(func() {
-			named, certain := g.resolve(u, use)
-			for _, d := range named {
+			m := g.resolve(u, use)
+			for _, d := range m.named {
 				if d.symbol != "" {
-					uses = append(uses, u.useAt(use, d.asSymbol(), Uses, certain))
+					uses = append(uses, u.useAt(use, d.asSymbol(), Uses, !m.doubtful))
 				}
 			}
 		})

@@ -20,7 +20,7 @@ type lookup struct {
 func (g *Graph) lookUp(u *unit, scope xref.ID, name string, space xref.Space) meaning {
 	if scope != xref.InBuiltins {
 		for at := &u.decls[scope]; ; at = at.parent() {
-			if m := g.inScope(at, at.id == scope, name, space); m.found {
+			if m := g.inScope(at, name, space); m.found {
 				return m
 			}
 			if at.id == xref.Top {
@@ -41,8 +41,8 @@ func (g *Graph) lookUp(u *unit, scope xref.ID, name string, space xref.Space) me
 	return meaning{value: value{kind: foreign, name: name}}
 }
 
-// inScope finds a name in one declaration around a use. directly is set if no other lies between them.
-func (g *Graph) inScope(at *declaration, directly bool, name string, space xref.Space) meaning {
+// inScope finds a name in one declaration around a use.
+func (g *Graph) inScope(at *declaration, name string, space xref.Space) meaning {
 	if !at.isType() && at.Kind != xref.Extension {
 		return g.declaredIn(lookup{at, name, space, xref.Outside})
 	}
@@ -51,13 +51,10 @@ func (g *Graph) inScope(at *declaration, directly bool, name string, space xref.
 			return g.meaningOfDecls([]*declaration{child}, nil)
 		}
 	}
-	switch {
-	case at.unit.dialect.ImplicitReceiver:
+	if at.unit.dialect.ImplicitReceiver {
 		if m := g.member(at.unit.dialect, value{kind: variable, decl: at}, name, space); len(m.named) > 0 && !m.doubtful {
 			return m
 		}
-	case directly && at.unit.dialect.ClassScope:
-		return g.declaredIn(lookup{at, name, space, xref.Outside})
 	}
 	return meaning{}
 }

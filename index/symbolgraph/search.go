@@ -24,7 +24,7 @@ type search struct {
 	// searched holds the names that each file was searched for.
 	searched map[*unit]map[string]bool
 	// found is told of each use of a target.
-	found func(u *unit, use *xref.Use, target *declaration, certain bool)
+	found func(u *unit, use *xref.Use, target *declaration, m meaning)
 }
 
 func (g *Graph) newSearch(targets []*declaration) *search {
@@ -68,10 +68,10 @@ func (s *search) lookAt(u *unit) {
 		}
 		s.searched[u][name] = true
 		for _, use := range u.usesNamed(name) {
-			named, certain := s.graph.resolve(u, use)
-			for _, d := range named {
+			m := s.graph.resolve(u, use)
+			for _, d := range m.named {
 				if s.targets[d] {
-					s.found(u, use, d, certain)
+					s.found(u, use, d, m)
 				}
 			}
 		}
@@ -110,20 +110,20 @@ func (s *search) namesIn(u *unit) []string {
 	return slices.Sorted(maps.Keys(local))
 }
 
-// resolve lists the declarations that a use names.
-func (g *Graph) resolve(u *unit, use *xref.Use) (named []*declaration, certain bool) {
+// resolve finds the declarations that a use names.
+func (g *Graph) resolve(u *unit, use *xref.Use) meaning {
 	t := use.Term
 	if e := &u.file.Terms[t]; e.Op == xref.OpCall && len(g.meaningOf(u, e.Operands[0]).named) < 2 {
 		t = e.Operands[0] // there is no overload to choose, so the arguments need not be evaluated
 	}
 	m := g.meaningOf(u, t)
 	if use.Exact && m.doubtful {
-		return nil, false
+		return meaning{}
 	}
 	if len(m.named) > 0 || !m.open || use.Exact {
-		return m.named, !m.doubtful
+		return *m
 	}
-	return g.guess(u, u.file.NameOf(t)), false
+	return meaning{named: g.guess(u, u.file.NameOf(t)), doubtful: true}
 }
 
 // unitsNaming lists the files that name a type, or an alias of it.

@@ -59,6 +59,9 @@ type meaning struct {
 	found, open bool
 	// doubtful is set if named is a guess.
 	doubtful bool
+	// through is the class of a member's receiver. fixed is set if no override can stand in for the member, as after `super`.
+	through *declaration
+	fixed   bool
 }
 
 // Limits that keep recursive and generated types from growing without end. What is past them is unknown.

@@ -30,10 +30,14 @@ type linker struct {
 	out   lang.Links
 }
 
-func (l *linker) link() {
+func importerOf(file string, facts *lang.Facts) importer {
 	// A file with a relative import cannot be run as a script.
-	relative := slices.ContainsFunc(l.facts.Imports, func(i lang.Import) bool { return strings.HasPrefix(i.Spec, ".") })
-	l.from = importer{folder: path.Dir(l.file), test: Language{}.IsTest(l.file), script: !relative}
+	relative := slices.ContainsFunc(facts.Imports, func(i lang.Import) bool { return strings.HasPrefix(i.Spec, ".") })
+	return importer{folder: path.Dir(file), test: Language{}.IsTest(file), script: !relative}
+}
+
+func (l *linker) link() {
+	l.from = importerOf(l.file, l.facts)
 	uses := make([][]int32, len(l.facts.Imports))
 	for i, use := range l.facts.Uses {
 		uses[use.Import] = append(uses[use.Import], int32(i))

@@ -19,6 +19,8 @@ type Builder struct {
 	locals map[string][]local
 	bound  []string
 	depth  int
+	// shift is where the tree that is being walked starts in the file.
+	shift int
 }
 
 type local struct {
@@ -26,6 +28,8 @@ type local struct {
 	// depth is that of the block that bound it; declared is the type that it was given, if any.
 	depth    int
 	declared Term
+	// assigned is set if it is no variable of its own, but an outer one's value within a block.
+	assigned bool
 }
 
 // NewBuilder starts at the top of a file.
@@ -170,19 +174,27 @@ func (b *Builder) innermost(name string) *local {
 }
 
 // Assign tells of a new value of a local variable, and reports whether there is one of the name.
-// An inner block may not run, so the old value stays possible.
+// The value holds to the end of the block. That may not have run, so after it the old value is possible too.
 func (b *Builder) Assign(name string, value Term) bool {
-	variable := b.innermost(name)
-	switch {
-	case variable == nil:
+	stack := b.locals[name]
+	if len(stack) == 0 {
 		return false
-	case variable.declared != Unknown:
-		variable.value = variable.declared
-	case variable.depth == b.depth:
-		variable.value = value
-	default:
-		variable.value = b.Union(value, variable.value)
 	}
+	declared := stack[len(stack)-1].declared
+	if declared != Unknown {
+		value = b.Else(declared, value)
+	}
+	for i := len(stack) - 1; i >= 0; i-- {
+		stack[i].value = b.Union(value, stack[i].value)
+		if !stack[i].assigned {
+			break
+		}
+	}
+	if !b.IsInBlock(name) {
+		b.Bind(name, value)
+		b.innermost(name).assigned, b.innermost(name).declared = true, declared
+	}
+	b.innermost(name).value = value
 	return true
 }
 
@@ -215,9 +227,16 @@ func (b *Builder) Link(name string, term Term, sight Sight) {
 // Use notes that a term's name is written at a node, and returns the term.
 func (b *Builder) Use(at syntax.Node, term Term) Term {
 	if at.Exists() {
-		b.file.Uses = append(b.file.Uses, Use{Span: at.Span(), Term: term})
+		b.file.Uses = append(b.file.Uses, Use{Span: at.Span().Shift(b.shift), Term: term})
 	}
 	return term
+}
+
+// Embedded walks the uses in a tree that was parsed from a part of the file, such as a type in quotes.
+func (b *Builder) Embedded(start int32, walk func()) {
+	b.shift += int(start)
+	walk()
+	b.shift -= int(start)
 }
 
 // UseName reads a name: a local variable, or else a use.

@@ -23,8 +23,6 @@ type Dialect struct {
 	Structural bool
 	// ImplicitReceiver is set if the members of a class are in scope in its methods.
 	ImplicitReceiver bool
-	// ClassScope is set if they are in scope in the body of the class itself.
-	ClassScope bool
 	// Overloads is set if methods of one name but other parameters are other methods.
 	Overloads bool
 	// Extensions is set if other files can add members to a type.
