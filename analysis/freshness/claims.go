@@ -33,6 +33,8 @@ type reference struct {
 	prior
 	// inList is set on a row of a list that lacks a member.
 	inList bool
+	// isGoneRoute is set on a link to a site's route whose page is gone.
+	isGoneRoute bool
 	// atOrigin is the same words as they were first written, if they name nothing and their line has changed since.
 	atOrigin *reference
 }

@@ -40,6 +40,7 @@ func (c *docCheck) conclude() {
 	for i := range c.judgements {
 		c.admit(&c.judgements[i], told)
 	}
+	c.tellMissingAnchorsOnce()
 	c.holdBackFixes()
 	if c.held && c.againstCode() {
 		c.concludeSurface()

@@ -42,8 +42,12 @@ func differsOnlyInTypes(_ *docCheck, s suspicion) bool {
 	return len(s.broken) > 0 && !slices.ContainsFunc(s.broken, isOther)
 }
 
+// isLinkInOldPaper leaves out the links of an earlier manual that worked until the main branch lost their file.
 func isLinkInOldPaper(c *docCheck, s suspicion) bool {
-	return s.finding.Code == finding.BrokenLink && !c.describes && !model.IsOldManual(c.path)
+	if s.finding.Code != finding.BrokenLink || c.describes {
+		return false
+	}
+	return !model.IsOldManual(c.path) || s.reference.gone == ""
 }
 
 // isUnusedDefinition knows one by its destination, which is all that it covers and follows its label.

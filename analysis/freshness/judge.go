@@ -29,6 +29,8 @@ type judgement struct {
 	gone *review.File
 	// isTreeEntry is set if the claim is drawn in a folder tree.
 	isTreeEntry bool
+	// lackingPage is the page that lacks the anchor of a link.
+	lackingPage string
 }
 
 func (j judgement) isEmpty() bool { return j.finding.Code == "" && j.spared == nil && j.change == nil }

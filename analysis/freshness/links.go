@@ -27,6 +27,8 @@ func (c *docCheck) lookUpLink(r *reference) {
 		if c.past.Existed(wanted) && (!mayBeRoute || c.formerFiles(wanted)[0] == wanted) {
 			r.gone = wanted
 		}
+	case r.Link.State == resolve.Unresolved:
+		c.lookUpRoute(r)
 	case r.Link.State == resolve.Found && c.mayHaveLedElsewhere(r):
 		former := c.ledToBeforeMove(r)
 		if former != "" && c.exists(former) && c.unwatched().wasThere(c.formerPlaces[0].Commit, wanted) {
@@ -47,7 +49,10 @@ func (c *docCheck) mayHaveLedElsewhere(r *reference) bool {
 func (c *docCheck) judgeLink(r *reference) judgement {
 	wanted := r.Link.Wanted
 	if r.Link.State == resolve.NoAnchor {
-		return judgement{finding: c.brokenAnchor(r)}
+		return judgement{finding: c.brokenAnchor(r), lackingPage: r.Link.Page}
+	}
+	if r.isGoneRoute {
+		return c.judgeRoute(r)
 	}
 	if r.Link.State == resolve.NoLabel {
 		return judgement{finding: c.undefinedLabel(r)}

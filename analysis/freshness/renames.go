@@ -14,7 +14,7 @@ import (
 
 func (c *docCheck) deadSymbol(r *reference, was previousDeclaration) finding.Finding {
 	f := finding.New(finding.DeadReference, c.wordsOf(r), was.symbol, "`%s` is no longer declared; it was in %s", was.symbol, c.formerHome(was.Path))
-	elsewhere := c.resolver.Declared(strings.Split(was.symbol, "."))
+	elsewhere := c.declaredElsewhere(was)
 	if renamed, certain := c.renamed(was); renamed.Path != "" {
 		f.Message = "`" + was.symbol + "` seems to be `" + renamed.Decl.Symbol() + "` now"
 		if certain {
@@ -32,6 +32,19 @@ func (c *docCheck) deadSymbol(r *reference, was previousDeclaration) finding.Fin
 		}
 	}
 	return f
+}
+
+// declaredElsewhere lists today's declarations of a symbol's name: of several, the one whose file moved with it.
+func (c *docCheck) declaredElsewhere(was previousDeclaration) []resolve.Target {
+	all := c.resolver.Declared(strings.Split(was.symbol, "."))
+	if len(all) < 2 {
+		return all
+	}
+	home := c.past.FollowRenames([]string{was.Path})[was.Path].To
+	if i := slices.IndexFunc(all, func(t resolve.Target) bool { return t.Path == home }); i >= 0 {
+		return all[i : i+1]
+	}
+	return all
 }
 
 func noteAt(t resolve.Target, message string) finding.Note {

@@ -55,12 +55,16 @@ func wasRewordedAsPast(c *docCheck, s suspicion) bool {
 var settingsExtensions = []string{".json", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".conf", ".properties", ".xml"}
 
 func isInShippedSettings(c *docCheck, s suspicion) bool {
-	name := s.Form.Name()
+	name, whole := s.Form.Name(), strings.Join(s.Form.Names, ".")
 	isShipped := func(file string) bool {
 		isTools := strings.HasPrefix(file, ".") || c.snapshot.ClassOf(file).IsForTests()
-		return !isTools && slices.Contains(settingsExtensions, path.Ext(file)) && hasAsValue(c.snapshot.Text(file), name)
+		if isTools || !slices.Contains(settingsExtensions, path.Ext(file)) {
+			return false
+		}
+		settings := c.snapshot.Text(file)
+		return strings.Contains(settings, whole) && hasAsValue(settings, name)
 	}
-	return len(s.Form.Names) == 1 && !s.Form.InPath && !s.Form.Call && c.othersSpell(names.WordOf(name), isShipped)
+	return !s.Form.InPath && !s.Form.Call && c.othersSpell(names.WordOf(name), isShipped)
 }
 
 // hasAsValue reports whether settings have a word other than as a key, which a table of sizes or timings has for every name that ever was.

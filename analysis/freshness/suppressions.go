@@ -15,6 +15,7 @@ const (
 	anyWords       stage = iota // words that resolve to nothing
 	formerPath                  // a path that such words may have meant
 	gonePath                    // a path that they did mean
+	goneRoute                   // a route whose page is gone
 	namesake                    // an old declaration that fits them
 	goneSymbol                  // the declaration that they did mean
 	goneName                    // a name that a manifest or the code gave, and that no source file has
@@ -70,6 +71,9 @@ var suppressions = []suppression{
 	{gonePath, "tells-of-the-past", tellsOfRemoval, "it was written after the removal, in a sentence about the past or beside the new path"},
 	{gonePath, "other-project", meansOtherProject, "it was written after the removal, and this workspace has no such top folder"},
 
+	{goneRoute, "route-is-spelt", isRouteSpelt, "the site's settings or a page's front matter spell the route, and may keep it working"},
+	{goneRoute, "namesake-page", hasNamesakePage, "another file or folder of the site has its name, and may be served there"},
+
 	{namesake, "field-or-short", isFieldOrShort, "only a field, or a name of one or two letters, fitted the bare word"},
 	{namesake, "acronym", isAcronym, "a constant had that name, but the word is more likely an acronym"},
 	{namesake, "also-a-string", isAlsoString, "the code also had the word as a string, so it is more likely a key or a value"},
@@ -117,7 +121,8 @@ var suppressions = []suppression{
 	{oldFinding, "old-example", isWorkedExample, "a function that is shown with its body teaches the same, whatever the code has become"},
 	{oldFinding, "old-types", differsOnlyInTypes, "only types differ, and docs often give simpler ones"},
 	{oldFinding, "old-definition", isUnusedDefinition, "no link uses the definition, so no reader meets it"},
-	{oldFinding, "old-paper", isLinkInOldPaper, "a plan or a guide to upgrading is seldom kept up"},
+	{oldFinding, "old-route", isGoneRoute, "a server may redirect it, by rules that are kept elsewhere"},
+	{oldFinding, "old-paper", isLinkInOldPaper, "a plan, a guide to upgrading or the manual of an earlier version is seldom kept up"},
 
 	{anyFinding, "about-versions", isAboutVersions, "its section or sentence tells of earlier versions, in a doc that is not held"},
 	{anyFinding, "severity-off", isSwitchedOff, "the model switches its code off"},

@@ -217,6 +217,33 @@ func (r *Resolver) runsFromSite(written string) bool {
 
 // route finds the page or asset that a site generator would serve for a path.
 func (r *Resolver) route(written, wanted string) (string, bool) {
+	for _, page := range r.pagesAt(written, wanted) {
+		if name, found := r.snapshot.Spelling(page); found && r.snapshot.IsFile(name) {
+			return r.snapshot.Find(name)
+		}
+	}
+	return "", false
+}
+
+// PagesOf lists the files that a site might serve for a route that matches none, likeliest first.
+func (r *Resolver) PagesOf(reference Reference) []string {
+	if reference.Link.State != Unresolved || reference.Address != prose.URL || prose.HasScheme(reference.Text) || !r.InSite() {
+		return nil
+	}
+	written := unescape(reference.WrittenPath())
+	if strings.Trim(written, "./") == "" {
+		return nil
+	}
+	return r.pagesAt(written, reference.Link.Wanted)
+}
+
+// SiteFolder returns the folder of the settings of the doc's site, or "".
+func (r *Resolver) SiteFolder() string {
+	r.InSite()
+	return r.site.folder
+}
+
+func (r *Resolver) pagesAt(written, wanted string) (pages []string) {
 	bases := []string{r.folder}
 	if strings.HasPrefix(written, "/") {
 		bases = []string{"."}
@@ -237,12 +264,10 @@ func (r *Resolver) route(written, wanted string) (string, bool) {
 	spellings := format.OfDoc(r.doc.Path).Pages(written, r.InSite())
 	for _, base := range bases {
 		for _, spelling := range spellings {
-			if name, found := r.snapshot.Spelling(path.Join(base, spelling)); found && r.snapshot.IsFile(name) {
-				return r.snapshot.Find(name)
-			}
+			pages = append(pages, path.Join(base, spelling))
 		}
 	}
-	return "", false
+	return pages
 }
 
 // isLabel reports whether some doc has a label of that name.

@@ -15,11 +15,15 @@ import (
 // A finding is what the scorer reads of `archls check --json`.
 type finding struct {
 	place
+	EndLine  int    `json:"end_line"`
 	Severity string `json:"severity"`
 	Message  string `json:"message"`
 }
 
 func (f finding) fails() bool { return f.Severity == "warning" || f.Severity == "error" }
+
+// lastLine differs from Line where a link's text runs over the end of a line.
+func (f finding) lastLine() int { return max(f.Line, f.EndLine) }
 
 func (s *scorer) cache() string { return filepath.Join(s.scratch, "cache") }
 

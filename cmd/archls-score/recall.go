@@ -58,7 +58,7 @@ const (
 )
 
 func outcomeOf(r row, findings []finding) outcome {
-	onLine := slices.DeleteFunc(slices.Clone(findings), func(f finding) bool { return f.Path != r.Path || f.Line != r.Line })
+	onLine := slices.DeleteFunc(slices.Clone(findings), func(f finding) bool { return f.Path != r.Path || r.Line < f.Line || r.Line > f.lastLine() })
 	switch {
 	case slices.ContainsFunc(onLine, finding.fails):
 		return warned

@@ -15,8 +15,9 @@ var (
 	oldManual  = regexp.MustCompile(`(?i)(^|/)[_.]?(versioned_docs|(previous|old|older)[-_]versions)/`)
 
 	// A log tells of its own day, and is seldom edited afterwards.
-	logFolder = regexp.MustCompile(`(?i)(^|/)[_.]?(adrs?|decisions|blogs?|posts|change[-_]?logs?|changesets?|release[-_]?notes|releases|whats[-_]?new)/`)
-	logName   = regexp.MustCompile(`(?i)^((.*[-_. ])?(change[-_ ]?(logs?|history)|decision[-_ ]?(logs?|records?)|decisions|release[-_ ]?notes|whats[-_ ]?new)([-_. ].*)?|` +
+	logFolder = regexp.MustCompile(`(?i)(^|/)[_.]?(adrs?|decisions|blogs?|posts|change[-_]?logs?(\.d)?|changes|changesets?|news(fragments)?|` +
+		`release[-_]?notes|releases|whats[-_]?new)/`)
+	logName = regexp.MustCompile(`(?i)^((.*[-_. ])?(change[-_ ]?(logs?|history)|decision[-_ ]?(logs?|records?)|decisions|release[-_ ]?notes|whats[-_ ]?new)([-_. ].*)?|` +
 		`changes|history|news|releases)$`)
 	// entryName matches a date, a version, or the number of a proposal such as pep-0008.
 	entryName = regexp.MustCompile(`(?i)^(20\d\d-?[01]\d-?[0-3]\d|[a-z]{1,3}(ep|ip)[-_]?\d{3}|v\d+\.\d|\d+(\.[\dx]+)+$)`)

@@ -166,7 +166,7 @@ var (
 	explicitID = regexp.MustCompile(`\{:?[ \t]*(?:\.[\w-]+[ \t]+)*#([^\s{}]+)[^{}\n]*\}|\{/\*\s*#(\S+)\s*\*/\}|\[#([\w-]+)\]\s*$|\{:?[ \t]*id=["']?([\w.:-]+)[^{}\n]*\}`)
 	// tightHeading has no space after its marks, which only MkDocs allows.
 	tightHeading = regexp.MustCompile(`(?m)^#{2,6}([^#\s].*)`)
-	mystLabel    = regexp.MustCompile(`(?m)^\(([^()\s]+)\)=`)
+	mystLabel    = regexp.MustCompile(`(?m)^\(([^()\n]+)\)=`)
 	inclusion    = regexp.MustCompile(`(?m)^\s*(--8<--|::: +\w+(\.\w+)+|\{[%!]|\{\{[<%#]|\{\{[^{}\n]+\}\}\s*$|<!--\s*@include|<<< |::\w+[\[{]|\[?!(?i:include)\b)`)
 )
 
