@@ -122,15 +122,24 @@ func (e *evidence) readLinks(old source.Version) (links []string) {
 	return links
 }
 
-var hostName = regexp.MustCompile(`^([a-z0-9-]+\.)+(com|org|net|io|dev)(/|$)`)
+var (
+	hostName = regexp.MustCompile(`^([a-z0-9-]+\.)+(com|org|net|io|dev)(/|$)`)
+	// mailAddress does not match a picture such as logo@2x.png.
+	mailAddress = regexp.MustCompile(`^[\w.+-]+@[A-Za-z][\w-]*(\.[\w-]+)+$`)
+)
 
 // guessLink adds a suggestion to the finding about a link that never worked.
 func (c *docCheck) guessLink(r *reference, f *finding.Finding) {
-	if hostName.MatchString(r.Text) {
-		f.Message += "; a link to another site needs `https://`"
+	needsScheme := func(what, scheme string) {
+		f.Message += "; a link to " + what + " needs `" + scheme + "`"
 		if place, ok := c.part(r, r.Form.PathSpan); ok {
-			f.Fixes = append(f.Fixes, finding.Replace(place, "https://"+r.WrittenPath(), false))
+			f.Fixes = append(f.Fixes, finding.Replace(place, scheme+r.WrittenPath(), false))
 		}
+	}
+	if hostName.MatchString(r.Text) {
+		needsScheme("another site", "https://")
+	} else if mailAddress.MatchString(r.Text) {
+		needsScheme("an e-mail address", "mailto:")
 	} else if meant := c.meant(r); meant != "" {
 		f.Message += "; did you mean `" + meant + "`?"
 		f.Fixes = c.moveFix(r, r.Link.Wanted, destination{to: meant})
@@ -140,13 +149,24 @@ func (c *docCheck) guessLink(r *reference, f *finding.Finding) {
 // meant guesses at the file that a link which never worked was meant for.
 func (c *docCheck) meant(r *reference) string {
 	wanted := r.Link.Wanted
-	if near := text.Nearest(path.Base(wanted), baseNames(c.snapshot.Files(path.Dir(wanted))), 1); len(near) > 0 {
+	stem := strings.TrimSuffix(wanted, path.Ext(wanted))
+	if c.snapshot.IsFolder(stem) {
+		return stem
+	}
+	// An extension that both have would make any two short names look alike.
+	near := text.Nearest(path.Base(wanted), baseNames(c.snapshot.Files(path.Dir(wanted))), 1)
+	if len(near) > 0 && haveLikeStems(path.Base(wanted), near[0]) {
 		return path.Join(path.Dir(wanted), near[0])
 	}
 	if named := c.snapshot.Named(path.Base(wanted)); len(named) == 1 && !strings.EqualFold(path.Base(wanted), "README.md") {
 		return named[0]
 	}
 	return ""
+}
+
+func haveLikeStems(a, b string) bool {
+	a, b = strings.TrimSuffix(a, path.Ext(a)), strings.TrimSuffix(b, path.Ext(b))
+	return a == b || len(text.Nearest(a, slices.Values([]string{b}), 1)) > 0
 }
 
 func baseNames(files []string) func(yield func(string) bool) {

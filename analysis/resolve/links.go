@@ -1,6 +1,7 @@
 package resolve
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"regexp"
@@ -146,7 +147,7 @@ func (r *Resolver) resolveFragment(reference *Reference, f *index.File) {
 		}
 		form.InPath = true
 	case f.Doc == nil || format.OfDoc(f.Path).HasAnchor(f.Doc, link.Fragment):
-	case r.mayGetAnchor(f.Doc, link.Fragment):
+	case r.mayGetAnchor(f.Doc, link.Fragment) || r.isTerm(f, link.Fragment):
 		link.State = Unresolved
 	default:
 		link.State = NoAnchor
@@ -170,8 +171,24 @@ func (r *Resolver) mayGetAnchor(doc *prose.Doc, fragment string) bool {
 	return hasColon && !r.site.spellsHeading(doc, fragment)
 }
 
+// isTerm reports whether a fragment names a term of a definition list in a site's page. mdBook gives those anchors.
+func (r *Resolver) isTerm(page *index.File, fragment string) bool {
+	if !r.InSite() || letters(fragment) == "" {
+		return false
+	}
+	previous := ""
+	for line := range strings.Lines(r.snapshot.Text(page.Path)) {
+		line = strings.TrimSpace(line)
+		if strings.HasPrefix(line, ": ") && letters(previous) == letters(fragment) {
+			return true
+		}
+		previous = cmp.Or(line, previous)
+	}
+	return false
+}
+
 // templateName matches a doc from which another is made, elsewhere. Its links are written for that place.
-var templateName = regexp.MustCompile(`(?i)[._](src|in|tmpl|tpl|template)\.\w+$`)
+var templateName = regexp.MustCompile(`(?i)([._](src|in)|(^|[/._])(tmpl|tpl|template))\.\w+$`)
 
 // whyAbsent judges a link that matches no file.
 func (r *Resolver) whyAbsent(written, wanted string, onOrigin bool) LinkState {
@@ -231,11 +248,14 @@ func (r *Resolver) PagesOf(reference Reference) []string {
 		return nil
 	}
 	written := unescape(reference.WrittenPath())
-	if strings.Trim(written, "./") == "" {
+	if !namesPage(written) {
 		return nil
 	}
 	return r.pagesAt(written, reference.Link.Wanted)
 }
+
+// namesPage reports whether a path is more than a step such as ./ or ../, which would fit any folder.
+func namesPage(written string) bool { return strings.Trim(written, "./") != "" }
 
 // SiteFolder returns the folder of the settings of the doc's site, or "".
 func (r *Resolver) SiteFolder() string {
@@ -250,7 +270,7 @@ func (r *Resolver) pagesAt(written, wanted string) (pages []string) {
 	}
 	if !r.InSite() { // only the extension may be left out
 		bases, written = []string{"."}, wanted
-	} else {
+	} else if namesPage(written) {
 		// A page is served as a folder of its own, and any folder above may be the site's root.
 		bases = append(bases, strings.TrimSuffix(r.doc.Path, path.Ext(r.doc.Path)))
 		for folder := r.folder; ; folder = path.Dir(folder) {
