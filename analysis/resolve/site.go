@@ -18,7 +18,7 @@ type site struct {
 	headings map[*prose.Doc]map[string]bool
 }
 
-var siteSettings = regexp.MustCompile(`^((mkdocs|antora|_config|_quarto|\.gitbook)\.ya?ml|(hugo|book|zensical)\.(toml|ya?ml)|(docs|mint|docfx|book)\.json|` +
+var siteSettings = regexp.MustCompile(`^((mkdocs|antora|_config|_quarto|_toctree|\.gitbook)\.ya?ml|(hugo|book|zensical)\.(toml|ya?ml)|(docs|mint|docfx|book)\.json|` +
 	`conf\.py|_sidebar\.md|(docusaurus|rspress|astro|vocs|theme|source|eleventy)\.config\.\w+)$`)
 
 // InSite reports whether the doc is a page of a docs site.

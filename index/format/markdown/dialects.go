@@ -167,7 +167,7 @@ var (
 	// tightHeading has no space after its marks, which only MkDocs allows.
 	tightHeading = regexp.MustCompile(`(?m)^#{2,6}([^#\s].*)`)
 	mystLabel    = regexp.MustCompile(`(?m)^\(([^()\n]+)\)=`)
-	inclusion    = regexp.MustCompile(`(?m)^\s*(--8<--|::: +\w+(\.\w+)+|\{[%!]|\{\{[<%#]|\{\{[^{}\n]+\}\}\s*$|<!--\s*@include|<<< |::\w+[\[{]|\[?!(?i:include)\b)`)
+	inclusion    = regexp.MustCompile(`(?m)^\s*(--8<--|\[\[autodoc\]\]|::: +\w+(\.\w+)+|\{[%!]|\{\{[<%#]|\{\{[^{}\n]+\}\}\s*$|<!--\s*@include|<<< |::\w+[\[{]|\[?!(?i:include)\b)`)
 )
 
 // siteSyntax reads explicit ids, MyST labels and includes from a block of text.
@@ -188,7 +188,7 @@ func (r *reader) siteSyntax(block string) {
 			r.Anchors = append(r.Anchors, lower(label[1]))
 		}
 	}
-	if strings.ContainsAny(block, "<{!") || strings.Contains(block, ":::") {
+	if strings.ContainsAny(block, "<{!") || strings.Contains(block, ":::") || strings.Contains(block, "[[") {
 		// mkdocstrings opens with ":::" as a container does, but never closes.
 		r.Generated = r.Generated || inclusion.MatchString(block) || (strings.HasPrefix(block, "::: ") && !r.hasContainers())
 	}
