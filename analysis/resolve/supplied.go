@@ -124,10 +124,12 @@ func (r *Resolver) fallsBack(wanted string) bool {
 	way := text.RelativePath(r.folder, wanted)
 	return slices.ContainsFunc(r.snapshot.Named(path.Base(r.doc.Path)), func(name string) bool {
 		original := r.snapshot.File(name)
-		if original == nil || original.Doc == nil || text.Within(name, translation) || !r.snapshot.IsFile(path.Join(path.Dir(name), way)) {
+		if original == nil || original.Doc == nil || text.Within(name, translation) {
 			return false
 		}
-		return r.InSite() || In(r.snapshot, original).InSite()
+		there := path.Join(path.Dir(name), way)
+		isThereOrGenerated := r.snapshot.IsFile(there) || r.snapshot.Ignored(there)
+		return isThereOrGenerated && (r.InSite() || In(r.snapshot, original).InSite())
 	})
 }
 

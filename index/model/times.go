@@ -11,7 +11,7 @@ import (
 
 var (
 	planName   = regexp.MustCompile(`(?i)^((.*[-_. ])?road[-_ ]?map([-_. ].*)?|todo|prd|rfc|brief|plan|active|(adr|rfc)[-_]?\d.*)$`)
-	planFolder = regexp.MustCompile(`(?i)(^|/)[_.]?(designs?|plans?|rfcs?|proposals?|roadmaps?|archived?|claude/development)/`)
+	planFolder = regexp.MustCompile(`(?i)(^|/)[_.]?(designs?|plans?|rfcs?|keps|enhancements|proposals?|roadmaps?|archived?|claude/development)/`)
 	oldManual  = regexp.MustCompile(`(?i)(^|/)[_.]?(versioned_docs|(previous|old|older)[-_]versions)/`)
 
 	// A log tells of its own day, and is seldom edited afterwards.
