@@ -81,7 +81,9 @@ func (b *builder) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	}
 	s.linked = sync.OnceValue(s.link)
 	s.symbols = sync.OnceValue(s.tabulateSymbols)
-	s.declarations = sync.OnceValue(func() *symbolgraph.Graph { return symbolgraph.New(symbolSource{s}) })
+	if s.declarations == nil {
+		s.declarations = sync.OnceValue(func() *symbolgraph.Graph { return symbolgraph.New(symbolSource{s}) })
+	}
 	s.words = sync.OnceValue(s.tabulateWords)
 	s.manifests = sync.OnceValue(s.readManifests)
 	s.others = sync.OnceValue(s.readOthers)
@@ -92,12 +94,18 @@ func (b *builder) build(d *disk, buffers map[string]*buffer) *Snapshot {
 func (s *Snapshot) inherit(last *Snapshot) {
 	s.Model, s.owners, s.modules = last.Model, last.owners, last.modules
 	s.troubled = slices.Clone(last.troubled)
+	if s.disk == last.disk {
+		s.declarations = last.declarations
+	}
 	for v := range s.files.differing(last.files) {
 		f, old := s.At(v), last.At(v)
 		if i, was := slices.BinarySearch(s.troubled, v); was && f.Problem == nil {
 			s.troubled = slices.Delete(s.troubled, i, i+1)
 		} else if !was && f.Problem != nil {
 			s.troubled = slices.Insert(s.troubled, i, v)
+		}
+		if f.roles.Has(format.Source) {
+			s.declarations = nil
 		}
 		if f.roles.Has(format.Model) {
 			s.Model = nil

@@ -2,6 +2,7 @@ package index
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"sync"
 
@@ -77,6 +78,8 @@ type NodeGraph struct {
 	Bundles []graph.Bundle
 	// Crossings holds all imports between two nodes, those into a node's own parts too.
 	Crossings []graph.Bundle
+	// WithUnowned is Graph with further vertices after the nodes: the folders of the code that no node owns.
+	WithUnowned func() *graph.Graph
 }
 
 // NodeGraph is made anew with any change to the model, the imports or the declarations.
@@ -109,6 +112,40 @@ func (s *Snapshot) NodeGraph() *NodeGraph {
 	g.Graph = graph.OfBundles(s.Model.IDs(), slices.SortedStableFunc(slices.Values(g.Bundles), func(a, b graph.Bundle) int {
 		return cmp.Or(cmp.Compare(nodes[a.To].ID.Value, nodes[b.To].ID.Value), cmp.Compare(a.Kind, b.Kind))
 	}))
+	g.WithUnowned = sync.OnceValue(func() *graph.Graph { return s.addUnowned(g.Graph, files) })
 	o.files, o.nodes = files, g
 	return g
+}
+
+func (s *Snapshot) addUnowned(nodes, files *graph.Graph) *graph.Graph {
+	owner := s.ownership().of
+	names, folders := slices.Clone(nodes.Names), map[string]int32{}
+	groupOf := func(v int32) int32 {
+		if owner[v] != lang.None {
+			return owner[v]
+		}
+		folder := path.Dir(s.paths[v])
+		if _, known := folders[folder]; !known {
+			folders[folder], names = int32(len(names)), append(names, folder)
+		}
+		return folders[folder]
+	}
+	bundles := files.Group(func(e *graph.Edge) (from, to int32) {
+		isBetweenNodes := owner[e.From] != lang.None && owner[e.To] != lang.None
+		if isBetweenNodes || s.At(e.From).Class.IsForTests() || e.Cause.Kind == graph.Trace {
+			return lang.None, lang.None
+		}
+		return groupOf(e.From), groupOf(e.To)
+	})
+	out := make([][]graph.Edge, len(names))
+	for v := range nodes.Names {
+		out[v] = slices.Clip(nodes.Out(int32(v)))
+	}
+	for _, b := range bundles {
+		if b.From != b.To {
+			b.Kind = model.DependsOn
+			out[b.From] = append(out[b.From], b.Edge)
+		}
+	}
+	return graph.New(names, out)
 }

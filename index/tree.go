@@ -11,6 +11,7 @@ import (
 	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/listing"
 	"github.com/archls/archls/index/memo"
+	"github.com/archls/archls/index/source"
 )
 
 // tree is the set of paths in a workspace. Snapshots share one until a file comes or goes.
@@ -26,6 +27,8 @@ type tree struct {
 	ignored func(string) bool
 	// byName maps a base name to the files and folders that bear it, sorted.
 	byName func() map[string][]string
+	// withoutParser lists the source files in languages that archls cannot read.
+	withoutParser func() []int32
 	// composed maps the NFC form of a path to a spelling that differs from it.
 	composed map[string]string
 	// wordsAbove maps a word to the files above the workspace that have it.
@@ -60,6 +63,14 @@ func newTree(paths []string, filter *listing.Filter) *tree {
 		}
 		t.folders[parent] = append(t.folders[parent], file)
 	}
+	t.withoutParser = sync.OnceValue(func() (files []int32) {
+		for v, file := range paths {
+			if source.LacksParser(file) {
+				files = append(files, int32(v))
+			}
+		}
+		return files
+	})
 	t.byName = sync.OnceValue(func() map[string][]string {
 		byName := map[string][]string{}
 		for _, file := range paths {

@@ -48,6 +48,17 @@ func (s *Snapshot) Skipped() []*File {
 	return skipped
 }
 
+// UnreadCode lists the Skipped files, and those in a language that has no parser, without fixtures.
+func (s *Snapshot) UnreadCode() []*File {
+	unread := s.Skipped()
+	for _, v := range s.withoutParser() {
+		if f := s.At(v); !f.Class.IsFixture() {
+			unread = append(unread, f)
+		}
+	}
+	return unread
+}
+
 // IsSparseBeyondFixtures reports whether a sparse checkout leaves out more than test data.
 func (s *Snapshot) IsSparseBeyondFixtures() bool {
 	for name := range s.disk.opaque {

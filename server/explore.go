@@ -56,7 +56,7 @@ type explanation struct {
 
 func (v *view) why(radius *impact.Radius) explanation {
 	why := radius.Why(whyDepth, whyNodes, v.mentions(), v.verdicts().Stale)
-	return explanation{why, report.WhyTree(why)}
+	return explanation{why, report.WhyTree(why, whyNodes)}
 }
 
 // item is a target in an answer.
@@ -70,8 +70,10 @@ type item struct {
 	Location protocol.Location  `json:"location"`
 	Edge     *protocol.Location `json:"edge,omitempty"`
 	EdgeKind string             `json:"edgeKind,omitempty"`
-	Verdict  freshness.Verdict  `json:"verdict,omitempty"`
-	Reason   string             `json:"reason,omitempty"`
+	// Uncertain is set on a dependent that only a name ties to a symbol.
+	Uncertain bool              `json:"uncertain,omitempty"`
+	Verdict   freshness.Verdict `json:"verdict,omitempty"`
+	Reason    string            `json:"reason,omitempty"`
 }
 
 func (v *view) item(t resolve.Target) item {
@@ -94,7 +96,7 @@ type overview struct {
 func (v *view) overview(radius *impact.Radius) overview {
 	neighbour := func(n impact.Neighbour) item {
 		it := v.item(n.Target)
-		it.Edge, it.EdgeKind = new(v.edge(n)), n.Kind
+		it.Edge, it.EdgeKind, it.Uncertain = new(v.edge(n)), n.Kind, n.Uncertain
 		return it
 	}
 	docs := each(v.mentions().Docs(radius.Target), func(doc string) item { return v.item(resolve.OfPath(v.Snapshot, doc)) })
@@ -118,7 +120,7 @@ type column struct {
 func (v *view) blastRadius(radius *impact.Radius) picture {
 	box := func(t resolve.Target) item {
 		it := v.item(t)
-		if len(v.verdicts().Stale(v.mentions().Docs(t))) > 0 {
+		if len(v.verdicts().StaleAbout(v.Snapshot, t, v.mentions().Docs(t))) > 0 {
 			it.Verdict = freshness.Stale
 		}
 		return it

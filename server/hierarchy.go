@@ -8,6 +8,7 @@ import (
 
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index/symbolgraph"
 )
 
 // The call hierarchy is the tree of dependents (incoming) and dependencies (outgoing).
@@ -45,14 +46,30 @@ func (s *session) prepareHierarchy(call *glsp.Context, params *protocol.CallHier
 	return items, nil
 }
 
-// expand returns an item's radius, which is empty if its target is gone.
-func (s *session) expand(call *glsp.Context, item protocol.CallHierarchyItem) (*view, *impact.Radius) {
+// expand returns an item's target. The view is nil if that is gone.
+func (s *session) expand(call *glsp.Context, item protocol.CallHierarchyItem) (*view, resolve.Target) {
 	if v := s.view(call, item.URI, forever); v != nil {
 		if t, err := resolve.Find(v.Snapshot, ".", fmt.Sprint(item.Data)); err == nil {
-			return v, v.radius(t)
+			return v, t
 		}
 	}
-	return nil, &impact.Radius{}
+	return nil, resolve.Target{}
+}
+
+// branch is a neighbour in the hierarchy, with the ranges in the dependent that tie the two.
+type branch struct {
+	item   protocol.CallHierarchyItem
+	ranges []protocol.Range
+}
+
+func (v *view) branchesOfCalls(calls []impact.Call) []branch {
+	return each(calls, func(call impact.Call) branch {
+		item := v.hierarchyItem(call.Target)
+		if remark := call.Remark(); remark != "" {
+			item.Detail = new(remark + " · " + *item.Detail)
+		}
+		return branch{item, each(call.Uses, func(use symbolgraph.Use) protocol.Range { return v.location(use.Place).Range })}
+	})
 }
 
 // rangesIn returns where an edge is written, which LSP can only say within the dependent's own file.
@@ -64,16 +81,34 @@ func rangesIn(dependent protocol.CallHierarchyItem, edge protocol.Location) []pr
 }
 
 func (s *session) incoming(call *glsp.Context, params *protocol.CallHierarchyIncomingCallsParams) ([]protocol.CallHierarchyIncomingCall, error) {
-	v, radius := s.expand(call, params.Item)
-	return each(radius.Direct, func(n impact.Neighbour) protocol.CallHierarchyIncomingCall {
-		from := v.hierarchyItem(n.Target)
-		return protocol.CallHierarchyIncomingCall{From: from, FromRanges: rangesIn(from, v.edge(n))}
+	var branches []branch
+	switch v, t := s.expand(call, params.Item); {
+	case v == nil:
+	case t.Kind == resolve.Symbol:
+		branches = v.branchesOfCalls(impact.Callers(v.ctx, v.Snapshot, t))
+	default:
+		branches = each(v.radius(t).Direct, func(n impact.Neighbour) branch {
+			from := v.hierarchyItem(n.Target)
+			return branch{from, rangesIn(from, v.edge(n))}
+		})
+	}
+	return each(branches, func(b branch) protocol.CallHierarchyIncomingCall {
+		return protocol.CallHierarchyIncomingCall{From: b.item, FromRanges: b.ranges}
 	}), nil
 }
 
 func (s *session) outgoing(call *glsp.Context, params *protocol.CallHierarchyOutgoingCallsParams) ([]protocol.CallHierarchyOutgoingCall, error) {
-	v, radius := s.expand(call, params.Item)
-	return each(radius.Dependencies, func(n impact.Neighbour) protocol.CallHierarchyOutgoingCall {
-		return protocol.CallHierarchyOutgoingCall{To: v.hierarchyItem(n.Target), FromRanges: rangesIn(params.Item, v.edge(n))}
+	var branches []branch
+	switch v, t := s.expand(call, params.Item); {
+	case v == nil:
+	case t.Kind == resolve.Symbol:
+		branches = v.branchesOfCalls(impact.Callees(v.Snapshot, t))
+	default:
+		branches = each(v.radius(t).Dependencies, func(n impact.Neighbour) branch {
+			return branch{v.hierarchyItem(n.Target), rangesIn(params.Item, v.edge(n))}
+		})
+	}
+	return each(branches, func(b branch) protocol.CallHierarchyOutgoingCall {
+		return protocol.CallHierarchyOutgoingCall{To: b.item, FromRanges: b.ranges}
 	}), nil
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -9,9 +10,11 @@ import (
 
 	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/analysis/health"
+	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/navigate"
 	"github.com/archls/archls/analysis/report/hover"
 	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index/graph"
 )
 
 func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
@@ -44,7 +47,7 @@ func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*prot
 		content.Value = "archls finds nothing in the workspace for this import."
 	case len(targets) > 1:
 		content.Value = render.Ambiguous(targets)
-	case targets[0].Kind == resolve.Symbol && v.inSource() && len(render.Mentions.Of(targets[0])) == 0:
+	case targets[0].Kind == resolve.Symbol && v.inSource() && !targets[0].Decl.Public && len(render.Mentions.Of(targets[0])) == 0:
 		return nil, nil
 	default:
 		all, dependents, dependencies := v.across(targets[0])
@@ -59,14 +62,23 @@ func (v *view) renderer() hover.Renderer {
 		render.Mentions = v.mentions()
 	}
 	if v.settings.HoverLinks {
-		render.Link = v.link
+		render.Link, render.LinkEdge = v.link, v.linkEdge
 	}
 	return render
 }
 
-// link is the address of a target, fit to stand in a Markdown link.
+// inLink makes an address fit to stand in a Markdown link.
+var inLink = strings.NewReplacer("(", "%28", ")", "%29")
+
+// link is the address of a target.
 func (v *view) link(t resolve.Target) string {
-	return strings.NewReplacer("(", "%28", ")", "%29").Replace(v.address(navigate.Home(v.Snapshot, t)))
+	return inLink.Replace(v.address(navigate.Home(v.Snapshot, t)))
+}
+
+// linkEdge is the address of the line on which a dependency is written.
+func (v *view) linkEdge(cause graph.Cause) string {
+	at := v.edge(impact.Neighbour{Cause: cause})
+	return inLink.Replace(fmt.Sprint(at.URI, "#L", at.Range.Start.Line+1))
 }
 
 // subject gathers what a hover tells. Of history it takes only what checkAll has prepared.

@@ -4,7 +4,10 @@ import (
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/navigate"
+	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index/symbolgraph"
 )
 
 // guestView returns nil for a source file that is still being indexed, since
@@ -33,6 +36,10 @@ func (s *session) references(call *glsp.Context, params *protocol.ReferenceParam
 	}
 	if len(occurrence.Targets) != 1 {
 		return nil, nil
+	}
+	if t := occurrence.Targets[0]; !v.isGuest(occurrence) && t.Kind == resolve.Symbol {
+		uses := impact.UsesOf(v.ctx, v.Snapshot, impact.SymbolOf(t)).Uses
+		return each(uses, func(use symbolgraph.Use) protocol.Location { return v.location(use.Place) }), v.ctx.Err()
 	}
 	if !v.isGuest(occurrence) {
 		locations, _ := home.dependents(home.radius(occurrence.Targets[0]))

@@ -152,5 +152,5 @@ func (v *view) history() *index.History { return v.folder.workspace.History(v.ct
 func (v *view) verdicts() freshness.Statuses { return v.folder.store.State().Verdicts }
 
 func (v *view) radius(t resolve.Target) *impact.Radius {
-	return impact.Of(v.Snapshot, v.exactMentions, t, impact.Filter{})
+	return impact.Of(v.ctx, v.Snapshot, v.exactMentions, t, impact.Filter{})
 }

@@ -31,6 +31,8 @@ type Briefing struct {
 	// Dependents and Dependencies are the direct ones.
 	Dependents   []Neighbour `json:"dependents"`
 	Dependencies []Neighbour `json:"dependencies"`
+	// Uses is there for a symbol.
+	Uses []impact.Use `json:"uses,omitzero"`
 	// The rest is what `archls affected` says of the target's files.
 	Tests        []string             `json:"tests"`
 	Requirements []change.DocToReview `json:"requirements"`
@@ -68,6 +70,8 @@ type Neighbour struct {
 	// Path and Line say where the edge is written.
 	Path string `json:"path"`
 	Line int    `json:"line"`
+	// Uncertain is set if only a name ties it to a symbol.
+	Uncertain bool `json:"uncertain,omitempty"`
 }
 
 // History is what a briefing asks of the past.
@@ -80,11 +84,14 @@ type History interface {
 // Of gathers a target's context.
 func Of(ctx context.Context, snapshot *index.Snapshot, past History, t resolve.Target) (*Briefing, error) {
 	mentions := resolve.ReadMentions(ctx, snapshot)
-	radius := impact.Of(snapshot, func() *resolve.Mentions { return mentions }, t, impact.Filter{})
+	radius := impact.Of(ctx, snapshot, func() *resolve.Mentions { return mentions }, t, impact.Filter{})
 	b := &Briefing{
-		Target: impact.Subject{RefID: t.ID(), Kind: t.KindName(), Summary: t.Summary()}, Docs: []Doc{}, Rules: []Rule{},
+		Target: radius.Subject(), Docs: []Doc{}, Rules: []Rule{},
 		Reach: radius.Reach(), Dependents: neighbours(snapshot, radius.Direct), Dependencies: neighbours(snapshot, radius.Dependencies),
-		Tests: []string{}, Requirements: []change.DocToReview{}, Owners: []change.Reviewer{}, CoChanges: []change.CoChange{}, Unknown: []string{},
+		Tests: []string{}, Requirements: []change.DocToReview{}, Owners: []change.Reviewer{}, CoChanges: []change.CoChange{}, Unknown: append([]string{}, radius.Gaps().Doubts()...),
+	}
+	if t.Kind == resolve.Symbol {
+		b.Uses = impact.LocateUses(snapshot, radius.Uses)
 	}
 	if node := snapshot.Owner(t.Path); node != nil {
 		b.Node = &impact.Subject{RefID: node.ID.Value, Kind: node.Kind, Summary: node.Summary}
@@ -159,7 +166,7 @@ func neighbours(snapshot *index.Snapshot, all []impact.Neighbour) []Neighbour {
 		if at.Span != (text.Span{}) {
 			line = lineOf(snapshot, at.Place)
 		}
-		list = append(list, Neighbour{n.ID(), n.Kind, at.Path, line})
+		list = append(list, Neighbour{n.ID(), n.Kind, at.Path, line, n.Uncertain})
 	}
 	return list
 }

@@ -32,7 +32,9 @@ type Analysis struct {
 	Docs           []DocToReview  `json:"docs"`
 	Requirements   []DocToReview  `json:"requirements"`
 	Tests          []string       `json:"tests"`
-	Checks         []Check        `json:"checks"`
+	// TestsReachingSymbols counts those at the start of Tests that changed, or use a changed symbol at any depth.
+	TestsReachingSymbols int     `json:"tests_reaching_symbols"`
+	Checks               []Check `json:"checks"`
 	// Coverage is nil without a report, and Verification unless it is asked for.
 	Coverage     *Coverage     `json:"coverage"`
 	CoChanges    []CoChange    `json:"co_changes"`
@@ -163,9 +165,14 @@ type analyzer struct {
 	diff  *index.Diff
 	edits []*edit
 	seeds impact.Seeds
-	// reached holds the changed files and their dependents.
+	// before is the workspace as it was, if anything is to be asked of that, and else as it is.
+	before *index.Snapshot
+	// reached holds the changed files and all that import them. walked has only the edges that lead to a changed symbol.
 	reached graph.Reached
-	// stranded lists the untouched files that imported a file which has moved, and now do not.
+	walked  *graph.Graph
+	// unread lists the files that may depend on the change, and could not be read.
+	unread []string
+	// stranded lists the files that imported one which moved or went, and have not followed.
 	stranded      []string
 	past          History
 	recentCommits []git.Commit
@@ -196,7 +203,7 @@ func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Ana
 		return nil, err
 	}
 	a.classify()
-	a.Tests = a.seeds.Tests(a.Snapshot)
+	a.selectTests()
 	a.findEntryPoints()
 	a.findDocsToReview(mentions)
 	a.findChecks()
@@ -214,10 +221,31 @@ func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Ana
 	return a.Analysis, cmp.Or(ctx.Err(), a.Lacking())
 }
 
+// editOf returns the edit of a file, or nil.
+func (a *analyzer) editOf(name string) *edit {
+	if i, found := slices.BinarySearchFunc(a.Change.Files, name, func(f File, name string) int { return cmp.Compare(f.Path, name) }); found {
+		return a.edits[i]
+	}
+	return nil
+}
+
 // changed reports whether the change does more to a file than tidy it.
 func (a *analyzer) changed(name string) bool {
-	i, found := slices.BinarySearchFunc(a.Change.Files, name, func(f File, name string) int { return cmp.Compare(f.Path, name) })
-	return found && !a.Change.Files[i].Cosmetic
+	e := a.editOf(name)
+	return e != nil && !e.file.Cosmetic
+}
+
+// selectTests goes by file, and puts first the tests that changed or reach a changed symbol.
+func (a *analyzer) selectTests() {
+	var near, far []string
+	for _, test := range a.seeds.Tests(a.Snapshot) {
+		if v, _ := a.Vertex(test); len(a.walked.Out(v)) > 0 || a.changed(test) {
+			near = append(near, test)
+		} else {
+			far = append(far, test)
+		}
+	}
+	a.Tests, a.TestsReachingSymbols = append(append([]string{}, near...), far...), len(near)
 }
 
 // sorted returns a list sorted, without repeats, and never nil.

@@ -69,7 +69,7 @@ func (a *analyzer) classify() {
 	}
 	public, bodies := 0, 0
 	for _, s := range a.Symbols {
-		if s.How == lang.Added && s.Public {
+		if s.How == lang.Added && s.Public && s.MovedFrom == "" {
 			public++
 		} else if s.How == lang.Edited {
 			bodies++

@@ -11,11 +11,8 @@ import (
 
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/resolve"
-	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
-	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
-	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/source"
 )
 
@@ -48,76 +45,75 @@ type Arrow struct {
 	Imports int    `json:"imports"`
 }
 
-// mostSymbols bounds the look-ups of users, each of which links its importers again.
-const mostSymbols = 2000
-
-// findDependents walks the graph as it is after the change. What is gone has no edges
-// there, so its users come from the graph as it was.
+// findDependents walks the graphs as they are after the change. What is gone has no edges
+// there, so its users come from the graphs as they were.
 func (a *analyzer) findDependents(ctx context.Context) (err error) {
-	before := a.Snapshot
-	if slices.ContainsFunc(a.edits, func(e *edit) bool {
-		return (e.OldPath != "" && e.OldPath != e.Path) || slices.ContainsFunc(e.symbols, func(s Symbol) bool { return s.How == lang.Removed })
-	}) {
-		if before, err = a.diff.Before(); err != nil {
+	a.Symbols, a.before = []Symbol{}, a.Snapshot
+	for _, e := range a.edits {
+		a.Symbols = append(a.Symbols, e.symbols...)
+	}
+	needsPast := slices.ContainsFunc(a.Symbols, func(s Symbol) bool { return s.needsPast() })
+	if needsPast || slices.ContainsFunc(a.edits, (*edit).leavesItsPath) {
+		if a.before, err = a.diff.Before(); err != nil {
 			return err
 		}
 	}
-	a.findUsers(ctx, before)
+	a.findMoves()
+	a.findUsers(ctx)
+	a.findBreaks(ctx)
+	var formerImporters []string
 	for _, e := range a.edits {
 		if e.file.Test || e.file.Cosmetic {
 			a.seeds.Tidied = append(a.seeds.Tidied, e.Name())
 		} else {
 			a.seeds.Changed = append(a.seeds.Changed, e.Name())
 		}
-	}
-	for _, e := range a.edits {
-		if v, ok := before.Vertex(e.OldPath); ok && before != a.Snapshot && (e.OldPath != e.Path || len(e.symbols) > 0) {
-			for _, edge := range before.FileGraph().In(v) {
-				importer := before.Paths()[edge.From]
-				a.seeds.Users = append(a.seeds.Users, importer)
-				if e.file.Status == "renamed" && edge.Cause.Kind != graph.Trace && a.IsFile(importer) && !a.changed(importer) && !a.imports(importer, e.Path) {
-					a.stranded = append(a.stranded, importer)
-				}
-			}
+		importers := a.formerImporters(e)
+		a.seeds.Users = append(a.seeds.Users, importers...)
+		if e.leavesItsPath() {
+			formerImporters = append(formerImporters, importers...)
+			a.stranded = append(a.stranded, slices.DeleteFunc(importers, func(importer string) bool { return !a.isStranded(importer, e) })...)
 		}
 	}
 	for _, s := range a.Symbols { // in C, a definition's users include only its header
 		a.seeds.Users = append(a.seeds.Users, s.Dependents...)
 	}
 	a.reached = a.seeds.Dependents(a.Snapshot)
-	a.group()
-	return before.Lacking()
+	a.walked = a.spreadFromSymbols(ctx).Graph()
+	a.group(impact.Seeds{Changed: a.seeds.Changed, Users: formerImporters}.DependentsIn(a.Snapshot, a.walked))
+	return a.before.Lacking()
+}
+
+// leavesItsPath reports whether the file was moved or deleted.
+func (e *edit) leavesItsPath() bool { return e.OldPath != "" && e.OldPath != e.Path }
+
+func (a *analyzer) formerImporters(e *edit) (importers []string) {
+	if v, ok := a.before.Vertex(e.OldPath); ok && a.before != a.Snapshot && (e.leavesItsPath() || len(e.symbols) > 0) {
+		for _, edge := range a.before.FileGraph().In(v) {
+			if edge.Cause.Kind != graph.Trace {
+				importers = append(importers, a.before.Paths()[edge.From])
+			}
+		}
+	}
+	return importers
+}
+
+// isStranded reports whether a file that imported one which moved or went has not followed.
+func (a *analyzer) isStranded(importer string, e *edit) bool {
+	v, exists := a.Vertex(importer)
+	if !exists {
+		return false
+	}
+	was, _ := a.before.Vertex(importer)
+	if len(a.Unresolved(v)) > len(a.before.Unresolved(was)) {
+		return true
+	}
+	return e.file.Status == "renamed" && !a.changed(importer) && !a.imports(importer, e.Path)
 }
 
 func (a *analyzer) imports(importer, file string) bool {
 	v, _ := a.Vertex(importer)
 	return slices.ContainsFunc(a.FileGraph().Out(v), func(e graph.Edge) bool { return a.Paths()[e.To] == file })
-}
-
-func (a *analyzer) findUsers(ctx context.Context, before *index.Snapshot) {
-	a.Symbols = []Symbol{}
-	oldPaths := map[string]string{}
-	for _, e := range a.edits {
-		a.Symbols = append(a.Symbols, e.symbols...)
-		oldPaths[e.Name()] = e.OldPath
-	}
-	if len(a.Symbols) > mostSymbols {
-		a.Unknown = append(a.Unknown, fmt.Sprintf("Users were looked up for only the first %d of %d changed symbols", mostSymbols, len(a.Symbols)))
-	}
-	parallel.Each(ctx, min(len(a.Symbols), mostSymbols), func(i int) {
-		s := &a.Symbols[i]
-		in, t := a.Snapshot, resolve.Target{Kind: resolve.Symbol, Path: s.Path, Decl: s.decl}
-		if s.How == lang.Removed {
-			in, t.Path = before, oldPaths[s.Path]
-		}
-		if f := in.File(t.Path); f != nil && f.Facts != nil {
-			for _, name := range impact.Users(in, t) {
-				if !a.ClassOf(name).IsForTests() && a.IsFile(name) {
-					s.Dependents = append(s.Dependents, name)
-				}
-			}
-		}
-	})
 }
 
 func (a *analyzer) groupOf(name string) (string, *model.Node) {
@@ -137,7 +133,7 @@ func (a *analyzer) isGrouped(e *edit) bool {
 	return e.isCode() || imported || a.Owner(e.Name()) != nil
 }
 
-func (a *analyzer) group() {
+func (a *analyzer) group(affected graph.Reached) {
 	groups, arrows := map[string]*Group{}, map[[2]string]int{}
 	at := func(name string, distance int) *Group {
 		id, node := a.groupOf(name)
@@ -153,8 +149,8 @@ func (a *analyzer) group() {
 			g.Changed = append(g.Changed, e.Name())
 		}
 	}
-	for _, v := range slices.Sorted(slices.Values(a.reached.Order)) {
-		name, distance := a.Paths()[v], a.reached.Distance[v]
+	for _, v := range slices.Sorted(slices.Values(affected.Order)) {
+		name, distance := a.Paths()[v], affected.Distance[v]
 		if distance == 0 {
 			continue
 		}
@@ -166,8 +162,8 @@ func (a *analyzer) group() {
 			g.Transitive = append(g.Transitive, name)
 			a.Dependents.Transitive++
 		}
-		for _, e := range a.FileGraph().Out(v) {
-			if a.reached.Within(e.To, distance-1) {
+		for _, e := range a.walked.Out(v) {
+			if affected.Within(e.To, distance-1) {
 				if to, _ := a.groupOf(a.Paths()[e.To]); to != g.Node {
 					arrows[[2]string{g.Node, to}]++
 				}
@@ -196,6 +192,11 @@ type Check struct {
 // findChecks takes those of each affected node, of what it is part of, and of the nodes declared to depend on it.
 func (a *analyzer) findChecks() {
 	var affected []int32
+	for _, v := range a.reached.Order {
+		if owner := a.Owner(a.Paths()[v]); owner != nil {
+			affected = append(affected, owner.Index)
+		}
+	}
 	for _, g := range a.Dependents.ByNode {
 		if g.node != nil {
 			affected = append(affected, g.node.Index)
@@ -237,6 +238,12 @@ func (a *analyzer) noteGaps() {
 		a.Unknown = append(a.Unknown, "There is no parser for "+strings.Join(sorted(extensions), ", ")+", so their dependents and tests are unknown")
 	}
 	a.Unknown = append(a.Unknown, a.UnseenCode()...)
+	for _, name := range a.seeds.Changed[:min(len(a.seeds.Changed), sweep)] {
+		a.unread = append(a.unread, impact.Hiding(a.Snapshot, resolve.Target{Path: name})...)
+	}
+	if len(a.unread) > 0 {
+		a.Unknown = append(a.Unknown, "These files were not read, and may depend on the change: "+abridged(sorted(a.unread)))
+	}
 	if n := a.UnresolvedCount(); n > 0 {
 		a.Unknown = append(a.Unknown, fmt.Sprintf("Unresolved imports in the workspace: %d", n))
 	}

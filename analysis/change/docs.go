@@ -22,6 +22,7 @@ type DocToReview struct {
 	// Updated is set if the change edits it too.
 	Updated bool `json:"updated"`
 
+	// rank is 0 for a doc that names what is gone.
 	rank int
 }
 
@@ -116,7 +117,7 @@ func (a *analyzer) findRequirements() docsToReview {
 		}
 	}
 	for _, f := range a.Verifiers() {
-		if _, selected := slices.BinarySearch(a.Tests, f.Path); selected {
+		if slices.Contains(a.Tests, f.Path) {
 			for _, v := range f.TestLinks() {
 				add(v.UID, "verified by `"+f.Path+"`, which reaches the change", 2)
 			}

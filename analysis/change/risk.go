@@ -33,6 +33,8 @@ const (
 	mostUntested, mostSearched = 4, 200
 )
 
+const strandedWords = "a file moved or went, and these importers have not followed: %s"
+
 func (a *analyzer) score() {
 	r := Risk{Factors: []Factor{}}
 	add := func(name string, points, most int, format string, args ...any) {
@@ -57,12 +59,12 @@ func (a *analyzer) score() {
 	add("dependents", a.Dependents.Direct+a.Dependents.Transitive/10, 25, "dependents: %d direct, %d transitive", a.Dependents.Direct, a.Dependents.Transitive)
 	var broken []string
 	for _, s := range a.Symbols {
-		if a.breaks(s) {
+		if len(s.MayBreak) > 0 {
 			broken = append(broken, s.Name)
 		}
 	}
 	add("signatures", 7*len(broken), 20, "changed or removed, with users that were not touched: %s", few(broken))
-	add("moves", 7*len(sorted(a.stranded)), 20, "a file moved, and these importers were not touched: %s", few(sorted(a.stranded)))
+	add("moves", 7*len(sorted(a.stranded)), 20, strandedWords, few(sorted(a.stranded)))
 	if c := a.Coverage; c != nil && c.Covered < c.Lines {
 		add("uncovered", 5+25*(c.Lines-c.Covered)/c.Lines, 30, "changed lines not covered: %d of %d", c.Lines-c.Covered, c.Lines)
 	}
@@ -92,25 +94,6 @@ func (a *analyzer) lacksTest(name string) bool {
 	f := a.File(name)
 	unmeasured := a.Coverage == nil || slices.Contains(a.Coverage.Unmeasured, name)
 	return f != nil && f.Facts != nil && wantsTest(name) && unmeasured && !impact.IsTested(a.Snapshot, name)
-}
-
-// breaks reports whether a symbol has untouched users that may have to change with it.
-func (a *analyzer) breaks(s Symbol) bool {
-	users := a.untouched(s)
-	if s.How != lang.Removed {
-		return len(users) > 0 && s.How == lang.Changed && !s.widened && s.decl.Kind <= lang.Interface
-	}
-	// One that has moved is still there for the users that now reach it.
-	for _, other := range a.Symbols {
-		if other.How == lang.Added && other.Name == s.Name {
-			users = slices.DeleteFunc(users, func(user string) bool { return slices.Contains(other.Dependents, user) })
-		}
-	}
-	return len(users) > 0
-}
-
-func (a *analyzer) untouched(s Symbol) []string {
-	return slices.DeleteFunc(slices.Clone(s.Dependents), a.changed)
 }
 
 func (a *analyzer) hotspots(files []string) []string {

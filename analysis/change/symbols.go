@@ -7,11 +7,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/symbolgraph"
 	"github.com/archls/archls/index/text"
 )
 
@@ -28,13 +31,24 @@ type Symbol struct {
 	Public bool   `json:"public"`
 	// Dependents lists the other files that use it, without tests.
 	Dependents []string `json:"dependents"`
+	// MayBreak lists the places, in tests too, that the change left as they were and that may have to follow it.
+	MayBreak []impact.Use `json:"may_break"`
+	// A symbol that moved to another file is listed as removed, with MovedTo, and as added, with MovedFrom.
+	MovedTo   string `json:"moved_to,omitempty"`
+	MovedFrom string `json:"moved_from,omitempty"`
 
 	// How is what Change puts in words.
 	How lang.ChangeKind `json:"-"`
 
 	decl lang.Decl
 	// widened is set on a signature that only gained what callers may leave out.
-	widened bool
+	widened   bool
+	oldPath   string
+	signature lang.Hash
+	// formerMembers are the fields that a changed type had, and sameMembers those of them that it has as they were.
+	formerMembers, sameMembers []string
+	// uses and formerUses are the direct ones, after the change and before it.
+	uses, formerUses []symbolgraph.Use
 }
 
 // edit is what happened to the code of one file.
@@ -42,6 +56,10 @@ type edit struct {
 	*index.FileDiff
 	file    *File
 	symbols []Symbol
+	// onlySymbols is set if the symbols account for all that the edit does.
+	onlySymbols bool
+	// lines are those of after the change.
+	lines func() *text.Lines
 }
 
 // isCode reports whether the edit can change what production code does.
@@ -51,7 +69,7 @@ func (e *edit) isCode() bool {
 
 func (a *analyzer) readEdits(ctx context.Context) {
 	for i, f := range a.diff.Files {
-		a.edits = append(a.edits, &edit{FileDiff: f, file: &a.Change.Files[i]})
+		a.edits = append(a.edits, &edit{FileDiff: f, file: &a.Change.Files[i], lines: sync.OnceValue(func() *text.Lines { return text.NewLines(a.Text(f.Path)) })})
 	}
 	parallel.Each(ctx, len(a.edits), func(i int) {
 		if e := a.edits[i]; !e.Whole && source.LanguageOf(e.Name()) != nil {
@@ -76,19 +94,21 @@ func (a *analyzer) compare(e *edit) {
 	if e.file.Test {
 		return
 	}
-	now := text.NewLines(content)
+	e.onlySymbols = len(changes) > 0 && before.Rest == after.Rest && (e.OldPath == e.Path || e.OldPath == "") && !source.TraitsOf(e.Name()).Component
+	now := e.lines()
 	then := text.NewLines(e.OldText())
 	var removed []Symbol
 	for _, c := range changes {
 		if c.Kind == lang.Removed || c.Kind == lang.Renamed {
-			removed = append(removed, symbolOf(e.Name(), c.Before.Decl, then, lang.Removed))
+			removed = append(removed, symbolOf(e, c.Before, then, lang.Removed))
 		}
 		switch c.Kind {
 		case lang.Added, lang.Renamed:
-			e.symbols = append(e.symbols, symbolOf(e.Name(), c.After.Decl, now, lang.Added))
+			e.symbols = append(e.symbols, symbolOf(e, c.After, now, lang.Added))
 		case lang.Changed, lang.Edited:
-			s := symbolOf(e.Name(), c.After.Decl, now, c.Kind)
+			s := symbolOf(e, c.After, now, c.Kind)
 			s.widened = c.Before.Public == c.After.Public && onlyWidens(c.Before.Head.In(then.Content), c.After.Head.In(content))
+			s.compareMembers(c)
 			e.symbols = append(e.symbols, s)
 		}
 	}
@@ -99,10 +119,22 @@ func (a *analyzer) compare(e *edit) {
 	slices.SortStableFunc(e.symbols, func(a, b Symbol) int { return a.Line - b.Line })
 }
 
-func symbolOf(file string, decl lang.Decl, lines *text.Lines, how lang.ChangeKind) Symbol {
+func symbolOf(e *edit, signature lang.Signature, lines *text.Lines, how lang.ChangeKind) Symbol {
+	decl := signature.Decl
 	return Symbol{
-		Path: file, Name: decl.Symbol(), Kind: decl.Kind.String(), Line: lines.Number(decl.NameSpan.Start) + 1,
-		Change: changeWords[how], How: how, Public: decl.Public, Dependents: []string{}, decl: decl,
+		Path: e.Name(), Name: decl.Symbol(), Kind: decl.Kind.String(), Line: lines.Number(decl.NameSpan.Start) + 1,
+		Change: changeWords[how], How: how, Public: decl.Public, Dependents: []string{}, decl: decl, oldPath: e.OldPath, signature: signature.SignatureHash,
+	}
+}
+
+// compareMembers finds the fields of a type that did not change. If only its body did, any of them may have a new value.
+func (s *Symbol) compareMembers(c lang.Change) {
+	for _, old := range c.Before.Members {
+		s.formerMembers = append(s.formerMembers, old.Name)
+		isSame := func(now lang.TypedName) bool { return now.Name == old.Name && now.Type == old.Type }
+		if c.Kind == lang.Changed && slices.ContainsFunc(c.After.Members, isSame) {
+			s.sameMembers = append(s.sameMembers, old.Name)
+		}
 	}
 }
 

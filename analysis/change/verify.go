@@ -49,16 +49,19 @@ func (a *analyzer) verify() {
 	var removed, changed []string
 	users := 0
 	for _, s := range a.Symbols {
-		files := a.untouched(s)
+		var broken []string
+		for _, use := range s.MayBreak {
+			broken = append(broken, use.Path)
+		}
+		files := sorted(append(slices.DeleteFunc(slices.Clone(s.Dependents), a.changed), broken...))
 		if len(files) == 0 || s.How == lang.Added {
 			continue
 		}
-		breaks := a.breaks(s)
-		v.UntouchedUsers = append(v.UntouchedUsers, Untouched{s.Path + "#" + s.Name, s.Change, breaks, files})
-		if breaks && s.How == lang.Removed {
+		v.UntouchedUsers = append(v.UntouchedUsers, Untouched{s.Path + "#" + s.Name, s.Change, len(broken) > 0, files})
+		if len(broken) > 0 && s.How == lang.Removed {
 			removed = append(removed, s.Name)
-		} else if breaks && s.decl.Kind <= lang.Method {
-			changed, users = append(changed, s.Name), users+len(files)
+		} else if len(broken) > 0 {
+			changed, users = append(changed, s.Name), users+len(sorted(broken))
 		}
 	}
 	code := slices.ContainsFunc(a.edits, (*edit).isCode)
@@ -66,16 +69,25 @@ func (a *analyzer) verify() {
 		return (e.file.Test && !e.file.Cosmetic && e.file.Added > 0) || (strings.HasSuffix(e.Path, ".rs") && e.addsText("#[test]"))
 	})
 	if len(removed) > 0 {
-		doubt("risky", "removed, but still used in files that were not touched: %s", few(removed))
+		doubt("risky", "removed, but still used: %s", few(removed))
 	}
 	if len(a.stranded) > 0 {
-		doubt("risky", "a file moved, and these importers were not touched: %s", few(sorted(a.stranded)))
+		doubt("risky", strandedWords, few(sorted(a.stranded)))
 	}
 	if verdict := "partial"; len(changed) > 0 {
 		if users >= riskyUsers {
 			verdict = "risky"
 		}
 		doubt(verdict, "the signature changed, and users were not touched: %s", few(changed))
+	}
+	var naming []string
+	for _, doc := range a.Analysis.Docs {
+		if doc.rank == 0 {
+			naming = append(naming, doc.Path)
+		}
+	}
+	if len(naming) > 0 {
+		doubt("partial", "these still name what the change removes: %s", few(naming))
 	}
 	if code && !v.TestAdded && len(a.Tests) == 0 {
 		doubt("risky", "no test was added, and none reaches the change")

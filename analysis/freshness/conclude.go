@@ -5,8 +5,6 @@ package freshness
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -173,19 +171,10 @@ func (c *docCheck) giveVerdict() {
 	c.Unknown = cmp.Or(unknown, c.undated)
 	finding.Sort(c.Findings)
 	for _, f := range c.Findings {
-		if f.Severity == finding.Info && !c.snapshot.Model.SetsSeverity(f.Code) {
-			continue
+		if reason := staleness(c.snapshot, f); reason != "" {
+			c.Verdict, c.Reason = Stale, reason
+			return
 		}
-		switch f.Code {
-		case finding.DeadReference:
-			c.Reason = fmt.Sprintf("`%s` is gone", path.Base(f.Subject))
-		case finding.StaleSnippet, finding.StaleDoc:
-			c.Reason = fmt.Sprintf("`%s` changed", f.Details[0])
-		default:
-			continue
-		}
-		c.Verdict = Stale
-		return
 	}
 	if unknown == nil {
 		c.Verdict = OK

@@ -4,13 +4,13 @@ package impact
 
 import (
 	"cmp"
-	"path"
+	"context"
 	"slices"
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
-	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/symbolgraph"
 	"github.com/archls/archls/index/text"
 )
 
@@ -28,14 +28,18 @@ type Radius struct {
 	Direct, Dependencies []Neighbour
 	// Transitive lists the dependents that are not direct, nearest first.
 	Transitive []int32
+	// Uses lists every place that depends directly on a symbol, in tests and its own file too.
+	Uses []symbolgraph.Use
 
 	snapshot *index.Snapshot
 	// down and up lead to the dependents and to the dependencies.
 	down, up Policy
 	graph    *graph.Graph
-	// start holds the target's own vertices; users the edges to a symbol.
+	// start holds the target's own vertices.
 	start []int32
-	users []*graph.Edge
+	// unread and byImports are those of a symbol's Spread.
+	unread    []string
+	byImports bool
 }
 
 // Neighbour is a target at the other end of an edge.
@@ -44,16 +48,18 @@ type Neighbour struct {
 	// Kind is that of the first edge to it.
 	Kind string
 	// Cause is an import if any of its edges has one, and else the declared edge.
-	Cause  graph.Cause
-	vertex int32
+	Cause graph.Cause
+	// Uncertain is set if only a name ties it to a symbol.
+	Uncertain bool
+	vertex    int32
 }
 
 // Of computes a blast radius. mentions is needed for a doc only.
-func Of(snapshot *index.Snapshot, mentions func() *resolve.Mentions, t resolve.Target, filter Filter) *Radius {
+func Of(ctx context.Context, snapshot *index.Snapshot, mentions func() *resolve.Mentions, t resolve.Target, filter Filter) *Radius {
 	r := &Radius{Target: t, snapshot: snapshot, down: Policy{Kinds: filter.Kinds}}
 	switch t.Kind {
 	case resolve.Node:
-		r.graph = snapshot.NodeGraph().Graph
+		r.graph = snapshot.NodeGraph().WithUnowned()
 		r.start = []int32{t.Node.Index}
 		if filter.Declared {
 			r.down.Causes = []graph.CauseKind{graph.Declared}
@@ -66,6 +72,9 @@ func Of(snapshot *index.Snapshot, mentions func() *resolve.Mentions, t resolve.T
 				r.start = append(r.start, int32(v))
 			}
 		}
+	case resolve.Symbol:
+		r.walkSymbol(ctx)
+		r.down.Avoid = func(v int32) bool { return v != r.start[0] && snapshot.At(v).Class.IsTest() }
 	default:
 		r.graph = snapshot.FileGraph()
 		if t.Kind == resolve.Doc {
@@ -80,21 +89,12 @@ func Of(snapshot *index.Snapshot, mentions func() *resolve.Mentions, t resolve.T
 		}
 	}
 	r.up = Policy{Direction: graph.Dependencies, Kinds: r.down.Kinds, Causes: r.down.Causes}
-	if t.Kind == resolve.Symbol && len(r.start) > 0 {
-		r.users = usersOf(snapshot, r.start[0], t.Decl)
+	if t.Kind == resolve.Node {
+		r.up.Avoid = r.isUnowned
 	}
 	r.Direct = r.neighbours(r.start, r.down, r.seen())
-	if t.Kind != resolve.Symbol {
-		r.Dependencies = r.neighbours(r.start, r.up, r.seen())
-	}
-	direct := make([]int32, len(r.Direct))
-	for i, n := range r.Direct {
-		direct[i] = n.vertex
-	}
-	// The walk starts at the direct dependents, since those of a symbol are only some of its file's.
-	own, onward := r.seen(), r.down
-	onward.Avoid = func(v int32) bool { return own[v] || (r.down.Avoid != nil && r.down.Avoid(v)) }
-	r.Transitive = Walk(r.graph, onward, direct).Order[len(direct):]
+	r.Dependencies = r.neighbours(r.start, r.up, r.seen())
+	r.Transitive = Walk(r.graph, r.down, r.start).Order[len(r.start)+len(r.Direct):]
 	return r
 }
 
@@ -106,12 +106,15 @@ func (r *Radius) seen() []bool {
 	return seen
 }
 
+// isUnowned reports whether a vertex of the graph of nodes is a folder of code that no node owns.
+func (r *Radius) isUnowned(v int32) bool { return int(v) >= len(r.snapshot.Model.Nodes) }
+
 // At returns the target that a vertex of the walk stands for.
 func (r *Radius) At(v int32) resolve.Target {
-	switch r.Target.Kind {
-	case resolve.Node:
+	switch {
+	case r.Target.Kind == resolve.Node && !r.isUnowned(v):
 		return resolve.OfNode(r.snapshot.Model.Nodes[v])
-	case resolve.Folder:
+	case r.Target.Kind == resolve.Node || r.Target.Kind == resolve.Folder:
 		return resolve.Target{Kind: resolve.Folder, Path: r.graph.Names[v]}
 	}
 	return resolve.OfPath(r.snapshot, r.graph.Names[v])
@@ -119,9 +122,6 @@ func (r *Radius) At(v int32) resolve.Target {
 
 // edges lists the edges of some vertices. Towards a node, declared edges come first, as written.
 func (r *Radius) edges(vertices []int32, d graph.Direction) []*graph.Edge {
-	if r.Target.Kind == resolve.Symbol && d == graph.Dependents && slices.Equal(vertices, r.start) {
-		return r.users
-	}
 	var edges []*graph.Edge
 	for _, v := range vertices {
 		edges = append(edges, r.graph.Edges(v, d)...)
@@ -151,7 +151,7 @@ func (r *Radius) neighbours(vertices []int32, p Policy, seen []bool) []Neighbour
 		case !p.Follows(e):
 		case !seen[v]:
 			seen[v] = true
-			found = append(found, Neighbour{Target: r.At(v), Kind: e.Kind, Cause: e.Cause, vertex: v})
+			found = append(found, Neighbour{Target: r.At(v), Kind: e.Kind, Cause: e.Cause, Uncertain: e.Uncertain, vertex: v})
 		case r.Target.Kind == resolve.Node && e.Cause.Kind != graph.Declared:
 			if i := slices.IndexFunc(found, func(n Neighbour) bool { return n.vertex == v }); i >= 0 && found[i].Cause.Kind == graph.Declared {
 				found[i].Cause = e.Cause
@@ -169,41 +169,11 @@ func (r *Radius) Tests() int {
 		reached := Walk(r.graph, Policy{Causes: r.down.Causes}, r.start).Order
 		return len(slices.DeleteFunc(reached, func(v int32) bool { return !r.snapshot.At(v).Class.IsTest() }))
 	case resolve.Symbol:
-		for _, e := range r.users {
+		for _, e := range r.graph.In(r.start[0]) {
 			seeds.Users = append(seeds.Users, r.graph.Names[e.From])
 		}
 	default:
 		seeds.Changed = r.Target.Paths(r.snapshot)
 	}
 	return len(seeds.Tests(r.snapshot))
-}
-
-// Gaps is why a radius may be too small.
-type Gaps struct {
-	// Unresolved counts the workspace's imports that lead nowhere; Own those of the target's files.
-	Unresolved, Own int
-	// NoParser lists the extensions of the target's source files that archls cannot read.
-	NoParser []string
-	// Skipped counts the target's files that were left out for a limit.
-	Skipped int
-}
-
-// Gaps tells what archls could not see.
-func (r *Radius) Gaps() Gaps {
-	if r.Target.Kind == resolve.Doc || r.Target.Kind == resolve.Requirement {
-		return Gaps{}
-	}
-	gaps := Gaps{Unresolved: r.snapshot.UnresolvedCount()}
-	for _, v := range r.Target.Files(r.snapshot) {
-		f := r.snapshot.At(v)
-		gaps.Own += len(r.snapshot.Unresolved(v))
-		if extension := path.Ext(f.Path); source.LacksParser(f.Path) && !slices.Contains(gaps.NoParser, extension) {
-			gaps.NoParser = append(gaps.NoParser, extension)
-		}
-		if f.Problem != nil {
-			gaps.Skipped++
-		}
-	}
-	slices.Sort(gaps.NoParser)
-	return gaps
 }

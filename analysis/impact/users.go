@@ -12,17 +12,36 @@ import (
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/symbolgraph"
+	"github.com/archls/archls/index/text"
 )
 
-// Users lists the files that use a symbol, tests too.
-func Users(snapshot *index.Snapshot, symbol resolve.Target) []string {
-	var files []string
-	if v, ok := snapshot.Vertex(symbol.Path); ok {
-		for _, e := range usersOf(snapshot, v, symbol.Decl) {
-			files = append(files, snapshot.Paths()[e.From])
+// usesByImports finds a use of a symbol in each other file, for a language that does not feed the graph of declarations.
+func usesByImports(snapshot *index.Snapshot, symbol symbolgraph.Symbol) []symbolgraph.Use {
+	t := TargetOf(snapshot, symbol)
+	if t.Kind != resolve.Symbol {
+		return nil
+	}
+	var uses []symbolgraph.Use
+	for _, e := range usersOf(snapshot, t.Files(snapshot)[0], t.Decl) {
+		user := snapshot.Paths()[e.From]
+		start := max(0, strings.Index(snapshot.Text(user), t.Decl.Name))
+		place := text.Place{Path: user, Span: text.At(start, start)}
+		uses = append(uses, symbolgraph.Use{Place: place, Of: symbol, From: symbolgraph.Symbol{Path: user}, Certain: t.Decl.Owner == ""})
+	}
+	return uses
+}
+
+// importKinds tells how each file imports a symbol, or the type that holds it, through any re-exports.
+func importKinds(snapshot *index.Snapshot, symbol resolve.Target) map[int32]string {
+	kinds := map[int32]string{}
+	top, _, _ := strings.Cut(symbol.Decl.Symbol(), ".")
+	if file, ok := snapshot.Vertex(symbol.Path); ok && !snapshot.At(file).Facts.InPackage() {
+		for v, e := range followReexports(snapshot, file, top) {
+			kinds[v] = e.Kind
 		}
 	}
-	return files
+	return kinds
 }
 
 // usersOf returns an edge from each file that uses a declaration, tests too.

@@ -21,7 +21,7 @@ type Policy struct {
 }
 
 // inCode are the causes of the edges by which code depends on code.
-var inCode = []graph.CauseKind{graph.Import, graph.Use, graph.WholeFile}
+var inCode = []graph.CauseKind{graph.Import, graph.Use, graph.Name, graph.WholeFile}
 
 // Production leads to the dependents of a file: along imports, and never to a test.
 func Production(snapshot *index.Snapshot) Policy {
@@ -56,6 +56,11 @@ type Seeds struct {
 
 // Dependents walks from a change to the production files that reach it.
 func (s Seeds) Dependents(snapshot *index.Snapshot) graph.Reached {
+	return s.DependentsIn(snapshot, snapshot.FileGraph())
+}
+
+// DependentsIn is Dependents in another graph of the files.
+func (s Seeds) DependentsIn(snapshot *index.Snapshot, files *graph.Graph) graph.Reached {
 	policy := Production(snapshot)
 	vertices := func(names []string) (found []int32) {
 		for _, name := range names {
@@ -65,5 +70,5 @@ func (s Seeds) Dependents(snapshot *index.Snapshot) graph.Reached {
 		}
 		return found
 	}
-	return Walk(snapshot.FileGraph(), policy, vertices(s.Changed), vertices(s.Users)...)
+	return Walk(files, policy, vertices(s.Changed), vertices(s.Users)...)
 }

@@ -18,6 +18,8 @@ type Why struct {
 	Impact    TreeCounts `json:"impact"`
 	Truncated bool       `json:"truncated"`
 	Reach     Reach      `json:"reach"`
+	// Uses is there for a symbol, and is never cut.
+	Uses []Use `json:"uses,omitzero"`
 	// UnresolvedImports and NoParser say why the answer may be too small.
 	UnresolvedImports int      `json:"unresolved_imports"`
 	NoParser          []string `json:"no_parser,omitempty"`
@@ -30,13 +32,17 @@ type Subject struct {
 	RefID   string `json:"ref_id"`
 	Kind    string `json:"kind"`
 	Summary string `json:"summary"`
+	// Declaration is set for the symbol that was asked about.
+	resolve.Declaration
 }
 
 // Branch is a target in a tree, with the kind of the edge that reached it.
 type Branch struct {
 	Subject
-	EdgeKind string    `json:"edge_kind"`
-	Children []*Branch `json:"children"`
+	EdgeKind string `json:"edge_kind"`
+	// Uncertain is set if only a name ties it to a symbol.
+	Uncertain bool      `json:"uncertain,omitempty"`
+	Children  []*Branch `json:"children"`
 }
 
 // TreeCounts sums up the dependents in the tree.
@@ -55,7 +61,16 @@ type Reach struct {
 	ByKind     map[string]int `json:"by_kind"`
 }
 
-func subjectOf(t resolve.Target) Subject { return Subject{t.ID(), t.KindName(), t.Summary()} }
+func subjectOf(t resolve.Target) Subject {
+	return Subject{RefID: t.ID(), Kind: t.KindName(), Summary: t.Summary()}
+}
+
+// Subject names the radius's own target.
+func (r *Radius) Subject() Subject {
+	subject := subjectOf(r.Target)
+	subject.Declaration = r.Target.Declaration(r.snapshot)
+	return subject
+}
 
 // Reach counts the radius. A requirement's tests are listed with its dependents, but counted apart.
 func (r *Radius) Reach() Reach {
@@ -92,7 +107,7 @@ func (r *Radius) Dependents() []resolve.Target {
 // that are stale or missing.
 func (r *Radius) Why(depth, limit int, mentions *resolve.Mentions, stale func(docs []string) []string) Why {
 	gaps := r.Gaps()
-	why := Why{Node: subjectOf(r.Target), Reach: r.Reach(), UnresolvedImports: gaps.Unresolved, NoParser: gaps.NoParser}
+	why := Why{Node: r.Subject(), Reach: r.Reach(), UnresolvedImports: gaps.Unresolved, NoParser: gaps.NoParser}
 	var listed []resolve.Target
 	var cutUp, cutDown bool
 	why.Upstream, _, cutUp = r.tree(r.up, depth, limit)
@@ -100,7 +115,10 @@ func (r *Radius) Why(depth, limit int, mentions *resolve.Mentions, stale func(do
 	why.Truncated = cutUp || cutDown
 	why.Impact = TreeCounts{Direct: len(why.Downstream), Transitive: len(listed) - len(why.Downstream)}
 	why.Impact.DocCoverage, why.Impact.StaleCount = Coverage(listed, mentions, stale)
-	why.Unknown = r.snapshot.UnseenCode()
+	why.Unknown = append(r.snapshot.UnseenCode(), gaps.Doubts()...)
+	if r.Target.Kind == resolve.Symbol {
+		why.Uses = LocateUses(r.snapshot, r.Uses)
+	}
 	return why
 }
 
@@ -111,16 +129,13 @@ func (r *Radius) tree(p Policy, depth, limit int) (top []*Branch, listed []resol
 		depth    int
 	}
 	root, seen := &Branch{Children: []*Branch{}}, r.seen()
-	if r.Target.Kind == resolve.Symbol && p.Direction == graph.Dependencies {
-		return root.Children, nil, false
-	}
 	for queue := []step{{root, r.start, 0}}; len(queue) > 0; queue = queue[1:] {
 		at := queue[0]
 		for _, n := range r.neighbours(at.vertices, p, seen) {
 			if at.depth == depth || len(listed) == limit {
 				return root.Children, listed, true
 			}
-			branch := &Branch{Subject: subjectOf(n.Target), EdgeKind: n.Kind, Children: []*Branch{}}
+			branch := &Branch{Subject: subjectOf(n.Target), EdgeKind: n.Kind, Uncertain: n.Uncertain, Children: []*Branch{}}
 			at.branch.Children = append(at.branch.Children, branch)
 			listed = append(listed, n.Target)
 			queue = append(queue, step{branch, []int32{n.vertex}, at.depth + 1})
@@ -175,6 +190,8 @@ func Locate(snapshot *index.Snapshot, cause graph.Cause) Location {
 		location.Span = f.TestLinks()[cause.Index].Span
 	case cause.Kind == graph.Reference:
 		location.Span = f.Doc.References[cause.Index].Span
+	case cause.Kind == graph.Name:
+		location.Span = text.Span{Start: cause.Index, End: cause.Index}
 	case cause.Kind == graph.Import:
 		location.Line = f.Facts.Imports[cause.Index].Line
 	case cause.Kind == graph.Use:

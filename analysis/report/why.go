@@ -15,13 +15,16 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// WhyTree renders a blast radius for a terminal. The sum comes last, where the eye is.
-func WhyTree(why impact.Why) string {
+// WhyTree renders a blast radius for a terminal. The sum comes last, where the eye is. It lists at most mostUses uses.
+func WhyTree(why impact.Why, mostUses int) string {
 	var out strings.Builder
 	fmt.Fprintln(&out, style.Bold.Render(text.Plain(why.Node.RefID)), style.Faint.Render(text.Plain(why.Node.Kind)))
-	if why.Node.Summary != "" {
-		fmt.Fprintln(&out, text.Plain(text.OneLine(why.Node.Summary)))
+	for _, line := range []string{why.Node.Summary, why.Node.Signature, why.Node.Comment} {
+		if line != "" {
+			fmt.Fprintln(&out, text.Plain(text.OneLine(line)))
+		}
 	}
+	out.WriteString(usesList(why.Uses, mostUses))
 	for _, side := range []struct {
 		title    string
 		style    lipgloss.Style
@@ -60,6 +63,34 @@ func WhyTree(why impact.Why) string {
 	return out.String() + Unknown(why.Unknown)
 }
 
+// usesList has a line for each use, those in tests last.
+func usesList(uses []impact.Use, most int) string {
+	if len(uses) == 0 {
+		return ""
+	}
+	var lines, inTests []string
+	for _, use := range uses {
+		line := text.Plain(strings.TrimSpace(fmt.Sprintf("%s:%d:%d %s", use.Path, use.Line, use.Column, use.Symbol)))
+		if remark := use.Remark(); remark != "" {
+			line += " " + style.Faint.Render("("+remark+")")
+		}
+		if use.Test {
+			inTests = append(inTests, line)
+		} else {
+			lines = append(lines, line)
+		}
+	}
+	lines = append(lines, inTests...)
+	if len(lines) > most {
+		lines = append(lines[:most], style.Faint.Render(fmt.Sprintf("and %d more", len(lines)-most)))
+	}
+	list := tree.Root(style.Green.Bold(true).Render("Uses")).EnumeratorStyle(style.Green.PaddingRight(1))
+	for _, line := range lines {
+		list.Child(line)
+	}
+	return fmt.Sprintf("\n%s\n", list)
+}
+
 // mostSummary keeps a branch to one line of a terminal.
 const mostSummary = 60
 
@@ -68,6 +99,9 @@ func grow(parent *tree.Tree, branches []*impact.Branch) *tree.Tree {
 		label := text.Plain(branch.RefID)
 		if branch.EdgeKind != "value" && branch.EdgeKind != "" {
 			label += " " + style.Faint.Render("("+text.Plain(branch.EdgeKind)+")")
+		}
+		if branch.Uncertain {
+			label += " " + style.Faint.Render("(not certain)")
 		}
 		if summary := []rune(text.Plain(text.OneLine(branch.Summary))); len(summary) > mostSummary {
 			label += "  " + style.Faint.Render(string(summary[:mostSummary-1])+"…")

@@ -36,11 +36,11 @@ func newWhy() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		why := briefing.Why(cmd.Context(), impact.Of(p.snapshot, p.mentions, target, filter), p.mentions(), p.history, int(*depth), int(*limit))
+		why := briefing.Why(cmd.Context(), impact.Of(cmd.Context(), p.snapshot, p.mentions, target, filter), p.mentions(), p.history, int(*depth), int(*limit))
 		if *asJSON {
 			return writeJSON(cmd.OutOrStdout(), why)
 		}
-		_, err = io.WriteString(cmd.OutOrStdout(), report.WhyTree(why))
+		_, err = io.WriteString(cmd.OutOrStdout(), report.WhyTree(why, int(*limit)))
 		return err
 	})
 	return cmd

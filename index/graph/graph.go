@@ -18,6 +18,8 @@ type Edge struct {
 	Cause Cause
 	// Inactive is set on a declared edge that is planned, deprecated or external. A dead one is in no graph.
 	Inactive bool
+	// Uncertain is set on a use that only a name supports.
+	Uncertain bool
 }
 
 // Cause is where an edge is written.
@@ -36,6 +38,7 @@ const (
 	WholeFile CauseKind = iota // none: no line of the file is to blame
 	Import                     // the file's imports
 	Use                        // the file's uses, where no import is needed
+	Name                       // none: Index is the offset of a name in the file
 	Reference                  // the doc's references
 	Trace                      // the requirement's links, or the ids that the test verifies
 	Declared                   // the model's edges

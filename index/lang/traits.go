@@ -10,12 +10,20 @@ type Traits struct {
 	// FingerprintVersion is stored in reviews. Raise it when the hash of any existing
 	// declaration changes, as it may with a new grammar or canonical form.
 	FingerprintVersion int
+	// Fence is the word by which editors colour a block of its code.
+	Fence string
+	// Manifests are the names of the files that make a folder a project.
+	Manifests []string
+	// Docstring, if set, finds the doc comment within a declaration, as its first group.
+	Docstring *regexp.Regexp
 	// HashComments is set if a line comment starts with "#" rather than "//".
 	HashComments bool
 	// IndentationMatters is set if indenting a line anew changes what it does.
 	IndentationMatters bool
 	// Header is set for a file that is there to be included: it declares what other files may define.
 	Header bool
+	// Component is set for a file whose markup may use any name of its script, so that it is one declaration.
+	Component bool
 	// FunctionOpening, put before a name and its parameters, makes a declaration of them.
 	FunctionOpening string
 	// Builtins are the functions that a doc may call though no workspace declares them.

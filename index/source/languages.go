@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/lang/cfamily"
@@ -70,15 +71,36 @@ func ModuleExtensions() (extensions []string) {
 	return extensions
 }
 
+// Manifests lists those of all languages.
+var Manifests = sync.OnceValue(func() (names []string) {
+	for _, language := range Languages {
+		names = append(names, language.Traits("").Manifests...)
+	}
+	return names
+})
+
 // FenceExtension returns the extension that a Markdown fence's language stands for, or "".
 func FenceExtension(info string) string { return byFence[info] }
 
-var otherCode = strings.Fields(`.swift .m .mm .cs .fs .rb .php .scala .dart .ex .exs .erl .hs .ml .clj .lua .pl .r .jl .zig
-	.vue .svelte .astro .groovy`)
+// otherCode lists the languages that archls cannot read. Some can use the code of one that it can, whose extension they give.
+var otherCode = map[string]string{
+	".swift": ".h", ".m": ".h", ".mm": ".h", ".zig": ".h", ".scala": ".java", ".groovy": ".java", ".clj": ".java", ".pyx": ".py",
+	".vue": ".ts", ".svelte": ".ts", ".astro": ".ts", ".gjs": ".ts", ".gts": ".ts", ".marko": ".ts", ".coffee": ".ts", ".templ": ".go",
+	".cs": "", ".fs": "", ".rb": "", ".php": "", ".dart": "", ".ex": "", ".exs": "", ".erl": "", ".hs": "", ".ml": "", ".lua": "", ".pl": "", ".r": "", ".jl": "",
+}
 
 // LacksParser reports whether a path is source code in a language that archls cannot read.
 func LacksParser(file string) bool {
-	return byExtension[path.Ext(file)] == nil && slices.Contains(otherCode, path.Ext(file))
+	_, isCode := otherCode[path.Ext(file)]
+	return isCode
+}
+
+// LanguageUsedBy returns the language whose declarations a file can use, though archls may be unable to read the file. It may be nil.
+func LanguageUsedBy(file string) lang.Language {
+	if LacksParser(file) {
+		return byExtension[otherCode[path.Ext(file)]]
+	}
+	return LanguageOf(file)
 }
 
 // IsHeader reports whether a file declares what other files define.

@@ -119,7 +119,7 @@ func (g *Graph) Dependents(ctx context.Context, symbols []Symbol, options Option
 		}
 	}
 	slices.Sort(answer.Unread)
-	answer.Uses, answer.Unread = inOrder(answer.Uses), slices.Compact(answer.Unread)
+	answer.Uses, answer.Unread = InOrder(answer.Uses), slices.Compact(answer.Unread)
 	return answer
 }
 
@@ -148,8 +148,8 @@ func (g *Graph) implementations(d *declaration, skips func(string) bool) []Use {
 	return uses
 }
 
-// inOrder sorts uses, and keeps the strongest of those that tie one place to one symbol.
-func inOrder(uses []Use) []Use {
+// InOrder sorts uses, and keeps the strongest of those that tie one place to one symbol.
+func InOrder(uses []Use) []Use {
 	doubt := func(use Use) int {
 		if use.Certain {
 			return 0
@@ -186,7 +186,7 @@ func (g *Graph) UsesIn(path string, span text.Span) []Use {
 			}
 		})
 	}
-	return inOrder(uses)
+	return InOrder(uses)
 }
 
 // Overridden lists the members of interfaces and base classes that a member implements or overrides.
@@ -202,4 +202,43 @@ func (g *Graph) Overridden(symbol Symbol) []Symbol {
 		})
 	}
 	return symbols
+}
+
+// Unbound lists the places in a file at which a name means no declaration of the workspace.
+func (g *Graph) Unbound(path, name string) []Use {
+	u := g.unit(path)
+	if u == nil {
+		return nil
+	}
+	var uses []Use
+	g.locked(func() {
+		for _, use := range u.usesNamed(name) {
+			if len(g.resolve(u, use).named) == 0 {
+				uses = append(uses, u.useAt(use, Symbol{}, Uses, true))
+			}
+		}
+	})
+	return uses
+}
+
+// Lacks reports whether the class or the extension whose name stands at a place has a member only from an interface, or not at all.
+func (g *Graph) Lacks(place text.Place, member string) (lacks bool) {
+	u := g.unit(place.Path)
+	if u == nil {
+		return false
+	}
+	g.locked(func() {
+		for i := range u.decls {
+			if d := &u.decls[i]; d.NameSpan == place.Span && (d.Kind == xref.Class || d.Kind == xref.Extension) {
+				has := slices.Concat(d.named(member), g.member(u.dialect, g.ownInstance(d), member, xref.AnySpace).named)
+				lacks = !slices.ContainsFunc(has, func(m *declaration) bool { return m.parent().Kind != xref.Interface })
+			}
+		}
+	})
+	return lacks
+}
+
+// IsStructural reports whether, in the language of a file, a type implements an interface by having its methods.
+func (g *Graph) IsStructural(path string) bool {
+	return g.Covers(path) && g.workspace.Language(path).Dialect().Structural
 }

@@ -71,7 +71,7 @@ func (c *call) why(ctx context.Context, a whyArguments) (*impact.Why, error) {
 	depth := int(min(cmp.Or(a.Depth, 3), math.MaxInt32))
 	most := int(min(cmp.Or(a.MaxNodes, 50), math.MaxInt32))
 	mentions := resolve.ReadMentions(ctx, c.snapshot)
-	radius := impact.Of(c.snapshot, func() *resolve.Mentions { return mentions }, target, impact.Filter{Kinds: a.Edges, Declared: a.Declared})
+	radius := impact.Of(ctx, c.snapshot, func() *resolve.Mentions { return mentions }, target, impact.Filter{Kinds: a.Edges, Declared: a.Declared})
 	why := briefing.Why(ctx, radius, mentions, c.history, depth, most)
 	if why.Truncated {
 		c.note = fmt.Sprintf("The trees stop at `depth` %d or at `max_nodes` %d; raise these for more. `reach` counts all dependents.", depth, most)

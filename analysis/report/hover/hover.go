@@ -17,6 +17,7 @@ import (
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
 
@@ -26,9 +27,11 @@ type Renderer struct {
 	Mentions *resolve.Mentions
 	// Docs holds the verdicts known so far.
 	Docs freshness.Statuses
-	// Markdown picks that over plain text. Link, if set, gives the editor's address for a target.
+	// Markdown picks that over plain text.
 	Markdown bool
+	// Link and LinkEdge, if set, give the editor's address for a target, and for where a dependency is written.
 	Link     func(resolve.Target) string
+	LinkEdge func(graph.Cause) string
 }
 
 // Subject is what a hover tells of one target. What is not known yet stays zero, and is left out.
@@ -134,8 +137,10 @@ func ShortName(snapshot *index.Snapshot, t resolve.Target) string {
 		return t.Decl.Symbol()
 	}
 	name := path.Base(t.Path)
-	if len(snapshot.Named(name)) > 1 {
-		name = path.Join(path.Base(path.Dir(t.Path)), name)
+	namesakes := snapshot.Named(name)
+	isShared := func(other string) bool { return other != t.Path && strings.HasSuffix("/"+other, "/"+name) }
+	for name != t.Path && slices.ContainsFunc(namesakes, isShared) {
+		name = path.Join(path.Base(strings.TrimSuffix(t.Path, name)), name)
 	}
 	if t.Kind == resolve.Folder {
 		name += "/"
@@ -151,11 +156,11 @@ func (c Renderer) head(t resolve.Target) []string {
 			details = append(details, t.Node.Lifecycle)
 		}
 		for _, word := range t.Node.Sources[:min(len(t.Node.Sources), fewNames)] {
-			source := resolve.OfPath(c.Snapshot, word.Value)
-			if source.Kind == resolve.Folder {
+			code := resolve.OfPath(c.Snapshot, word.Value)
+			if code.Kind == resolve.Folder {
 				word.Value += "/"
 			}
-			details = append(details, c.link(word.Value, source))
+			details = append(details, c.link(word.Value, code))
 		}
 	case resolve.Symbol:
 		name = t.Decl.Symbol()
@@ -166,7 +171,7 @@ func (c Renderer) head(t resolve.Target) []string {
 	if owner := c.Snapshot.Owner(t.Path); owner != nil && t.Kind != resolve.Doc && t.Kind != resolve.Folder {
 		details = append(details, "in "+c.link(owner.ID.Value, resolve.OfNode(owner)))
 	}
-	return []string{joined(" · ", c.strong(c.link(name, t)), joined(" · ", details...)), c.words(lang.Shorten(t.Summary()))}
+	return []string{joined(" · ", c.strong(c.link(name, t)), joined(" · ", details...)), c.words(lang.Shorten(cmp.Or(t.Summary(), t.Declaration(c.Snapshot).Comment)))}
 }
 
 // Indexing is the hover while the code is still being read.
@@ -194,27 +199,34 @@ func (c Renderer) Hover(s Subject) string {
 		return c.requirement(t)
 	case resolve.Doc:
 		return c.paragraphs(c.head(t), []string{c.strong(text.Count(len(r.Direct), "doc") + " linking here"),
-			c.names("Linked from", r.Direct), c.names("Refers to", r.Dependencies), "This doc" + c.verdict(t.Path, " is up to date"), c.people(s.People)})
+			c.dependents("Linked from", r), c.names("Refers to", r.Dependencies), "This doc" + c.verdict(t.Path, t, " is up to date"), c.people(s.People)})
 	}
-	counts := c.strong(text.Count(len(r.Direct), "direct dependent")) + c.kinds(r) + fmt.Sprintf(" · %d transitive · %s", len(r.Transitive), text.Count(r.Tests(), "test"))
-	var notes []string
-	if len(gaps.NoParser) > 0 {
-		notes = append(notes, "no parser for "+strings.Join(gaps.NoParser, ", "))
+	counts, warning := c.counts(r), listed("May be incomplete", each(caveats(gaps), c.words))
+	if gaps.ByImports {
+		counts = strings.Replace(counts, " · ", " · at most ", 1)
 	}
-	if gaps.Skipped > 0 {
-		notes = append(notes, text.Count(gaps.Skipped, "file")+" left out")
-	}
-	if gaps.Own > 0 {
-		notes = append(notes, text.Count(gaps.Own, "import")+" unresolved here")
-	} else if gaps.Unresolved > 0 {
-		notes = append(notes, text.Count(gaps.Unresolved, "import")+" unresolved in the workspace")
-	}
-	warning := listed("May be incomplete", notes)
 	if t.Kind == resolve.File && len(gaps.NoParser) > 0 {
-		counts = c.strong("Dependents unknown") + ": " + notes[0]
-		warning = ""
+		counts, warning = c.strong("Dependents unknown")+": "+caveats(gaps)[0], ""
 	}
-	return c.paragraphs(c.head(t), []string{counts, c.names("Used by", r.Direct), c.names("Depends on", r.Dependencies), c.docs(r), c.health(s.Health), c.people(s.People), warning})
+	facts := []string{counts, c.uses(r), c.dependents("Used by", r), c.names("Depends on", r.Dependencies), c.docs(r), c.health(s.Health), c.people(s.People), warning}
+	return c.paragraphs([]string{c.signature(t)}, c.head(t), facts)
+}
+
+func each(items []string, convert func(string) string) []string {
+	return firstFew(items, len(items), convert)
+}
+
+// signature is a symbol's, as a block of code.
+func (c Renderer) signature(t resolve.Target) string {
+	signature := text.Plain(t.Declaration(c.Snapshot).Signature)
+	if signature == "" || !c.Markdown {
+		return signature
+	}
+	fence := "```"
+	for strings.Contains(signature, fence) {
+		fence += "`"
+	}
+	return fence + source.TraitsOf(t.Path).Fence + "\n" + signature + "\n" + fence
 }
 
 // health is a node's activity, once that is known, and its own tests.
@@ -240,45 +252,26 @@ func (c Renderer) people(people change.OwnersAndCoChanges) string {
 		listed("Changes with", firstFew(people.CoChanges, fewNames, c.file)))
 }
 
-// kinds breaks the direct dependents down, unless they all simply import the target.
-func (c Renderer) kinds(r *impact.Radius) string {
-	counts := map[string]int{}
-	var order []string
-	for _, n := range r.Direct {
-		kind := n.Kind
-		if r.Target.Kind == resolve.Node && n.Cause.Kind != graph.Declared && kind != model.PartOf {
-			kind = "value"
-		}
-		counts[kind]++
-		if counts[kind] == 1 {
-			order = append(order, kind)
-		}
-	}
-	if len(order) == 0 || (len(order) == 1 && order[0] == "value") {
-		return ""
-	}
-	slices.SortStableFunc(order, func(a, b string) int { return counts[b] - counts[a] })
-	for i, kind := range order {
-		switch n := counts[kind]; kind {
-		case "value":
-			order[i] = fmt.Sprint(n, " import it")
-			if n == 1 {
-				order[i] = "1 imports it"
-			}
-		case "type":
-			order[i] = fmt.Sprint(n, " for types only")
-		case model.PartOf:
-			order[i] = text.Count(n, "part")
-		case model.DependsOn, "":
-			order[i] = fmt.Sprint(n, " declared")
-		default:
-			order[i] = fmt.Sprint(n, " ", c.words(kind))
-		}
-	}
-	return " (" + strings.Join(order, ", ") + ")"
+// names lists neighbours, each linked to its own place.
+func (c Renderer) names(title string, neighbours []impact.Neighbour) string {
+	return c.namesBy(title, neighbours, func(label string, n impact.Neighbour) string { return c.link(label, n.Target) })
 }
 
-func (c Renderer) names(title string, neighbours []impact.Neighbour) string {
+// dependents lists the direct ones. A file is linked to the line that makes it one.
+func (c Renderer) dependents(title string, r *impact.Radius) string {
+	return c.namesBy(title, r.Direct, func(label string, n impact.Neighbour) string {
+		link := c.link(label, n.Target)
+		if c.Markdown && c.LinkEdge != nil && n.Target.Kind != resolve.Node {
+			link = "[" + c.words(label) + "](" + c.LinkEdge(n.Cause) + ")"
+		}
+		if n.Uncertain {
+			link += " (not certain)"
+		}
+		return link
+	})
+}
+
+func (c Renderer) namesBy(title string, neighbours []impact.Neighbour, link func(label string, n impact.Neighbour) string) string {
 	fit, width := 0, 0
 	for _, n := range neighbours[:min(len(neighbours), mostNames)] {
 		width += len(ShortName(c.Snapshot, n.Target))
@@ -286,35 +279,46 @@ func (c Renderer) names(title string, neighbours []impact.Neighbour) string {
 			fit++
 		}
 	}
-	return listed(title, firstFew(neighbours, max(fit, fewNames), func(n impact.Neighbour) string { return c.link(ShortName(c.Snapshot, n.Target), n.Target) }))
+	return listed(title, firstFew(neighbours, max(fit, fewNames), func(n impact.Neighbour) string { return link(ShortName(c.Snapshot, n.Target), n) }))
 }
 
-// verdict is the words that follow a doc's name.
-func (c Renderer) verdict(doc, ok string) string {
+// verdict is the words that follow a doc's name. It is stale only in what it tells of the target.
+func (c Renderer) verdict(doc string, about resolve.Target, ok string) string {
 	status := c.Docs[doc]
-	switch {
+	switch reason := status.StaleAbout(c.Snapshot, about); {
 	case status == nil:
 		return " (still checking)"
-	case status.Verdict == freshness.OK:
+	case reason != "":
+		return " is stale (" + c.message(reason) + ")"
+	case status.Verdict == freshness.OK || status.Verdict == freshness.Stale:
 		return ok
-	case status.Verdict == freshness.Stale:
-		return " is stale (" + c.message(status.Reason) + ")"
 	}
 	return " is " + string(status.Verdict)
 }
 
+func (c Renderer) staleDocs(t resolve.Target) []string {
+	return c.Docs.StaleAbout(c.Snapshot, t, c.Mentions.Docs(t))
+}
+
 func (c Renderer) docs(r *impact.Radius) string {
-	docs := c.Mentions.Docs(r.Target)
-	first := c.Docs.Stale(docs)
-	rest := slices.DeleteFunc(slices.Clone(docs), func(doc string) bool { return slices.Contains(first, doc) })
-	names := firstFew(slices.Concat(first, rest), fewNames, func(doc string) string { return c.file(doc) + c.verdict(doc, "") })
+	first := c.staleDocs(r.Target)
+	rest := slices.DeleteFunc(c.Mentions.Docs(r.Target), func(doc string) bool { return slices.Contains(first, doc) })
+	names := firstFew(slices.Concat(first, rest), fewNames, func(doc string) string { return c.file(doc) + c.verdict(doc, r.Target, "") })
 	line := cmp.Or(listed("Docs", names), "Docs: none")
-	if len(r.Direct) > 0 {
-		percent, stale := impact.Coverage(r.Dependents(), c.Mentions, c.Docs.Stale)
-		line += fmt.Sprintf(" · %.0f%% of dependents documented", percent)
-		if stale > 0 {
-			line += fmt.Sprintf(", %d stale", stale)
+	if len(r.Direct) == 0 {
+		return line
+	}
+	dependents := r.Dependents()
+	percent, _ := impact.Coverage(dependents, c.Mentions, c.Docs.Stale)
+	line += fmt.Sprintf(" · %.0f%% of dependents documented", percent)
+	stale := map[string]bool{}
+	for _, dependent := range dependents {
+		for _, doc := range c.staleDocs(dependent) {
+			stale[doc] = true
 		}
+	}
+	if len(stale) > 0 {
+		line += fmt.Sprintf(", %d stale", len(stale))
 	}
 	return line
 }
@@ -329,11 +333,13 @@ func (c Renderer) Lens(r *impact.Radius) string {
 		parts[0] = "no parser for " + strings.Join(gaps.NoParser, ", ")
 	} else if gaps.Own > 0 {
 		parts = append(parts, text.Count(gaps.Own, "import")+" unresolved")
+	} else if len(r.Direct) == 0 && len(caveats(gaps)) > 0 {
+		parts[0] = "no known dependents"
 	}
 	if len(r.Transitive) > 0 {
 		parts = slices.Insert(parts, 1, fmt.Sprint(len(r.Transitive), " transitive"))
 	}
-	if stale := len(c.Docs.Stale(c.Mentions.Docs(r.Target))); stale > 0 {
+	if stale := len(c.staleDocs(r.Target)); stale > 0 {
 		parts = append(parts, text.Count(stale, "stale doc"))
 	}
 	return strings.Join(parts, " · ")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/analysis/change"
+	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
@@ -85,18 +86,18 @@ func OfChange(im *change.Analysis) Page {
 		p.add("Verdict: "+v.Verdict, verdictRows(v))
 	}
 	p.Lead = sentence(lead)
+	breaking := slices.DeleteFunc(slices.Clone(im.Symbols), func(s change.Symbol) bool { return len(s.MayBreak) == 0 })
+	p.add(counted("May break", breaking), each(breaking, func(s change.Symbol) Row {
+		row := symbolRow(c, s)
+		row.Words = row.Words.then(", and " + text.Count(len(s.MayBreak), "place") + " did not follow")
+		row.Lines = each(s.MayBreak, useLine)
+		return row
+	}))
 	p.add("Risk", each(im.Risk.Factors, func(f change.Factor) Row { return textRow(fmt.Sprintf("+%d", f.Points), f.Detail) }))
-	symbols := slices.Clone(im.Symbols)
+	symbols := slices.DeleteFunc(slices.Clone(im.Symbols), func(s change.Symbol) bool { return s.MovedTo != "" })
 	slices.SortStableFunc(symbols, func(a, b change.Symbol) int { return len(b.Dependents) - len(a.Dependents) })
 	p.add(counted("Changed symbols", symbols), each(symbols, func(s change.Symbol) Row {
-		at := Place{s.Path, s.Line}
-		row := placedRow(c, s.Name, at, sentence(s.Change))
-		if s.How == lang.Removed {
-			row.URL = c.Origin.LineURL(git.ID(c.Base), s.Path, s.Line)
-		} else if s.How != lang.Added {
-			row.Words = row.Words.then(" changed")
-		}
-		row.Words = row.Words.then(" in ").code(at.String())
+		row := symbolRow(c, s)
 		if len(s.Dependents) > 0 {
 			row.Words = row.Words.then(", used by " + text.Count(len(s.Dependents), "file"))
 			row.Lines = nameLines(s.Dependents)
@@ -146,6 +147,33 @@ func OfChange(im *change.Analysis) Page {
 	}
 	p.add(counted("Commits", c.Commits), each(c.Commits, func(commit change.Commit) Row { return commitRow(commit, "") }))
 	return p
+}
+
+func symbolRow(c change.Summary, s change.Symbol) Row {
+	at := Place{s.Path, s.Line}
+	row := placedRow(c, s.Name, at, sentence(s.Change))
+	if s.How == lang.Removed {
+		row.URL = c.Origin.LineURL(git.ID(c.Base), s.Path, s.Line)
+	}
+	switch {
+	case s.MovedFrom != "":
+		row.Words = sentence("moved from ").code(s.MovedFrom).then(" to ").code(at.String())
+	case s.MovedTo != "":
+		row.Words = sentence("moved from ").code(at.String()).then(" to ").code(s.MovedTo)
+	case s.How == lang.Removed || s.How == lang.Added:
+		row.Words = row.Words.then(" in ").code(at.String())
+	default:
+		row.Words = row.Words.then(" changed in ").code(at.String())
+	}
+	return row
+}
+
+func useLine(use impact.Use) Words {
+	line := Words{{Code, Place{use.Path, use.Line}.String()}}
+	if remark := use.Remark(); remark != "" {
+		return line.then(" (" + remark + ")")
+	}
+	return line
 }
 
 func commitRow(c change.Commit, remark string) Row {

@@ -60,6 +60,11 @@ func placeNamed(snapshot *index.Snapshot, name string) Place {
 }
 
 func stops(im *change.Analysis, lineOf func(string) int) (stops []Stop) {
+	for _, s := range im.Symbols {
+		for _, use := range s.MayBreak {
+			stops = append(stops, Stop{Place{use.Path, use.Line}, "dependent", "may break with " + text.Plain(s.Name)})
+		}
+	}
 	for _, g := range im.Dependents.ByNode {
 		for _, file := range g.Direct {
 			stops = append(stops, Stop{Place{file, lineOf(file)}, "dependent", "in " + text.Plain(g.Node)})

@@ -80,7 +80,7 @@ var testName = regexp.MustCompile(`^(?:tests?|unittests?)(?:[-_]|$)|[-_](?:tests
 
 // Traits implements lang.Language.
 func (Language) Traits(extension string) lang.Traits {
-	return lang.Traits{FingerprintVersion: 1, FunctionOpening: "void ", Header: isHeader(extension), AsCalled: asCalled, EnumOf: lang.EnumByKeyword}
+	return lang.Traits{FingerprintVersion: 1, Fence: "cpp", FunctionOpening: "void ", Header: isHeader(extension), AsCalled: asCalled, EnumOf: lang.EnumByKeyword}
 }
 
 // asCalled drops the const of a parameter itself, which binds only the function's body.

@@ -38,7 +38,7 @@ var builtins = strings.Fields("append len make max min new panic print recover")
 
 // Traits implements lang.Language.
 func (Language) Traits(string) lang.Traits {
-	return lang.Traits{FingerprintVersion: 1, ShowsReceiver: true, FunctionOpening: "func ", Builtins: builtins, EnumOf: enumOf}
+	return lang.Traits{FingerprintVersion: 1, Fence: "go", Manifests: []string{"go.mod"}, ShowsReceiver: true, FunctionOpening: "func ", Builtins: builtins, EnumOf: enumOf}
 }
 
 // enumOf takes the constants of a type that their own file declares for an enum.

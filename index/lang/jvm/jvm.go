@@ -45,11 +45,13 @@ func (Language) Parse(extension, source string) (tree *syntax.Tree, err error) {
 
 var testName = regexp.MustCompile(`(?:Tests?|TestCase|[a-z]IT)\.\w+$`)
 
+var manifests = []string{"pom.xml", "build.gradle", "build.gradle.kts"}
+
 // Traits implements lang.Language.
 func (Language) Traits(extension string) lang.Traits {
-	traits := lang.Traits{FingerprintVersion: 1, FunctionOpening: "void ", EnumOf: lang.EnumByKeyword}
+	traits := lang.Traits{FingerprintVersion: 1, Fence: "java", Manifests: manifests, FunctionOpening: "void ", EnumOf: lang.EnumByKeyword}
 	if extension == kotlinExtension {
-		traits.FunctionOpening = "fun "
+		traits.Fence, traits.FunctionOpening = "kotlin", "fun "
 		traits.NamesArguments = true
 	}
 	return traits

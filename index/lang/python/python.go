@@ -30,8 +30,12 @@ func (Language) Traits(extension string) lang.Traits {
 	return lang.Traits{
 		FingerprintVersion: 1, ShowsReceiver: true, NamesArguments: true, HashComments: true, IndentationMatters: extension == ".py",
 		FunctionOpening: "def ", Builtins: builtins, PackageFile: "__init__.py", EnumOf: enumOf,
+		Fence: "python", Docstring: docstring, Manifests: []string{"pyproject.toml", "setup.py"},
 	}
 }
+
+// docstring matches a string that is the first statement of a function or a class. Lines of parameters end in no colon.
+var docstring = regexp.MustCompile(`^(?:.*[^:\s]\s*\n)*.*:\s*\n\s*[rRuU]?(?:"""|''')((?s).*?)(?:"""|''')`)
 
 var enumOf = lang.EnumByHead(regexp.MustCompile(`^class \w+\([^()]*(?:Enum|\b(?:Int)?Flag)[,)]`))
 

@@ -26,7 +26,7 @@ func (Language) Fences() map[string]string {
 
 // Traits implements lang.Language.
 func (Language) Traits(string) lang.Traits {
-	return lang.Traits{FingerprintVersion: 1, FunctionOpening: "fn ", EnumOf: lang.EnumByKeyword}
+	return lang.Traits{FingerprintVersion: 1, Fence: "rust", Manifests: []string{"Cargo.toml"}, FunctionOpening: "fn ", EnumOf: lang.EnumByKeyword}
 }
 
 // IsTest implements lang.Language.

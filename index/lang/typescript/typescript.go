@@ -30,7 +30,10 @@ var builtins = strings.Fields("eval fetch import parseInt require setInterval se
 
 // Traits implements lang.Language.
 func (Language) Traits(string) lang.Traits {
-	return lang.Traits{FingerprintVersion: 1, FunctionOpening: "function ", Builtins: builtins, AsCalled: asCalled, EnumOf: lang.EnumByKeyword}
+	return lang.Traits{
+		FingerprintVersion: 1, FunctionOpening: "function ", Builtins: builtins, AsCalled: asCalled, EnumOf: lang.EnumByKeyword,
+		Fence: "typescript", Manifests: []string{"package.json"},
+	}
 }
 
 // IsTest implements lang.Language.
