@@ -84,6 +84,7 @@ func (b *builder) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	if s.declarations == nil {
 		s.declarations = sync.OnceValue(func() *symbolgraph.Graph { return symbolgraph.New(symbolSource{s}) })
 	}
+	s.containers = sync.OnceValue(s.findContainers)
 	s.words = sync.OnceValue(s.tabulateWords)
 	s.manifests = sync.OnceValue(s.readManifests)
 	s.others = sync.OnceValue(s.readOthers)

@@ -79,6 +79,16 @@ func (s *Snapshot) Linker(instead *File) lang.Linker {
 	}
 }
 
+// ImportsUnseen names the framework that imports a file with no statement, or is empty.
+func (s *Snapshot) ImportsUnseen(name string) string {
+	if language := source.LanguageOf(name); language != nil {
+		if resolver, ok := s.modules.resolvers[language]().(lang.AutoImporter); ok {
+			return resolver.ImportsUnseen(name)
+		}
+	}
+	return ""
+}
+
 // linking is the file graph, with what it was made from.
 type linking struct {
 	modules *modules

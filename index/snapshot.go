@@ -35,11 +35,12 @@ type Snapshot struct {
 	files   fileSet
 	all     func() []*File
 	// troubled lists the files that have a Problem.
-	troubled []int32
-	modules  *modules
-	owners   *owners
-	linked   func() *linking
-	symbols  func() *symbolTable
+	troubled   []int32
+	modules    *modules
+	owners     *owners
+	linked     func() *linking
+	symbols    func() *symbolTable
+	containers func() []int32
 	// declarations is the graph of them.
 	declarations func() *symbolgraph.Graph
 	// words, manifests and others tell of the names that no language declares.

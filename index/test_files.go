@@ -4,6 +4,7 @@ import (
 	"path"
 	"sync"
 
+	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/source"
 )
@@ -44,4 +45,17 @@ func (s *Snapshot) HoldsTests(v int32) bool {
 		memory.known[v] = testFile{f, holds}
 	}
 	return holds
+}
+
+// Containers lists the files that start a whole application for a test.
+func (s *Snapshot) Containers() []int32 { return s.containers() }
+
+func (s *Snapshot) findContainers() (files []int32) {
+	for _, v := range s.byRole[format.Source] {
+		f := s.At(v)
+		if language, ok := source.LanguageOf(f.Path).(lang.Container); ok && f.Facts != nil && !f.Class.IsFixture() && language.Starts(f.Facts) != "" {
+			files = append(files, v)
+		}
+	}
+	return files
 }

@@ -128,6 +128,9 @@ func (a *analyzer) lackingImplementers(ctx context.Context, s *Symbol) []symbolg
 	var places []symbolgraph.Use
 	for _, part := range s.changedParts(a.Snapshot, s.Path)[1:] {
 		member := strings.TrimPrefix(part.Name, s.Name+".")
+		if strings.HasPrefix(a.Text(s.Path)[impact.TargetOf(a.Snapshot, part).Decl.NameSpan.End:], "?") { // it is optional
+			continue
+		}
 		for _, use := range s.uses {
 			lacks := use.Relation == symbolgraph.Implements && use.Of.Name == s.Name && !slices.Contains(s.formerMembers, member)
 			if lacks && a.SymbolGraph().Lacks(use.Place, member) {

@@ -33,8 +33,10 @@ type Analysis struct {
 	Requirements   []DocToReview  `json:"requirements"`
 	Tests          []string       `json:"tests"`
 	// TestsReachingSymbols counts those at the start of Tests that changed, or use a changed symbol at any depth.
-	TestsReachingSymbols int     `json:"tests_reaching_symbols"`
-	Checks               []Check `json:"checks"`
+	TestsReachingSymbols int `json:"tests_reaching_symbols"`
+	// TestReasons says why tests are selected that do not import the change.
+	TestReasons []impact.Reason `json:"test_reasons"`
+	Checks      []Check         `json:"checks"`
 	// Coverage is nil without a report, and Verification unless it is asked for.
 	Coverage     *Coverage     `json:"coverage"`
 	CoChanges    []CoChange    `json:"co_changes"`
@@ -238,7 +240,9 @@ func (a *analyzer) changed(name string) bool {
 // selectTests goes by file, and puts first the tests that changed or reach a changed symbol.
 func (a *analyzer) selectTests() {
 	var near, far []string
-	for _, test := range a.seeds.Tests(a.Snapshot) {
+	selected := a.seeds.Tests(a.Snapshot)
+	a.TestReasons = selected.Reasons
+	for _, test := range selected.Tests {
 		if v, _ := a.Vertex(test); len(a.walked.Out(v)) > 0 || a.changed(test) {
 			near = append(near, test)
 		} else {

@@ -240,6 +240,9 @@ func (a *analyzer) noteGaps() {
 	a.Unknown = append(a.Unknown, a.UnseenCode()...)
 	for _, name := range a.seeds.Changed[:min(len(a.seeds.Changed), sweep)] {
 		a.unread = append(a.unread, impact.Hiding(a.Snapshot, resolve.Target{Path: name})...)
+		if framework := a.ImportsUnseen(name); framework != "" {
+			a.Unknown = append(a.Unknown, framework+" imports `"+name+"` with no statement, so those dependents are unknown")
+		}
 	}
 	if len(a.unread) > 0 {
 		a.Unknown = append(a.Unknown, "These files were not read, and may depend on the change: "+abridged(sorted(a.unread)))

@@ -90,11 +90,12 @@ func (a *analyzer) compare(e *edit) {
 		return
 	}
 	changes := lang.DiffOutlines(before.In(e.Name()), after.In(e.Name()))
-	e.file.Cosmetic = len(changes) == 0 && before.Rest == after.Rest && hasSameTokens(e, content)
+	isWhole := !source.TraitsOf(e.Name()).Component // of a component, only the script is read
+	e.file.Cosmetic = isWhole && len(changes) == 0 && before.Rest == after.Rest && hasSameTokens(e, content)
 	if e.file.Test {
 		return
 	}
-	e.onlySymbols = len(changes) > 0 && before.Rest == after.Rest && (e.OldPath == e.Path || e.OldPath == "") && !source.TraitsOf(e.Name()).Component
+	e.onlySymbols = len(changes) > 0 && before.Rest == after.Rest && (e.OldPath == e.Path || e.OldPath == "") && isWhole
 	now := e.lines()
 	then := text.NewLines(e.OldText())
 	var removed []Symbol

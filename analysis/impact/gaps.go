@@ -24,6 +24,8 @@ type Gaps struct {
 	Skipped int
 	// Hiding lists the files that were not read, could use the target, and spell its name.
 	Hiding []string
+	// Framework names one that imports the target with no statement.
+	Framework string
 	// Unnamed is set for a method that nothing names, which code outside the workspace may call.
 	Unnamed bool
 	// ByImports is set if the far dependents of a symbol are those of whole files.
@@ -46,6 +48,9 @@ func (r *Radius) Gaps() Gaps {
 		if extension := path.Ext(f.Path); source.LacksParser(f.Path) && !slices.Contains(gaps.NoParser, extension) {
 			gaps.NoParser = append(gaps.NoParser, extension)
 		}
+		if gaps.Framework == "" {
+			gaps.Framework = r.snapshot.ImportsUnseen(f.Path)
+		}
 		if f.Problem != nil {
 			gaps.Skipped++
 		}
@@ -64,6 +69,9 @@ func (g Gaps) Doubts() []string {
 	var doubts []string
 	if len(g.Hiding) > 0 {
 		doubts = append(doubts, "These files spell its name and were not read, so they may be dependents: "+index.Some(g.Hiding))
+	}
+	if g.Framework != "" {
+		doubts = append(doubts, g.Framework+" imports this with no statement, so those dependents are unknown")
 	}
 	if g.Unnamed {
 		doubts = append(doubts, "No code here names this method; a library or the language itself may call it")

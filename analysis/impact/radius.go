@@ -174,6 +174,7 @@ func (r *Radius) Tests() int {
 		}
 	default:
 		seeds.Changed = r.Target.Paths(r.snapshot)
+		seeds.IsArea = r.Target.Kind == resolve.Folder || r.Target.Kind == resolve.Node
 	}
-	return len(seeds.Tests(r.snapshot))
+	return len(seeds.Tests(r.snapshot).Tests)
 }

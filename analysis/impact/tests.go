@@ -21,40 +21,79 @@ import (
 // testData matches a file that tests may read, and gives the folder of those tests.
 var testData = regexp.MustCompile(`^(.*/)?src/\w+/resources/|^((?:.*/)?(?:tests?|__tests__))/`)
 
-// Tests lists the test files to run after a change, sorted.
-func (seeds Seeds) Tests(snapshot *index.Snapshot) []string {
+// Selection is the tests to run after a change.
+type Selection struct {
+	// Tests is sorted. Neither list is nil.
+	Tests   []string
+	Reasons []Reason
+}
+
+// Tests selects them.
+func (seeds Seeds) Tests(snapshot *index.Snapshot) Selection {
 	s := newSelection(snapshot)
-	assets := map[string]bool{}
+	var assets []string
 	for _, name := range slices.Concat(seeds.Changed, seeds.Tidied) {
 		s.add(name)
 		switch {
+		case snapshot.Model.SelectsAllTests.Match(name):
+			s.take(scope{folder: ".", tests: true})
+			s.because(name, "it is listed under `selects_all_tests`")
 		case s.addGoverned(name):
 		case source.LanguageOf(name) != nil && !snapshot.ClassOf(name).IsFixture():
 			s.addUntied(name)
-			s.addSetUp(name)
 		default:
-			s.addUntied(name)
-			s.addReaders(name)
-			assets[path.Base(name)] = true
+			isBuiltIn := s.addUntied(name)
+			if isNearTests := s.addReaders(name); !isBuiltIn && !isNearTests {
+				assets = append(assets, name)
+			}
 		}
 	}
-	if len(assets) > 0 { // a style sheet or an image, whose import may not resolve
-		s.addBelow(".", func(f *index.File) bool {
-			return f.Facts != nil && slices.ContainsFunc(f.Facts.Imports, func(i lang.Import) bool { return assets[path.Base(i.Spec)] })
-		})
+	imported := s.addImportersOfAssets(assets)
+	for _, name := range assets {
+		if !seeds.IsArea && !imported[path.Base(name)] && !s.isInert(name) {
+			s.takeProject(name, nil, "archls cannot tell what reads it")
+		}
 	}
 	for _, name := range seeds.Users {
 		s.add(name)
 	}
 	s.spread()
 	s.addDeclared(seeds)
-	tests := []string{}
+	selected := Selection{[]string{}, append([]Reason{}, s.reasons...)}
 	for _, v := range slices.Sorted(slices.Values(s.queue)) {
 		if s.HoldsTests(v) {
-			tests = append(tests, s.Paths()[v])
+			selected.Tests = append(selected.Tests, s.Paths()[v])
 		}
 	}
-	return tests
+	return selected
+}
+
+// addImportersOfAssets goes by base names, since the import of a style sheet or an image may not resolve. It returns those that it met.
+func (s *selection) addImportersOfAssets(assets []string) map[string]bool {
+	imported := map[string]bool{}
+	for _, name := range assets {
+		imported[path.Base(name)] = false
+	}
+	if len(assets) > 0 {
+		s.addImporters(func(spec string) bool {
+			_, isAsset := imported[path.Base(spec)]
+			if isAsset {
+				imported[path.Base(spec)] = true
+			}
+			return isAsset
+		})
+	}
+	return imported
+}
+
+func (s *selection) addImporters(wanted func(spec string) bool) {
+	s.addBelow(".", func(f *index.File) bool {
+		imports := false
+		for i := 0; f.Facts != nil && i < len(f.Facts.Imports); i++ {
+			imports = wanted(f.Facts.Imports[i].Spec) || imports
+		}
+		return imports
+	})
 }
 
 // IsTested reports whether any test reaches a file, or its node lists tests.
@@ -71,7 +110,11 @@ type selection struct {
 	*index.Snapshot
 	seen  []bool
 	queue []int32
-	taken map[scope]bool
+	// spreadTo is how many of the queue have had their importers added.
+	spreadTo int
+	taken    map[scope]bool
+	reasons  []Reason
+	told     map[Reason]bool
 }
 
 // scope is some of the files below a folder: those of a language if one is set, and perhaps only tests.
@@ -84,7 +127,7 @@ type scope struct {
 }
 
 func newSelection(snapshot *index.Snapshot) *selection {
-	return &selection{Snapshot: snapshot, seen: make([]bool, len(snapshot.Paths())), taken: map[scope]bool{}}
+	return &selection{Snapshot: snapshot, seen: make([]bool, len(snapshot.Paths())), taken: map[scope]bool{}, told: map[Reason]bool{}}
 }
 
 func (s *selection) add(name string) {
@@ -112,11 +155,14 @@ func (s *selection) addBelow(folder string, wanted func(*index.File) bool) {
 func (s *selection) take(in scope) bool {
 	found, known := s.taken[in]
 	if !known {
-		s.addBelow(in.folder, func(f *index.File) bool {
-			fits := (!in.shallow || path.Dir(f.Path) == in.folder) && (!in.tests || f.Class.IsTest()) && (in.language == nil || source.LanguageOf(f.Path) == in.language)
-			found = found || fits
-			return fits
-		})
+		for v, end := s.Below(in.folder); v < end; v++ {
+			f := s.At(v)
+			isInPlace := (!in.shallow || path.Dir(f.Path) == in.folder) && (in.language == nil || source.LanguageOf(f.Path) == in.language)
+			if isInPlace && (!in.tests || f.Class.IsTest() || s.HoldsTests(v)) {
+				found = true
+				s.addVertex(v)
+			}
+		}
 		s.taken[in] = found
 	}
 	return found
@@ -126,36 +172,35 @@ func (s *selection) take(in scope) bool {
 func (s *selection) addGoverned(name string) bool {
 	for _, language := range source.Languages {
 		if runner, ok := language.(lang.TestRunner); ok && runner.Governs(path.Base(name)) {
-			s.take(scope{folder: path.Dir(name), language: language})
+			if s.take(scope{folder: path.Dir(name), language: language}) {
+				s.because(name, "it settles how all code in "+projectName(path.Dir(name))+" is built or run")
+			}
 			return true
 		}
 	}
 	return false
 }
 
-// addUntied adds the package that a file is built into, even if the file is gone, and what it is a mock of.
-func (s *selection) addUntied(name string) {
+// addUntied adds the package that a file is built into, even if the file is gone, and what it is a mock of. It reports whether there is such a package.
+func (s *selection) addUntied(name string) (isBuiltIn bool) {
 	for _, language := range source.Languages {
 		if builder, ok := language.(lang.PackageBuilder); ok && builder.BuildsIn(name) {
-			s.take(scope{folder: path.Dir(name), language: language, shallow: true})
+			isBuiltIn = s.take(scope{folder: path.Dir(name), language: language, shallow: true}) || isBuiltIn
 		}
-		if mocker, ok := language.(lang.Mocker); ok {
-			s.add(mocker.Mocked(name))
+		if mocker, ok := language.(lang.Mocker); ok && mocker.Mocked(name) != "" {
+			mocked := mocker.Mocked(name)
+			s.add(mocked)
+			s.addImporters(func(spec string) bool {
+				return strings.HasSuffix("/"+strings.TrimSuffix(mocked, path.Ext(mocked)), "/"+spec)
+			})
 		}
 	}
-}
-
-// addSetUp adds all tests of a language if a file sets them up: what helps tests and is not imported is loaded by the runner.
-func (s *selection) addSetUp(name string) {
-	v, ok := s.Vertex(name)
-	namedSetUp := strings.Contains(strings.ToLower(path.Base(name)), "setup")
-	if ok && namedSetUp && s.At(v).Class.IsTest() && len(s.FileGraph().In(v)) == 0 && !s.HoldsTests(v) {
-		s.take(scope{folder: ".", language: source.LanguageOf(name), tests: true})
-	}
+	return isBuiltIn
 }
 
 // addReaders adds what may read a file that is no code: the tests near it, or else the code that embeds it.
-func (s *selection) addReaders(name string) {
+// It reports whether the file is the data of some tests.
+func (s *selection) addReaders(name string) bool {
 	subject, isSnapshot := strings.CutSuffix(name, ".snap")
 	isProseOrScript := format.IsDoc(name) || source.LacksParser(name) || path.Ext(name) == ".sh"
 	switch at := testData.FindStringSubmatch(name); {
@@ -177,7 +222,9 @@ func (s *selection) addReaders(name string) {
 		s.take(scope{folder: path.Clean(at[1] + at[2]), tests: true})
 	default:
 		s.addEmbedders(path.Dir(name))
+		return false
 	}
+	return true
 }
 
 // addEmbedders adds the source files, in a folder or above it, that may compile in what it holds.
@@ -196,8 +243,13 @@ func (s *selection) addEmbedders(folder string) {
 // spread adds what imports the files so far, or is tied to them, at any depth.
 func (s *selection) spread() {
 	imports := Policy{Causes: inCode}
-	for i := 0; i < len(s.queue); i++ {
-		v, f := s.queue[i], s.At(s.queue[i])
+	for ; s.spreadTo < len(s.queue) || s.addContainers(); s.spreadTo++ {
+		v := s.queue[s.spreadTo]
+		f := s.At(v)
+		s.addSetUp(v)
+		if framework := s.ImportsUnseen(f.Path); framework != "" {
+			s.takeProject(f.Path, source.LanguageOf(f.Path), framework+" imports it with no statement")
+		}
 		for _, e := range s.FileGraph().In(v) {
 			if !s.seen[e.From] && imports.Follows(e) {
 				s.addVertex(e.From)

@@ -52,6 +52,8 @@ type Seeds struct {
 	Changed, Tidied []string
 	// Users holds more direct dependents than the graph shows, such as those of what is gone.
 	Users []string
+	// IsArea is set if Changed is all files of a folder or a node. That a few of those cannot be traced then tells nothing.
+	IsArea bool
 }
 
 // Dependents walks from a change to the production files that reach it.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/graph"
+	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
 )
 
@@ -140,7 +141,7 @@ func (j *judge) forbidImport() {
 		}
 		for i, imported := range j.At(file).Facts.Imports {
 			cause := graph.Cause{Kind: graph.Import, File: file, Index: int32(i)}
-			if !reported[cause] && j.counts(&graph.Edge{Kind: imported.Kind.String()}) && forbidden(cause, "") {
+			if !reported[cause] && imported.Form == lang.Stated && j.counts(&graph.Edge{Kind: imported.Kind.String()}) && forbidden(cause, "") {
 				j.add(violation{cause: cause, from: append([]string{name}, j.namesOf(j.ownerOf(file))...), to: j.spellings(cause, "")},
 					"`%s` must not import `%s`", name, imported.Spec)
 			}

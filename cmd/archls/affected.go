@@ -54,6 +54,9 @@ func newAffected() *cobra.Command {
 			for _, test := range impact.Tests {
 				fmt.Fprintln(cmd.OutOrStdout(), text.Plain(test))
 			}
+			for _, r := range impact.TestReasons {
+				fmt.Fprintln(cmd.ErrOrStderr(), text.Plain("`"+r.Path+"`: "+r.Reason))
+			}
 			for _, note := range impact.Unknown {
 				fmt.Fprintln(cmd.ErrOrStderr(), text.Plain(note))
 			}

@@ -79,12 +79,14 @@ func list[T any](c *codec, items *[]T, each func(*T)) {
 
 func (c *codec) facts(f *Facts) {
 	c.name(&f.Package)
+	c.flag(&f.Standalone)
 	c.number(&f.Lines)
 	c.number(&f.Errors)
 	list(c, &f.Imports, func(i *Import) {
 		c.name(&i.Spec)
 		c.name(&i.Local)
 		small(c, &i.Kind)
+		small(c, &i.Form)
 		c.span(&i.Span)
 		c.number(&i.Line)
 	})

@@ -15,10 +15,12 @@ import (
 type Facts struct {
 	// Package is the package that the file declares itself part of, if any.
 	Package string
-	Imports []Import
-	Decls   []Decl
-	Uses    []Use
-	Aliases []Alias
+	// Standalone is set for a program that shares nothing with the other files of its folder.
+	Standalone bool
+	Imports    []Import
+	Decls      []Decl
+	Uses       []Use
+	Aliases    []Alias
 	// Members holds MemberKey of each name that follows a dot somewhere in the
 	// file. Without types it is the only sign that a method is called.
 	Members []uint32
@@ -42,10 +44,22 @@ type Import struct {
 	// Local is the name that the module itself is bound to, if the import gives one.
 	Local string
 	Kind  EdgeKind
+	Form  ImportForm
 	// Span covers the module's name; Line is where the statement starts.
 	Span text.Span
 	Line int32
 }
+
+// ImportForm says how an import's Spec is to be taken.
+type ImportForm uint8
+
+// A Stated import names a module that must exist. A Possible one is a string that counts only if the workspace
+// has such a module. A Pattern stands for all modules that it matches.
+const (
+	Stated ImportForm = iota
+	Possible
+	Pattern
+)
 
 // Use is a name that the file takes from elsewhere, at its first mention.
 type Use struct {
@@ -144,14 +158,14 @@ func (f *Facts) SameDeclarations(g *Facts) bool {
 		return bound
 	}
 	sameDecl := func(a, b Decl) bool { return a.Name == b.Name && a.Owner == b.Owner && a.Kind == b.Kind }
-	return f.Package == g.Package && slices.Equal(f.Aliases, g.Aliases) &&
+	return f.Package == g.Package && f.Standalone == g.Standalone && slices.Equal(f.Aliases, g.Aliases) &&
 		slices.Equal(binding(f.Imports), binding(g.Imports)) && slices.EqualFunc(f.Decls, g.Decls, sameDecl)
 }
 
 // SameNeeds reports whether f and g import and use the same things, wherever they stand.
 func (f *Facts) SameNeeds(g *Facts) bool {
 	return slices.EqualFunc(f.Imports, g.Imports, func(a, b Import) bool {
-		return a.Spec == b.Spec && a.Local == b.Local && a.Kind == b.Kind
+		return a.Spec == b.Spec && a.Local == b.Local && a.Kind == b.Kind && a.Form == b.Form
 	}) && slices.EqualFunc(f.Uses, g.Uses, func(a, b Use) bool {
 		return a.Name == b.Name && a.As == b.As && a.Import == b.Import
 	})

@@ -62,6 +62,12 @@ type Resolver interface {
 	Linker(facts func(path string) *Facts) Linker
 }
 
+// AutoImporter is a Resolver that knows of frameworks which import files with no statement.
+type AutoImporter interface {
+	// ImportsUnseen names the framework that does so with a file, or is empty.
+	ImportsUnseen(file string) string
+}
+
 // Linker finds what a file depends on. It is called from several goroutines.
 type Linker func(path string) Links
 

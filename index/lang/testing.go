@@ -29,9 +29,21 @@ type Preloader interface {
 	RunsFirst(file string) bool
 }
 
+// Configurer is a language whose test runners load files that their settings name.
+type Configurer interface {
+	// Configures reports whether a file of this base name, which nothing imports, is likely such a one.
+	Configures(name string) bool
+}
+
+// Container is a language with frameworks that start a whole application for a test, and find its parts with no import.
+type Container interface {
+	// Starts names the framework by which a file does so, or is empty.
+	Starts(facts *Facts) string
+}
+
 // Mocker is a language whose test runners put one file in place of another, with no import.
 type Mocker interface {
-	// Mocked returns the file that a mock stands for, or "".
+	// Mocked returns the file that a mock stands for, or "". Without its extension, that may also be the name of a package.
 	Mocked(file string) string
 }
 

@@ -11,7 +11,7 @@ import (
 
 // The keys of a model file, of a node and of an edge.
 var (
-	TopKeys  = []string{"nodes", "edges", "rules", "tags", "authorities", "repo", "holds", "exclude", "files", "severity", "doc_roots", "version"}
+	TopKeys  = []string{"nodes", "edges", "rules", "tags", "authorities", "repo", "holds", "exclude", "files", "severity", "doc_roots", "selects_all_tests", "version"}
 	NodeKeys = []string{"ref_id", "kind", "summary", "source", "docs", "holds", "tags", "tests", "checks", "lifecycle", "c4_level", "links"}
 	EdgeKeys = []string{"src", "dst", "kind", "lifecycle", "contract"}
 )

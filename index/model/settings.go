@@ -18,6 +18,8 @@ type Settings struct {
 	Repo string
 	// Holds is the default of all nodes; see Model.HoldsOf.
 	Holds LocatedString
+	// SelectsAllTests covers the files whose change selects every test.
+	SelectsAllTests Globs
 	Scope
 	severity map[finding.Code]finding.Severity
 	spaces   [len(spaceOrder)]space
@@ -82,7 +84,7 @@ func (r *reader) globs(parent *yamldoc.Value, key string) Globs {
 	return globs
 }
 
-var settingKeys = []string{"repo", "holds", "exclude", "files", "severity", "doc_roots"}
+var settingKeys = []string{"repo", "holds", "exclude", "files", "severity", "doc_roots", "selects_all_tests"}
 
 func (r *reader) readSettings(root *yamldoc.Value) {
 	for _, entry := range root.Entries {
@@ -93,6 +95,8 @@ func (r *reader) readSettings(root *yamldoc.Value) {
 			r.report(r.invalid(entry.Key, "`%s` is a setting; move it to %s at the root", key, RootFile))
 		case key == "exclude":
 			r.Exclude = append(r.Exclude, r.globs(root, key)...)
+		case key == "selects_all_tests":
+			r.SelectsAllTests = append(r.SelectsAllTests, r.globs(root, key)...)
 		case key == "files":
 			if r.mapping(entry.Value, "`files`", filesKeys) {
 				r.Production = append(r.Production, r.globs(entry.Value, "production")...)

@@ -85,7 +85,7 @@ func FenceExtension(info string) string { return byFence[info] }
 // otherCode lists the languages that archls cannot read. Some can use the code of one that it can, whose extension they give.
 var otherCode = map[string]string{
 	".swift": ".h", ".m": ".h", ".mm": ".h", ".zig": ".h", ".scala": ".java", ".groovy": ".java", ".clj": ".java", ".pyx": ".py",
-	".vue": ".ts", ".svelte": ".ts", ".astro": ".ts", ".gjs": ".ts", ".gts": ".ts", ".marko": ".ts", ".coffee": ".ts", ".templ": ".go",
+	".gjs": ".ts", ".gts": ".ts", ".marko": ".ts", ".coffee": ".ts", ".templ": ".go",
 	".cs": "", ".fs": "", ".rb": "", ".php": "", ".dart": "", ".ex": "", ".exs": "", ".erl": "", ".hs": "", ".ml": "", ".lua": "", ".pl": "", ".r": "", ".jl": "",
 }
 

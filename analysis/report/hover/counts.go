@@ -107,6 +107,9 @@ func caveats(gaps impact.Gaps) []string {
 		names := firstFew(gaps.Hiding, fewNames, path.Base)
 		notes = append(notes, "its name is in "+strings.Join(names, ", ")+", which archls cannot read")
 	}
+	if gaps.Framework != "" {
+		notes = append(notes, gaps.Framework+" imports it with no statement")
+	}
 	if gaps.Unnamed {
 		notes = append(notes, "a library or the language itself may call it")
 	}

@@ -124,6 +124,7 @@ func OfChange(im *change.Analysis) Page {
 	p.add(counted("Docs to read again", im.Docs), each(im.Docs, toReview))
 	p.add(counted("Requirements to read again", im.Requirements), each(im.Requirements, toReview))
 	p.add(counted("Tests to run", im.Tests), each(im.Tests, func(test string) Row { return fileRow(c, test, nil) }))
+	p.add("Why tests run that do not import the change", each(im.TestReasons, func(r impact.Reason) Row { return textRow(r.Path, r.Reason) }))
 	p.add("CI checks", each(im.Checks, func(check change.Check) Row {
 		return Row{Name: check.Name, Words: sentence("for ").code(check.Nodes...)}
 	}))

@@ -5,7 +5,7 @@ return {
   cmd = { require('archls').executable(), 'serve', '--stdio' },
   filetypes = {
     'markdown', 'markdown.mdx', 'mdx', 'rst', 'asciidoc', 'yaml', 'go', 'python', 'rust', 'java', 'kotlin', 'c', 'cpp',
-    'typescript', 'typescriptreact', 'javascript', 'javascriptreact',
+    'typescript', 'typescriptreact', 'javascript', 'javascriptreact', 'vue', 'svelte', 'astro',
   },
   -- The nearest folder with any of these, as on the command line.
   root_dir = function(bufnr, on_dir)

@@ -9,7 +9,7 @@ import type { Answers, Argument, Status } from './protocol';
 
 const languages = [
   'markdown', 'mdx', 'restructuredtext', 'asciidoc', 'yaml', 'go', 'python',
-  'typescript', 'typescriptreact', 'javascript', 'javascriptreact',
+  'typescript', 'typescriptreact', 'javascript', 'javascriptreact', 'vue', 'svelte', 'astro',
   'rust', 'java', 'kotlin', 'c', 'cpp',
 ];
 

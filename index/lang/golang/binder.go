@@ -58,7 +58,7 @@ func (b *binder) Free(file, name string) xref.Origin {
 	if module, imported := b.qualifiers.Get(file, b.readQualifiers)[name]; imported {
 		return xref.Origin{Module: module}
 	}
-	if own := b.folder(path.Dir(file)).packages[b.facts(file).Package]; own != nil {
+	if own := b.folder(path.Dir(file)).packages[packageKey(file, b.facts(file))]; own != nil {
 		return xref.Origin{Files: own.declares[name]}
 	}
 	return xref.Origin{}

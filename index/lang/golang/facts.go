@@ -2,16 +2,20 @@ package golang
 
 import (
 	"go/token"
+	"regexp"
 	"strings"
 
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/lang/syntax"
 )
 
+var ignoredByBuild = regexp.MustCompile(`(?m)^//(go:build| \+build) ignore\b`)
+
 // Facts implements lang.Language.
 func (Language) Facts(tree *syntax.Tree) *lang.Facts {
 	root := tree.Root()
 	facts := &lang.Facts{Package: root.Child("package_clause").First().Text()}
+	facts.Standalone = ignoredByBuild.MatchString(tree.Source[:root.Child("package_clause").Span().Start])
 	for top := range root.Named() {
 		if top.Kind() != "import_declaration" {
 			continue

@@ -38,6 +38,14 @@ func (r *resolver) Linker(facts func(string) *lang.Facts) lang.Linker {
 	return (&linker{resolver: r, facts: facts}).link
 }
 
+// packageKey tells apart the packages of a folder. A file that the build ignores is a program of its own.
+func packageKey(file string, facts *lang.Facts) string {
+	if facts.Standalone {
+		return file
+	}
+	return facts.Package
+}
+
 func isTestFile(file string) bool { return strings.HasSuffix(file, "_test.go") }
 
 func (l *linker) folder(name string) *goFolder {
@@ -49,9 +57,10 @@ func (l *linker) readFolder(name string) *goFolder {
 	sizes := map[string]int{} // growing the tables would cost more than filling them
 	for _, file := range l.workspace.Files(name) {
 		if facts := l.facts(file); facts != nil {
+			key := packageKey(file, facts)
 			for i := range facts.Decls {
 				if facts.Decls[i].Owner == "" {
-					sizes[facts.Package]++
+					sizes[key]++
 				}
 			}
 		}
@@ -61,14 +70,15 @@ func (l *linker) readFolder(name string) *goFolder {
 		if facts == nil || !strings.HasSuffix(file, ".go") {
 			continue
 		}
-		p := folder.packages[facts.Package]
+		key := packageKey(file, facts)
+		p := folder.packages[key]
 		if p == nil {
-			p = &goPackage{name: facts.Package, declares: make(map[string][]string, sizes[facts.Package]), methods: map[string][]string{}}
-			folder.packages[p.name] = p
+			p = &goPackage{name: facts.Package, declares: make(map[string][]string, sizes[key]), methods: map[string][]string{}}
+			folder.packages[key] = p
 		}
 		p.add(file, facts)
 		// A generator marked `package main` often lies beside the real package.
-		if best := folder.imported; len(p.files) > 0 &&
+		if best := folder.imported; len(p.files) > 0 && !facts.Standalone &&
 			(best == nil || best.name == "main" || (p.name != "main" && len(p.files) > len(best.files))) {
 			folder.imported = p
 		}
@@ -113,7 +123,7 @@ func (l *linker) link(file string) lang.Links {
 	list := spare.Get().(*[]lang.Link)
 	out := lang.Links{Links: (*list)[:0], Scope: folder, Reads: []string{folder}, Release: func() { spare.Put(list) }}
 	from := l.moduleOf(folder)
-	unqualified := []*source{{goPackage: l.folder(folder).packages[facts.Package], index: lang.None, tests: isTestFile(file)}}
+	unqualified := []*source{{goPackage: l.folder(folder).packages[packageKey(file, facts)], index: lang.None, tests: isTestFile(file)}}
 	qualified := map[string]*source{}
 	var imported []*source
 	for i, spec := range facts.Imports {

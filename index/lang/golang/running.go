@@ -10,7 +10,8 @@ import (
 )
 
 var (
-	buildFile = regexp.MustCompile(`^go\.(mod|sum|work)$`)
+	buildFile       = regexp.MustCompile(`^go\.(mod|sum|work)$`)
+	builtExtensions = strings.Fields(".go .s .S .syso .c .h .cc .cpp .cxx .hh .hpp .hxx .m .f .swig")
 	// directive also matches C for cgo, and the output that an example must print.
 	directive = regexp.MustCompile(`^//(go:|export | \+build|\s*(?i:(unordered )?output:))|#(cgo|include)\b`)
 )
@@ -25,7 +26,7 @@ func (Language) Governs(name string) bool { return buildFile.MatchString(name) }
 
 // BuildsIn implements lang.PackageBuilder.
 func (Language) BuildsIn(file string) bool {
-	return slices.Contains([]string{".go", ".s", ".syso"}, path.Ext(file)) && !strings.HasSuffix(file, "_test.go")
+	return slices.Contains(builtExtensions, path.Ext(file)) && !strings.HasSuffix(file, "_test.go")
 }
 
 // Embeds implements lang.PackageBuilder.

@@ -45,7 +45,7 @@ func (Language) Parse(extension, source string) (tree *syntax.Tree, err error) {
 
 var testName = regexp.MustCompile(`(?:Tests?|TestCase|[a-z]IT)\.\w+$`)
 
-var manifests = []string{"pom.xml", "build.gradle", "build.gradle.kts"}
+var manifests = []string{"pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts"}
 
 // Traits implements lang.Language.
 func (Language) Traits(extension string) lang.Traits {

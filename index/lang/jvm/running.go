@@ -3,6 +3,8 @@ package jvm
 import (
 	"path"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/archls/archls/index/lang"
 )
@@ -23,4 +25,16 @@ func (Language) Governs(name string) bool { return buildFile.MatchString(name) }
 // IsMain implements lang.Launcher.
 func (Language) IsMain(file string, facts *lang.Facts, _ func() string) bool {
 	return facts.DeclaresMain(lang.Function) || (path.Ext(file) == ".java" && facts.DeclaresMain(lang.Method))
+}
+
+// containers lists the annotations that start an application for a test.
+var containers = strings.Fields(`SpringBootTest WebMvcTest WebFluxTest DataJpaTest DataJdbcTest JdbcTest DataMongoTest RestClientTest GraphQlTest JsonTest
+	ContextConfiguration SpringJUnitConfig SpringJUnitWebConfig QuarkusTest QuarkusIntegrationTest MicronautTest HiltAndroidTest AnalyzeClasses`)
+
+// Starts implements lang.Container.
+func (Language) Starts(facts *lang.Facts) string {
+	if i := slices.IndexFunc(containers, facts.Spells); i >= 0 {
+		return "`@" + containers[i] + "`"
+	}
+	return ""
 }

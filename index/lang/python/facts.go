@@ -30,6 +30,8 @@ func (Language) Facts(tree *syntax.Tree) *lang.Facts {
 			r.readFromImport(n)
 		case "call":
 			r.readImportModule(n)
+		case "string_content":
+			r.readDottedString(n)
 		case "attribute":
 			dotted = append(dotted, n)
 		case "dotted_name":

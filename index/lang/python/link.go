@@ -43,6 +43,11 @@ func (l *linker) link() {
 		uses[use.Import] = append(uses[use.Import], int32(i))
 	}
 	for i, spec := range l.facts.Imports {
+		if spec.Form == lang.Possible {
+			file, name := l.moduleInString(l.from, spec.Spec)
+			l.add(lang.Link{To: file, Import: int32(i), Use: lang.None, Name: name})
+			continue
+		}
 		m := l.resolve(l.from, spec.Spec)
 		missing := m.missing
 		if len(uses[i]) == 0 {

@@ -4,6 +4,7 @@ package python
 // missing only if the workspace should have it; any other that finds nothing is taken for a library's.
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -21,10 +22,14 @@ type resolver struct {
 	// sources holds each Python file without its extension, and the folders above it.
 	sources map[string]bool
 
+	// placed lists the packages with dotted names that a manifest puts in a folder of another.
+	placed  []placedPackage
 	modules memo.Map[request, module]
 	shared  memo.Map[string, bool]
 	others  memo.Map[wanted, []place]
 }
+
+type placedPackage struct{ name, folder string }
 
 type request struct {
 	from importer
@@ -65,6 +70,10 @@ func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
 			r.provide(r.projects[folder], children)
 		}
 	}
+	// The longest name is the most specific.
+	slices.SortFunc(r.placed, func(a, b placedPackage) int {
+		return cmp.Or(len(b.name)-len(a.name), strings.Compare(a.folder, b.folder))
+	})
 	return r
 }
 
@@ -115,6 +124,13 @@ func (r *resolver) resolveRelative(folder, spec string) module {
 }
 
 func (r *resolver) resolveAbsolute(q request) module {
+	for _, p := range r.placed {
+		if rest, within := strings.CutPrefix(q.spec+".", p.name+"."); within {
+			if m := r.moduleAt(path.Join(p.folder, strings.ReplaceAll(rest, ".", "/"))); m.found() {
+				return m
+			}
+		}
+	}
 	top, rest, _ := strings.Cut(q.spec, ".")
 	second, _, _ := strings.Cut(rest, ".")
 	rest = strings.ReplaceAll(rest, ".", "/")

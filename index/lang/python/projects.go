@@ -153,6 +153,14 @@ func (p *project) readPyproject(content string) {
 	p.addRoots(values("tool.setuptools.packages.find.where", "tool.poetry.packages.from", "tool.pdm.build.package-dir",
 		"tool.maturin.python-source", "tool.uv.build-backend.module-root",
 		"tool.hatch.build.sources", "tool.hatch.build.targets.wheel.sources")...)
+	for _, build := range []table{subtable(file, "tool", "hatch", "build"), subtable(file, "tool", "hatch", "build", "targets", "wheel")} {
+		sources := subtable(build, "sources")
+		for _, folder := range slices.Sorted(maps.Keys(sources)) {
+			if installed, ok := sources[folder].(string); ok {
+				p.place(strings.ReplaceAll(strings.Trim(installed, "/"), "/", "."), folder)
+			}
+		}
+	}
 	for _, folder := range values("tool.hatch.build.packages", "tool.hatch.build.targets.wheel.packages", "tool.scikit-build.wheel.packages") {
 		p.addRoots(path.Dir(path.Clean(folder)))
 	}

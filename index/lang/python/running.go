@@ -3,6 +3,7 @@ package python
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -58,4 +59,16 @@ func (Language) Commands(manifest string, read func(string) string) (commands []
 		}
 	}
 	return commands
+}
+
+// Starts implements lang.Container. Django finds views, middleware, commands and migrations through its settings.
+func (Language) Starts(facts *lang.Facts) string {
+	isClient := func(i lang.Import) bool {
+		return i.Form == lang.Stated && (strings.HasPrefix(i.Spec, "django.test") || i.Spec == "rest_framework.test" || strings.HasPrefix(i.Spec, "pytest_django"))
+	}
+	takesTest := func(use lang.Use) bool { return use.Name == "test" && facts.Imports[use.Import].Spec == "django" }
+	if facts.Spells("django_db") || facts.Spells("admin_client") || slices.ContainsFunc(facts.Imports, isClient) || slices.ContainsFunc(facts.Uses, takesTest) {
+		return "Django"
+	}
+	return ""
 }

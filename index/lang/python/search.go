@@ -33,6 +33,9 @@ func (r *resolver) provide(p *project, children map[string][]string) {
 		return
 	}
 	for name, base := range p.renamed {
+		if strings.Contains(name, ".") {
+			r.placed = append(r.placed, placedPackage{name, base})
+		}
 		r.providers[name] = append(r.providers[name], place{base, r.isWhole(base), p})
 	}
 	for _, root := range p.roots {
@@ -135,6 +138,9 @@ func (r *resolver) nearby(from importer, own *project, top string) []string {
 // __init__.py, one below a root such as src, or the one its project is named after.
 func (r *resolver) inLibrary(own *project, folder string) bool {
 	for ; folder != own.folder && folder != "."; folder = path.Dir(folder) {
+		if !r.isPackage(folder) && r.workspace.IsFile(path.Join(folder, "requirements.txt")) { // an application, run from there
+			return false
+		}
 		parent := path.Dir(folder)
 		namesake := strings.HasPrefix(own.name+"_", path.Base(folder)+"_")
 		if r.isPackage(folder) || (slices.Contains(own.roots, parent) && (parent != own.folder || namesake)) {

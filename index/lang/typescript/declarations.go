@@ -36,12 +36,14 @@ type site struct {
 	ambient bool
 }
 
-func readModule(root syntax.Node) *module {
+func readModule(tree *syntax.Tree) *module {
 	m := &module{}
-	m.block(root, site{})
+	m.block(tree.Root(), site{})
 	m.applyExports()
+	// The surface of a component is its properties and its markup, which archls does not read.
+	hasSurface := !isComponent(tree.Extension)
 	for _, d := range m.declarations { // parents come first
-		d.Public = d.Public && (d.parent == nil || d.parent.Public)
+		d.Public = d.Public && hasSurface && (d.parent == nil || d.parent.Public)
 	}
 	return m
 }

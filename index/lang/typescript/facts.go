@@ -7,7 +7,7 @@ import (
 
 // Facts implements lang.Language.
 func (Language) Facts(tree *syntax.Tree) *lang.Facts {
-	m := readModule(tree.Root())
+	m := readModule(tree)
 	facts := &lang.Facts{Aliases: m.aliases}
 	for _, d := range m.declarations {
 		facts.Decls = append(facts.Decls, d.Decl)

@@ -39,6 +39,14 @@ func readImports(tree *syntax.Tree, exports []export, facts *lang.Facts) {
 			}
 		case "identifier":
 			r.identifier(n)
+		case "comment":
+			r.comment(n)
+		case "new_expression":
+			r.address(n)
+		case "member_expression":
+			if n.Role() == "function" {
+				r.loaderCall(n.Parent())
+			}
 		case "property_identifier", "private_property_identifier":
 			if n.Role() == "property" || n.Parent().Kind() == "pair_pattern" {
 				members[n.Text()] = true
@@ -155,6 +163,8 @@ func (r *importReader) call(call syntax.Node, kind lang.EdgeKind) {
 	argument := unwrap(call.Field("arguments").First())
 	if module, ok := constantString(argument); ok && module != "" {
 		r.imported(call, module, argument.Span(), kind)
+	} else {
+		r.computed(argument, kind)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 
 // Outline implements lang.Language.
 func (Language) Outline(tree *syntax.Tree) *lang.Outline {
-	m := readModule(tree.Root())
+	m := readModule(tree)
 	signatures := make([]lang.Signature, len(m.declarations))
 	for i, d := range m.declarations {
 		signatures[i] = signatureOf(d)

@@ -38,6 +38,7 @@ func (r *resolver) readManifest(file string) []string {
 		}
 	}
 	r.manifests[m.folder] = m
+	r.hasPlatforms = r.hasPlatforms || m.dependencies["react-native"] != ""
 	workspaces := document.get("workspaces")
 	return append(workspaces.texts(), workspaces.get("packages").texts()...)
 }

@@ -18,7 +18,18 @@ var (
 
 // Parse implements lang.Language.
 func (Language) Parse(extension, source string) (*syntax.Tree, error) {
-	return parse(extension, source, source)
+	masked, grammar := source, extension
+	if isComponent(extension) {
+		masked, grammar = maskComponent(extension, source), ".ts"
+		if jsxScript.MatchString(source) {
+			grammar = ".tsx"
+		}
+	}
+	tree, err := parse(grammar, source, masked)
+	if err == nil {
+		tree.Extension = extension
+	}
+	return tree, err
 }
 
 // parse reads source, of which masked is a copy that may have parts overwritten.

@@ -24,6 +24,11 @@ type resolver struct {
 	projects map[string]*project
 	nearest  map[string]*project
 
+	// bundled holds the aliases of the bundlers' configs in each folder.
+	bundled map[string][]alias
+	// hasPlatforms is set if any manifest asks for React Native.
+	hasPlatforms bool
+
 	answers memo.Map[question, answer]
 }
 
@@ -43,7 +48,7 @@ type question struct {
 func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
 	r := &resolver{
 		workspace: workspace, manifests: map[string]*manifest{}, members: map[string]map[string]*manifest{},
-		settings: map[string]settings{}, projects: map[string]*project{}, nearest: map[string]*project{".": {}},
+		settings: map[string]settings{}, projects: map[string]*project{}, nearest: map[string]*project{".": {}}, bundled: map[string][]alias{},
 	}
 	var configs []string
 	patterns := map[string][]string{}
@@ -54,6 +59,8 @@ func (Language) NewResolver(workspace lang.Workspace) lang.Resolver {
 			found = r.readManifest(file)
 		case name == "pnpm-workspace.yaml":
 			found = r.readPnpmWorkspace(file)
+		case strings.Contains(name, ".conf") && bundlerConfig.MatchString(name):
+			r.readAliases(file)
 		case name == "lerna.json":
 			found = readJSON(workspace, file).get("packages").texts()
 		case name == "jsconfig.json" || (strings.HasPrefix(name, "tsconfig.") && strings.HasSuffix(name, ".json")):
@@ -112,12 +119,21 @@ func (r *resolver) link(file string, facts *lang.Facts) lang.Links {
 	targets := make([]string, len(facts.Imports))
 	for i, imported := range facts.Imports {
 		spec := strings.Clone(imported.Spec) // it may be part of a whole file's text
-		switch found := r.answers.Get(question{from, spec}, func() answer { return r.resolve(from, spec) }); {
-		case found.missing:
+		var found answer
+		if imported.Form == lang.Pattern {
+			found.others = r.matching(from, spec)
+		} else {
+			found = r.answers.Get(question{from, spec}, func() answer { return r.resolve(from, spec) })
+		}
+		if found.missing && imported.Form == lang.Stated {
 			out.Unresolved = append(out.Unresolved, int32(i))
-		case found.file != "" && found.file != file:
+		}
+		if found.file != "" && found.file != file {
 			targets[i] = found.file
 			out.Links = append(out.Links, lang.Link{To: found.file, Kind: imported.Kind, Import: int32(i), Use: lang.None})
+		}
+		for _, other := range found.others {
+			out.Links = append(out.Links, lang.Link{To: other, Kind: imported.Kind, Import: int32(i), Use: lang.None})
 		}
 	}
 	for i, use := range facts.Uses {

@@ -11,6 +11,7 @@ import (
 
 var (
 	buildFile   = regexp.MustCompile(`^(package(-lock)?\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lockb?|tsconfig.*\.json|(jest|vite|vitest|babel)\.(config|setup|workspace)\..*)$`)
+	setUpFile   = regexp.MustCompile(`(?i)^(jest|vitest|vite|playwright)\.|setup.?(tests?|jest|vitest)|(tests?|global).?setup`)
 	testCase    = regexp.MustCompile(`(?m)^\s*(it|test|describe|suite)(\.\w+)*\s*\(`)
 	runAsScript = regexp.MustCompile(`(?m)\A#!|^if \((require\.main === module|import\.meta\.main)\)`)
 	scriptFile  = regexp.MustCompile(`[\w./-]+\.[cm]?[jt]sx?\b`)
@@ -24,6 +25,9 @@ func (Language) HoldsTests(file string, isTest bool, content func() string) bool
 
 // Governs implements lang.TestRunner.
 func (Language) Governs(name string) bool { return buildFile.MatchString(name) }
+
+// Configures implements lang.Configurer.
+func (Language) Configures(name string) bool { return setUpFile.MatchString(name) }
 
 // Mocked implements lang.Mocker.
 func (Language) Mocked(file string) string {

@@ -9,7 +9,9 @@ import (
 // answer is what a specifier means. With neither field set it is an asset, or
 // something that is not the workspace's to provide.
 type answer struct {
-	file    string
+	file string
+	// others lists the further files of a pattern, or of other platforms.
+	others  []string
 	missing bool
 }
 
@@ -27,14 +29,21 @@ type search struct {
 func (r *resolver) resolve(from importer, spec string) answer {
 	spec, query, _ := strings.Cut(spec, "?")
 	s := search{resolver: r, importer: from}
-	if !s.specifier(spec) {
-		return answer{missing: s.expected && !slices.ContainsFunc(s.tried, s.outOfSight)}
+	found := s.specifier(spec)
+	var variants []string
+	if r.hasPlatforms && len(s.tried) > 0 {
+		variants = r.platformFiles(s.tried[len(s.tried)-1])
 	}
-	// A query asks a bundler for the file's text or address, not for the module.
-	if query != "" || (!isSource(s.found) && path.Ext(s.found) != ".json") {
-		return answer{}
+	switch {
+	case !found && len(variants) > 0:
+		return answer{file: variants[0], others: variants[1:]}
+	case !found:
+		isGenerated := path.Base(spec) == "$types" || path.Base(spec) == "$types.js" // by SvelteKit, beside each route
+		return answer{missing: s.expected && !isGenerated && !slices.ContainsFunc(s.tried, s.outOfSight)}
+	case (query != "" && !strings.Contains(query, "worker")) || !isModuleFile(s.found):
+		return answer{} // a query asks a bundler for the file's text or address, not for the module
 	}
-	return answer{file: s.found}
+	return answer{file: s.found, others: variants}
 }
 
 func isRelative(spec string) bool {
@@ -42,6 +51,10 @@ func isRelative(spec string) bool {
 }
 
 func isSource(file string) bool { return substitutes[path.Ext(file)] != nil }
+
+func isModuleFile(file string) bool {
+	return isSource(file) || isComponent(path.Ext(file)) || path.Ext(file) == ".json"
+}
 
 func (s *search) specifier(spec string) bool {
 	if isRelative(spec) {
@@ -60,6 +73,11 @@ func (s *search) specifier(spec string) bool {
 	} else if s.project.baseURL != "" && s.module(path.Join(s.project.baseURL, spec)) {
 		return true
 	}
+	targets, isOwn := s.aliased(s.folder, spec)
+	if slices.ContainsFunc(targets, s.module) {
+		return true
+	}
+	s.expected = s.expected || isOwn
 	if !s.expected {
 		s.tried = nil
 	}
@@ -100,7 +118,7 @@ var substitutes = map[string][]string{
 // The compiler adds the first list to a path; Node and bundlers also add the second.
 var (
 	compilerEndings = []string{".ts", ".tsx", ".d.ts", ".js", ".jsx"}
-	bundlerEndings  = []string{".mts", ".mjs", ".cts", ".cjs", ".json", ".vue", ".svelte", ".node", ""}
+	bundlerEndings  = []string{".mts", ".mjs", ".cts", ".cjs", ".json", ".vue", ".svelte", ".astro", ".node", ""}
 )
 
 // module looks for a path as a file, then as a folder.

@@ -22,7 +22,7 @@ func (Language) Snippet(extension, source string) []lang.Signature {
 	}
 	closers := "\n" + s.closers
 	if tree, err := parse(extension, source+closers, string(s.masked)+closers); err == nil {
-		for _, d := range readModule(tree.Root()).declarations {
+		for _, d := range readModule(tree).declarations {
 			signature := signatureOf(d)
 			if broken := d.node.Find("ERROR"); !broken.Exists() || broken.Span().Start >= signature.Head.End {
 				signatures = append(signatures, signature)
@@ -65,7 +65,7 @@ func (s *sketch) bareSignature(span text.Span) (lang.Signature, bool) {
 	if err != nil || tree.Errors > 0 {
 		return lang.Signature{}, false
 	}
-	declarations := readModule(tree.Root()).declarations
+	declarations := readModule(tree).declarations
 	if len(declarations) < 2 || !showsDeclaration(declarations[1]) {
 		return lang.Signature{}, false
 	}

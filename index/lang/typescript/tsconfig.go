@@ -83,12 +83,21 @@ func (r *resolver) locateConfig(folder, spec string) string {
 	}
 	for _, candidate := range candidates {
 		for _, file := range []string{candidate, candidate + ".json", path.Join(candidate, "tsconfig.json")} {
-			if r.workspace.IsFile(file) {
+			if r.workspace.IsFile(file) || r.isGenerated(file) {
 				return file
 			}
 		}
 	}
 	return ""
+}
+
+// isGenerated reports whether a file that git ignores is on disk, as the tsconfig that a framework writes may be.
+func (r *resolver) isGenerated(file string) bool {
+	if !strings.HasSuffix(file, ".json") || !r.workspace.Ignored(file) {
+		return false
+	}
+	_, exists := r.workspace.Read(file)
+	return exists
 }
 
 func slashed(file string) string { return strings.ReplaceAll(file, `\`, "/") }

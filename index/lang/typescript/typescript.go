@@ -15,7 +15,7 @@ type Language struct{}
 
 // Extensions implements lang.Language.
 func (Language) Extensions() []string {
-	return []string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}
+	return append([]string{".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs"}, componentExtensions...)
 }
 
 // Fences implements lang.Language.
@@ -29,10 +29,10 @@ func (Language) Fences() map[string]string {
 var builtins = strings.Fields("eval fetch import parseInt require setInterval setTimeout super")
 
 // Traits implements lang.Language.
-func (Language) Traits(string) lang.Traits {
+func (Language) Traits(extension string) lang.Traits {
 	return lang.Traits{
 		FingerprintVersion: 1, FunctionOpening: "function ", Builtins: builtins, AsCalled: asCalled, EnumOf: lang.EnumByKeyword,
-		Fence: "typescript", Manifests: []string{"package.json"},
+		Fence: "typescript", Manifests: []string{"package.json"}, Component: isComponent(extension),
 	}
 }
 
