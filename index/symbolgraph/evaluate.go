@@ -33,6 +33,12 @@ func (g *Graph) compute(u *unit, e *xref.Expression) meaning {
 	switch e.Op {
 	case xref.OpName, xref.OpMember:
 		return g.denote(u, e, e.Space)
+	case xref.OpHeaderName:
+		class := &u.decls[e.Number]
+		if own := inSpace(class.named(e.Name), e.Space); len(own) > 0 && own[0].Kind == xref.TypeParameter {
+			return g.meaningOfDecls(own[:1], nil)
+		}
+		return g.lookUp(u, class.Parent, e.Name, e.Space)
 	case xref.OpKey:
 		literal := g.evaluate(u, e.Operands[0])
 		if g.member(u.dialect, literal, xref.Indexed, xref.AnySpace).found {
@@ -113,7 +119,7 @@ func (g *Graph) firstKnown(u *unit, choices []xref.Term) value {
 
 // isImplied reports whether a member stands for syntax. If a type has one, that is the answer, whatever its value.
 func isImplied(name string) bool {
-	return name == xref.Awaited || name == xref.Element || name == xref.Indexed || name == xref.Key
+	return name == xref.Awaited || name == xref.Unwrapped || name == xref.Element || name == xref.Indexed || name == xref.Key
 }
 
 func (g *Graph) item(d *dialect, v value, position int) value {

@@ -147,7 +147,7 @@ func (g *Graph) imported(u *unit, spec string) value {
 
 func (g *Graph) moduleValue(d *dialect, m xref.Module) value {
 	if m.Foreign {
-		outside := value{kind: foreign}
+		outside := value{kind: foreign, name: m.Name}
 		if sketch := g.library(d, m.Library); sketch != nil {
 			outside.decl = sketch.top()
 		}

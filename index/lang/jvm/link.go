@@ -15,18 +15,7 @@ import (
 
 // Linker implements lang.Resolver.
 func (r *resolver) Linker(factsOf func(string) *lang.Facts) lang.Linker {
-	packages := sync.OnceValue(func() map[string]*jvmPackage {
-		packages := map[string]*jvmPackage{}
-		for _, file := range r.places {
-			if facts := factsOf(file.path); facts != nil {
-				if packages[facts.Package] == nil {
-					packages[facts.Package] = &jvmPackage{}
-				}
-				packages[facts.Package].files = append(packages[facts.Package].files, file)
-			}
-		}
-		return packages
-	})
+	packages := sync.OnceValue(func() map[string]*jvmPackage { return r.packagesOf(factsOf) })
 	return func(file string) lang.Links {
 		l := linking{factsOf: factsOf, packages: packages(), facts: factsOf(file), from: r.byPath[file], read: map[string]bool{}}
 		if l.from == nil {

@@ -47,6 +47,19 @@ type jvmPackage struct {
 	members map[string]bool
 }
 
+func (r *resolver) packagesOf(factsOf func(string) *lang.Facts) map[string]*jvmPackage {
+	packages := map[string]*jvmPackage{}
+	for _, file := range r.places {
+		if facts := factsOf(file.path); facts != nil {
+			if packages[facts.Package] == nil {
+				packages[facts.Package] = &jvmPackage{}
+			}
+			packages[facts.Package].files = append(packages[facts.Package].files, file)
+		}
+	}
+	return packages
+}
+
 // export is the files, sorted, that declare one name for one receiver.
 type export struct {
 	receiver string

@@ -20,12 +20,14 @@ type linker struct {
 }
 
 // Linker implements lang.Resolver.
-func (r *resolver) Linker(facts func(string) *lang.Facts) lang.Linker {
+func (r *resolver) Linker(facts func(string) *lang.Facts) lang.Linker { return r.newLinker(facts).link }
+
+func (r *resolver) newLinker(facts func(string) *lang.Facts) *linker {
 	l := &linker{resolver: r, facts: facts}
 	const rememberedAnswers = 200_000 // bounds the memory; a forgotten answer is only computed again
 	l.answers = memo.Of(rememberedAnswers, func(q question) []target { return search{l, map[question][]target{}, false}.ask(q) })
 	l.globs = memo.Of(rememberedAnswers, func(q question) []target { return search{l, map[question][]target{}, true}.globbed(q) })
-	return l.link
+	return l
 }
 
 func (l *linker) treeOf(p *cargoPackage) *moduleTree {

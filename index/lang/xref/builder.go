@@ -12,6 +12,8 @@ import (
 type Builder struct {
 	file  File
 	scope ID
+	// header is the declaration whose Header is being walked.
+	header ID
 	// known finds a term again, so that each is stored and evaluated once.
 	known map[termKey]Term
 	texts map[string]string

@@ -63,6 +63,8 @@ type Module struct {
 	// Foreign is set for a module outside the workspace. Library is its sketch in the Dialect, if it may have one.
 	Foreign bool
 	Library string
+	// Name is set if what is foreign may be a type of that name rather than a module.
+	Name string
 }
 
 // Origin is where a name comes from. The zero Origin is nowhere.

@@ -45,7 +45,18 @@ func (b *Builder) Foreign(name string) Term { return b.term(Expression{Op: OpFor
 
 // Name is looked up in the current declaration and those around it, then by the Binder, then in the Builtins.
 func (b *Builder) Name(name string, space Space) Term {
+	if b.header == b.scope && b.scope != Top {
+		return b.term(Expression{Op: OpHeaderName, Name: name, Space: space, Number: int32(b.scope)})
+	}
 	return b.term(Expression{Op: OpName, Name: name, Space: space, Number: int32(b.scope)})
+}
+
+// Header walks the supertypes of the current declaration. A name there cannot mean what the type inherits from them.
+func (b *Builder) Header(walk func()) {
+	outer := b.header
+	b.header = b.scope
+	walk()
+	b.header = outer
 }
 
 // Builtin is a name of the Builtins, whatever the file declares.

@@ -123,6 +123,7 @@ const (
 	OpNothing
 	OpForeign
 	OpName
+	OpHeaderName
 	OpDeclared
 	OpImport
 	OpMember
@@ -180,6 +181,8 @@ const (
 	Indexed = "__indexed"
 	// Awaited is the result of a promise or future.
 	Awaited = "__awaited"
+	// Unwrapped is what an option or a result holds if all went well.
+	Unwrapped = "__unwrapped"
 )
 
 // NameOf returns the name that a use's or a binding's term ends in.

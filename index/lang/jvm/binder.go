@@ -1,0 +1,110 @@
+package jvm
+
+import (
+	"embed"
+	"strings"
+	"sync"
+
+	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/lang/syntax"
+	"github.com/archls/archls/index/lang/xref"
+)
+
+//go:embed library
+var library embed.FS
+
+// Dialect implements xref.Language.
+func (Language) Dialect() xref.Dialect {
+	return xref.Dialect{Library: library, Extension: ".java", ImplicitReceiver: true, Overloads: true}
+}
+
+// Xrefs implements xref.Language.
+func (Language) Xrefs(_ string, tree *syntax.Tree) *xref.File {
+	r := &javaReader{Builder: xref.NewBuilder()}
+	r.members(tree.Root())
+	return r.File()
+}
+
+// importPath reads the names of an import. What the platform provides is looked up in the Builtins.
+func importPath(b *xref.Builder, names nodes) xref.Term {
+	if among(names.at(0).Text(), "java", "javax", "kotlin") {
+		return b.Builtin(nameOf(names.at(len(names) - 1)))
+	}
+	term := b.Import("")
+	for _, name := range names {
+		term = b.Use(name, b.Member(term, nameOf(name)))
+	}
+	return term
+}
+
+// binder finds names in packages. A package's key is the file that asks, a line break and the package's name,
+// since of several copies of a class the nearest to that file wins.
+type binder struct {
+	*resolver
+	factsOf  func(string) *lang.Facts
+	packages map[string]*jvmPackage
+	// prefixes holds each package's name, and those of the packages around it.
+	prefixes func() map[string]bool
+}
+
+// Binder implements xref.Resolver.
+func (r *resolver) Binder(factsOf func(string) *lang.Facts) xref.Binder {
+	b := &binder{resolver: r, factsOf: factsOf, packages: r.packagesOf(factsOf)}
+	b.prefixes = sync.OnceValue(func() map[string]bool {
+		prefixes := map[string]bool{}
+		for name := range b.packages {
+			for ; name != ""; name = name[:max(0, strings.LastIndexByte(name, '.'))] {
+				prefixes[name] = true
+			}
+		}
+		return prefixes
+	})
+	return b
+}
+
+// Import gives the root of all packages.
+func (*binder) Import(file, _ string) xref.Module { return xref.Module{Package: file + "\n"} }
+
+func (b *binder) Member(key, name string) xref.Origin {
+	file, pkg, _ := strings.Cut(key, "\n")
+	if files := b.declaring(file, pkg, name); len(files) > 0 {
+		return xref.Origin{Files: files}
+	}
+	if inner := strings.TrimPrefix(pkg+"."+name, "."); b.prefixes()[inner] {
+		return xref.Origin{Module: xref.Module{Package: file + "\n" + inner}}
+	}
+	if b.packages[pkg] != nil && pkg != "" && lang.IsCapitalised(name) && !generated.MatchString(name) {
+		return xref.Origin{}
+	}
+	return xref.Origin{Module: xref.Module{Foreign: true, Name: name}}
+}
+
+func (b *binder) Free(file, name string) xref.Origin {
+	facts := b.factsOf(file)
+	files := b.declaring(file, facts.Package, name)
+	for _, spec := range facts.Imports {
+		if pkg, isWildcard := strings.CutSuffix(spec.Spec, ".*"); isWildcard && len(files) == 0 {
+			files = b.declaring(file, pkg, name)
+		}
+	}
+	if len(files) == 0 && b.prefixes()[name] {
+		return xref.Origin{Module: xref.Module{Package: file + "\n" + name}}
+	}
+	return xref.Origin{Files: files}
+}
+
+func (b *binder) declaring(asker, pkg, name string) (files []string) {
+	p := b.packages[pkg]
+	if p == nil {
+		return nil
+	}
+	p.once.Do(func() { p.read(b.factsOf) })
+	for _, offer := range p.exports[name] {
+		for _, to := range b.byPath[asker].nearest(offer.files) {
+			if !offer.facade {
+				files = append(files, to.path)
+			}
+		}
+	}
+	return files
+}
