@@ -4,7 +4,6 @@ package change
 // a file that was edited may still have a call that was not.
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -14,7 +13,7 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-func (a *analyzer) findBreaks(ctx context.Context) {
+func (a *analyzer) findBreaks() {
 	for i := range a.Symbols {
 		s := &a.Symbols[i]
 		var places []symbolgraph.Use
@@ -24,7 +23,7 @@ func (a *analyzer) findBreaks(ctx context.Context) {
 		case s.How == lang.Changed && s.decl.Kind <= lang.Method:
 			places = slices.Concat(a.untouchedCallers(s), a.lostImplementers(s), a.lostContracts(s))
 		case s.How == lang.Changed && s.decl.Kind <= lang.Interface:
-			places = slices.Concat(a.untouchedMemberUses(s), a.stillNamed(s.formerUses), a.lostImplementers(s), a.lackingImplementers(ctx, s))
+			places = slices.Concat(a.untouchedMemberUses(s), a.stillNamed(s.formerUses), a.lostImplementers(s), a.lackingImplementers(s))
 		}
 		s.MayBreak = impact.LocateUses(a.Snapshot, symbolgraph.InOrder(places))
 		s.MayBreak = slices.CompactFunc(s.MayBreak, func(a, b impact.Use) bool { return a.Path == b.Path && a.Line == b.Line })
@@ -43,12 +42,6 @@ func (a *analyzer) stillNamed(formerUses []symbolgraph.Use) []symbolgraph.Use {
 			continue
 		}
 		seen[at] = true
-		if !a.SymbolGraph().Covers(use.Path) {
-			if !a.changed(use.Path) && !a.isReplacedFor(use) {
-				places = append(places, use)
-			}
-			continue
-		}
 		unbound := a.SymbolGraph().Unbound(at.path, at.name)
 		if len(unbound) > len(a.before.SymbolGraph().Unbound(at.path, at.name)) {
 			for _, place := range unbound {
@@ -60,20 +53,13 @@ func (a *analyzer) stillNamed(formerUses []symbolgraph.Use) []symbolgraph.Use {
 	return places
 }
 
-// isReplacedFor reports whether a user now reaches a namesake of what it used.
-func (a *analyzer) isReplacedFor(use symbolgraph.Use) bool {
-	return slices.ContainsFunc(a.Symbols, func(s Symbol) bool {
-		return s.How != lang.Removed && s.Name == use.Of.Name && slices.Contains(s.Dependents, use.Path)
-	})
-}
-
 // untouchedCallers lists the calls and the overrides of a function that stayed as they were.
 func (a *analyzer) untouchedCallers(s *Symbol) []symbolgraph.Use {
 	return slices.DeleteFunc(slices.Clone(s.uses), func(use symbolgraph.Use) bool {
 		if use.Relation == symbolgraph.Implements {
 			return a.isTouched(use.Place)
 		}
-		isImport := use.From.Name == "" && !use.Called && a.SymbolGraph().Covers(use.Path)
+		isImport := use.From.Name == "" && !use.Called
 		return s.widened || use.Relation == symbolgraph.Dispatch || isImport || a.isTouched(use.Place)
 	})
 }
@@ -85,7 +71,7 @@ func (a *analyzer) untouchedMemberUses(s *Symbol) []symbolgraph.Use {
 		if use.Of.Name != s.Name {
 			return !slices.Contains(s.formerMembers, strings.TrimPrefix(use.Of.Name, s.Name+".")) || a.isTouched(use.Place)
 		}
-		isMade := use.Called || len(s.formerMembers) == 0 || !a.SymbolGraph().Covers(use.Path)
+		isMade := use.Called || len(s.formerMembers) == 0
 		return s.widened || !isMade || impact.IsOwn(use) || use.Relation != symbolgraph.Uses || a.isTouched(use.Place)
 	})
 }
@@ -121,8 +107,8 @@ func (a *analyzer) lostContracts(s *Symbol) []symbolgraph.Use {
 }
 
 // lackingImplementers lists the types that say that they implement an interface, and lack a member that it gained.
-func (a *analyzer) lackingImplementers(ctx context.Context, s *Symbol) []symbolgraph.Use {
-	if s.decl.Kind != lang.Interface || s.widened || ctx.Err() != nil {
+func (a *analyzer) lackingImplementers(s *Symbol) []symbolgraph.Use {
+	if s.decl.Kind != lang.Interface || s.widened {
 		return nil
 	}
 	var places []symbolgraph.Use
@@ -156,7 +142,7 @@ func (a *analyzer) isTouched(place text.Place) bool {
 	if e == nil || e.file.Cosmetic {
 		return false
 	}
-	if e.Whole || e.Opaque || !a.SymbolGraph().Covers(place.Path) {
+	if e.Whole || e.Opaque {
 		return true
 	}
 	lines := e.lines()

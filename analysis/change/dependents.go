@@ -60,7 +60,7 @@ func (a *analyzer) findDependents(ctx context.Context) (err error) {
 	}
 	a.findMoves()
 	a.findUsers(ctx)
-	a.findBreaks(ctx)
+	a.findBreaks()
 	var formerImporters []string
 	for _, e := range a.edits {
 		if e.file.Test || e.file.Cosmetic {

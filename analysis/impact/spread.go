@@ -39,13 +39,7 @@ func TargetOf(snapshot *index.Snapshot, symbol symbolgraph.Symbol) resolve.Targe
 
 // UsesOf finds the direct dependents of some symbols, in tests and their own files too.
 func UsesOf(ctx context.Context, snapshot *index.Snapshot, symbols ...symbolgraph.Symbol) symbolgraph.Answer {
-	answer := snapshot.SymbolGraph().Dependents(ctx, symbols, symbolgraph.Options{})
-	for _, symbol := range symbols {
-		if !snapshot.SymbolGraph().Covers(symbol.Path) {
-			answer.Uses = append(answer.Uses, usesByImports(snapshot, symbol)...)
-		}
-	}
-	return answer
+	return snapshot.SymbolGraph().Dependents(ctx, symbols, symbolgraph.Options{})
 }
 
 // IsOwn reports whether a use lies within the symbol that it names, as a recursive call or a method's receiver does.
@@ -86,7 +80,7 @@ func SpreadFrom(ctx context.Context, snapshot *index.Snapshot, uses []symbolgrap
 			}
 			walked[use.From], reached[use.Path] = true, true
 			s.ByImports = len(reached) > maxSpread
-			if s.ByImports || !declarations.Covers(use.Path) || source.TraitsOf(use.Path).Component {
+			if s.ByImports || source.TraitsOf(use.Path).Component {
 				wholeFiles = append(wholeFiles, use.Path)
 			} else if use.From.Name != "" {
 				next = append(next, use.From)

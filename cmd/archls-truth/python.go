@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"maps"
@@ -56,6 +57,7 @@ func (c *checker) declarePython(path string) error {
 	}
 	c.add("file", path)
 	c.declareIn(path, nil, outline)
+	c.noteClasses(path, outline)
 	return c.conn.Notify(context.Background(), "textDocument/didClose", protocol.DidCloseTextDocumentParams{TextDocument: c.document(path)})
 }
 
@@ -73,7 +75,7 @@ func (c *checker) declareIn(path string, class *symbol, outline []protocol.Docum
 		case isFunction:
 			class.members[s.Name] = c.declare(path, "method", s)
 		default:
-			c.declare(path, "field", s)
+			class.members[s.Name] = c.declare(path, "field", s)
 		}
 	}
 }
@@ -87,14 +89,42 @@ func (c *checker) classWithBase(path string, u use) *symbol {
 			before = c.lines[path][n] + before
 		}
 		if header, isClass := strings.CutPrefix(strings.TrimSpace(before), "class "); isClass {
-			isInList := strings.Count(header, "(")-strings.Count(header, ")") == 1 && strings.Count(header, "[") == strings.Count(header, "]")
-			if !isInList || strings.HasSuffix(header, "=") {
+			if !isInBases(header) {
 				return nil
 			}
-			return c.symbols[declaration{path, n + 1, word.FindString(header)}]
+			return c.classes[declaration{path, n + 1, word.FindString(header)}]
 		}
 	}
 	return nil
+}
+
+// isInBases reports whether the start of a class's header ends within its parentheses, and in no bracket or keyword's value there.
+func isInBases(header string) bool {
+	depth := 0
+	for _, c := range header {
+		switch {
+		case c == '(' || c == '[':
+			depth++
+		case c == ')' || c == ']':
+			depth--
+		case c == ':' && depth == 0:
+			return false
+		}
+	}
+	return depth == 1 && strings.Contains(header, "(") && !strings.HasSuffix(header, "=")
+}
+
+// noteClasses also takes those within functions, which are no targets but do implement.
+func (c *checker) noteClasses(path string, outline []protocol.DocumentSymbol) {
+	for _, s := range outline {
+		if d := (declaration{path, int(s.SelectionRange.Start.Line) + 1, s.Name}); s.Kind == protocol.SymbolKindClass {
+			c.classes[d] = cmp.Or(c.symbols[d], &symbol{declaration: d})
+			for _, member := range s.Children {
+				c.classes[d].memberNames = append(c.classes[d].memberNames, member.Name)
+			}
+		}
+		c.noteClasses(path, s.Children)
+	}
 }
 
 func (c *checker) addOverrides(class *symbol, bases map[*symbol][]*symbol) {
@@ -102,7 +132,7 @@ func (c *checker) addOverrides(class *symbol, bases map[*symbol][]*symbol) {
 	for i := 0; i < len(ancestors); i++ {
 		c.add("implements", ancestors[i].String(), class.path)
 		for name, method := range ancestors[i].members {
-			if class.members[name] != nil {
+			if slices.Contains(class.memberNames, name) {
 				c.add("implements", method.String(), class.path)
 			}
 		}

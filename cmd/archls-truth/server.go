@@ -31,6 +31,7 @@ type checker struct {
 
 	lines   map[string][]string
 	symbols map[declaration]*symbol
+	classes map[declaration]*symbol
 	names   map[string]bool
 }
 
@@ -40,12 +41,14 @@ type symbol struct {
 	kind    string
 	at      protocol.Position
 	members map[string]*symbol
+	// memberNames is set for a class of Python, even one that is no target.
+	memberNames []string
 }
 
 func startChecker(root string, options lsptest.Object, command ...string) (*checker, error) {
 	c := &checker{
 		rows: rows{}, root: root, process: exec.Command(command[0], command[1:]...), idle: make(chan struct{}, 1),
-		lines: map[string][]string{}, symbols: map[declaration]*symbol{}, names: map[string]bool{},
+		lines: map[string][]string{}, symbols: map[declaration]*symbol{}, classes: map[declaration]*symbol{}, names: map[string]bool{},
 	}
 	c.process.Dir = root
 	out, err := c.process.StdoutPipe()
@@ -105,7 +108,7 @@ func (c *checker) outline(path string) (outline []protocol.DocumentSymbol, err e
 
 func (c *checker) declare(path, kind string, of protocol.DocumentSymbol) *symbol {
 	d := declaration{path, int(of.SelectionRange.Start.Line) + 1, of.Name}
-	c.symbols[d], c.names[d.name] = &symbol{d, kind, of.SelectionRange.Start, map[string]*symbol{}}, true
+	c.symbols[d], c.names[d.name] = &symbol{declaration: d, kind: kind, at: of.SelectionRange.Start, members: map[string]*symbol{}}, true
 	c.add("declares", kind, d.String())
 	return c.symbols[d]
 }

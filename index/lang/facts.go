@@ -34,6 +34,7 @@ type Facts struct {
 	// Words holds the compound words of the whole text, sorted. They tell that a name is still spelt.
 	Words []names.Word
 	// Identifiers holds IdentifierKey of each identifier in the code, sorted. It tells which files may use a symbol.
+	// A language adds those that its grammar does not mark.
 	Identifiers []Identifier
 }
 
@@ -185,7 +186,7 @@ func Read(language Language, extension, source string) (*Facts, error) {
 	facts.Lines = int32(strings.Count(tree.Source, "\n"))
 	facts.Errors = int32(tree.Errors)
 	facts.Words = names.Words(source)
-	facts.Identifiers = identifiers(tree)
+	facts.Identifiers = identifiers(tree, facts.Identifiers)
 	return facts, nil
 }
 

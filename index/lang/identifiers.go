@@ -17,8 +17,8 @@ func IdentifierKey(name string) Identifier {
 	return Identifier(MemberKey(name) >> (32 - identifierBits))
 }
 
-func identifiers(tree *syntax.Tree) []Identifier {
-	keys := make([]Identifier, 0, len(tree.Source)/64)
+func identifiers(tree *syntax.Tree, keys []Identifier) []Identifier {
+	keys = slices.Grow(keys, len(tree.Source)/64)
 	var recent [1024]Identifier // most names come again soon, and need not be sorted twice
 	for name := range tree.Identifiers() {
 		key := IdentifierKey(name)
@@ -27,7 +27,7 @@ func identifiers(tree *syntax.Tree) []Identifier {
 		}
 	}
 	slices.Sort(keys)
-	return slices.Compact(keys)
+	return slices.Clone(slices.Compact(keys))
 }
 
 // Spells reports whether the file may have a name as an identifier.

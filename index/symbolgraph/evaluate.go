@@ -45,6 +45,15 @@ func (g *Graph) compute(u *unit, e *xref.Expression) meaning {
 			return *g.meaningOf(u, e.Operands[1])
 		}
 		return g.member(u.dialect, literal, e.Name, xref.Variables)
+	case xref.OpFirst:
+		return g.firstNamed(u, e.Operands)
+	case xref.OpExtending:
+		return g.extending(u.dialect, g.lookUp(u, xref.ID(e.Number), e.Name, e.Space), g.evaluate(u, e.Operands[0]))
+	case xref.OpQualified:
+		if qualifier := g.evaluate(u, e.Operands[0]); qualifier.isKnown() {
+			return g.member(u.dialect, qualifier, e.Name, e.Space)
+		}
+		return g.lookUp(u, xref.Top, e.Name, e.Space)
 	case xref.OpDeclared:
 		return g.meaningOfDecls([]*declaration{&u.decls[e.Number]}, nil)
 	case xref.OpApply:
@@ -96,6 +105,11 @@ func (g *Graph) computeValue(u *unit, e *xref.Expression) value {
 		return g.unpack(u.dialect, g.evaluate(u, e.Operands[0]), g.evaluate(u, e.Operands[1]))
 	case xref.OpUnion:
 		return unionOf(g.evaluateAll(u, e.Operands)...)
+	case xref.OpOmit:
+		return g.evaluate(u, e.Operands[0]).each(func(v value) value {
+			v.omitted += e.Name
+			return v
+		})
 	case xref.OpElse:
 		return g.firstKnown(u, e.Operands)
 	}
@@ -115,6 +129,60 @@ func (g *Graph) firstKnown(u *unit, choices []xref.Term) value {
 		}
 	}
 	return fallback
+}
+
+// firstNamed gives the first choice that names a declaration or is known, a certain one before a guess.
+// If there is none, any receiver of unknown type leaves the name open.
+func (g *Graph) firstNamed(u *unit, choices []xref.Term) meaning {
+	var guess, other meaning
+	for _, choice := range choices {
+		switch m := *g.meaningOf(u, choice); {
+		case (len(m.named) > 0 || m.isKnown()) && !m.doubtful:
+			return m
+		case len(m.named) > 0 && len(guess.named) == 0:
+			guess = m
+		case m.kind == foreign:
+			other.value = m.value
+		default:
+			other.open = other.open || m.open
+		}
+	}
+	if len(guess.named) > 0 {
+		return guess
+	}
+	return other
+}
+
+// extending keeps of what a name means the extensions that suit a receiver best. They are a guess if its type does not tell.
+func (g *Graph) extending(d *dialect, found meaning, receiver value) meaning {
+	var suiting []*declaration
+	var known bindings
+	best := possible
+	for _, candidate := range found.named {
+		if candidate.Receiver == xref.Unknown {
+			continue
+		}
+		wanted := g.evaluate(candidate.unit, candidate.Receiver)
+		score := misfit
+		for _, alternative := range receiver.alternatives() {
+			score = max(score, g.fit(alternative, wanted))
+		}
+		if wanted.kind == variable || (wanted.kind == foreign && wanted.name == "Any") {
+			score = subtype
+		}
+		if score > best {
+			suiting, known, best = nil, nil, score
+		}
+		if score == best {
+			suiting, known = append(suiting, candidate), g.unify(d, known, wanted, receiver, 0)
+		}
+	}
+	if len(suiting) == 0 {
+		return meaning{}
+	}
+	m := g.meaningOfDecls(suiting, known)
+	m.doubtful = best == possible
+	return m
 }
 
 // isImplied reports whether a member stands for syntax. If a type has one, that is the answer, whatever its value.

@@ -68,9 +68,6 @@ func New(workspace Workspace) *Graph {
 	return &Graph{workspace: workspace, looking: map[lookup]bool{}}
 }
 
-// Covers reports whether the graph knows the language of a file.
-func (g *Graph) Covers(path string) bool { return g.workspace.Language(path) != nil }
-
 // dialect is a language, bound to the snapshot.
 type dialect struct {
 	xref.Dialect

@@ -28,7 +28,8 @@ type memberQuery struct {
 }
 
 func (g *Graph) memberOf(q memberQuery, of value) meaning {
-	if q.forwards++; q.forwards > maxForwards {
+	q.forwards++
+	if q.forwards > maxForwards || (of.omitted != "" && strings.Contains(of.omitted, " "+q.name+" ")) {
 		return meaning{}
 	}
 	var m meaning

@@ -79,10 +79,10 @@ func (g *Graph) Dependents(ctx context.Context, symbols []Symbol, options Option
 		reasons[d] = append(reasons[d], r)
 	}
 	for _, symbol := range symbols {
-		if g.Covers(symbol.Path) && g.unit(symbol.Path) == nil {
+		if g.workspace.Language(symbol.Path) != nil && g.unit(symbol.Path) == nil {
 			answer.Unread = append(answer.Unread, symbol.Path)
 		}
-		for _, d := range g.declarations(symbol) {
+		for _, d := range g.withPrototypes(g.declarations(symbol)) {
 			if ctx.Err() != nil {
 				break
 			}
@@ -95,7 +95,7 @@ func (g *Graph) Dependents(ctx context.Context, symbols []Symbol, options Option
 					watch(above, reason{of: symbol, relation: Dispatch, override: d})
 				}
 				if !options.NoImplementers {
-					answer.Uses = append(answer.Uses, g.implementations(d, skips)...)
+					answer.Uses = append(answer.Uses, g.implementations(symbol, d, skips)...)
 				}
 			})
 		}
@@ -127,9 +127,14 @@ func (u *unit) useAt(use *xref.Use, of Symbol, relation Relation, certain bool) 
 	return Use{Place: text.Place{Path: u.path, Span: use.Span}, Of: of, From: u.symbolAround(use.Span), Relation: relation, Certain: certain, Called: use.Called}
 }
 
-func (g *Graph) implementations(d *declaration, skips func(string) bool) []Use {
+// implementations lists those of one declaration of a symbol. A prototype's are its definitions too.
+func (g *Graph) implementations(symbol Symbol, d *declaration, skips func(string) bool) []Use {
+	implementers := g.implementers(d)
+	if d.Prototype && d.asSymbol() == symbol {
+		implementers = append(slices.Clip(implementers), g.counterparts(d)...)
+	}
 	var uses []Use
-	for _, implementer := range g.implementers(d) {
+	for _, implementer := range implementers {
 		u := implementer.unit
 		if skips(u.path) {
 			continue
@@ -143,7 +148,7 @@ func (g *Graph) implementations(d *declaration, skips func(string) bool) []Use {
 				from = extended.decl.asSymbol()
 			}
 		}
-		uses = append(uses, Use{Place: text.Place{Path: u.path, Span: implementer.NameSpan}, Of: d.asSymbol(), From: from, Relation: Implements, Certain: true})
+		uses = append(uses, Use{Place: text.Place{Path: u.path, Span: implementer.NameSpan}, Of: symbol, From: from, Relation: Implements, Certain: true})
 	}
 	return uses
 }
@@ -240,5 +245,6 @@ func (g *Graph) Lacks(place text.Place, member string) (lacks bool) {
 
 // IsStructural reports whether, in the language of a file, a type implements an interface by having its methods.
 func (g *Graph) IsStructural(path string) bool {
-	return g.Covers(path) && g.workspace.Language(path).Dialect().Structural
+	language := g.workspace.Language(path)
+	return language != nil && language.Dialect().Structural
 }

@@ -24,6 +24,8 @@ type value struct {
 	parts []value
 	// name is that of a foreign type, or the package of a module.
 	name string
+	// omitted lists the members that it lacks though its type has them, each between spaces.
+	omitted string
 	// overloads are the declarations of a function.
 	overloads []overload
 }

@@ -69,6 +69,7 @@ func (Language) Facts(tree *syntax.Tree) *lang.Facts {
 	for _, t := range r.all {
 		if t.isWord() {
 			facts.Members = append(facts.Members, lang.MemberKey(t.text))
+			facts.Identifiers = append(facts.Identifiers, lang.IdentifierKey(t.text)) // the grammar sees none in a macro
 		}
 	}
 	slices.Sort(facts.Members)

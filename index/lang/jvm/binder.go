@@ -19,10 +19,14 @@ func (Language) Dialect() xref.Dialect {
 }
 
 // Xrefs implements xref.Language.
-func (Language) Xrefs(_ string, tree *syntax.Tree) *xref.File {
-	r := &javaReader{Builder: xref.NewBuilder()}
-	r.members(tree.Root())
-	return r.File()
+func (Language) Xrefs(extension string, tree *syntax.Tree) *xref.File {
+	b := xref.NewBuilder()
+	if extension == kotlinExtension {
+		(&kotlinReader{Builder: b}).members(tree.Root())
+	} else {
+		(&javaReader{Builder: b}).members(tree.Root())
+	}
+	return b.File()
 }
 
 // importPath reads the names of an import. What the platform provides is looked up in the Builtins.

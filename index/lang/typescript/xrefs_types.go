@@ -298,6 +298,15 @@ func (r *xrefReader) generic(n syntax.Node) xref.Term {
 			return r.Unpack(arguments[0], xref.Unknown)
 		}
 	}
+	if name.Text() == "Omit" && len(arguments) == 2 {
+		var omitted []string
+		for key := range last(n.Field("type_arguments")).Walk() {
+			if key.Kind() == "string" {
+				omitted = append(omitted, stringValue(key))
+			}
+		}
+		return r.Omit(arguments[0], omitted...)
+	}
 	return r.Instance(r.Apply(r.qualified(name, xref.Types), arguments...))
 }
 

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index/lang/syntax"
+	"github.com/archls/archls/index/text"
 )
 
 // Builder makes a File as a language walks a tree. It keeps the declaration that the walk is in,
@@ -229,9 +230,14 @@ func (b *Builder) Link(name string, term Term, sight Sight) {
 // Use notes that a term's name is written at a node, and returns the term.
 func (b *Builder) Use(at syntax.Node, term Term) Term {
 	if at.Exists() {
-		b.file.Uses = append(b.file.Uses, Use{Span: at.Span().Shift(b.shift), Term: term})
+		b.UseAt(at.Span(), term)
 	}
 	return term
+}
+
+// UseAt is Use for a name that is no node of its own.
+func (b *Builder) UseAt(at text.Span, term Term) {
+	b.file.Uses = append(b.file.Uses, Use{Span: at.Shift(b.shift), Term: term})
 }
 
 // Embedded walks the uses in a tree that was parsed from a part of the file, such as a type in quotes.

@@ -27,6 +27,8 @@ type Dialect struct {
 	Overloads bool
 	// Extensions is set if other files can add members to a type.
 	Extensions bool
+	// Prototypes is set if one file can announce what another defines.
+	Prototypes bool
 	// Dynamic is set if a value may have members that its declared type lacks.
 	Dynamic bool
 	// OpaqueCalls is set if a function outside the workspace seldom returns the types of its arguments.

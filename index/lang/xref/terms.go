@@ -3,6 +3,7 @@ package xref
 import (
 	"encoding/binary"
 	"slices"
+	"strings"
 )
 
 // termKey is an Expression that can be a map's key.
@@ -86,6 +87,29 @@ func (b *Builder) Member(receiver Term, name string) Term {
 // MemberIn is a Member of one space.
 func (b *Builder) MemberIn(receiver Term, name string, space Space) Term {
 	return b.term(Expression{Op: OpMember, Name: name, Space: space, Operands: []Term{receiver}})
+}
+
+// First is the first of some ways to read a name that finds a declaration.
+func (b *Builder) First(name string, choices ...Term) Term {
+	if len(choices) == 1 {
+		return choices[0]
+	}
+	return b.term(Expression{Op: OpFirst, Name: name, Operands: choices})
+}
+
+// Extending is a Name that is declared with a Receiver, which a value must suit.
+func (b *Builder) Extending(receiver Term, name string, space Space) Term {
+	return b.term(Expression{Op: OpExtending, Name: name, Space: space, Number: int32(b.scope), Operands: []Term{receiver}})
+}
+
+// Qualified is a member of a type. If the qualifier is no known type, it is taken for a namespace, and the name is one of the whole file.
+func (b *Builder) Qualified(qualifier Term, name string, space Space) Term {
+	return b.term(Expression{Op: OpQualified, Name: name, Space: space, Operands: []Term{qualifier}})
+}
+
+// Omit is a value without some of its members.
+func (b *Builder) Omit(value Term, names ...string) Term {
+	return b.term(Expression{Op: OpOmit, Name: " " + strings.Join(names, " ") + " ", Operands: []Term{value}})
 }
 
 // Call is the result of calling a function or a class.

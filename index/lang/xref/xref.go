@@ -45,6 +45,10 @@ type Decl struct {
 	TypeParams []Term
 	// Supers holds a value of each type that this one extends, implements or embeds.
 	Supers []Term
+	// Receiver is a value of the type that a function or a property extends from outside, as in Kotlin.
+	Receiver Term
+	// Prototype is set if the definition is elsewhere. Internal is set if no other file's prototype can mean it.
+	Prototype, Internal bool
 }
 
 // Kind is the sort of thing declared.
@@ -128,6 +132,10 @@ const (
 	OpImport
 	OpMember
 	OpKey
+	OpFirst
+	OpExtending
+	OpQualified
+	OpOmit
 	OpCall
 	OpExpected
 	OpApply
