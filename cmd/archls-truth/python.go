@@ -27,9 +27,10 @@ func askPyright(root string, out io.Writer) error {
 			return err
 		}
 	}
+	c.findAliases()
 	bases := map[*symbol][]*symbol{}
 	for _, path := range paths {
-		uses, err := c.usesIn(path, func(before string) bool { return !strings.HasPrefix(strings.TrimSpace(before), "#") })
+		uses, err := c.usesIn(path, pythonRelation)
 		if err != nil {
 			return err
 		}
@@ -43,6 +44,14 @@ func askPyright(root string, out io.Writer) error {
 		c.addOverrides(class, bases)
 	}
 	return c.write(out)
+}
+
+// pythonRelation leaves out comments, and the names of definitions, of which overloads lead to each other.
+func pythonRelation(before string) string {
+	if strings.HasPrefix(strings.TrimSpace(before), "#") || strings.HasSuffix(before, "def ") {
+		return ""
+	}
+	return "uses"
 }
 
 func (c *checker) declarePython(path string) error {

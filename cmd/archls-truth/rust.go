@@ -1,21 +1,27 @@
 package main
 
 import (
-	"context"
 	"io"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
+	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/server/lsptest"
 )
 
 func askRustAnalyzer(root string, out io.Writer) error {
+	project, err := readRustProject(root)
+	if err != nil {
+		return err
+	}
 	// Nothing of the repository is built or run.
 	options := lsptest.Object{
-		"checkOnSave": false, "procMacro": lsptest.Object{"enable": false},
+		"linkedProjects": []rustProject{project},
+		"checkOnSave":    false, "procMacro": lsptest.Object{"enable": false},
 		"cargo": lsptest.Object{"buildScripts": lsptest.Object{"enable": false}},
 	}
 	c, err := startChecker(root, options, "rust-analyzer")
@@ -33,17 +39,31 @@ func askRustAnalyzer(root string, out io.Writer) error {
 			return err
 		}
 	}
-	// A doc comment's links have definitions too, and so has the name in an impl of a trait's method.
-	isUse := func(before string) bool { return !strings.Contains(before, "//") && !strings.HasSuffix(before, "fn ") }
+	c.findAliases()
 	for _, path := range paths {
 		if c.rows["file\t"+path] {
-			if _, err := c.usesIn(path, isUse); err != nil {
+			c.lines[path] = strings.Split(rustComment.ReplaceAllStringFunc(strings.Join(c.lines[path], "\n"), text.Blank), "\n")
+			if _, err := c.usesIn(path, rustRelation); err != nil {
 				return err
 			}
 		}
 	}
 	return c.write(out)
 }
+
+// rustRelation knows that the name of an item in an impl leads to the trait's. Only for a method does rust-analyzer also answer the other way.
+func rustRelation(before string) string {
+	switch {
+	case strings.HasSuffix(before, "fn "):
+		return ""
+	case strings.HasSuffix(before, "type "), strings.TrimSpace(before) == "const":
+		return "implements"
+	}
+	return "uses"
+}
+
+// rustComment matches the comments whose links have definitions.
+var rustComment = regexp.MustCompile(`(?m)^\s*//.*$|(?s:^/\*[*!].*?\*/)`)
 
 var rustKinds = map[protocol.SymbolKind]string{
 	protocol.SymbolKindFunction: "function", protocol.SymbolKindMethod: "method", protocol.SymbolKindField: "field", protocol.SymbolKindEnumMember: "field",
@@ -53,14 +73,16 @@ var rustKinds = map[protocol.SymbolKind]string{
 
 // declareRust leaves out a file that is in no crate as the workspace is configured.
 func (c *checker) declareRust(path string) error {
-	var parents []protocol.Location
-	place := protocol.TextDocumentPositionParams{TextDocument: c.document(path)}
-	if err := c.conn.Call(context.Background(), "experimental/parentModule", place, &parents); err != nil || len(parents) == 0 {
-		return err
-	}
 	outline, err := c.outline(path)
 	if err != nil {
-		return err
+		return nil // it refuses a file that it has not loaded
+	}
+	isDefined := func(item protocol.DocumentSymbol) bool {
+		found, err := c.ask("definition", path, item.SelectionRange.Start, item.Name)
+		return err == nil && len(found) > 0
+	}
+	if !slices.ContainsFunc(outline, isDefined) {
+		return nil
 	}
 	c.add("file", path)
 	return c.declareItems(path, protocol.SymbolKindModule, outline)
@@ -78,7 +100,7 @@ func (c *checker) declareItems(path string, parent protocol.SymbolKind, outline 
 		}
 		if kind != "" {
 			s := c.declare(path, kind, item)
-			if err := c.addImplementations(s, item.Kind == protocol.SymbolKindInterface || (parent == protocol.SymbolKindInterface && kind == "method")); err != nil {
+			if err := c.addImplementations(s, item.Kind == protocol.SymbolKindInterface || parent == protocol.SymbolKindInterface); err != nil {
 				return err
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -33,6 +34,7 @@ type checker struct {
 	symbols map[declaration]*symbol
 	classes map[declaration]*symbol
 	names   map[string]bool
+	aliases map[string][]string
 }
 
 // symbol is a declaration, with the place of its name and what it holds.
@@ -48,7 +50,7 @@ type symbol struct {
 func startChecker(root string, options lsptest.Object, command ...string) (*checker, error) {
 	c := &checker{
 		rows: rows{}, root: root, process: exec.Command(command[0], command[1:]...), idle: make(chan struct{}, 1),
-		lines: map[string][]string{}, symbols: map[declaration]*symbol{}, classes: map[declaration]*symbol{}, names: map[string]bool{},
+		lines: map[string][]string{}, symbols: map[declaration]*symbol{}, classes: map[declaration]*symbol{}, names: map[string]bool{}, aliases: map[string][]string{},
 	}
 	c.process.Dir = root
 	out, err := c.process.StdoutPipe()
@@ -137,15 +139,29 @@ type use struct {
 	line, start int
 }
 
-// usesIn asks about each word of a file that some symbol bears and that isUse lets pass.
-func (c *checker) usesIn(path string, isUse func(before string) bool) ([]use, error) {
+var renamed = regexp.MustCompile(`\b(\w+) as (\w+)`)
+
+// findAliases notes the other names that imports give to symbols.
+func (c *checker) findAliases() {
+	for _, lines := range c.lines {
+		for _, match := range renamed.FindAllStringSubmatch(strings.Join(lines, "\n"), -1) {
+			if name, alias := match[1], match[2]; c.names[name] && !slices.Contains(c.aliases[alias], name) {
+				c.aliases[alias] = append(c.aliases[alias], name)
+			}
+		}
+	}
+}
+
+// usesIn asks about each word of a file that some symbol bears. relation tells by what stands before it on its line
+// whether it uses or implements what it means, or is empty if it does not count.
+func (c *checker) usesIn(path string, relation func(before string) string) ([]use, error) {
 	var uses []use
 	for n, line := range c.lines[path] {
 		for _, match := range word.FindAllStringIndex(line, -1) {
-			name := line[match[0]:match[1]]
-			at := protocol.Position{Line: uint32(n), Character: uint32(len(utf16.Encode([]rune(line[:match[0]]))))}
+			name, before := line[match[0]:match[1]], line[:match[0]]
+			at := protocol.Position{Line: uint32(n), Character: uint32(len(utf16.Encode([]rune(before))))}
 			own := c.symbols[declaration{path, n + 1, name}]
-			if !c.names[name] || !isUse(line[:match[0]]) || (own != nil && own.at == at) {
+			if (!c.names[name] && c.aliases[name] == nil) || relation(before) == "" {
 				continue
 			}
 			found, err := c.ask("definition", path, at, name)
@@ -153,12 +169,22 @@ func (c *checker) usesIn(path string, isUse func(before string) bool) ([]use, er
 				return nil, err
 			}
 			for _, d := range found {
-				if s := c.symbols[d]; s != nil && s != own {
-					c.add("uses", d.String(), path)
+				isDeclaration := own != nil && own.at == at && relation(before) == "uses"
+				if s := c.symbolAt(d); s != nil && s != own && !isDeclaration {
+					c.add(relation(before), s.String(), path)
 					uses = append(uses, use{s, n, match[0]})
 				}
 			}
 		}
 	}
 	return uses, nil
+}
+
+func (c *checker) symbolAt(d declaration) *symbol {
+	for _, name := range append([]string{d.name}, c.aliases[d.name]...) {
+		if s := c.symbols[declaration{d.path, d.line, name}]; s != nil {
+			return s
+		}
+	}
+	return nil
 }

@@ -245,7 +245,7 @@ func (g *Graph) extensionMeaning(q memberQuery, members []*declaration, of value
 
 // providedMember finds a member that an interface provides, where an extension makes the type implement that.
 func (g *Graph) providedMember(q memberQuery, of value) meaning {
-	if !q.dialect.Extensions || q.dialect.Structural || q.space == xref.Variables {
+	if !q.dialect.Extensions || q.dialect.Structural || q.space == xref.Variables || q.space == xref.Types {
 		return meaning{}
 	}
 	for _, declared := range g.declarationsOf(q.dialect, q.name) {
@@ -270,7 +270,7 @@ func (g *Graph) isOfInterface(member Declared) bool {
 // asImplemented returns a value as one of an interface, if an extension says that its type implements that.
 func (g *Graph) asImplemented(d *dialect, of value, contract *declaration) (value, bool) {
 	for _, extension := range g.directSubtypes(contract) {
-		if extension.Kind != xref.Extension {
+		if extension.Kind != xref.Extension || g.isForwarding(extension, contract) {
 			continue
 		}
 		if extended := g.typeOf(extension); extended.kind != variable && extended.decl != of.decl {
@@ -280,4 +280,11 @@ func (g *Graph) asImplemented(d *dialect, of value, contract *declaration) (valu
 		return known.substitute(g.evaluate(extension.unit, extension.Supers[0])), true
 	}
 	return value{}, false
+}
+
+// isForwarding reports whether an extension only passes an interface on from a type parameter that has it, as for a reference or a box.
+func (g *Graph) isForwarding(extension, contract *declaration) bool {
+	return slices.ContainsFunc(g.typeParams(extension), func(param *declaration) bool {
+		return param != nil && slices.ContainsFunc(g.typeOf(param).alternatives(), func(bound value) bool { return bound.decl == contract })
+	})
 }

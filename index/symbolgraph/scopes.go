@@ -86,6 +86,12 @@ func (g *Graph) throughBindings(l lookup, bound, globs []*xref.Binding) meaning 
 	u := l.scope.unit
 	var meanings []meaning
 	for _, binding := range bound {
+		// A module may be imported from under its own name, as in `use parse::parse`, which must not wait for itself.
+		if l.space == xref.Types && u.dialect.Extensions && u.file.Terms[binding.Term].Op == xref.OpImport && binding.Sight != l.hidden {
+			return g.meaningOfBinding(u, binding, l.space)
+		}
+	}
+	for _, binding := range bound {
 		if binding.Sight != l.hidden {
 			meanings = append(meanings, g.meaningOfBinding(u, binding, l.space))
 		}
