@@ -41,6 +41,9 @@ func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*prot
 		content.Value = render.Unfound(occurrence.Foreign, home != nil)
 	case occurrence.IsName():
 		content.Value = render.Name(targets)
+		if folder, isPackage := occurrence.Package(v.Snapshot); isPackage && v.Complete() {
+			content.Value += "\n\n" + render.Hover(v.subject(folder))
+		}
 	case !v.Complete():
 		content.Value = render.Indexing(targets)
 	case len(targets) == 0:

@@ -42,7 +42,8 @@ func (s *session) references(call *glsp.Context, params *protocol.ReferenceParam
 		return each(uses, func(use symbolgraph.Use) protocol.Location { return v.location(use.Place) }), v.ctx.Err()
 	}
 	if !v.isGuest(occurrence) {
-		locations, _ := home.dependents(home.radius(occurrence.Targets[0]))
+		radius := home.radius(occurrence.Targets[0])
+		locations, _ := home.dependents(radius, radius.Direct)
 		return locations, nil
 	}
 	var locations []protocol.Location

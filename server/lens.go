@@ -6,6 +6,7 @@ import (
 
 	"github.com/archls/archls/analysis/navigate"
 	"github.com/archls/archls/analysis/report/hover"
+	"github.com/archls/archls/index/text"
 )
 
 // showDependents is the command of a lens. Each client implements it, with the
@@ -20,15 +21,15 @@ func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) 
 	}
 	render := v.renderer()
 	occurrences := navigate.Lenses(v.Snapshot, v.path)
-	for _, occurrence := range occurrences {
+	for i, occurrence := range occurrences {
 		if err := v.ctx.Err(); err != nil {
 			return nil, err
 		}
 		radius := v.radius(occurrence.Targets[0])
 		at := v.mapper(v.path).rangeOf(occurrence.Span)
-		locations, foreign := v.dependents(radius)
-		// A doc of several nodes has a lens for each on its title.
-		shared := len(occurrences) > 1 && occurrences[0].Span == occurrence.Span && occurrences[1].Span == occurrence.Span
+		locations, foreign := v.dependents(radius, radius.Users())
+		// A doc of several nodes has a lens for each on its title, and so has a heading with several paths.
+		shared := (i > 0 && occurrences[i-1].Span == occurrence.Span) || (i+1 < len(occurrences) && occurrences[i+1].Span == occurrence.Span)
 		title := render.Lens(radius) + hover.LensAcross(foreign)
 		if shared {
 			title = occurrence.Targets[0].ID() + ": " + title
@@ -36,6 +37,11 @@ func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) 
 		lenses = append(lenses, protocol.CodeLens{Range: at, Command: &protocol.Command{
 			Title: title, Command: showDependents, Arguments: []any{params.TextDocument.URI, at.Start, locations},
 		}})
+		if parts := each(radius.Parts(), v.dependent); len(parts) > 0 && len(parts) < len(radius.Direct) {
+			lenses = append(lenses, protocol.CodeLens{Range: at, Command: &protocol.Command{
+				Title: text.Count(len(parts), "part"), Command: showDependents, Arguments: []any{params.TextDocument.URI, at.Start, parts},
+			}})
+		}
 	}
 	return append(lenses, v.driftLenses()...), nil
 }

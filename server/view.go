@@ -13,6 +13,7 @@ import (
 	"github.com/archls/archls/analysis/navigate"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/text"
 )
 
@@ -140,6 +141,14 @@ func (v *view) edge(n impact.Neighbour) protocol.Location {
 		location.Range.Start.Line, location.Range.End.Line = uint32(at.Line), uint32(at.Line)
 	}
 	return location
+}
+
+// dependent is edge, but of a declared edge it gives the line that names the dependent, so that each row of a list tells which.
+func (v *view) dependent(n impact.Neighbour) protocol.Location {
+	if n.Cause.Kind == graph.Declared {
+		return v.location(v.Model.Edges[n.Cause.Index].Src.Place)
+	}
+	return v.edge(n)
 }
 
 func (v *view) occurrence(at protocol.Position) (navigate.Occurrence, bool) {

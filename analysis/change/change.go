@@ -169,9 +169,9 @@ type analyzer struct {
 	seeds impact.Seeds
 	// before is the workspace as it was, if anything is to be asked of that, and else as it is.
 	before *index.Snapshot
-	// reached holds the changed files and all that import them. walked has only the edges that lead to a changed symbol.
+	// reached holds the changed files and all that import them. spread has only what leads to a changed symbol.
 	reached graph.Reached
-	walked  *graph.Graph
+	spread  *impact.Spread
 	// unread lists the files that may depend on the change, and could not be read.
 	unread []string
 	// stranded lists the files that imported one which moved or went, and have not followed.
@@ -243,7 +243,7 @@ func (a *analyzer) selectTests() {
 	selected := a.seeds.Tests(a.Snapshot)
 	a.TestReasons = selected.Reasons
 	for _, test := range selected.Tests {
-		if v, _ := a.Vertex(test); len(a.walked.Out(v)) > 0 || a.changed(test) {
+		if a.spread.Reaches(test) || a.changed(test) {
 			near = append(near, test)
 		} else {
 			far = append(far, test)

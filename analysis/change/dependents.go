@@ -79,8 +79,9 @@ func (a *analyzer) findDependents(ctx context.Context) (err error) {
 		a.seeds.Users = append(a.seeds.Users, s.Dependents...)
 	}
 	a.reached = a.seeds.Dependents(a.Snapshot)
-	a.walked = a.spreadFromSymbols(ctx).Graph()
-	a.group(impact.Seeds{Changed: a.seeds.Changed, Users: formerImporters}.DependentsIn(a.Snapshot, a.walked))
+	a.spread = a.spreadFromSymbols(ctx)
+	walked := a.spread.Graph()
+	a.group(walked, impact.Seeds{Changed: a.seeds.Changed, Users: formerImporters}.DependentsIn(a.Snapshot, walked))
 	return a.before.Lacking()
 }
 
@@ -133,7 +134,7 @@ func (a *analyzer) isGrouped(e *edit) bool {
 	return e.isCode() || imported || a.Owner(e.Name()) != nil
 }
 
-func (a *analyzer) group(affected graph.Reached) {
+func (a *analyzer) group(walked *graph.Graph, affected graph.Reached) {
 	groups, arrows := map[string]*Group{}, map[[2]string]int{}
 	at := func(name string, distance int) *Group {
 		id, node := a.groupOf(name)
@@ -162,7 +163,7 @@ func (a *analyzer) group(affected graph.Reached) {
 			g.Transitive = append(g.Transitive, name)
 			a.Dependents.Transitive++
 		}
-		for _, e := range a.walked.Out(v) {
+		for _, e := range walked.Out(v) {
 			if affected.Within(e.To, distance-1) {
 				if to, _ := a.groupOf(a.Paths()[e.To]); to != g.Node {
 					arrows[[2]string{g.Node, to}]++

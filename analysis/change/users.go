@@ -80,7 +80,7 @@ func (a *analyzer) findUsers(ctx context.Context) {
 		s.uses, s.formerUses = uses[s], formerUses[s]
 		for _, use := range slices.Concat(s.uses, s.formerUses) {
 			isOther := use.Path != s.Path && use.Path != s.oldPath
-			if isOther && !a.ClassOf(use.Path).IsForTests() && a.IsFile(use.Path) {
+			if isOther && !use.InTest && !a.ClassOf(use.Path).IsForTests() && a.IsFile(use.Path) {
 				s.Dependents = append(s.Dependents, use.Path)
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/graph"
+	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/symbolgraph"
 	"github.com/archls/archls/index/text"
 )
@@ -161,6 +162,19 @@ func (r *Radius) neighbours(vertices []int32, p Policy, seen []bool) []Neighbour
 	return found
 }
 
+// Parts lists the direct dependents that are parts of a node.
+func (r *Radius) Parts() []Neighbour {
+	return slices.DeleteFunc(slices.Clone(r.Direct), func(n Neighbour) bool { return n.Kind != model.PartOf })
+}
+
+// Users lists the direct dependents but for the Parts, unless there are only those.
+func (r *Radius) Users() []Neighbour {
+	if users := slices.DeleteFunc(slices.Clone(r.Direct), func(n Neighbour) bool { return n.Kind == model.PartOf }); len(users) > 0 {
+		return users
+	}
+	return r.Direct
+}
+
 // Tests counts the test files that a change to the target selects; for a requirement, those that verify it.
 func (r *Radius) Tests() int {
 	var seeds Seeds
@@ -169,8 +183,10 @@ func (r *Radius) Tests() int {
 		reached := Walk(r.graph, Policy{Causes: r.down.Causes}, r.start).Order
 		return len(slices.DeleteFunc(reached, func(v int32) bool { return !r.snapshot.At(v).Class.IsTest() }))
 	case resolve.Symbol:
-		for _, e := range r.graph.In(r.start[0]) {
-			seeds.Users = append(seeds.Users, r.graph.Names[e.From])
+		for _, use := range r.Uses {
+			if !IsOwn(use) {
+				seeds.Users = append(seeds.Users, use.Path)
+			}
 		}
 	default:
 		seeds.Changed = r.Target.Paths(r.snapshot)

@@ -47,6 +47,11 @@ func IsOwn(use symbolgraph.Use) bool {
 	return use.From.Path == use.Of.Path && (use.From.Name == use.Of.Name || strings.HasPrefix(use.From.Name, use.Of.Name+"."))
 }
 
+// IsInTest reports whether a use lies in a test.
+func IsInTest(snapshot *index.Snapshot, use symbolgraph.Use) bool {
+	return use.InTest || snapshot.ClassOf(use.Path).IsTest()
+}
+
 // SharesModule reports whether two files can declare a type and its methods between them: they are one, or in one package.
 func SharesModule(snapshot *index.Snapshot, a, b string) bool {
 	f := snapshot.File(a)
@@ -58,6 +63,8 @@ type Spread struct {
 	snapshot *index.Snapshot
 	// out holds each file's edges to the files whose reached declarations it uses.
 	out [][]graph.Edge
+	// tested holds the files of the product whose own tests were reached.
+	tested map[string]bool
 	// Unread lists the files that may hold more, and could not be read.
 	Unread []string
 	// ByImports is set if the walk went past maxSpread.
@@ -67,7 +74,7 @@ type Spread struct {
 // SpreadFrom walks on from some uses. avoid, if set, picks the files that are neither reached nor passed through.
 // All that imports one of wholeFiles is reached too.
 func SpreadFrom(ctx context.Context, snapshot *index.Snapshot, uses []symbolgraph.Use, wholeFiles []string, avoid func(v int32) bool) *Spread {
-	s := &Spread{snapshot: snapshot, out: make([][]graph.Edge, len(snapshot.Paths()))}
+	s := &Spread{snapshot: snapshot, out: make([][]graph.Edge, len(snapshot.Paths())), tested: map[string]bool{}}
 	declarations := snapshot.SymbolGraph()
 	options := symbolgraph.Options{NoImplementers: true, Skip: func(name string) bool { return avoid != nil && avoid(s.vertex(name)) }}
 	walked, reached := map[symbolgraph.Symbol]bool{}, map[string]bool{}
@@ -75,7 +82,7 @@ func SpreadFrom(ctx context.Context, snapshot *index.Snapshot, uses []symbolgrap
 	for len(uses) > 0 && ctx.Err() == nil {
 		var next []symbolgraph.Symbol
 		for _, use := range uses {
-			if walked[use.From] || options.Skip(use.Path) {
+			if walked[use.From] || use.InTest || options.Skip(use.Path) {
 				continue
 			}
 			walked[use.From], reached[use.Path] = true, true
@@ -104,7 +111,9 @@ func (s *Spread) vertex(name string) int32 {
 // Add gives the files of some uses an edge to those that they use.
 func (s *Spread) Add(uses []symbolgraph.Use) {
 	for _, use := range uses {
-		if use.Path != use.Of.Path {
+		if use.InTest {
+			s.tested[use.Path] = true
+		} else if use.Path != use.Of.Path {
 			s.addEdge(edgeOf(s.snapshot, use, s.vertex(use.Of.Path)))
 		}
 	}
@@ -133,6 +142,9 @@ func (s *Spread) addImporters(names []string, avoid func(v int32) bool) {
 	}
 }
 
+// Reaches reports whether the walk came to anything in a file.
+func (s *Spread) Reaches(name string) bool { return s.tested[name] || len(s.out[s.vertex(name)]) > 0 }
+
 // Graph has the vertices of the file graph, and the edges that were walked.
 func (s *Spread) Graph() *graph.Graph { return graph.New(s.snapshot.Paths(), s.out) }
 
@@ -154,7 +166,7 @@ func edgeOf(snapshot *index.Snapshot, use symbolgraph.Use, to int32) graph.Edge 
 // walkSymbol gives a symbol's radius its graph. The symbol is a vertex after those of the files, so that its own file can be a dependent.
 func (r *Radius) walkSymbol(ctx context.Context) {
 	direct := UsesOf(ctx, r.snapshot, SymbolOf(r.Target))
-	outer := slices.DeleteFunc(slices.Clone(direct.Uses), IsOwn)
+	outer := slices.DeleteFunc(slices.Clone(direct.Uses), func(use symbolgraph.Use) bool { return IsOwn(use) || use.InTest })
 	spread := SpreadFrom(ctx, r.snapshot, outer, nil, Production(r.snapshot).Avoid)
 	origin := int32(len(r.snapshot.Paths()))
 	kinds := importKinds(r.snapshot, r.Target)

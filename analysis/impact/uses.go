@@ -34,7 +34,7 @@ func LocateUses(snapshot *index.Snapshot, uses []symbolgraph.Use) []Use {
 			lines = text.NewLines(snapshot.Text(use.Path))
 		}
 		line, column := lines.Position(use.Span.Start)
-		located[i] = Use{use.Path, line, column, use.From.Name, use.Relation.String(), use.Certain, snapshot.ClassOf(use.Path).IsTest()}
+		located[i] = Use{use.Path, line, column, use.From.Name, use.Relation.String(), use.Certain, IsInTest(snapshot, use)}
 	}
 	return located
 }

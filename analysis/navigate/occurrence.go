@@ -13,6 +13,7 @@ import (
 	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/names"
 	"github.com/archls/archls/index/text"
 )
 
@@ -32,6 +33,14 @@ type Occurrence struct {
 
 // IsName reports whether the words are a name that a manifest or the code gives. Its targets are then the places that do, and have no dependents.
 func (o Occurrence) IsName() bool { return len(o.Targets) > 0 && o.Targets[0].Kind == resolve.Name }
+
+// Package returns the folder of the package that the words name, if they do.
+func (o Occurrence) Package(snapshot *index.Snapshot) (resolve.Target, bool) {
+	if len(o.Targets) != 1 || !o.IsName() || o.Targets[0].Given.Kind != names.Package || path.Dir(o.Targets[0].Path) == "." {
+		return resolve.Target{}, false
+	}
+	return resolve.OfPath(snapshot, path.Dir(o.Targets[0].Path)), true
+}
 
 func one(span text.Span, t resolve.Target, declares bool) Occurrence {
 	return Occurrence{Span: span, Targets: []resolve.Target{t}, Declares: declares}
@@ -95,8 +104,10 @@ func inDoc(snapshot *index.Snapshot, f *index.File, offset int) []Occurrence {
 			return []Occurrence{occurrenceOf(r)}
 		}
 	}
+	// A code span that names nothing must not borrow the answer of its neighbour in a heading.
+	inCode := slices.ContainsFunc(f.Doc.References, func(r prose.Reference) bool { return r.Kind == prose.Code && r.Span.Touches(offset) })
 	for i, heading := range f.Doc.Headings {
-		if heading.Span.Touches(offset) {
+		if heading.Span.Touches(offset) && (!inCode || (i == 0 && len(inTitle(snapshot, f)) > 0)) {
 			occurrences = append(occurrences, inHeading(snapshot, resolver, f, i)...)
 		}
 	}
@@ -116,9 +127,12 @@ func inHeading(snapshot *index.Snapshot, resolver *resolve.Resolver, f *index.Fi
 	for _, written := range f.Doc.References {
 		if heading.Span.Covers(written.Span) && written.Kind == prose.Code {
 			if t, ok := resolver.Resolve(written).Target(); ok && t.Kind != resolve.Doc {
-				return []Occurrence{one(heading.Span, t, false)}
+				occurrences = append(occurrences, one(heading.Span, t, false))
 			}
 		}
+	}
+	if len(occurrences) > 0 {
+		return occurrences
 	}
 	if node := snapshot.Model.Node(strings.ReplaceAll(strings.ToLower(heading.Text), " ", "-")); node != nil {
 		return []Occurrence{one(heading.Span, resolve.OfNode(node), false)}

@@ -63,26 +63,27 @@ func WhyTree(why impact.Why, mostUses int) string {
 	return out.String() + Unknown(why.Unknown)
 }
 
-// usesList has a line for each use, those in tests last.
+// usesList has a line for each use, and a count of those in tests.
 func usesList(uses []impact.Use, most int) string {
 	if len(uses) == 0 {
 		return ""
 	}
-	var lines, inTests []string
+	var lines []string
 	for _, use := range uses {
 		line := text.Plain(strings.TrimSpace(fmt.Sprintf("%s:%d:%d %s", use.Path, use.Line, use.Column, use.Symbol)))
 		if remark := use.Remark(); remark != "" {
 			line += " " + style.Faint.Render("("+remark+")")
 		}
-		if use.Test {
-			inTests = append(inTests, line)
-		} else {
+		if !use.Test {
 			lines = append(lines, line)
 		}
 	}
-	lines = append(lines, inTests...)
+	inTests := len(uses) - len(lines)
 	if len(lines) > most {
-		lines = append(lines[:most], style.Faint.Render(fmt.Sprintf("and %d more", len(lines)-most)))
+		lines = append(lines[:most], style.Faint.Render(fmt.Sprintf("%d more", len(lines)-most)))
+	}
+	if inTests > 0 {
+		lines = append(lines, style.Faint.Render(fmt.Sprintf("%d in tests", inTests)))
 	}
 	list := tree.Root(style.Green.Bold(true).Render("Uses")).EnumeratorStyle(style.Green.PaddingRight(1))
 	for _, line := range lines {

@@ -121,5 +121,10 @@ func (r *Resolver) LinkedName(offset int) (Reference, bool) {
 		return Reference{}, false
 	}
 	reference := r.Resolve(r.doc.Doc.LinkedNames[at].Name)
+	address, _, _ := strings.Cut(r.doc.Doc.LinkedNames[at].URL, "#")
+	isElsewhere := func(t Target) bool { return !strings.HasSuffix(address, "/"+t.Path) }
+	if linked := slices.DeleteFunc(r.Declared(reference.Form.Names), isElsewhere); len(linked) == 1 {
+		reference.Targets = linked
+	}
 	return reference, len(reference.Targets) > 0
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/names"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/text"
 )
@@ -106,6 +107,9 @@ func (r *Resolver) Resolve(written prose.Reference) Reference {
 			break
 		}
 		reference.Targets = r.resolveForm(reference.Form, written.Span.Start)
+		if written.Kind == prose.Code && reference.Form.IsPlainWord() && len(reference.Targets) > 0 {
+			reference.Targets = r.withoutFarFiles(reference.Targets, written.Text, written.Span.Start)
+		}
 		if t, ok := reference.Target(); ok && t.Path == path.Join(r.folder, reference.Form.Path) {
 			reference.Base = r.folder
 		}
@@ -156,7 +160,7 @@ func (r *Resolver) resolveForm(form Form, at int32) []Target {
 	case form.InPath:
 		return r.symbolsIn(targets, form)
 	case len(targets) == 0 && len(form.Names) == 0 && form.Slash && path.Ext(form.Path) != "": // `pkg/module.name`
-		return r.prefer(r.Declared(strings.FieldsFunc(form.Path, func(c rune) bool { return c == '/' || c == '.' })), at)
+		return r.prefer(r.Declared(strings.FieldsFunc(r.withoutModule(form.Path), func(c rune) bool { return c == '/' || c == '.' })), at)
 	case len(form.Names) == 0 || (len(targets) > 0 && (len(form.Names) > 1 || form.IsPlainWord())):
 		return targets
 	}
@@ -167,6 +171,24 @@ func (r *Resolver) resolveForm(form Form, at int32) []Target {
 		return targets
 	}
 	return r.prefer(r.modules(form.Names), at)
+}
+
+// withoutFarFiles drops the files that a word only happens to name, as `pnpm` may an icon.
+func (r *Resolver) withoutFarFiles(targets []Target, word string, at int32) []Target {
+	near := r.nearness(at)
+	return slices.DeleteFunc(targets, func(t Target) bool {
+		return t.Kind == File && path.Base(t.Path) != word && !slices.ContainsFunc(near, func(isNear func(Target) bool) bool { return isNear(t) })
+	})
+}
+
+// withoutModule drops from an import path the name that a manifest of the workspace gives to its module.
+func (r *Resolver) withoutModule(written string) string {
+	for module := path.Dir(written); strings.Contains(module, "/") && strings.Contains(module, "."); module = path.Dir(module) {
+		if len(r.Givers(names.Name{Kind: names.Package, Text: module})) > 0 {
+			return written[len(module)+1:]
+		}
+	}
+	return written
 }
 
 // Bases lists the folders that a path is looked for in, the likeliest first: the
@@ -230,9 +252,9 @@ func (r *Resolver) paths(form Form, at int32) []Target {
 var asImported = strings.NewReplacer("/src/", "/", "-", "_")
 
 // modules reads a dotted name as a module or a package.
-func (r *Resolver) modules(names []string) []Target {
-	suffix := "/" + strings.Join(names, "/")
-	last := names[len(names)-1]
+func (r *Resolver) modules(parts []string) []Target {
+	suffix := "/" + strings.Join(parts, "/")
+	last := parts[len(parts)-1]
 	var targets []Target
 	add := func(extension string) {
 		for _, name := range r.snapshot.Named(last + extension) {
@@ -243,12 +265,19 @@ func (r *Resolver) modules(names []string) []Target {
 		}
 	}
 	add("")
+	if dashed := strings.ReplaceAll(last, "_", "-"); dashed != last && len(targets) == 0 { // a crate, as code spells it
+		for _, name := range r.snapshot.Named(dashed) {
+			if len(parts) == 1 && r.snapshot.ProjectOf(name) == name {
+				targets = append(targets, OfPath(r.snapshot, name))
+			}
+		}
+	}
 	for _, language := range source.Languages {
 		for _, extension := range language.Extensions() {
 			add(extension)
 		}
 	}
-	if len(names) == 1 {
+	if len(parts) == 1 {
 		return targets
 	}
 	// A module's file stands for the folder of its submodules.
@@ -300,6 +329,8 @@ func (r *Resolver) isNamedIn(span text.Span, name string) bool {
 	return first < len(offsets) && offsets[first] <= span.End
 }
 
+const fewNamesakes = 5
+
 // nearness lists tests of how close a target is to the words at an offset, closest first.
 func (r *Resolver) nearness(at int32) []func(Target) bool {
 	if r.doc == nil {
@@ -322,7 +353,11 @@ func (r *Resolver) nearness(at int32) []func(Target) bool {
 			return len(described) > 0 && t.Kind != Folder && slices.Contains(described, r.snapshot.Owner(t.Path))
 		},
 		namedIn(section, true),
-		namedIn(text.Span{End: 1<<31 - 1}, false),
+		// A method that many types have is not one type's because its file is named far away.
+		func(t Target) bool {
+			isCommon := t.Kind == Symbol && t.Decl.Owner != "" && len(r.snapshot.Declarations(t.Decl.Name)) > fewNamesakes
+			return !isCommon && namedIn(text.Span{End: 1<<31 - 1}, false)(t)
+		},
 		func(t Target) bool { return r.folder != "." && text.Within(t.Path, r.folder) },
 	}
 }

@@ -29,6 +29,9 @@ func Matches(names []string, file string, facts *lang.Facts, decl lang.Decl) boo
 
 // Declared lists every declaration that a dotted name can mean.
 func (r *Resolver) Declared(names []string) []Target {
+	if len(names) == 0 {
+		return nil
+	}
 	var targets []Target
 	for _, symbol := range r.snapshot.Declarations(names[len(names)-1]) {
 		if Matches(names, symbol.File.Path, symbol.File.Facts, symbol.Decl) {
@@ -46,6 +49,13 @@ func (r *Resolver) symbols(form Form, at int32) []Target {
 	isProduct := func(t Target) bool { return !r.isForTests(t) }
 	if len(form.Names) > 1 && !form.Call && !slices.ContainsFunc(targets, isProduct) && slices.ContainsFunc(r.modules(form.Names), isProduct) {
 		return nil // the product's module comes before a namesake in tests
+	}
+	// `config.Config` is what the package config declares, before a namesake in a folder or a type of that name.
+	isInPackage := func(t Target) bool {
+		return len(form.Names) == 2 && t.Decl.Owner == "" && isProduct(t) && r.snapshot.File(t.Path).Facts.Package == form.Names[0]
+	}
+	if slices.ContainsFunc(targets, isInPackage) {
+		targets = slices.DeleteFunc(targets, func(t Target) bool { return !isInPackage(t) })
 	}
 	if !r.typed && len(targets) > 0 {
 		near := r.nearness(at)

@@ -4,6 +4,8 @@ package symbolgraph
 // function may, is unknown at the point where it comes round.
 
 import (
+	"go/token"
+
 	"github.com/archls/archls/index/lang/xref"
 )
 
@@ -41,7 +43,8 @@ func (g *Graph) compute(u *unit, e *xref.Expression) meaning {
 		return g.lookUp(u, class.Parent, e.Name, e.Space)
 	case xref.OpKey:
 		literal := g.evaluate(u, e.Operands[0])
-		if g.member(u.dialect, literal, xref.Indexed, xref.AnySpace).found {
+		isNoField := literal.kind == foreign && !token.IsExported(e.Name)
+		if isNoField || g.member(u.dialect, literal, xref.Indexed, xref.AnySpace).found {
 			return *g.meaningOf(u, e.Operands[1])
 		}
 		return g.member(u.dialect, literal, e.Name, xref.Variables)

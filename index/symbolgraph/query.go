@@ -31,6 +31,8 @@ type Use struct {
 	Relation Relation
 	// Certain is false if only a name ties the place to the symbol. Called is set if the name is called there.
 	Certain, Called bool
+	// InTest is set if the place is compiled only for tests, whatever the class of its file.
+	InTest bool
 }
 
 // Answer is the uses of some symbols, by path and place.
@@ -124,7 +126,10 @@ func (g *Graph) Dependents(ctx context.Context, symbols []Symbol, options Option
 }
 
 func (u *unit) useAt(use *xref.Use, of Symbol, relation Relation, certain bool) Use {
-	return Use{Place: text.Place{Path: u.path, Span: use.Span}, Of: of, From: u.symbolAround(use.Span), Relation: relation, Certain: certain, Called: use.Called}
+	return Use{
+		Place: text.Place{Path: u.path, Span: use.Span}, Of: of, From: u.symbolAround(use.Span),
+		Relation: relation, Certain: certain, Called: use.Called, InTest: use.InTest || u.isForTests(),
+	}
 }
 
 // implementations lists those of one declaration of a symbol. A prototype's are its definitions too.
@@ -148,7 +153,8 @@ func (g *Graph) implementations(symbol Symbol, d *declaration, skips func(string
 				from = extended.decl.asSymbol()
 			}
 		}
-		uses = append(uses, Use{Place: text.Place{Path: u.path, Span: implementer.NameSpan}, Of: symbol, From: from, Relation: Implements, Certain: true})
+		place := text.Place{Path: u.path, Span: implementer.NameSpan}
+		uses = append(uses, Use{Place: place, Of: symbol, From: from, Relation: Implements, Certain: true, InTest: implementer.InTest || u.isForTests()})
 	}
 	return uses
 }

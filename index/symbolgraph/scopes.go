@@ -116,7 +116,7 @@ func (g *Graph) throughBindings(l lookup, bound, globs []*xref.Binding) meaning 
 // or nowhere, but not if it leads to a declaration of another space.
 func (g *Graph) meaningOfBinding(u *unit, binding *xref.Binding, space xref.Space) meaning {
 	m := *g.meaningOf(u, binding.Term)
-	if m.kind == module && len(m.named) == 0 && (space == xref.Functions || space == xref.Variables) {
+	if m.kind == module && len(m.named) == 0 && space == xref.Functions {
 		return meaning{}
 	}
 	if len(m.named) == 0 {

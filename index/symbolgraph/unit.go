@@ -108,6 +108,11 @@ func (u *unit) nameSymbols() {
 
 func (u *unit) isLibrary() bool { return u.facts == nil }
 
+func (u *unit) isForTests() bool {
+	finder, ok := u.dialect.binder.(xref.TestFinder)
+	return ok && finder.IsForTests(u.path)
+}
+
 func (u *unit) top() *declaration { return &u.decls[xref.Top] }
 
 // usesNamed lists the uses that are written with a name.

@@ -69,7 +69,7 @@ func (c Renderer) uses(r *impact.Radius) string {
 	var byRelation [symbolgraph.Dispatch + 1]int
 	uncertain := 0
 	for _, use := range r.Uses {
-		if !c.Snapshot.ClassOf(use.Path).IsTest() && !impact.IsOwn(use) {
+		if !impact.IsInTest(c.Snapshot, use) && !impact.IsOwn(use) {
 			byRelation[use.Relation]++
 			if !use.Certain {
 				uncertain++
@@ -86,6 +86,16 @@ func (c Renderer) uses(r *impact.Radius) string {
 		parts = append(parts, fmt.Sprint(uncertain, " not certain"))
 	}
 	return strings.Join(parts, " · ")
+}
+
+// contracts names the members of interfaces and base classes that a method stands in for.
+func (c Renderer) contracts(t resolve.Target) string {
+	if t.Kind != resolve.Symbol {
+		return ""
+	}
+	return listed("Implements", firstFew(c.Snapshot.SymbolGraph().Overridden(impact.SymbolOf(t)), mostNames, func(contract symbolgraph.Symbol) string {
+		return c.link(contract.Name, impact.TargetOf(c.Snapshot, contract))
+	}))
 }
 
 // caveats lists the gaps that concern the target.

@@ -208,7 +208,7 @@ func (c Renderer) Hover(s Subject) string {
 	if t.Kind == resolve.File && len(gaps.NoParser) > 0 {
 		counts, warning = c.strong("Dependents unknown")+": "+caveats(gaps)[0], ""
 	}
-	facts := []string{counts, c.uses(r), c.dependents("Used by", r), c.names("Depends on", r.Dependencies), c.docs(r), c.health(s.Health), c.people(s.People), warning}
+	facts := []string{counts, c.uses(r), c.contracts(t), c.dependents("Used by", r), c.names("Depends on", r.Dependencies), c.docs(r), c.health(s.Health), c.people(s.People), warning}
 	return c.paragraphs([]string{c.signature(t)}, c.head(t), facts)
 }
 

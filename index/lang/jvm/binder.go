@@ -42,7 +42,8 @@ func importPath(b *xref.Builder, names nodes) xref.Term {
 }
 
 // binder finds names in packages. A package's key is the file that asks, a line break and the package's name,
-// since of several copies of a class the nearest to that file wins.
+// since of several copies of a class the nearest to that file wins. The key of the class by which
+// Java reaches the top of Kotlin files is those files, each after a line break.
 type binder struct {
 	*resolver
 	factsOf  func(string) *lang.Facts
@@ -71,8 +72,11 @@ func (*binder) Import(file, _ string) xref.Module { return xref.Module{Package: 
 
 func (b *binder) Member(key, name string) xref.Origin {
 	file, pkg, _ := strings.Cut(key, "\n")
-	if files := b.declaring(file, pkg, name); len(files) > 0 {
-		return xref.Origin{Files: files}
+	if file == "" {
+		return xref.Origin{Files: strings.Split(pkg, "\n")}
+	}
+	if origin := b.declaring(file, pkg, name); isFound(origin) {
+		return origin
 	}
 	if inner := strings.TrimPrefix(pkg+"."+name, "."); b.prefixes()[inner] {
 		return xref.Origin{Module: xref.Module{Package: file + "\n" + inner}}
@@ -85,30 +89,34 @@ func (b *binder) Member(key, name string) xref.Origin {
 
 func (b *binder) Free(file, name string) xref.Origin {
 	facts := b.factsOf(file)
-	files := b.declaring(file, facts.Package, name)
+	origin := b.declaring(file, facts.Package, name)
 	for _, spec := range facts.Imports {
-		if pkg, isWildcard := strings.CutSuffix(spec.Spec, ".*"); isWildcard && len(files) == 0 {
-			files = b.declaring(file, pkg, name)
+		if pkg, isWildcard := strings.CutSuffix(spec.Spec, ".*"); isWildcard && !isFound(origin) {
+			origin = b.declaring(file, pkg, name)
 		}
 	}
-	if len(files) == 0 && b.prefixes()[name] {
-		return xref.Origin{Module: xref.Module{Package: file + "\n" + name}}
+	if !isFound(origin) && b.prefixes()[name] {
+		origin.Module.Package = file + "\n" + name
 	}
-	return xref.Origin{Files: files}
+	return origin
 }
 
-func (b *binder) declaring(asker, pkg, name string) (files []string) {
+func isFound(origin xref.Origin) bool { return len(origin.Files) > 0 || origin.Module.Package != "" }
+
+func (b *binder) declaring(asker, pkg, name string) (origin xref.Origin) {
 	p := b.packages[pkg]
 	if p == nil {
-		return nil
+		return origin
 	}
 	p.once.Do(func() { p.read(b.factsOf) })
 	for _, offer := range p.exports[name] {
 		for _, to := range b.byPath[asker].nearest(offer.files) {
-			if !offer.facade {
-				files = append(files, to.path)
+			if offer.facade {
+				origin.Module.Package += "\n" + to.path
+			} else {
+				origin.Files = append(origin.Files, to.path)
 			}
 		}
 	}
-	return files
+	return origin
 }

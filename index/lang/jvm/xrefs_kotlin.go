@@ -245,11 +245,9 @@ func (r *kotlinReader) property(n syntax.Node) {
 func (r *kotlinReader) addProperty(name syntax.Node, value xref.Term) xref.ID {
 	id := r.declare(xref.Variable, name)
 	r.SetType(id, value)
-	if r.Scope() != xref.Top {
-		getter := r.Declare(xref.Function, name)
-		r.Rename(getter, getterOf(nameOf(name), false))
-		r.SetType(getter, r.Declared(id))
-	}
+	getter := r.Declare(xref.Function, name)
+	r.Rename(getter, getterOf(nameOf(name), false))
+	r.SetType(getter, r.Declared(id))
 	return id
 }
 

@@ -42,6 +42,12 @@ func (b binder) moduleOf(file, scope string) *module {
 	return nil
 }
 
+// IsForTests implements xref.TestFinder.
+func (b binder) IsForTests(file string) bool {
+	f := b.treeOf(b.packageOf(file)).loaded[file]
+	return f != nil && f.test
+}
+
 func asModule(m *module) xref.Module {
 	switch {
 	case m == nil:

@@ -49,8 +49,18 @@ func (r *xrefReader) moduleBody(body syntax.Node, name string) {
 }
 
 func (r *xrefReader) items(list syntax.Node) {
-	for n := range list.Named() {
-		r.value(n, xref.Unknown)
+	for it := range items(list) {
+		read := func() {
+			for _, attribute := range it.attributes {
+				r.tokens(attribute.Field("arguments"))
+			}
+			r.value(it.Node, xref.Unknown)
+		}
+		if it.test {
+			r.Tests(read)
+		} else {
+			read()
+		}
 	}
 }
 

@@ -77,13 +77,16 @@ func (r *resolver) aliased(folder, spec string) (targets []string, isOwn bool) {
 			targets = append(targets, strings.Replace(a.targets[0], "*", star, 1))
 		}
 	}
-	match := ownPrefix.FindStringSubmatch(spec)
-	if match == nil || slices.ContainsFunc(generatedModules, func(prefix string) bool { return strings.HasPrefix(spec, prefix) }) {
-		return targets, false
-	}
 	root := "."
 	if m := r.manifestOf(folder); m != nil {
 		root = m.folder
+	}
+	if rest, isNuxts := strings.CutPrefix(spec, "#shared/"); isNuxts {
+		targets = append(targets, path.Join(root, "shared", rest))
+	}
+	match := ownPrefix.FindStringSubmatch(spec)
+	if match == nil || slices.ContainsFunc(generatedModules, func(prefix string) bool { return strings.HasPrefix(spec, prefix) }) {
+		return targets, false
 	}
 	switch rest := spec[len(match[0]):]; {
 	case match[2] != "":

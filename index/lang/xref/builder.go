@@ -23,7 +23,8 @@ type Builder struct {
 	bound  []string
 	depth  int
 	// shift is where the tree that is being walked starts in the file.
-	shift int
+	shift  int
+	inTest bool
 }
 
 type local struct {
@@ -67,7 +68,7 @@ func (b *Builder) Declare(kind Kind, name syntax.Node) ID { return b.DeclareIn(b
 
 // DeclareIn adds a declaration to any other.
 func (b *Builder) DeclareIn(parent ID, kind Kind, name syntax.Node) ID {
-	b.file.Decls = append(b.file.Decls, Decl{Name: b.keep(name.Text()), NameSpan: name.Span(), Kind: kind, Parent: parent})
+	b.file.Decls = append(b.file.Decls, Decl{Name: b.keep(name.Text()), NameSpan: name.Span(), Kind: kind, Parent: parent, InTest: b.inTest})
 	return ID(len(b.file.Decls) - 1)
 }
 
@@ -237,7 +238,7 @@ func (b *Builder) Use(at syntax.Node, term Term) Term {
 
 // UseAt is Use for a name that is no node of its own.
 func (b *Builder) UseAt(at text.Span, term Term) {
-	b.file.Uses = append(b.file.Uses, Use{Span: at.Shift(b.shift), Term: term})
+	b.file.Uses = append(b.file.Uses, Use{Span: at.Shift(b.shift), Term: term, InTest: b.inTest})
 }
 
 // Embedded walks the uses in a tree that was parsed from a part of the file, such as a type in quotes.
@@ -245,6 +246,14 @@ func (b *Builder) Embedded(start int32, walk func()) {
 	b.shift += int(start)
 	walk()
 	b.shift -= int(start)
+}
+
+// Tests walks code that is compiled only for tests.
+func (b *Builder) Tests(walk func()) {
+	outer := b.inTest
+	b.inTest = true
+	walk()
+	b.inTest = outer
 }
 
 // UseName reads a name: a local variable, or else a use.

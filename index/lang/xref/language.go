@@ -58,6 +58,11 @@ type Binder interface {
 	Free(file, name string) Origin
 }
 
+// TestFinder is a Binder that knows of files which are compiled only for tests, though their paths do not tell.
+type TestFinder interface {
+	IsForTests(file string) bool
+}
+
 // Module is something that has names. The zero Module is one that should be in the workspace and is not.
 type Module struct {
 	// File is the file whose top level the module is. Package is the binder's own key for any further names.

@@ -49,6 +49,8 @@ type Decl struct {
 	Receiver Term
 	// Prototype is set if the definition is elsewhere. Internal is set if no other file's prototype can mean it.
 	Prototype, Internal bool
+	// InTest is as for a Use.
+	InTest bool
 }
 
 // Kind is the sort of thing declared.
@@ -99,6 +101,8 @@ type Use struct {
 	Term Term
 	// Called is set if the name is called. Exact is set if it means nothing without its receiver, as the key of a literal.
 	Called, Exact bool
+	// InTest is set in the tests that a file of the product holds.
+	InTest bool
 }
 
 // Term indexes File.Terms. Types and values are both terms.
