@@ -21,6 +21,8 @@ import (
 var (
 	program  = flag.String("archls", "archls", "the `program` to measure")
 	marksman = flag.String("marksman", "", "also measure this marksman `program`, on the same link")
+	symbol   = flag.String("symbol", "", "also time the search for the users of this `path#Symbol`")
+	gopls    = flag.String("gopls", "", "also measure this gopls `program`, on the same symbol")
 	edits    = flag.Int("edits", 200, "how many keystrokes to type")
 	bare     = flag.Bool("bare", true, "also time a bare tree-sitter parse")
 	check    = flag.Bool("check", true, "also time two runs of `archls check`")
@@ -60,6 +62,9 @@ func main() {
 		parse := bareParse(w)
 		row("bare parse, CPU", parse, "")
 		row("cold index, CPU", cold.cpu, fmt.Sprintf("%.2f times the bare parse", ratio(cold.cpu, parse)))
+	}
+	if *symbol != "" {
+		measureReferences(folder, caches)
 	}
 	if *check {
 		useCache("check")

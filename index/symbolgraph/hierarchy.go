@@ -20,7 +20,7 @@ func (g *Graph) directSubtypes(t *declaration) []*declaration {
 	var found []*declaration
 	for _, u := range g.unitsNaming(t) {
 		for i := range u.decls {
-			if d := &u.decls[i]; len(d.Supers) > 0 && g.extendsDirectly(d, t) {
+			if d := &u.decls[i]; len(d.Supers) > 0 && (g.extendsDirectly(d, t) || g.extendsByAlias(d, t)) {
 				found = append(found, d)
 			}
 		}
@@ -29,11 +29,19 @@ func (g *Graph) directSubtypes(t *declaration) []*declaration {
 	return found
 }
 
+// extendsByAlias reports whether a type names an alias as its supertype.
+func (g *Graph) extendsByAlias(t, alias *declaration) bool {
+	return alias.Kind == xref.Alias && slices.ContainsFunc(t.Supers, func(super xref.Term) bool {
+		written := &t.unit.file.Terms[super]
+		return written.Op == xref.OpInstance && slices.Contains(g.meaningOf(t.unit, written.Operands[0]).named, alias)
+	})
+}
+
 // subtypes lists the types and extensions that inherit from a type, at any depth.
 func (g *Graph) subtypes(t *declaration) []*declaration {
 	found := []*declaration{t}
 	for i := 0; i < len(found); i++ {
-		if found[i].isType() {
+		if found[i].isType() || i == 0 {
 			found = appendNew(found, g.directSubtypes(found[i])...)
 		}
 	}
@@ -55,7 +63,7 @@ func (g *Graph) implementers(d *declaration) []*declaration {
 	switch {
 	case d.isType() && d.unit.dialect.Structural:
 		return g.satisfiers(d)
-	case d.isType():
+	case d.isType(), d.Kind == xref.Alias && !d.isMember():
 		return g.subtypes(d)
 	case !d.isMember() || d.Kind == xref.Constructor || d.parent().Kind == xref.Extension:
 		return nil

@@ -14,6 +14,8 @@ type xrefReader struct {
 	*xref.Builder
 	// untyped is set for JavaScript, where an assignment to `this` declares a field.
 	untyped bool
+	// isScript is set for a file that is no module, whose declarations are global.
+	isScript bool
 	// this is the receiver, and class the declaration that it belongs to.
 	this  xref.Term
 	class xref.ID
@@ -32,6 +34,7 @@ type functionBody struct {
 // Xrefs implements xref.Language.
 func (Language) Xrefs(extension string, tree *syntax.Tree) *xref.File {
 	r := &xrefReader{Builder: xref.NewBuilder(), untyped: strings.Contains(extension, "js")}
+	r.isScript = !r.untyped && !tree.Root().Child("import_statement").Exists() && !tree.Root().Child("export_statement").Exists()
 	r.moduleStatements(tree.Root())
 	return r.File()
 }
@@ -39,7 +42,7 @@ func (Language) Xrefs(extension string, tree *syntax.Tree) *xref.File {
 func (r *xrefReader) moduleStatements(parent syntax.Node) {
 	for n := range parent.Named() {
 		r.sight = xref.Inside
-		if r.Scope() != xref.Top {
+		if r.Scope() != xref.Top || r.isScript {
 			r.sight = xref.Everywhere
 		}
 		switch {
