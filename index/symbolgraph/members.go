@@ -84,7 +84,9 @@ func (g *Graph) foreignMember(q memberQuery, of value) meaning {
 		}
 	}
 	if added := g.addedToForeign(q, of); len(added) > 0 {
-		return g.extensionMeaning(q, added, of)
+		m := g.extensionMeaning(q, added, of)
+		m.doubtful = len(g.overridden(added[0])) == 0 // a trait from outside has other impls there
+		return m
 	}
 	if !isImplied(q.name) && !g.isLibraryMember(q.dialect, q.name) {
 		for _, held := range of.parts {
