@@ -83,7 +83,11 @@ func (s *selection) addContainers() bool {
 		}
 		if isReached[app] && !s.seen[v] {
 			s.addVertex(v)
-			s.because(app.folder, "some tests there start the whole application through "+app.language.(lang.Container).Starts(f.Facts)+", which loads code with no import")
+			container := app.language.(lang.Container)
+			s.because(app.folder, "tests there start the whole application through "+container.Starts(f.Facts)+", which loads code with no import")
+			if container.StartsForAll() {
+				s.take(scope{folder: app.folder, language: app.language, tests: true})
+			}
 		}
 	}
 	return len(s.queue) > before

@@ -39,6 +39,8 @@ type Configurer interface {
 type Container interface {
 	// Starts names the framework by which a file does so, or is empty.
 	Starts(facts *Facts) string
+	// StartsForAll reports whether the runner then does so before any test, even one that does not ask for it.
+	StartsForAll() bool
 }
 
 // Mocker is a language whose test runners put one file in place of another, with no import.

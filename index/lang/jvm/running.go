@@ -38,3 +38,6 @@ func (Language) Starts(facts *lang.Facts) string {
 	}
 	return ""
 }
+
+// StartsForAll implements lang.Container.
+func (Language) StartsForAll() bool { return false }

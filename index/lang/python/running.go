@@ -72,3 +72,6 @@ func (Language) Starts(facts *lang.Facts) string {
 	}
 	return ""
 }
+
+// StartsForAll implements lang.Container. Django imports every application before it runs a test.
+func (Language) StartsForAll() bool { return true }
