@@ -139,6 +139,19 @@ func (g *Graph) methodSet(contract *declaration) []*declaration {
 	return methods
 }
 
+// asksForUnknown reports whether an interface, or that of a method, embeds one whose methods are not known.
+// A type that has all the others then only may implement it.
+func (g *Graph) asksForUnknown(d *declaration) bool {
+	if !d.unit.dialect.Structural {
+		return false
+	}
+	if d.isMember() {
+		d = d.parent()
+	}
+	line := g.lineageOf(d)
+	return line.incomplete || slices.ContainsFunc(line.outside, func(v value) bool { return v.kind == foreign })
+}
+
 // satisfies reports whether a type has every method of a set.
 func (g *Graph) satisfies(t *declaration, methods []*declaration) bool {
 	return !slices.ContainsFunc(methods, func(wanted *declaration) bool {

@@ -138,6 +138,7 @@ func (g *Graph) implementations(symbol Symbol, d *declaration, skips func(string
 	if d.Prototype && d.asSymbol() == symbol {
 		implementers = append(slices.Clip(implementers), g.counterparts(d)...)
 	}
+	isCertain := !g.asksForUnknown(d)
 	var uses []Use
 	for _, implementer := range implementers {
 		u := implementer.unit
@@ -154,7 +155,7 @@ func (g *Graph) implementations(symbol Symbol, d *declaration, skips func(string
 			}
 		}
 		place := text.Place{Path: u.path, Span: implementer.NameSpan}
-		uses = append(uses, Use{Place: place, Of: symbol, From: from, Relation: Implements, Certain: true, InTest: implementer.InTest || u.isForTests()})
+		uses = append(uses, Use{Place: place, Of: symbol, From: from, Relation: Implements, Certain: isCertain, InTest: implementer.InTest || u.isForTests()})
 	}
 	return uses
 }
