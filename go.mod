@@ -31,6 +31,8 @@ require (
 
 require github.com/quasilyte/go-ruleguard/dsl v0.3.23
 
+require mvdan.cc/sh/v3 v3.14.1
+
 require (
 	github.com/aymanbagabas/go-osc52/v2 v2.0.1 // indirect
 	github.com/charmbracelet/colorprofile v0.2.3-0.20250311203215-f60798e515dc // indirect

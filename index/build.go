@@ -84,6 +84,9 @@ func (b *builder) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	if s.declarations == nil {
 		s.declarations = sync.OnceValue(func() *symbolgraph.Graph { return symbolgraph.New(symbolSource{s}) })
 	}
+	if s.wiring == nil {
+		s.wiring = s.newWiring()
+	}
 	s.containers = sync.OnceValue(s.findContainers)
 	s.words = sync.OnceValue(s.tabulateWords)
 	s.manifests = sync.OnceValue(s.readManifests)
@@ -96,7 +99,7 @@ func (s *Snapshot) inherit(last *Snapshot) {
 	s.Model, s.owners, s.modules = last.Model, last.owners, last.modules
 	s.troubled = slices.Clone(last.troubled)
 	if s.disk == last.disk {
-		s.declarations = last.declarations
+		s.declarations, s.wiring = last.declarations, last.wiring
 	}
 	for v := range s.files.differing(last.files) {
 		f, old := s.At(v), last.At(v)
@@ -111,7 +114,10 @@ func (s *Snapshot) inherit(last *Snapshot) {
 		if f.roles.Has(format.Model) {
 			s.Model = nil
 		}
-		if f.roles.Has(format.JambSettings) {
+		if f.roles.Has(format.Config) {
+			s.wiring = nil
+		}
+		if f.roles.Has(format.JambSettings) || f.Config.IsContract() != old.Config.IsContract() {
 			s.modules = nil
 		}
 		if !slices.Equal(annotationsOf(f), annotationsOf(old)) {

@@ -72,12 +72,12 @@ func (h *History) atCommit(ref string, textsOnly bool) (*Snapshot, error) {
 			d.files[v] = f
 			continue
 		}
-		if textsOnly && d.roles[v].Has(format.Source|format.Doc) {
+		if textsOnly && (isReadLate(d.roles[v]) || d.roles[v].Has(format.Doc)) {
 			d.files[v] = d.newFile(name)
 			continue
 		}
 		differing = append(differing, int32(v))
-		if d.roles[v].Has(format.Source) {
+		if isReadLate(d.roles[v]) {
 			l.cached[name] = stamp{Settled: true, ID: id} // so that cached facts need no blob
 		}
 	}

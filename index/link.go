@@ -108,7 +108,7 @@ func (s *Snapshot) link() *linking {
 	var stale, redeclared []int32
 	last := s.builder.lastLinking.Load()
 	if last != nil && last.modules == s.modules {
-		stale, redeclared = last.changes(s.files)
+		stale, redeclared = last.changes(s)
 		if len(stale) == 0 {
 			l.links, l.graph, l.folders, l.unresolved, l.verifiers = last.links, last.graph, last.folders, last.unresolved, last.verifiers
 			s.builder.lastLinking.Store(l)
@@ -121,7 +121,7 @@ func (s *Snapshot) link() *linking {
 		}
 	} else {
 		l.links, out = make([]lang.Links, len(s.paths)), make([][]graph.Edge, len(s.paths))
-		stale = slices.Concat(s.byRole[format.Source], s.byRole[format.Item], s.byRole[format.OtherCode])
+		stale = slices.Concat(s.byRole[format.Source], s.byRole[format.Item], s.byRole[format.OtherCode], s.byRole[format.Config])
 	}
 	linker := s.Linker(nil)
 	relink := func(vertices []int32) {
@@ -165,10 +165,11 @@ func (s *Snapshot) link() *linking {
 }
 
 // changes lists the files whose own links may differ, and of those the ones that others may link to differently.
-func (l *linking) changes(files fileSet) (stale, redeclared []int32) {
+func (l *linking) changes(s *Snapshot) (stale, redeclared []int32) {
+	files := s.files
 	for v := range files.differing(l.files) {
 		f, old := files.at(v), l.files.at(v).Facts
-		if !slices.Equal(f.traced(), l.files.at(v).traced()) {
+		if !slices.Equal(f.traced(), l.files.at(v).traced()) || s.movesContracts(v, l.files.at(v)) {
 			stale = append(stale, v)
 		}
 		if f.Facts == old {
@@ -198,7 +199,7 @@ func (s *Snapshot) edgesOf(v int32, links []lang.Link) []graph.Edge {
 				Cause: graph.CauseOf(v, link)})
 		}
 	}
-	*list = append(edges, s.traceEdges(v)...)
+	*list = append(append(edges, s.contractEdges(v)...), s.traceEdges(v)...)
 	return append([]graph.Edge{}, graph.Collapse(*list)...)
 }
 

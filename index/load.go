@@ -28,6 +28,9 @@ type loader struct {
 	cached map[string]stamp
 }
 
+// isReadLate reports whether a file is of the many that are read after the docs and the model, and whose text is not kept.
+func isReadLate(roles format.Role) bool { return roles.Has(format.Source) || roles == format.Config }
+
 // reuse keeps the old File of a path that plainly has not changed.
 func (l *loader) reuse(v int32) bool {
 	was, ok := l.old.number[l.disk.paths[v]]
@@ -51,8 +54,8 @@ func (l *loader) knownID(v int32) git.ID {
 
 func (l *loader) saveStamps() {
 	stamps := make(map[string]stamp, len(l.cached))
-	for _, v := range l.disk.byRole[format.Source] {
-		if s := l.disk.stamps[v]; s.Settled && s.ID != "" {
+	for v, roles := range l.disk.roles {
+		if s := l.disk.stamps[v]; isReadLate(roles) && s.Settled && s.ID != "" {
 			stamps[l.disk.paths[v]] = s
 		}
 	}
@@ -104,7 +107,7 @@ func (l *loader) loadBatch(ctx context.Context, batch []int32) {
 		if missing := f.roles &^ restored[f]; missing != 0 && ctx.Err() == nil && (f.kept || l.fetch(f)) {
 			f.parse(missing, f.content, l.store)
 		}
-		if f.roles.Has(format.Source | format.OtherCode) {
+		if isReadLate(f.roles) || f.roles.Has(format.OtherCode) {
 			f.content, f.kept = "", false
 		}
 		l.disk.stamps[v].ID = f.ID

@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/archls/archls/index/class"
-	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/listing"
 	"github.com/archls/archls/index/model"
@@ -73,7 +72,7 @@ func (w *Workspace) Scan(ctx context.Context, progress Progress) (changed bool, 
 	for v := range d.paths {
 		switch {
 		case l.reuse(int32(v)):
-		case d.roles[v].Has(format.Source):
+		case isReadLate(d.roles[v]):
 			sources = append(sources, int32(v))
 		default:
 			others = append(others, int32(v))

@@ -20,6 +20,7 @@ import (
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/symbolgraph"
 	"github.com/archls/archls/index/text"
+	"github.com/archls/archls/index/wiring"
 )
 
 // Snapshot is the workspace at one moment, with unsaved buffers over the disk.
@@ -41,6 +42,7 @@ type Snapshot struct {
 	linked     func() *linking
 	symbols    func() *symbolTable
 	containers func() []int32
+	wiring     *wiring.Wiring
 	// declarations is the graph of them.
 	declarations func() *symbolgraph.Graph
 	// words, manifests and others tell of the names that no language declares.
@@ -177,7 +179,8 @@ func (s *Snapshot) Findings() []finding.Finding {
 	findings := slices.Clone(s.Model.Findings)
 	for _, v := range s.troubled {
 		f := s.At(v)
-		if found := f.roles.Unreadable(f.Path, f.Problem); found.Code != finding.SkippedFile || !f.Class.IsFixture() {
+		isGuest := f.Class.IsFixture() || f.roles == format.Config
+		if found := f.roles.Unreadable(f.Path, f.Problem); found.Code != finding.SkippedFile || !isGuest {
 			findings = append(findings, found)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/archls/archls/index/listing"
 	"github.com/archls/archls/index/memo"
 	"github.com/archls/archls/index/source"
+	"github.com/archls/archls/index/wiring"
 )
 
 // tree is the set of paths in a workspace. Snapshots share one until a file comes or goes.
@@ -31,6 +32,7 @@ type tree struct {
 	withoutParser func() []int32
 	// composed maps the NFC form of a path to a spelling that differs from it.
 	composed map[string]string
+	matcher  *wiring.Matcher
 	// wordsAbove maps a word to the files above the workspace that have it.
 	wordsAbove sync.Map
 }
@@ -45,6 +47,7 @@ func newTree(paths []string, filter *listing.Filter) *tree {
 		roles: format.Assign(paths, filter.Classes), byRole: map[format.Role][]int32{},
 	}
 	t.ignored = memo.Of(rememberedPaths, func(name string) bool { return filter.Ignored(name, true) })
+	t.matcher = wiring.NewMatcher(t)
 	compose := func(name string) {
 		if composed := norm.NFC.String(name); composed != name {
 			t.composed[composed] = name

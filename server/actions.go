@@ -9,6 +9,7 @@ import (
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/format"
+	"github.com/archls/archls/index/format/config"
 	"github.com/archls/archls/index/text"
 )
 
@@ -38,7 +39,7 @@ func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionPara
 		if slices.Contains([]finding.Code{finding.StaleDoc, finding.StaleSnippet, finding.ChangedCode, finding.UnverifiedDoc}, f.Code) {
 			reviewable = append(reviewable, d)
 		}
-		if isDoc {
+		if isDoc || (v.File(v.path).Config != nil && (f.Code == finding.DeadReference || f.Code == finding.UnmatchedPath)) {
 			ignores = append(ignores, quickFix("Ignore "+string(f.Code)+" here", v.workspaceEdit(v.ignoreComment(f)), d))
 		}
 	}
@@ -81,7 +82,11 @@ func commandFix(title, command string, a argument, diagnostics []protocol.Diagno
 }
 
 func (v *view) ignoreComment(f finding.Finding) finding.Fix {
-	span, words := format.OfDoc(v.path).IgnoreEdit(v.File(v.path).Doc, v.mapper(v.path).Lines, string(f.Code), f.Span)
+	lines := v.mapper(v.path).Lines
+	span, words := config.IgnoreEdit(v.path, lines, string(f.Code), f.Span)
+	if doc := v.File(v.path).Doc; doc != nil {
+		span, words = format.OfDoc(v.path).IgnoreEdit(doc, lines, string(f.Code), f.Span)
+	}
 	return finding.Fix{Edits: []text.Edit{{Place: text.Place{Path: v.path, Span: span}, New: words}}}
 }
 

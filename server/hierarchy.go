@@ -16,6 +16,7 @@ import (
 var symbolKinds = map[resolve.Kind]protocol.SymbolKind{
 	resolve.Node: protocol.SymbolKindModule, resolve.Folder: protocol.SymbolKindPackage, resolve.File: protocol.SymbolKindFile,
 	resolve.Doc: protocol.SymbolKindString, resolve.Symbol: protocol.SymbolKindFunction, resolve.Requirement: protocol.SymbolKindKey,
+	resolve.Service: protocol.SymbolKindObject,
 }
 
 func (v *view) hierarchyItem(t resolve.Target) protocol.CallHierarchyItem {

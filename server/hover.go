@@ -15,6 +15,7 @@ import (
 	"github.com/archls/archls/analysis/report/hover"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/graph"
+	"github.com/archls/archls/index/text"
 )
 
 func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
@@ -39,6 +40,8 @@ func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*prot
 	switch targets := occurrence.Targets; {
 	case occurrence.Foreign != "" && len(targets) == 0:
 		content.Value = render.Unfound(occurrence.Foreign, home != nil)
+	case occurrence.Job != nil:
+		content.Value = render.Job(occurrence.Job)
 	case occurrence.IsName():
 		content.Value = render.Name(targets)
 		if folder, isPackage := occurrence.Package(v.Snapshot); isPackage && v.Complete() {
@@ -65,7 +68,7 @@ func (v *view) renderer() hover.Renderer {
 		render.Mentions = v.mentions()
 	}
 	if v.settings.HoverLinks {
-		render.Link, render.LinkEdge = v.link, v.linkEdge
+		render.Link, render.LinkEdge, render.LinkPlace = v.link, v.linkEdge, v.linkPlace
 	}
 	return render
 }
@@ -75,8 +78,10 @@ var inLink = strings.NewReplacer("(", "%28", ")", "%29")
 
 // link is the address of a target.
 func (v *view) link(t resolve.Target) string {
-	return inLink.Replace(v.address(navigate.Home(v.Snapshot, t)))
+	return v.linkPlace(navigate.Home(v.Snapshot, t))
 }
+
+func (v *view) linkPlace(place text.Place) string { return inLink.Replace(v.address(place)) }
 
 // linkEdge is the address of the line on which a dependency is written.
 func (v *view) linkEdge(cause graph.Cause) string {
@@ -90,7 +95,7 @@ func (v *view) subject(t resolve.Target) hover.Subject {
 	if t.Kind == resolve.Node {
 		subject.Health = health.OfNode(v.Snapshot, v.history(), t.Node, time.Now())
 	}
-	if t.Kind != resolve.Requirement {
+	if t.Kind != resolve.Requirement && t.Kind != resolve.Service {
 		subject.People = change.OwnersAndCoChangesOf(v.Snapshot, v.history(), t)
 	}
 	return subject

@@ -31,6 +31,9 @@ func (s *session) references(call *glsp.Context, params *protocol.ReferenceParam
 	}
 	occurrence, _ := v.occurrence(params.Position)
 	home, occurrence := v.follow(occurrence)
+	if occurrence.Job != nil {
+		return v.neededBy(occurrence.Job), nil
+	}
 	if occurrence.IsName() {
 		return each(navigate.Destinations(v.Snapshot, occurrence), v.location), nil
 	}
@@ -44,13 +47,17 @@ func (s *session) references(call *glsp.Context, params *protocol.ReferenceParam
 	if !v.isGuest(occurrence) {
 		radius := home.radius(occurrence.Targets[0])
 		locations, _ := home.dependents(radius, radius.Direct)
-		return locations, nil
+		return append(locations, each(radius.NamedBy(), home.location)...), nil
 	}
 	var locations []protocol.Location
 	for _, mention := range v.exactMentions().Of(occurrence.Targets[0]) {
 		locations = append(locations, v.location(mention.Place))
 	}
 	return locations, nil
+}
+
+func (v *view) neededBy(job *navigate.Job) []protocol.Location {
+	return each(job.NeededBy, func(other navigate.Job) protocol.Location { return v.location(other.Place) })
 }
 
 func (s *session) definition(call *glsp.Context, params *protocol.DefinitionParams) (any, error) {

@@ -25,8 +25,14 @@ func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) 
 		if err := v.ctx.Err(); err != nil {
 			return nil, err
 		}
-		radius := v.radius(occurrence.Targets[0])
 		at := v.mapper(v.path).rangeOf(occurrence.Span)
+		if job := occurrence.Job; job != nil {
+			lenses = append(lenses, protocol.CodeLens{Range: at, Command: &protocol.Command{
+				Title: hover.JobLens(job), Command: showDependents, Arguments: []any{params.TextDocument.URI, at.Start, v.neededBy(job)},
+			}})
+			continue
+		}
+		radius := v.radius(occurrence.Targets[0])
 		locations, foreign := v.dependents(radius, radius.Users())
 		// A doc of several nodes has a lens for each on its title, and so has a heading with several paths.
 		shared := (i > 0 && occurrences[i-1].Span == occurrence.Span) || (i+1 < len(occurrences) && occurrences[i+1].Span == occurrence.Span)

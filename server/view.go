@@ -91,7 +91,7 @@ func (s *session) viewOf(call *glsp.Context, f *folder, timeout time.Duration) *
 // inSource reports whether the request is about a file in which archls is a guest.
 func (v *view) inSource() bool {
 	f := v.File(v.path)
-	return f == nil || (f.Doc == nil && f.YAML == nil && f.Item == nil && f.JambSettings == nil)
+	return f == nil || (f.Doc == nil && f.YAML == nil && f.Item == nil && f.JambSettings == nil && f.Config == nil)
 }
 
 // isGuest reports whether an occurrence is the language's own server's to answer for. An id of a requirement never is.

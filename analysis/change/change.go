@@ -37,6 +37,11 @@ type Analysis struct {
 	// TestReasons says why tests are selected that do not import the change.
 	TestReasons []impact.Reason `json:"test_reasons"`
 	Checks      []Check         `json:"checks"`
+	// Services lists those to rebuild or restart, and then those that need them.
+	Services  []impact.ReachedService `json:"services"`
+	Workflows []Workflow              `json:"workflows"`
+	// OutsideFilters lists the changed code that no workflow's filter covers, where filters cover other code.
+	OutsideFilters []string `json:"outside_filters"`
 	// Coverage is nil without a report, and Verification unless it is asked for.
 	Coverage     *Coverage     `json:"coverage"`
 	CoChanges    []CoChange    `json:"co_changes"`
@@ -209,6 +214,8 @@ func Of(ctx context.Context, d *index.Diff, past History, options Options) (*Ana
 	a.findEntryPoints()
 	a.findDocsToReview(mentions)
 	a.findChecks()
+	a.findServices()
+	a.findWorkflows()
 	a.findUncovered(options.Coverage)
 	a.findCoChanges()
 	a.findReviewers()

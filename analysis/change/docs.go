@@ -64,9 +64,11 @@ func (a *analyzer) findDocsToReview(mentions *resolve.Mentions) {
 			}
 		}
 	}
-	a.findDeadMentions(mentions, func(place text.Place, gone string) {
+	addDead := func(place text.Place, gone string) {
 		docs.add(DocToReview{Path: place.Path, Line: lineOf(place), Reason: "names `" + gone + "`, which is gone"})
-	})
+	}
+	a.findDeadMentions(mentions, addDead)
+	a.findDeadPaths(addDead)
 	a.Analysis.Docs, a.Analysis.Requirements = a.list(docs), a.list(a.findRequirements())
 }
 

@@ -11,12 +11,13 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format/config"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/index/yamldoc"
 )
 
-// FollowMoves returns the edits that keep docs and models true across moves that
+// FollowMoves returns the edits that keep docs, models and other YAML true across moves that
 // are about to happen. They are in terms of the old paths.
 func FollowMoves(ctx context.Context, mentions *resolve.Mentions, historyOf HistoryOf, moves resolve.Moves) []text.Edit {
 	snapshot := mentions.Snapshot
@@ -34,7 +35,7 @@ func FollowMoves(ctx context.Context, mentions *resolve.Mentions, historyOf Hist
 		t := &trial{ctx: ctx, historyOf: historyOf, before: gate.Run(ctx, snapshot, historyOf(snapshot), options), options: options, beforeMove: true}
 		candidates = t.sift(nil, candidates)
 	}
-	return text.Distinct(append(followInModels(snapshot, moves), editsOf(candidates)...))
+	return text.Distinct(slices.Concat(followInModels(snapshot, moves), followInConfigs(snapshot, moves), editsOf(candidates)))
 }
 
 func followInModels(snapshot *index.Snapshot, moves resolve.Moves) []text.Edit {
@@ -48,6 +49,25 @@ func followInModels(snapshot *index.Snapshot, moves resolve.Moves) []text.Edit {
 		content := snapshot.Text(mention.Path)
 		if edit, differs := snapshot.Model.Respell(snapshot, content, mention.LocatedString, file, to); differs {
 			if edit, ok := yamldoc.InSyntax(content, edit); ok {
+				edits = append(edits, edit)
+			}
+		}
+	}
+	return edits
+}
+
+func followInConfigs(snapshot *index.Snapshot, moves resolve.Moves) (edits []text.Edit) {
+	for file := range snapshot.Wiring().Configs {
+		for _, r := range snapshot.Wiring().References(file) {
+			base, to := moves.Apply(r.Base), moves.Apply(r.Target)
+			// A Compose file under any name is read from its own folder, if its paths lead from there.
+			if r.Anchor == config.Beside || (r.Anchor == config.Upward && r.Required && r.Base == path.Dir(file)) {
+				base = path.Dir(moves.Apply(file))
+			}
+			if r.Target == "" || path.Join(base, r.Stem) == to || (r.IsUnanchored() && path.Base(to) == r.Stem) {
+				continue
+			}
+			if edit, ok := r.Respell(snapshot.Text(file), base, to); ok {
 				edits = append(edits, edit)
 			}
 		}

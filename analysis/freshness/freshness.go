@@ -45,6 +45,7 @@ type History interface {
 	Evidence(history.RenameTarget) history.Evidence
 	FormerPlaces(doc string) []history.FormerPlace
 	ChangedBy(file, symbol string, signature lang.Hash) (git.Commit, source.Version)
+	Head() (git.Commit, error)
 	Horizon() git.ID
 	IsOld(commit git.ID) bool
 	Log() (*history.Log, error)

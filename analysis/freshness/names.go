@@ -1,6 +1,6 @@
 package freshness
 
-// This file judges the names that no language declares: packages, commands, scripts, make targets,
+// This file judges the names that no language declares: packages, commands, scripts, make targets, services,
 // environment variables, settings and flags. Such a name is dead only if both hold:
 //   - When the doc named it, a manifest gave it, or the product's code read or defined it.
 //   - Nothing but docs spells it now.
@@ -36,7 +36,10 @@ type formerName struct {
 
 func (c *docCheck) findNames() {
 	for _, mention := range c.resolver.NameMentions() {
-		if !slices.ContainsFunc(mention.Names, c.isInUse) {
+		if len(c.snapshot.Services().All) == 0 { // which spares the search of old YAML
+			mention.Names = slices.DeleteFunc(mention.Names, func(name names.Name) bool { return name.Kind == names.Service })
+		}
+		if len(mention.Names) > 0 && !slices.ContainsFunc(mention.Names, c.isInUse) {
 			c.names = append(c.names, nameClaim{mention, prior{baseline: gitBaseline{}}})
 		}
 	}
@@ -44,6 +47,9 @@ func (c *docCheck) findNames() {
 
 // isInUse is the quick test of a name, which reads only manifests.
 func (c *docCheck) isInUse(name names.Name) bool {
+	if name.Kind == names.Service {
+		return c.snapshot.Services().Named(name.Text) != nil
+	}
 	// A package's last word is often a folder's or a type's too, so only manifests speak for it.
 	if name.Kind != names.Package && c.snapshot.CodeSpells(name.Word()) {
 		return true

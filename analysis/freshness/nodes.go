@@ -33,6 +33,12 @@ func CheckNodes(snapshot *index.Snapshot, past History) []finding.Finding {
 				findings = append(findings, f)
 			}
 		}
+		for _, word := range node.Services {
+			if past != nil && snapshot.Services().Named(word.Value) == nil {
+				f := finding.New(finding.MissingSource, word.Place, id, "no Compose file or Kubernetes manifest declares the service `%s` of `%s`", word.Value, id)
+				findings = append(findings, f.Suggest(word.Place, text.Nearest(word.Value, slices.Values(snapshot.Services().Names), 1)))
+			}
+		}
 		for _, word := range node.Docs {
 			if _, found := snapshot.Find(word.Value); !found {
 				f, neverWas := e.absent(finding.MissingDoc, word, id, "the doc")

@@ -64,6 +64,12 @@ func Run(ctx context.Context, snapshot *index.Snapshot, past freshness.History, 
 			r.Findings = append(r.Findings, inSyntax(snapshot, f))
 		}
 	}
+	for _, f := range freshness.CheckConfigs(ctx, snapshot, past, options.Open) {
+		f = snapshot.Model.Weigh(f)
+		if f.Severity != finding.Off {
+			r.Findings = append(r.Findings, f)
+		}
+	}
 	for _, status := range r.Docs {
 		r.Findings = append(r.Findings, status.Findings...)
 	}

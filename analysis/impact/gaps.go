@@ -35,7 +35,7 @@ type Gaps struct {
 // Gaps tells what archls could not see.
 func (r *Radius) Gaps() Gaps {
 	t := r.Target
-	if t.Kind == resolve.Doc || t.Kind == resolve.Requirement {
+	if t.Kind == resolve.Doc || t.Kind == resolve.Requirement || t.Kind == resolve.Service {
 		return Gaps{}
 	}
 	gaps := Gaps{Unresolved: r.snapshot.UnresolvedCount(), ByImports: r.byImports}

@@ -73,6 +73,8 @@ func Of(ctx context.Context, snapshot *index.Snapshot, mentions func() *resolve.
 				r.start = append(r.start, int32(v))
 			}
 		}
+	case resolve.Service:
+		r.graph, r.start = snapshot.Services().Graph, []int32{t.Service.Index}
 	case resolve.Symbol:
 		r.walkSymbol(ctx)
 		r.down.Avoid = func(v int32) bool { return v != r.start[0] && snapshot.At(v).Class.IsTest() }
@@ -113,6 +115,8 @@ func (r *Radius) isUnowned(v int32) bool { return int(v) >= len(r.snapshot.Model
 // At returns the target that a vertex of the walk stands for.
 func (r *Radius) At(v int32) resolve.Target {
 	switch {
+	case r.Target.Kind == resolve.Service:
+		return resolve.OfService(r.snapshot.Services().All[v])
 	case r.Target.Kind == resolve.Node && !r.isUnowned(v):
 		return resolve.OfNode(r.snapshot.Model.Nodes[v])
 	case r.Target.Kind == resolve.Node || r.Target.Kind == resolve.Folder:
@@ -190,7 +194,7 @@ func (r *Radius) Tests() int {
 		}
 	default:
 		seeds.Changed = r.Target.Paths(r.snapshot)
-		seeds.IsArea = r.Target.Kind == resolve.Folder || r.Target.Kind == resolve.Node
+		seeds.IsArea = r.Target.Kind == resolve.Folder || r.Target.Kind == resolve.Node || r.Target.Kind == resolve.Service
 	}
 	return len(seeds.Tests(r.snapshot).Tests)
 }

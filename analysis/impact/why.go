@@ -20,6 +20,10 @@ type Why struct {
 	Reach     Reach      `json:"reach"`
 	// Uses is there for a symbol, and is never cut.
 	Uses []Use `json:"uses,omitzero"`
+	// NamedBy and Services are apart from the counts. Code is there for a service.
+	NamedBy  []Naming         `json:"named_by,omitempty"`
+	Services []ReachedService `json:"services,omitempty"`
+	Code     []string         `json:"code,omitempty"`
 	// UnresolvedImports and NoParser say why the answer may be too small.
 	UnresolvedImports int      `json:"unresolved_imports"`
 	NoParser          []string `json:"no_parser,omitempty"`
@@ -116,6 +120,10 @@ func (r *Radius) Why(depth, limit int, mentions *resolve.Mentions, stale func(do
 	why.Impact = TreeCounts{Direct: len(why.Downstream), Transitive: len(listed) - len(why.Downstream)}
 	why.Impact.DocCoverage, why.Impact.StaleCount = Coverage(listed, mentions, stale)
 	why.Unknown = append(r.snapshot.UnseenCode(), gaps.Doubts()...)
+	why.NamedBy, why.Services = locateNamings(r.snapshot, r.NamedBy()), r.Services()
+	if r.Target.Kind == resolve.Service {
+		why.Code = resolve.CodeOf(r.snapshot, r.Target.Service)
+	}
 	if r.Target.Kind == resolve.Symbol {
 		why.Uses = LocateUses(r.snapshot, r.Uses)
 	}

@@ -57,6 +57,8 @@ func Complete(snapshot *index.Snapshot, file string, lines *text.Lines, offset i
 		c.inDoc(before)
 	case c.file.YAML != nil:
 		c.inModel(lines, line, before)
+	case c.file.Config != nil:
+		c.inConfig(lines, line, before)
 	default:
 		c.inRequirements(lines, line, before)
 	}

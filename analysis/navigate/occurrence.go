@@ -29,6 +29,8 @@ type Occurrence struct {
 	Declares bool
 	// Foreign is set on an id of another repository, which has no target here.
 	Foreign string
+	// Job is set on the name of one, which is no target.
+	Job *Job
 }
 
 // IsName reports whether the words are a name that a manifest or the code gives. Its targets are then the places that do, and have no dependents.
@@ -55,6 +57,14 @@ func At(snapshot *index.Snapshot, file string, offset int) (Occurrence, bool) {
 		occurrences = inDoc(snapshot, f, offset)
 	case f.YAML != nil:
 		occurrences = inModel(snapshot, file)
+		if f.Config != nil { // a Backstage catalog
+			occurrences = append(occurrences, inConfig(snapshot, f)...)
+		}
+	case f.Config != nil:
+		occurrences = inConfig(snapshot, f)
+		if f.Config.IsContract() {
+			occurrences = append(occurrences, inSource(snapshot, f, offset)...)
+		}
 	case f.Item != nil:
 		occurrences = inItem(snapshot, f)
 	case f.JambSettings == nil:
@@ -170,6 +180,13 @@ func inModel(snapshot *index.Snapshot, file string) []Occurrence {
 			occurrences = append(occurrences, one(mention.Span, resolve.OfPath(snapshot, mention.Value), false))
 		}
 	}
+	for _, node := range snapshot.Model.Nodes {
+		for _, name := range node.Services {
+			if service := snapshot.Services().Named(name.Value); name.Path == file && service != nil {
+				occurrences = append(occurrences, one(name.Span, resolve.OfService(service), false))
+			}
+		}
+	}
 	return occurrences
 }
 
@@ -226,6 +243,8 @@ func Lenses(snapshot *index.Snapshot, file string) []Occurrence {
 		return occurrences[:min(len(occurrences), 1)]
 	case f.YAML != nil:
 		return slices.DeleteFunc(inModel(snapshot, file), func(s Occurrence) bool { return !s.Declares })
+	case f.Config != nil:
+		return configLenses(snapshot, f)
 	case f.Doc != nil && len(f.Doc.Headings) == 0:
 		return inTitle(snapshot, f)
 	case f.Doc != nil:
@@ -250,6 +269,8 @@ func Home(snapshot *index.Snapshot, t resolve.Target) text.Place {
 		return text.Place{Path: t.Path, Span: t.Decl.NameSpan}
 	case resolve.Name:
 		return text.Place{Path: t.Path, Span: t.Given.Span}
+	case resolve.Service:
+		return t.Service.Home().Place()
 	case resolve.Requirement:
 		return text.Place{Path: t.Path, Span: t.Item.Key("header", "text")}
 	case resolve.Folder:
@@ -276,12 +297,20 @@ func entryOf(snapshot *index.Snapshot, folder string) string {
 
 // Destinations returns where a jump from a spot lands. From a node's own id it goes into the node's code.
 func Destinations(snapshot *index.Snapshot, occurrence Occurrence) []text.Place {
+	if occurrence.Job != nil {
+		return []text.Place{occurrence.Job.Place}
+	}
 	var places []text.Place
 	for _, t := range occurrence.Targets {
 		place := Home(snapshot, t)
 		switch f := snapshot.File(t.Path); {
 		case t.Kind == resolve.Node && occurrence.Declares:
 			places = append(places, sourcesOf(snapshot, t.Node)...)
+			continue
+		case t.Kind == resolve.Service && occurrence.Declares:
+			for _, d := range t.Service.Declarations {
+				places = append(places, d.Place())
+			}
 			continue
 		case occurrence.Line > 0:
 			start := text.NewLines(snapshot.Text(t.Path)).Span(occurrence.Line - 1).Start

@@ -35,6 +35,7 @@ func WhyTree(why impact.Why, mostUses int) string {
 			fmt.Fprintf(&out, "\n%s\n", grow(top, side.branches))
 		}
 	}
+	out.WriteString(inYAML(why, mostUses))
 	fmt.Fprintf(&out, "\n%s", style.Bold.Render(text.Count(why.Reach.Direct, "direct dependent")))
 	var kinds []string
 	for _, kind := range slices.Sorted(maps.Keys(why.Reach.ByKind)) {
@@ -79,17 +80,44 @@ func usesList(uses []impact.Use, most int) string {
 		}
 	}
 	inTests := len(uses) - len(lines)
-	if len(lines) > most {
-		lines = append(lines[:most], style.Faint.Render(fmt.Sprintf("%d more", len(lines)-most)))
-	}
+	lines = cutTo(lines, most)
 	if inTests > 0 {
 		lines = append(lines, style.Faint.Render(fmt.Sprintf("%d in tests", inTests)))
 	}
-	list := tree.Root(style.Green.Bold(true).Render("Uses")).EnumeratorStyle(style.Green.PaddingRight(1))
+	return titledList("Uses", lines)
+}
+
+func cutTo(lines []string, most int) []string {
+	if len(lines) > most {
+		return append(lines[:most], style.Faint.Render(fmt.Sprintf("%d more", len(lines)-most)))
+	}
+	return lines
+}
+
+func titledList(title string, lines []string) string {
+	if len(lines) == 0 {
+		return ""
+	}
+	list := tree.Root(style.Green.Bold(true).Render(title)).EnumeratorStyle(style.Green.PaddingRight(1))
 	for _, line := range lines {
 		list.Child(line)
 	}
 	return fmt.Sprintf("\n%s\n", list)
+}
+
+// inYAML lists a service's code, and for any other target the lines that name it and the services that it reaches.
+func inYAML(why impact.Why, most int) string {
+	var code, named, services []string
+	for _, name := range why.Code {
+		code = append(code, text.Plain(name))
+	}
+	for _, n := range why.NamedBy {
+		named = append(named, text.Plain(fmt.Sprintf("%s:%d:%d", n.Path, n.Line, n.Column)))
+	}
+	for _, service := range why.Services {
+		services = append(services, text.Plain(service.Name)+" "+style.Faint.Render("("+text.Plain(service.Remark())+")"))
+	}
+	return titledList("Code", cutTo(code, most)) + titledList("Named by", cutTo(named, most)) + titledList("Services", cutTo(services, most))
 }
 
 // mostSummary keeps a branch to one line of a terminal.

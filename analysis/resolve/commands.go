@@ -42,6 +42,8 @@ var (
 	// managersOwn matches the commands that work without a script of their name.
 	managersOwn = regexp.MustCompile(`^(?:pnpm|yarn) (?:add|audit|create|dedupe|deploy|dlx|exec|info|init|install|link|list|outdated|pack|patch|prune|publish|` +
 		`rebuild|remove|run|setup|unlink|update|upgrade|version|why|workspaces?)(?: |$)`)
+	// composeCommand matches the words that the name of a service follows.
+	composeCommand = regexp.MustCompile(`^(?:docker|podman)[ -]compose (?:up|run|exec|logs|build|restart|start|stop)(?: -d| -f| --rm| --build)*$`)
 	// commandWord leaves out flags, placeholders and assignments.
 	commandWord = regexp.MustCompile(`^[A-Za-z@][\w:./-]*$`)
 )
@@ -84,6 +86,8 @@ func (m *mentionReader) simpleCommand(spans []text.Span) {
 			add(i, names.MakeTarget)
 		} else if packageName.MatchString(words[i]) && slices.ContainsFunc(words[1:i], takesPackage) {
 			add(i, names.Package)
+		} else if composeCommand.MatchString(strings.Join(words[:i], " ")) {
+			add(i, names.Service)
 		}
 	}
 	line, program := strings.Join(words, " "), 0

@@ -37,7 +37,7 @@ type Mention struct {
 }
 
 func keyOf(t Target) mentioned {
-	if t.Kind == Node {
+	if t.Kind == Node || t.Kind == Service {
 		return mentioned{true, t.ID()}
 	}
 	return mentioned{false, t.Path}
@@ -99,7 +99,7 @@ func (m *Mentions) Of(t Target) []Mention {
 // is a node, those that refer to it. A declared doc may be missing.
 func (m *Mentions) Docs(t Target) []string {
 	node := t.Node
-	if t.Kind != Node && t.Kind != Doc {
+	if t.Kind != Node && t.Kind != Doc && t.Kind != Service {
 		node = m.Snapshot.Owner(t.Path)
 	}
 	var docs []string

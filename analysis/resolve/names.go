@@ -86,7 +86,11 @@ func (m *mentionReader) codeSpan(words text.Span) {
 	m.variables(words)
 	m.key(words)
 	if written := words.In(m.content); packageName.MatchString(written) {
-		m.add(words, names.Package, names.Command)
+		m.add(words, names.Package, names.Command, names.Service)
+	} else if name, isID := strings.CutPrefix(written, ServicePrefix); isID && serviceName.MatchString(name) {
+		m.add(text.Span{Start: words.End - int32(len(name)), End: words.End}, names.Service)
+	} else if serviceName.MatchString(written) && calledService.MatchString(m.content[words.End:]) {
+		m.add(words, names.Service)
 	} else if strings.HasPrefix(written, "-") {
 		m.flags(words)
 	} else if strings.Contains(written, " ") {
@@ -124,6 +128,9 @@ var (
 	flag     = regexp.MustCompile(`^--[a-z][a-z0-9]+(?:-[a-z0-9]+)*$`)
 	// packageName has a scope or a dash. One plain word is too often something else.
 	packageName = regexp.MustCompile(`^(?:@[a-z][\w.-]*/[a-z][\w.-]*|[a-z][a-z0-9]*(?:-[a-z0-9]+)+)$`)
+	serviceName = regexp.MustCompile(`^[a-z][a-z0-9_-]*$`)
+	// calledService matches what follows a code span that the sentence calls a service.
+	calledService = regexp.MustCompile("^`+ (?:micro)?service\\b")
 	// keyWords is a key, perhaps below others and with a value. A title may have its marks before it.
 	keyWords   = regexp.MustCompile(`^[\s=|]*"?(?:[\w-]+\.)*([A-Za-z][\w-]*)"?(?:\??: .*|\s*=[^=>].*|\s*)$`)
 	exampleKey = regexp.MustCompile(`(?m)^[ \t-]*"?([A-Za-z][\w-]*)"?(?::\s| = )`)
@@ -171,6 +178,9 @@ func (r *Resolver) NameAt(offset int) (text.Span, []Target) {
 
 // Givers lists the first place in each file that gives a name. Of manifests, the nearest one around the doc wins.
 func (r *Resolver) Givers(name names.Name) (targets []Target) {
+	if name.Kind == names.Service {
+		return ofService(r.snapshot, name.Text)
+	}
 	var nearest []Target
 	for _, place := range r.snapshot.Giving(name) {
 		t := Target{Kind: Name, Path: place.Path, Given: place.Given}

@@ -110,6 +110,9 @@ func (r *Resolver) Resolve(written prose.Reference) Reference {
 		if written.Kind == prose.Code && reference.Form.IsPlainWord() && len(reference.Targets) > 0 {
 			reference.Targets = r.withoutFarFiles(reference.Targets, written.Text, written.Span.Start)
 		}
+		if written.Kind == prose.Code && len(reference.Targets) == 0 && serviceName.MatchString(written.Text) {
+			reference.Targets = ofService(r.snapshot, written.Text)
+		}
 		if t, ok := reference.Target(); ok && t.Path == path.Join(r.folder, reference.Form.Path) {
 			reference.Base = r.folder
 		}

@@ -18,6 +18,7 @@ import (
 	"github.com/archls/archls/index/names"
 	"github.com/archls/archls/index/requirement"
 	"github.com/archls/archls/index/text"
+	"github.com/archls/archls/index/wiring"
 )
 
 // Kind is the sort of thing a target is.
@@ -33,17 +34,19 @@ const (
 	Requirement
 	// Name is a name that a manifest or the code gives, and no language declares.
 	Name
+	Service
 )
 
 // Target is something that has dependents.
 type Target struct {
 	Kind Kind
-	// Path is set for all but a Node.
-	Path  string
-	Decl  lang.Decl
-	Node  *model.Node
-	Item  *requirement.Item
-	Given names.Given
+	// Path is set for all but a Node and a Service.
+	Path    string
+	Decl    lang.Decl
+	Node    *model.Node
+	Item    *requirement.Item
+	Given   names.Given
+	Service *wiring.Service
 }
 
 // ID names the target so that Find finds it again.
@@ -57,6 +60,8 @@ func (t Target) ID() string {
 		return t.Path + "#" + t.Decl.Symbol()
 	case Name:
 		return t.Path + "#" + t.Given.Text
+	case Service:
+		return ServicePrefix + t.Service.Name
 	}
 	return t.Path
 }
@@ -72,6 +77,8 @@ func (t Target) KindName() string {
 		return t.Decl.Kind.String()
 	case Name:
 		return t.Given.Kind.String()
+	case Service:
+		return "service"
 	}
 	return [...]string{"file", "folder", "doc"}[t.Kind]
 }
@@ -99,6 +106,8 @@ func (t Target) Files(snapshot *index.Snapshot) []int32 {
 			}
 		}
 		slices.Sort(files)
+	case Service:
+		return filesOf(snapshot, t.Service)
 	case Folder:
 		whole := !IsPackage(snapshot, t.Path)
 		for v, end := snapshot.Below(t.Path); v < end; v++ {
@@ -135,12 +144,17 @@ func IsPackage(snapshot *index.Snapshot, folder string) bool {
 // OfNode makes a node a target.
 func OfNode(node *model.Node) Target { return Target{Kind: Node, Node: node} }
 
-// ofID finds a node or a requirement by its id.
+// ofID finds a node, a requirement or a service by its id.
 func ofID(snapshot *index.Snapshot, id string) (Target, bool) {
 	if node := snapshot.Model.Node(id); node != nil {
 		return OfNode(node), true
 	} else if file := snapshot.Requirements().Path(id); file != "" {
 		return OfPath(snapshot, file), true
+	}
+	if strings.HasPrefix(id, ServicePrefix) {
+		if services := ofService(snapshot, id); services != nil {
+			return services[0], true
+		}
 	}
 	return Target{}, false
 }
@@ -177,6 +191,9 @@ func Find(snapshot *index.Snapshot, from, query string) (Target, error) {
 	} else {
 		targets = r.resolveForm(parseForm(query), 0)
 	}
+	if len(targets) != 1 && ofService(snapshot, query) != nil {
+		targets = append(targets, ofService(snapshot, query)...)
+	}
 	switch {
 	case len(targets) == 1:
 		return targets[0], nil
@@ -190,7 +207,7 @@ func Find(snapshot *index.Snapshot, from, query string) (Target, error) {
 	if near := nearTargets(snapshot, query); len(near) > 0 {
 		return Target{}, fmt.Errorf("%q not found. Did you mean: %s?", query, strings.Join(near, ", "))
 	}
-	return Target{}, fmt.Errorf("%q not found. A target is a node id, a folder, a file, path#Symbol, a symbol's name or a requirement's id", query)
+	return Target{}, fmt.Errorf("%q not found. A target is a node id, a folder, a file, path#Symbol, a symbol's name, service:NAME or a requirement's id", query)
 }
 
 func nearTargets(snapshot *index.Snapshot, query string) []string {
@@ -217,6 +234,10 @@ func nearTargets(snapshot *index.Snapshot, query string) []string {
 	}
 	for _, id := range snapshot.Model.IDs() {
 		ids[id] = id
+	}
+	for _, service := range snapshot.Services().All {
+		id := OfService(service).ID()
+		ids[id], ids[service.Name] = id, cmp.Or(ids[service.Name], id)
 	}
 	near := text.Nearest(query, maps.Keys(ids), 3)
 	for i, name := range near {

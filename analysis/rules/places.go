@@ -41,6 +41,8 @@ func (p *places) of(cause graph.Cause) text.Place {
 	switch cause.Kind {
 	case graph.Import:
 		place.Span = f.Facts.Imports[cause.Index].Span
+	case graph.Name:
+		place.Span = text.Span{Start: cause.Index, End: cause.Index}
 	case graph.Use:
 		use, lines := f.Facts.Uses[cause.Index], p.lines(f.Path)
 		place.Span = lines.Span(int(use.Line))

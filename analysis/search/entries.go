@@ -11,13 +11,15 @@ import (
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/store"
 	"github.com/archls/archls/index/text"
+	"github.com/archls/archls/index/wiring"
 )
 
 // The kinds of result.
 const (
-	kindNode   = "node"
-	kindDoc    = "doc"
-	kindSymbol = "symbol"
+	kindNode    = "node"
+	kindDoc     = "doc"
+	kindSymbol  = "symbol"
+	kindService = "service"
 )
 
 // The weights of entries, against 1 for a doc's section or a public symbol.
@@ -70,6 +72,9 @@ func groups(snapshot *index.Snapshot) []group {
 	for _, node := range snapshot.Model.Nodes {
 		all = append(all, nodeGroup(node))
 	}
+	for _, service := range snapshot.Services().All {
+		all = append(all, serviceGroup(service))
+	}
 	for _, f := range snapshot.All() {
 		g := group{key: f.Path + "\x00" + string(f.ID), place: strings.TrimSuffix(f.Path, path.Ext(f.Path))}
 		switch {
@@ -95,6 +100,12 @@ func nodeGroup(node *model.Node) group {
 	g := group{place: strings.Join(place, " "), entries: func() []entry { return []entry{e} }}
 	g.key = strings.Join([]string{"", e.name, e.body, g.place}, "\x00")
 	return g
+}
+
+func serviceGroup(service *wiring.Service) group {
+	home := service.Home()
+	e := entry{kind: kindService, detail: kindService, name: service.Name, body: home.Image, path: home.File, at: home.Span.Start, weight: nodeWeight}
+	return group{key: strings.Join([]string{"", kindService, e.name, e.body}, "\x00"), place: kindService, entries: func() []entry { return []entry{e} }}
 }
 
 func sections(snapshot *index.Snapshot, f *index.File) []entry {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/memo"
@@ -101,7 +102,7 @@ func Find(ctx context.Context, snapshot *index.Snapshot, fullText Index, query s
 }
 
 func checkKinds(snapshot *index.Snapshot, kinds []string) error {
-	known := []string{kindNode, kindDoc, kindSymbol}
+	known := []string{kindNode, kindDoc, kindSymbol, kindService}
 	for kind := lang.Function; kind <= lang.Field; kind++ {
 		known = append(known, kind.String())
 	}
@@ -211,6 +212,8 @@ func (r *ranker) hit(e *entry, lines *text.Lines) Hit {
 	case kindSymbol:
 		hit.Name = lang.Decl{Name: e.name, Owner: e.owner}.Symbol()
 		hit.RefID, snippet = e.path+"#"+hit.Name, lines.Text(line)
+	case kindService:
+		hit.RefID = resolve.ServicePrefix + e.name
 	case kindDoc:
 		// A section that is found by its body is shown at the line with most of the words.
 		hit.RefID, snippet = e.path+e.anchor, ""

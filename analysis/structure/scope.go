@@ -60,6 +60,9 @@ func targetFiles(snapshot *index.Snapshot, o Options) []int32 {
 
 // markTarget returns the vertices that the target is made of.
 func (s *Structure) markTarget(snapshot *index.Snapshot, o Options) ([]int32, error) {
+	if s.Level == ServiceLevel {
+		return s.markServices(snapshot, *o.Around)
+	}
 	var start []int32
 	files := targetFiles(snapshot, o)
 	for i, v := range s.Vertices {

@@ -16,6 +16,7 @@ const (
 	FileLevel    = "file"
 	PackageLevel = "package"
 	NodeLevel    = "node"
+	ServiceLevel = "service"
 )
 
 // The kinds of import. A cycle has one of these kinds, or Declared.
@@ -142,6 +143,9 @@ type AuthorityCount struct {
 
 // Of measures a snapshot's graph. An error says why the options select nothing.
 func Of(snapshot *index.Snapshot, o Options) (*Structure, error) {
+	if o.Level == ServiceLevel {
+		return ofServices(snapshot, o)
+	}
 	if o.Level == NodeLevel && len(snapshot.Model.Nodes) == 0 {
 		return nil, errors.New("the model has no nodes; write one with `archls init`, or use --level package")
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/archls/archls/analysis/report/diagram"
+	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/analysis/structure"
 )
 
@@ -21,7 +22,7 @@ func newGraph() *cobra.Command {
 		Example: "  archls graph\n  archls graph --within src --json\n  archls graph src/billing/refund.go --depth 2 --format mermaid\n" +
 			"  archls graph --level package --format dot | dot -Tsvg > graph.svg",
 	}
-	level := addChoice(cmd, "level", "what a vertex is", structure.FileLevel, structure.PackageLevel, structure.NodeLevel)
+	level := addChoice(cmd, "level", "what a vertex is", structure.FileLevel, structure.PackageLevel, structure.NodeLevel, structure.ServiceLevel)
 	format := addChoice(cmd, "format", "how to print it", "text", "tsv", "json", "mermaid", "dot")
 	asJSON := cmd.Flags().Bool("json", false, "the same as --format json")
 	depth := cmd.Flags().Uint("depth", 1, "how many steps to walk from the target, each way")
@@ -55,6 +56,9 @@ func newGraph() *cobra.Command {
 				return err
 			}
 			o.Around = &target
+			if target.Kind == resolve.Service && !cmd.Flags().Changed("level") {
+				o.Level = structure.ServiceLevel
+			}
 		}
 		if format.value == "tsv" {
 			if !cmd.Flags().Changed("tests") {
@@ -74,7 +78,7 @@ func hasTests(level string) bool { return level != structure.NodeLevel }
 func printRows(cmd *cobra.Command, p *project, o structure.Options) error {
 	g := p.snapshot.FileGraph()
 	switch {
-	case o.Within != nil || o.Around != nil || o.Tests != hasTests(o.Level):
+	case o.Level == structure.ServiceLevel || o.Within != nil || o.Around != nil || o.Tests != hasTests(o.Level):
 		s, err := structure.Of(p.snapshot, o)
 		if err != nil {
 			return err

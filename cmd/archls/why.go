@@ -17,7 +17,7 @@ func newWhy() *cobra.Command {
 		Use:   "why TARGET",
 		Short: "Show what depends on a target, and what it depends on",
 		Long: "Show what depends on a target, and what it depends on.\n\n" +
-			"A target is a node id, a folder, a file, path#Symbol, a unique symbol name, a doc or a requirement's id.",
+			"A target is a node id, a folder, a file, path#Symbol, a unique symbol name, a doc, service:NAME or a requirement's id.",
 		Example: "  archls why src/billing/refund.go\n  archls why 'src/billing/refund.go#Refund' --depth 1\n  archls why billing --declared --json",
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {

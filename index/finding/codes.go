@@ -12,6 +12,7 @@ const (
 	MissingDoc          Code = "missing-doc"
 	BrokenLink          Code = "broken-link"
 	DeadReference       Code = "dead-reference"
+	UnmatchedPath       Code = "unmatched-path"
 	StaleSnippet        Code = "stale-snippet"
 	StaleDoc            Code = "stale-doc"
 	ChangedCode         Code = "changed-code"
@@ -58,7 +59,8 @@ var kinds = map[Code]struct {
 }{
 	MissingDoc:          {Error, "A declared doc does not exist."},
 	BrokenLink:          {Warning, "A link's file or anchor does not exist."},
-	DeadReference:       {Warning, "A path or symbol that the doc names was real and is gone."},
+	DeadReference:       {Warning, "A path or symbol that a doc or a YAML file names was real and is gone."},
+	UnmatchedPath:       {Warning, "A filter, an owner's pattern or a path that a YAML file needs matches nothing."},
 	StaleSnippet:        {Warning, "A declaration that the doc restates has changed."},
 	StaleDoc:            {Warning, "A public symbol that the doc answers for has changed."},
 	ChangedCode:         {Info, "Code that the doc is about has changed in a lesser way."},

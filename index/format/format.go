@@ -8,6 +8,7 @@ import (
 
 	"github.com/archls/archls/index/class"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format/config"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/requirement"
@@ -32,6 +33,8 @@ const (
 	Item
 	// OtherCode is code in a language with no parser, whose comments may verify requirements.
 	OtherCode
+	// Config is a team's own YAML, its CODEOWNERS or a .proto file.
+	Config
 )
 
 // Has reports whether a set holds any of some roles.
@@ -46,6 +49,7 @@ type Content struct {
 	Review       *review.Review
 	JambSettings *yamldoc.File
 	Item         *requirement.Item
+	Config       *config.File
 	// Verifies is set for OtherCode.
 	Verifies []lang.TestLink
 }

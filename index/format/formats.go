@@ -7,12 +7,14 @@ import (
 
 	"github.com/archls/archls/index/class"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/format/config"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/requirement"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/state/accepted"
 	"github.com/archls/archls/index/state/review"
+	"github.com/archls/archls/index/store"
 	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/index/yamldoc"
 )
@@ -27,6 +29,7 @@ var formats = []*Format{
 	{Role: JambSettings, matches: isJambSettings, counts: (*workspace).isNoFixture, Read: readJambSettings},
 	{Role: Item, matches: requirement.MayBeItem, counts: (*workspace).isInDocument, Read: readItem},
 	{Role: OtherCode, matches: isOtherCode, counts: (*workspace).mayVerify, Read: readOtherCode},
+	{Role: Config, matches: isConfig, counts: (*workspace).isTeamsOwn, Read: readConfig, Key: configKey, Restore: restoreConfig},
 }
 
 // workspace is what a format may know of the other files, to tell whether one counts.
@@ -127,4 +130,27 @@ func isOtherCode(file string) bool {
 func readOtherCode(into *Content, _, text string) ([]byte, error) {
 	into.Verifies = lang.TestLinksInText(text)
 	return nil, nil
+}
+
+func isConfig(file string) bool {
+	isOwn := (model.IsModelFile(file) && !model.IsCatalog(file)) || isBaseline(file) || isReview(file) || isJambSettings(file)
+	return config.Matches(file) && !isOwn
+}
+
+func (w *workspace) isTeamsOwn(file string) bool {
+	isItem := requirement.MayBeItem(file) && w.isInDocument(file)
+	return w.isNoFixture(file) && !isItem
+}
+
+// configKey has the whole path, by which a dialect is known and from which its paths lead.
+func configKey(v source.Version) string { return "config" + v.Path + "\x00" + string(v.ID) }
+
+func readConfig(into *Content, file, text string) ([]byte, error) {
+	into.Config = config.Read(file, text)
+	return store.Encode(into.Config), nil
+}
+
+func restoreConfig(into *Content, encoded []byte) bool {
+	into.Config, _ = store.Decode[*config.File](encoded) // left nil, it is parsed again
+	return into.Config != nil
 }

@@ -22,6 +22,7 @@ import (
 	"github.com/archls/archls/index/parallel"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
+	"github.com/archls/archls/index/yamldoc"
 )
 
 // Declarers tells, for each name, what declared it at some commit.
@@ -93,11 +94,11 @@ type search struct {
 	names map[string]*big.Int
 	// stems does the same for the words by which code shows that it may give a name.
 	stems map[names.Word]*big.Int
-	// ofCode and ofManifests have the commits that ask anything of such files.
-	ofCode, ofManifests big.Int
-	folders             map[source.Version]*folder
-	files               map[source.Version]*file
-	queue               []*file
+	// ofCode, ofManifests and ofYAML have the commits that ask anything of such files.
+	ofCode, ofManifests, ofYAML big.Int
+	folders                     map[source.Version]*folder
+	files                       map[source.Version]*file
+	queue                       []*file
 }
 
 // ask notes that a commit asks for a name.
@@ -111,6 +112,8 @@ func (s *search) ask(key string, commit int) {
 	switch {
 	case !isGiven:
 		with(&s.ofCode)
+	case name.Kind == names.Service:
+		with(&s.ofYAML)
 	case name.Kind.IsInCode():
 		with(&s.ofCode)
 		s.stems[name.Stem()] = with(s.stems[name.Stem()])
@@ -157,7 +160,7 @@ func (s *search) list(name string, tree git.ID) *folder {
 		case f.err != nil:
 		case entry.Folder && classes.MayHoldProduction(v.Path):
 			f.folders = append(f.folders, s.list(v.Path, v.ID))
-		case entry.Regular && (language != nil || names.IsManifest(entry.Name)):
+		case entry.Regular && (language != nil || names.IsManifest(entry.Name) || (s.ofYAML.Sign() != 0 && yamldoc.IsYAML(entry.Name))):
 			if s.files[v] == nil && isProduct(classes, v.Path) {
 				s.files[v] = &file{Version: v}
 				s.queue = append(s.queue, s.files[v])
@@ -222,8 +225,13 @@ const maxSearched = 128 << 20
 
 // read finds the asked names that a file declares or gives.
 func (s *search) read(f *file) {
-	isManifest := names.IsManifest(f.Path)
-	if (isManifest && !f.isIn(&s.ofManifests)) || (!isManifest && !f.isIn(&s.ofCode)) {
+	isManifest, askers := true, &s.ofManifests
+	if yamldoc.IsYAML(f.Path) {
+		askers = &s.ofYAML
+	} else if !names.IsManifest(f.Path) {
+		isManifest, askers = false, &s.ofCode
+	}
+	if !f.isIn(askers) || (askers == &s.ofYAML && s.Classes().Of(f.Path).IsForTests()) {
 		return
 	}
 	id, facts := s.present.Content(f.Path)
@@ -243,6 +251,9 @@ func (s *search) read(f *file) {
 	content, undecoded := source.Decode(raw)
 	if undecoded != nil {
 		content = string(raw)
+	}
+	if askers == &s.ofYAML && !s.namesService(f, content) {
+		return
 	}
 	if isManifest || s.hasStem(f, content) {
 		s.findGiven(f, content)
@@ -276,6 +287,16 @@ func (s *search) findGiven(f *file, content string) {
 			f.declares = append(f.declares, key)
 		}
 	}
+}
+
+// namesService spares the parse of a YAML file that has none of the names which are asked for.
+func (s *search) namesService(f *file, content string) bool {
+	for _, token := range names.Tokens(content) {
+		if f.isIn(s.names[names.Name{Kind: names.Service, Text: token}.Key()]) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *search) hasStem(f *file, content string) bool {

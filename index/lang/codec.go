@@ -112,6 +112,11 @@ func (c *codec) facts(f *Facts) {
 	list(c, &f.Members, func(key *uint32) { small(c, key) })
 	list(c, &f.Words, func(word *names.Word) { small(c, word) })
 	list(c, &f.Identifiers, func(key *Identifier) { small(c, key) })
+	list(c, &f.Contracts, func(contract *Contract) {
+		c.name(&contract.Name)
+		c.number(&contract.At)
+		c.flag(&contract.IsHeader)
+	})
 	list(c, &f.Verifies, func(v *TestLink) {
 		c.name(&v.UID)
 		c.span(&v.Span)

@@ -36,6 +36,7 @@ type Facts struct {
 	// Identifiers holds IdentifierKey of each identifier in the code, sorted. It tells which files may use a symbol.
 	// A language adds those that its grammar does not mark.
 	Identifiers []Identifier
+	Contracts   []Contract
 }
 
 // Import is one imported module.
@@ -186,6 +187,7 @@ func Read(language Language, extension, source string) (*Facts, error) {
 	facts.Lines = int32(strings.Count(tree.Source, "\n"))
 	facts.Errors = int32(tree.Errors)
 	facts.Words = names.Words(source)
+	facts.Contracts = contracts(source)
 	facts.Identifiers = identifiers(tree, facts.Identifiers)
 	return facts, nil
 }

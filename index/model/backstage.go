@@ -94,7 +94,9 @@ func (r *reader) readEntities(documents []*yamldoc.Value) []*catalogued {
 	for _, v := range documents {
 		kind := strings.ToLower(v.Get("kind").String())
 		meta := v.Get("metadata")
-		if kind == "" || slices.Contains([]string{"user", "group", "location", "template"}, kind) || meta.Get("name").Is(yamldoc.Mapping) {
+		version := v.Get("apiVersion").String()
+		isKubernetes := version == "v1" || strings.HasPrefix(version, "apps/") || strings.HasPrefix(version, "batch/") || strings.Contains(version, "k8s.io/")
+		if kind == "" || isKubernetes || slices.Contains([]string{"user", "group", "location", "template"}, kind) || meta.Get("name").Is(yamldoc.Mapping) {
 			continue
 		}
 		if name := meta.Get("name").String(); name == "" {
@@ -144,7 +146,7 @@ func (l *loader) addEntities(entities []*catalogued) {
 
 func (l *loader) name(node *Node, e Entity) {
 	node.Entity, l.byEntity[e.key()] = e, node
-	for _, alias := range []string{e.String(), e.Short("")} {
+	for _, alias := range []string{e.String(), e.Short(""), e.key(), strings.ToLower(e.Short(""))} {
 		l.byID[alias] = cmp.Or(l.byID[alias], node)
 	}
 }
@@ -157,7 +159,7 @@ func (e *catalogued) describe(id LocatedString, alone bool) *Node {
 	meta := e.v.Get("metadata")
 	node := &Node{
 		ID: id, Kind: e.Kind, Summary: cmp.Or(meta.Get("description").String(), meta.Get("title").String()),
-		Tags: values(e.words(meta, "tags")), Lifecycle: Active,
+		Tags: values(e.wordsGiven(meta, "tags")), Lifecycle: Active,
 	}
 	if strings.EqualFold(e.v.Get("spec").Get("lifecycle").String(), "deprecated") {
 		node.Lifecycle = "deprecated"
@@ -176,9 +178,18 @@ func (e *catalogued) describe(id LocatedString, alone bool) *Node {
 	return node
 }
 
+// wordsGiven is words, but for the placeholders by which Backstage takes a value from another file, such as $yaml.
+func (e *catalogued) wordsGiven(parent *yamldoc.Value, key string) []LocatedString {
+	isPlaceholder := func(v *yamldoc.Value) bool {
+		return len(v.Entries) == 1 && strings.HasPrefix(v.Entries[0].Key.Text, "$")
+	}
+	given := &yamldoc.Value{Kind: yamldoc.List, Items: slices.DeleteFunc(slices.Clone(parent.Get(key).All()), isPlaceholder)}
+	return e.words(&yamldoc.Value{Kind: yamldoc.Mapping, Entries: []yamldoc.Entry{{Key: &yamldoc.Value{Text: key}, Value: given}}}, key)
+}
+
 func (e *catalogued) readRelations() {
 	for _, relation := range Relations {
-		for _, ref := range e.words(e.v.Get("spec"), relation.Key) {
+		for _, ref := range e.wordsGiven(e.v.Get("spec"), relation.Key) {
 			other := e.referTo(ref, relation.Kind)
 			if other == nil {
 				continue

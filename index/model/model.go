@@ -64,7 +64,9 @@ type Node struct {
 	Sources, Docs, Tests []LocatedString
 	// Checks names the CI checks that cover the node.
 	Tags, Checks []string
-	Lifecycle    string
+	// Services names those of Compose or Kubernetes that its code goes into.
+	Services  []LocatedString
+	Lifecycle string
 	// Holds is the node's own setting; see Model.HoldsOf.
 	Holds LocatedString
 	// Entity is set if a Backstage catalog names the node, and Implied if it only refers to it.
@@ -102,7 +104,12 @@ func SplitForeign(id string) (repo, node string) {
 }
 
 // Node finds a node by id, or by its entity reference.
-func (m *Model) Node(id string) *Node { return m.byID[id] }
+func (m *Model) Node(id string) *Node {
+	if node := m.byID[id]; node != nil || !strings.Contains(id, ":") {
+		return node
+	}
+	return m.byID[strings.ToLower(id)] // a Backstage reference has no case
+}
 
 // IDs lists the node ids in model order.
 func (m *Model) IDs() []string {

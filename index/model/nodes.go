@@ -12,7 +12,7 @@ import (
 // The keys of a model file, of a node and of an edge.
 var (
 	TopKeys  = []string{"nodes", "edges", "rules", "tags", "authorities", "repo", "holds", "exclude", "files", "severity", "doc_roots", "selects_all_tests", "version"}
-	NodeKeys = []string{"ref_id", "kind", "summary", "source", "docs", "holds", "tags", "tests", "checks", "lifecycle", "c4_level", "links"}
+	NodeKeys = []string{"ref_id", "kind", "summary", "source", "docs", "holds", "tags", "tests", "checks", "service", "lifecycle", "c4_level", "links"}
 	EdgeKeys = []string{"src", "dst", "kind", "lifecycle", "contract"}
 )
 
@@ -31,7 +31,9 @@ func (r *reader) readNodes(list *yamldoc.Value) {
 			Tags: values(r.words(v, "tags")), Checks: values(r.words(v, "checks")), Lifecycle: r.choice(v, "lifecycle", Lifecycles),
 			Holds: r.readHolds(v),
 		}
-		if !r.native {
+		if r.native {
+			node.Services = r.words(v, "service")
+		} else {
 			r.adoptBeadloom(node)
 		}
 		r.add(node)

@@ -6,6 +6,7 @@ package names
 import (
 	"strings"
 
+	"github.com/archls/archls/index/format/config"
 	"github.com/archls/archls/index/text"
 )
 
@@ -20,13 +21,15 @@ const (
 	Script
 	MakeTarget
 	Recipe
+	// Service is given by a Compose file or a Kubernetes manifest.
+	Service
 	Variable
 	Setting
 	Flag
 )
 
 func (k Kind) String() string {
-	return [...]string{"package", "command", "dependency", "script", "make target", "recipe", "environment variable", "setting", "flag"}[k]
+	return [...]string{"package", "command", "dependency", "script", "make target", "recipe", "service", "environment variable", "setting", "flag"}[k]
 }
 
 // IsInCode reports whether code gives names of the kind, and not a manifest.
@@ -77,5 +80,15 @@ func Read(file, content string) []Given {
 	if read := manifestReader(file); read != nil {
 		return read(content)
 	}
+	if config.Matches(file) {
+		return readServices(file, content)
+	}
 	return inCode(file, content)
+}
+
+func readServices(file, content string) (given []Given) {
+	for _, service := range config.Read(file, content).Services {
+		given = append(given, Given{Name{Service, service.Name}, service.Span})
+	}
+	return given
 }

@@ -19,12 +19,26 @@ var (
 	colonInScalar = regexp.MustCompile(`^[^:'"]+: [^'"\[{]*: `)
 )
 
+var (
+	version12  = regexp.MustCompile(`(?m)^%YAML 1\.2`)
+	onlyTabs   = regexp.MustCompile(`(?m)^[ \t]*\t[ \t]*\r?$`)
+	markInFlow = regexp.MustCompile(`[\[{][^'"]*\w\?`)
+)
+
+// asVersion11 takes out what YAML 1.2 allows and yaml.v3 refuses, where that changes no value and moves no byte.
+func asVersion11(content string) string {
+	if strings.Contains(content, "%YAML") {
+		content = version12.ReplaceAllString(content, "%YAML 1.1")
+	}
+	if strings.Contains(content, "\t") {
+		content = onlyTabs.ReplaceAllStringFunc(content, func(line string) string { return strings.ReplaceAll(line, "\t", " ") })
+	}
+	return content
+}
+
 // parseRecovering parses content, blanking each line that keeps it from parsing.
 // yaml.v3 gives no partial tree, and often names the enclosing block's line.
 func parseRecovering(content string, file *File) []*yaml.Node {
-	if strings.HasPrefix(content, "%YAML 1.2") { // yaml.v3 reads 1.2, but refuses to be told so
-		content = "%YAML 1.1" + content[len("%YAML 1.2"):]
-	}
 	m := recoverer{budget: recoveryBudget}
 	for blanked := -2; ; {
 		roots, err := decode(content)
@@ -78,6 +92,10 @@ func (m *recoverer) badLine(lines *text.Lines, err error) int {
 func explain(line string, err error) string {
 	cause := errorPrefix.ReplaceAllString(err.Error(), "")
 	switch {
+	case markInFlow.MatchString(line):
+		return "archls cannot read a ? within [ ] or { }, though YAML allows it; put the value in quotes"
+	case strings.Contains(line, `\/`) && strings.Contains(cause, "escape"):
+		return `archls cannot read the escape \/, though YAML allows it; write / alone`
 	case strings.Contains(line[:indent(line)], "\t"):
 		cause = "it is indented with a tab; use spaces"
 	case strings.HasPrefix(line, "<<<<<<<"):

@@ -109,21 +109,40 @@ func (v *Value) All() []*Value {
 // Parse reads every document of content.
 func Parse(content string) *File {
 	file := &File{}
-	if strings.Count(content, "\n")+strings.Count(content, ",")+strings.Count(content, ":") > maxMarks {
+	if isTooLarge(content) {
 		file.Problems = []Problem{{Message: "this file has more than 1,000,000 lines, commas and colons; split it"}}
 		return file
 	}
-	roots := parseRecovering(content, file)
+	file.convert(content, parseRecovering(content, file))
+	return file
+}
+
+// ParseWhole reads every document of content, or reports false if any part of it cannot be read.
+func ParseWhole(content string) ([]*Value, bool) {
+	if isTooLarge(content) {
+		return nil, false
+	}
+	roots, err := decode(content)
+	file := &File{}
+	file.convert(content, roots)
+	return file.Documents, err == nil && len(file.Problems) == 0
+}
+
+func isTooLarge(content string) bool {
+	return strings.Count(content, "\n")+strings.Count(content, ",")+strings.Count(content, ":") > maxMarks
+}
+
+func (file *File) convert(content string, roots []*yaml.Node) {
 	c := converter{file: file, offsets: newOffsets(content), content: content}
 	for _, root := range roots {
 		if len(root.Content) > 0 {
 			file.Documents = append(file.Documents, c.convert(root.Content[0], 0, nil))
 		}
 	}
-	return file
 }
 
 func decode(content string) ([]*yaml.Node, error) {
+	content = asVersion11(content)
 	var roots []*yaml.Node
 	for decoder := yaml.NewDecoder(strings.NewReader(content)); ; {
 		root := &yaml.Node{}

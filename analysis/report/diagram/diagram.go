@@ -51,7 +51,7 @@ func diagramOf(s *structure.Structure) diagram {
 	for i, v := range vertices {
 		zone, title, label := zones[v.Zone], v.Zone, v.ID
 		switch {
-		case s.Level == structure.NodeLevel: // each is its own zone
+		case s.Level == structure.NodeLevel || s.Level == structure.ServiceLevel: // its zone tells nothing
 			title = *cmp.Or(zone.Layer, new(string))
 		case zone.Layer != nil:
 			title += " (" + *zone.Layer + ")"

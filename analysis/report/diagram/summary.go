@@ -29,7 +29,7 @@ func Summary(s *structure.Structure) string {
 	used := slices.DeleteFunc(slices.Clone(s.Vertices), func(v *structure.Vertex) bool { return v.In == 0 })
 	slices.SortStableFunc(used, func(a, b *structure.Vertex) int { return cmp.Compare(b.In, a.In) })
 	ranking(&out, "Most depended on", used[:min(len(used), summaryRows)], func(v *structure.Vertex) (int, string) {
-		if v.ValueIn == v.In {
+		if v.ValueIn == v.In || s.Level == structure.ServiceLevel {
 			return v.In, text.Plain(v.ID)
 		}
 		return v.In, text.Plain(v.ID) + style.Faint.Render(fmt.Sprintf(" (%d by value)", v.ValueIn))
@@ -75,6 +75,9 @@ func graphScope(s *structure.Structure) string {
 	scope := "Production code"
 	if s.Tests {
 		scope = "Code and tests"
+	}
+	if s.Level == structure.ServiceLevel {
+		scope = "Services"
 	}
 	if s.Within != "" {
 		scope += " within " + text.Plain(s.Within)

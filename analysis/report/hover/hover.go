@@ -29,9 +29,10 @@ type Renderer struct {
 	Docs freshness.Statuses
 	// Markdown picks that over plain text.
 	Markdown bool
-	// Link and LinkEdge, if set, give the editor's address for a target, and for where a dependency is written.
-	Link     func(resolve.Target) string
-	LinkEdge func(graph.Cause) string
+	// These, if set, give the editor's address for a target, for where a dependency is written, and for any place.
+	Link      func(resolve.Target) string
+	LinkEdge  func(graph.Cause) string
+	LinkPlace func(text.Place) string
 }
 
 // Subject is what a hover tells of one target. What is not known yet stays zero, and is left out.
@@ -135,6 +136,8 @@ func ShortName(snapshot *index.Snapshot, t resolve.Target) string {
 		return t.ID()
 	case resolve.Symbol:
 		return t.Decl.Symbol()
+	case resolve.Service:
+		return t.Service.Name
 	}
 	name := path.Base(t.Path)
 	namesakes := snapshot.Named(name)
@@ -167,8 +170,13 @@ func (c Renderer) head(t resolve.Target) []string {
 		details = append(details, c.link(t.Path, resolve.OfPath(c.Snapshot, t.Path)))
 	case resolve.Folder:
 		name += "/"
+	case resolve.Service:
+		name = t.Service.Name
+		if image := t.Service.Home().Image; !strings.Contains(image, "$") {
+			details = append(details, c.words(image))
+		}
 	}
-	if owner := c.Snapshot.Owner(t.Path); owner != nil && t.Kind != resolve.Doc && t.Kind != resolve.Folder {
+	if owner := c.Snapshot.Owner(t.Path); owner != nil && t.Kind != resolve.Doc && t.Kind != resolve.Folder && t.Kind != resolve.Service {
 		details = append(details, "in "+c.link(owner.ID.Value, resolve.OfNode(owner)))
 	}
 	return []string{joined(" · ", c.strong(c.link(name, t)), joined(" · ", details...)), c.words(lang.Shorten(cmp.Or(t.Summary(), t.Declaration(c.Snapshot).Comment)))}
@@ -197,9 +205,11 @@ func (c Renderer) Hover(s Subject) string {
 	switch t.Kind {
 	case resolve.Requirement:
 		return c.requirement(t)
+	case resolve.Service:
+		return c.service(r)
 	case resolve.Doc:
 		return c.paragraphs(c.head(t), []string{c.strong(text.Count(len(r.Direct), "doc") + " linking here"),
-			c.dependents("Linked from", r), c.names("Refers to", r.Dependencies), "This doc" + c.verdict(t.Path, t, " is up to date"), c.people(s.People)})
+			c.dependents("Linked from", r), c.names("Refers to", r.Dependencies), c.namedBy(r), "This doc" + c.verdict(t.Path, t, " is up to date"), c.people(s.People)})
 	}
 	counts, warning := c.counts(r), listed("May be incomplete", each(caveats(gaps), c.words))
 	if gaps.ByImports {
@@ -208,7 +218,10 @@ func (c Renderer) Hover(s Subject) string {
 	if t.Kind == resolve.File && len(gaps.NoParser) > 0 {
 		counts, warning = c.strong("Dependents unknown")+": "+caveats(gaps)[0], ""
 	}
-	facts := []string{counts, c.uses(r), c.contracts(t), c.dependents("Used by", r), c.names("Depends on", r.Dependencies), c.docs(r), c.health(s.Health), c.people(s.People), warning}
+	facts := []string{
+		counts, c.uses(r), c.contracts(t), c.dependents("Used by", r), c.names("Depends on", r.Dependencies),
+		c.shipping(r), c.namedBy(r), c.docs(r), c.health(s.Health), c.people(s.People), warning,
+	}
 	return c.paragraphs([]string{c.signature(t)}, c.head(t), facts)
 }
 
@@ -327,6 +340,10 @@ func (c Renderer) docs(r *impact.Radius) string {
 func (c Renderer) Lens(r *impact.Radius) string {
 	if r.Target.Kind == resolve.Requirement {
 		return c.requirementLens(r.Target.Item)
+	}
+	if r.Target.Kind == resolve.Service {
+		direct, further := serviceCounts(r)
+		return joined(" · ", direct, further)
 	}
 	parts := []string{text.Count(len(r.Direct), "dependent")}
 	if gaps := r.Gaps(); len(r.Direct) == 0 && len(gaps.NoParser) > 0 {

@@ -125,6 +125,11 @@ func OfChange(im *change.Analysis) Page {
 	p.add(counted("Requirements to read again", im.Requirements), each(im.Requirements, toReview))
 	p.add(counted("Tests to run", im.Tests), each(im.Tests, func(test string) Row { return fileRow(c, test, nil) }))
 	p.add("Why tests run that do not import the change", each(im.TestReasons, func(r impact.Reason) Row { return textRow(r.Path, r.Reason) }))
+	p.add(counted("Services", im.Services), each(im.Services, func(s impact.ReachedService) Row { return textRow(s.Name, s.Remark()) }))
+	p.add(counted("Workflows that will run", im.Workflows), each(im.Workflows, func(w change.Workflow) Row {
+		return placedRow(c, w.Name, Place{w.Path, w.Line}, sentence("on "+strings.Join(w.Events, ", ")+", in ").code(w.Path))
+	}))
+	p.add("Changed code that no workflow's filter covers", each(im.OutsideFilters, func(file string) Row { return fileRow(c, file, nil) }))
 	p.add("CI checks", each(im.Checks, func(check change.Check) Row {
 		return Row{Name: check.Name, Words: sentence("for ").code(check.Nodes...)}
 	}))
