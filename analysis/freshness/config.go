@@ -60,6 +60,9 @@ func (e *evidence) judgeConfigPath(r wiring.Reference) (finding.Finding, bool) {
 		if !e.past.Existed(gone) {
 			continue
 		}
+		if r.IsPattern() && e.past.WasRefilled(gone) { // a queue, which git cannot keep while it is empty
+			return finding.Finding{}, false
+		}
 		if where := e.whereIsNow(gone); e.mustLead(r) || e.namedUntilGone(r, where) {
 			return e.goneFromConfig(r, base, gone, where), true
 		}
@@ -67,9 +70,9 @@ func (e *evidence) judgeConfigPath(r wiring.Reference) (finding.Finding, bool) {
 	return e.unmatched(r)
 }
 
-// mustLead reports whether a reference needs no history to be wrong. The files of tests and examples are often parts of a whole that is put together elsewhere.
+// mustLead reports whether a reference needs no history to be wrong. The files in folders of tests and templates are often parts of a whole that is put together elsewhere.
 func (e *evidence) mustLead(r wiring.Reference) bool {
-	return r.Required && !e.snapshot.ClassOf(r.File).IsForTests() && !lang.InFolder(r.File, "templates", "template", "skeleton")
+	return r.Required && !e.snapshot.ClassOf(path.Dir(r.File)+"/").IsForTests() && !lang.InFolder(r.File, "templates", "template", "skeleton")
 }
 
 // mayBeMade reports whether a path lies where archls cannot see, or is one that git ignores or that is copied from a sample beside it.
@@ -109,9 +112,12 @@ func (e *evidence) namedUntilGone(r wiring.Reference, where destination) bool {
 func (e *evidence) goneFromConfig(r wiring.Reference, base, gone string, where destination) finding.Finding {
 	f := finding.New(finding.DeadReference, r.Place(), gone, "`%s` %s", gone, where)
 	if consequence := consequenceOf(r); consequence != "" {
-		f.Code, f.Message = finding.UnmatchedPath, f.Message+", so "+consequence
+		f.Code, f.Message = finding.UnmatchedPath, consequence+": "+f.Message
 	}
 	if where.to == "" {
+		if r.Excludes {
+			f.Severity = finding.Info
+		}
 		return f
 	}
 	if edit, ok := r.Respell(e.code(r.File), base, where.to); ok {
@@ -144,22 +150,44 @@ func (e *evidence) unmatched(r wiring.Reference) (finding.Finding, bool) {
 		return finding.Finding{}, false
 	}
 	name := path.Join(r.Base, r.Text)
+	if r.Syntax == config.Plain && e.scriptSpells(name) {
+		return finding.Finding{}, false
+	}
 	f := finding.New(finding.UnmatchedPath, r.Place(), name, "`%s` does not exist", name)
 	if r.IsPattern() || r.Target != "" || r.IsUnanchored() {
 		f.Message = fmt.Sprintf("`%s` matches no file", r.Text)
 	}
 	if consequence := consequenceOf(r); consequence != "" {
-		f.Message += ", so " + consequence
-	}
-	// A pattern for a kind of file, at any depth, is often there in case one comes.
-	if r.Stem == "" && !r.IsSole {
-		f.Severity = finding.Info
+		f.Message = consequence + ": " + f.Message
 	}
 	if words := e.correctionOf(r); words != "" {
 		f.Message += "; did you mean `" + words + "`?"
 		f.Fixes = []finding.Fix{finding.Replace(r.Place(), words, false)}
+	} else if isPrecaution(r) {
+		f.Severity = finding.Info
 	}
 	return f, true
+}
+
+// scriptSpells reports whether a shell script or a makefile has the last two parts of a path, and so may make it.
+func (e *evidence) scriptSpells(name string) bool {
+	ending := path.Join(path.Base(path.Dir(name)), path.Base(name))
+	return slices.ContainsFunc(e.scripts(), func(script string) bool { return strings.Contains(script, ending) })
+}
+
+func readScripts(snapshot *index.Snapshot) (scripts []string) {
+	for _, file := range snapshot.Paths() {
+		if extension := path.Ext(file); extension == ".sh" || extension == ".mk" || path.Base(file) == "Makefile" {
+			scripts = append(scripts, snapshot.Text(file))
+		}
+	}
+	return scripts
+}
+
+// isPrecaution reports whether a pattern that never matched may be there in case a file comes, as in a list that
+// several repositories share: it is one of several, and for a kind of file at any depth or for one file by name.
+func isPrecaution(r wiring.Reference) bool {
+	return !r.IsSole && (r.Stem == "" || (r.Syntax.IsFilter() && !r.IsPattern() && r.Target == ""))
 }
 
 // mayMatchIgnored reports whether a pattern is for files that git ignores, which are not listed.

@@ -33,6 +33,7 @@ type evidence struct {
 	declarers        map[git.ID]history.Declarers
 	renameTargets    map[string]history.RenameTarget
 	defaultConstants func() []defaultConstant
+	scripts          func() []string
 }
 
 const rememberedFiles = 200
@@ -49,6 +50,7 @@ func newEvidence(snapshot *index.Snapshot, past History) *evidence {
 	e.linksIn = memo.Of(rememberedFiles, e.readLinks)
 	e.labelsIn = memo.Of(rememberedFiles, e.readLabels)
 	e.defaultConstants = sync.OnceValue(func() []defaultConstant { return defaultConstantsOf(snapshot) })
+	e.scripts = sync.OnceValue(func() []string { return readScripts(snapshot) })
 	return e
 }
 

@@ -41,6 +41,7 @@ type History interface {
 	RemovedPaths(name string) []string
 	FormerPaths(name string) []string
 	FormerFiles(folder string) []string
+	WasRefilled(folder string) bool
 	FollowRenames(files []string) map[string]history.RenameTarget
 	Evidence(history.RenameTarget) history.Evidence
 	FormerPlaces(doc string) []history.FormerPlace

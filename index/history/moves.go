@@ -80,6 +80,28 @@ func (h *History) FormerFiles(folder string) []string {
 	return files
 }
 
+// mostRemovals bounds the commits in which WasRefilled looks for a folder.
+const mostRemovals = 50
+
+// WasRefilled reports whether more than one commit has left a folder empty.
+func (h *History) WasRefilled(folder string) bool {
+	j, err := h.journal()
+	if err != nil {
+		return false
+	}
+	paths := j.index().paths
+	asked, emptied := map[git.ID]bool{}, 0
+	for i, _ := slices.BinarySearch(paths, folder+"/"); i < len(paths) && strings.HasPrefix(paths[i], folder+"/") && len(asked) < mostRemovals; i++ {
+		if removal, ok := j.maker(paths[i], "", 0); ok && !asked[removal.Commit] {
+			asked[removal.Commit] = true
+			if entry, err := h.Lookup(removal.Commit, folder); err == nil && entry.ID == "" {
+				emptied++
+			}
+		}
+	}
+	return emptied > 1
+}
+
 // renames maps each commit to the renames that git sees in it, from old path to new.
 // failed says why a commit may have more.
 func (h *History) renames(commits []git.ID) (all map[git.ID]map[string]string, failed map[git.ID]error) {

@@ -94,7 +94,7 @@ func (r *reader) readOwners() {
 			if rule.Problem == "" {
 				r.Paths = append(r.Paths, Path{
 					Text: rule.Pattern, Span: rule.Span, IsVerbatim: rule.Span.In(r.content) == rule.Pattern,
-					Base: ".", Syntax: syntax, Required: !rule.Excludes,
+					Base: ".", Syntax: syntax, Required: !rule.Excludes, Excludes: rule.Excludes,
 				})
 			}
 		}

@@ -27,6 +27,8 @@ type Path struct {
 	Syntax Syntax
 	// Required is set if the dialect says that something must be there.
 	Required bool
+	// Excludes is set if it only takes files out of something, which does no harm once they are gone.
+	Excludes bool
 	// IsSole is set on a pattern that has no other beside it.
 	IsSole bool
 	// IsImport is set if the file is made of what it names.
@@ -126,7 +128,18 @@ func (s site) walk(d *dialect, v *yamldoc.Value, isSole bool) bool {
 	return true
 }
 
+var excludingKey = regexp.MustCompile(`(?i)ignor|exclu|skip|omit`)
+
 func (s site) readScalar(d *dialect, v *yamldoc.Value, isSole bool) {
+	first := len(s.Paths)
+	s.readPaths(d, v, isSole)
+	for i := first; i < len(s.Paths); i++ {
+		isNegated := strings.HasSuffix(s.content[:s.Paths[i].Span.Start], "!")
+		s.Paths[i].Excludes = isNegated || slices.ContainsFunc(s.keys, excludingKey.MatchString)
+	}
+}
+
+func (s site) readPaths(d *dialect, v *yamldoc.Value, isSole bool) {
 	if i := slices.IndexFunc(d.keys, func(k key) bool { return k.matches(s.keys) }); i >= 0 {
 		s.readListed(d, d.keys[i], v, isSole)
 		return
