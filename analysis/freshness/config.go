@@ -185,9 +185,11 @@ func readScripts(snapshot *index.Snapshot) (scripts []string) {
 }
 
 // isPrecaution reports whether a pattern that never matched may be there in case a file comes, as in a list that
-// several repositories share: it is one of several, and for a kind of file at any depth or for one file by name.
+// several repositories share: it is one of several, and for a kind of file at any depth, one file by name, or a folder of packages.
 func isPrecaution(r wiring.Reference) bool {
-	return !r.IsSole && (r.Stem == "" || (r.Syntax.IsFilter() && !r.IsPattern() && r.Target == ""))
+	isOneFile := r.Syntax.IsFilter() && !r.IsPattern() && r.Target == ""
+	isForPackages := r.Syntax == config.Glob && r.IsPattern()
+	return !r.IsSole && (r.Stem == "" || isOneFile || isForPackages)
 }
 
 // mayMatchIgnored reports whether a pattern is for files that git ignores, which are not listed.
@@ -197,7 +199,7 @@ func (e *evidence) mayMatchIgnored(r wiring.Reference) bool {
 
 // correctionOf returns other words for a reference, if a slip explains it.
 func (e *evidence) correctionOf(r wiring.Reference) string {
-	if !r.IsVerbatim {
+	if !r.IsVerbatim || (r.Syntax == config.Glob && r.IsPattern()) {
 		return ""
 	}
 	if r.Target != "" && r.Syntax.IsFilter() { // a filter is matched against whole paths of files, as git spells them

@@ -6,6 +6,7 @@ return {
   filetypes = {
     'markdown', 'markdown.mdx', 'mdx', 'rst', 'asciidoc', 'yaml', 'go', 'python', 'rust', 'java', 'kotlin', 'c', 'cpp',
     'typescript', 'typescriptreact', 'javascript', 'javascriptreact', 'vue', 'svelte', 'astro',
+    'yaml.docker-compose', 'yaml.gitlab', 'yaml.github', 'yaml.helm-values', 'codeowners', 'proto',
   },
   -- The nearest folder with any of these, as on the command line.
   root_dir = function(bufnr, on_dir)

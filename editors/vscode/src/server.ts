@@ -8,10 +8,12 @@ import { LanguageClient, type Location, ShowMessageRequest } from 'vscode-langua
 import type { Answers, Argument, Status } from './protocol';
 
 const languages = [
-  'markdown', 'mdx', 'restructuredtext', 'asciidoc', 'yaml', 'go', 'python',
+  'markdown', 'mdx', 'restructuredtext', 'asciidoc', 'yaml', 'dockercompose', 'github-actions-workflow', 'go', 'python',
   'typescript', 'typescriptreact', 'javascript', 'javascriptreact', 'vue', 'svelte', 'astro',
   'rust', 'java', 'kotlin', 'c', 'cpp',
 ];
+
+const patterns = ['**/*.{md,mdx,rst,adoc,asciidoc,yml,yaml,proto}', '**/CODEOWNERS'];
 
 /** The running language server, if there is one. */
 export class Server implements vscode.Disposable {
@@ -29,8 +31,8 @@ export class Server implements vscode.Disposable {
       return;
     }
     const client = new LanguageClient('archls', 'archls', { command, args: ['serve'] }, {
-      // VS Code gives its own language ids to some Markdown, such as prompt files.
-      documentSelector: [...languages.map((language) => ({ scheme: 'file', language })), { scheme: 'file', pattern: '**/*.{md,mdx,rst,adoc,asciidoc}' }],
+      // VS Code gives its own language ids to some Markdown, such as prompt files, and extensions give theirs to YAML.
+      documentSelector: [...languages.map((language) => ({ scheme: 'file', language })), ...patterns.map((pattern) => ({ scheme: 'file', pattern }))],
       initializationOptions: { status: true },
       synchronize: { configurationSection: 'archls' },
       outputChannel: this.log,
