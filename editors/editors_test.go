@@ -52,13 +52,15 @@ func (s *sandbox) commitAs(subject string) {
 	s.run("git", "-c", "user.name=Author", "-c", "user.email=author@example.com", "commit", "--quiet", "--message="+subject)
 }
 
-// commitWithFormats adds a doc in each format, with a broken link and a path, and then a commit to the code at that path.
+// commitWithFormats adds a doc in each format, with a broken link and a path; a Compose file and owners; and then a commit to the code at that path.
 func (s *sandbox) commitWithFormats() {
 	s.write("tools/export.py", "def export():\n    return []\n")
 	s.write("tools/nightly.py", "from tools.export import export\n\nexport()\n")
 	s.write("guides/one.md", "# Exports\n\nSee `tools/export.py` and [the limits](limits.md).\n")
 	s.write("guides/two.rst", "Exports\n=======\n\nSee ``tools/export.py``.\n\n.. include:: limits.rst\n")
 	s.write("guides/three.adoc", "= Exports\n\nSee `tools/export.py`.\n\ninclude::limits.adoc[]\n")
+	s.write("compose.yaml", "services:\n  exporter:\n    build: ./tools\n  mailer:\n    build: ./mailer\n    depends_on: [exporter]\n")
+	s.write(".github/CODEOWNERS", "/gone/ @shop\n")
 	s.commit()
 	s.write("tools/export.py", "def export():\n    return ['orders']\n")
 	s.commitAs("Export the orders")

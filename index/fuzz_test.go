@@ -8,6 +8,7 @@ import (
 	"github.com/archls/archls/index/format/asciidoc"
 	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/format/rst"
+	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/source"
@@ -96,6 +97,7 @@ func FuzzAsciiDoc(f *testing.F) {
 type everyPath struct{}
 
 func (everyPath) Find(path string) (string, bool) { return path, true }
+func (everyPath) Origin() git.Origin              { return git.Origin{} }
 func (everyPath) DocsIn(string) []string          { return nil }
 
 func FuzzModel(f *testing.F) {

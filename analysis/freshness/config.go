@@ -114,10 +114,12 @@ func (e *evidence) goneFromConfig(r wiring.Reference, base, gone string, where d
 	if consequence := consequenceOf(r); consequence != "" {
 		f.Code, f.Message = finding.UnmatchedPath, consequence+": "+f.Message
 	}
+	// A job that has gone on working for long without the path makes it, or does not need it.
+	isOutlived := !r.Required && where.commit != "" && e.past.IsOld(where.commit)
+	if !where.certain && (r.Excludes || isOutlived) {
+		f.Severity = finding.Info
+	}
 	if where.to == "" {
-		if r.Excludes {
-			f.Severity = finding.Info
-		}
 		return f
 	}
 	if edit, ok := r.Respell(e.code(r.File), base, where.to); ok {

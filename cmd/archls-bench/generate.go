@@ -106,6 +106,44 @@ func generateItems(folder string, n int) string {
 	return last
 }
 
+// generateManifests writes n files, each a Deployment that names three earlier ones, with its Service, and a kustomization per folder.
+func generateManifests(folder string, n int) {
+	random := rand.New(rand.NewPCG(1, 1))
+	resources := ""
+	for i := range n {
+		write(folder, fmt.Sprintf("deploy/part%d/app%d.yaml", i/modulesPerFolder, i), fmt.Sprintf(manifestText, i, random.IntN(i+1), random.IntN(i+1), random.IntN(i+1)))
+		resources += fmt.Sprintf("  - app%d.yaml\n", i)
+		if (i+1)%modulesPerFolder == 0 || i == n-1 {
+			write(folder, fmt.Sprintf("deploy/part%d/kustomization.yaml", i/modulesPerFolder), "resources:\n"+resources)
+			resources = ""
+		}
+	}
+}
+
+const manifestText = `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: app%[1]d
+spec:
+  template:
+    metadata:
+      labels: {app: app%[1]d, tier: back}
+    spec:
+      containers:
+        - image: example/app%[1]d
+          env:
+            - {name: FIRST, value: "http://app%[2]d:8080"}
+            - {name: SECOND, value: "app%[3]d:8080"}
+            - {name: THIRD_HOST, value: app%[4]d}
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: app%[1]d
+spec:
+  selector: {app: app%[1]d, tier: back}
+`
+
 func write(folder, name, content string) {
 	stopOn(os.MkdirAll(filepath.Dir(filepath.Join(folder, name)), 0o777))
 	stopOn(os.WriteFile(filepath.Join(folder, name), []byte(content), 0o666))

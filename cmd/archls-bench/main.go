@@ -19,15 +19,16 @@ import (
 )
 
 var (
-	program  = flag.String("archls", "archls", "the `program` to measure")
-	marksman = flag.String("marksman", "", "also measure this marksman `program`, on the same link")
-	symbol   = flag.String("symbol", "", "also time the search for the users of this `path#Symbol`")
-	gopls    = flag.String("gopls", "", "also measure this gopls `program`, on the same symbol")
-	edits    = flag.Int("edits", 200, "how many keystrokes to type")
-	bare     = flag.Bool("bare", true, "also time a bare tree-sitter parse")
-	check    = flag.Bool("check", true, "also time two runs of `archls check`")
-	modules  = flag.Int("generate", 0, "measure a generated workspace of this many `files`, not a folder")
-	items    = flag.Int("items", 0, "add this many `requirements` to a generated workspace")
+	program   = flag.String("archls", "archls", "the `program` to measure")
+	marksman  = flag.String("marksman", "", "also measure this marksman `program`, on the same link")
+	symbol    = flag.String("symbol", "", "also time the search for the users of this `path#Symbol`")
+	gopls     = flag.String("gopls", "", "also measure this gopls `program`, on the same symbol")
+	edits     = flag.Int("edits", 200, "how many keystrokes to type")
+	bare      = flag.Bool("bare", true, "also time a bare tree-sitter parse")
+	check     = flag.Bool("check", true, "also time two runs of `archls check`")
+	modules   = flag.Int("generate", 0, "measure a generated workspace of this many `files`, not a folder")
+	manifests = flag.Int("manifests", 0, "measure only the services of this many generated Kubernetes `files`")
+	items     = flag.Int("items", 0, "add this many `requirements` to a generated workspace")
 )
 
 func main() {
@@ -39,6 +40,10 @@ func main() {
 	flag.Parse()
 	caches := must(os.MkdirTemp("", "archls-bench"))
 	defer os.RemoveAll(caches)
+	if *manifests > 0 {
+		measureManifests(caches, *manifests)
+		return
+	}
 	folder, item := flag.Arg(0), ""
 	if *modules > 0 {
 		folder = filepath.Join(caches, "generated")

@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"time"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -71,5 +70,5 @@ func goplsReferences(folder, cache, place string) lookUp {
 	process.Dir, process.Env = folder, append(os.Environ(), "GOPLSCACHE="+cache)
 	begun := time.Now()
 	out := must(process.Output())
-	return lookUp{time.Since(begun), 1024 * process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss, strings.Count(string(out), "\n")}
+	return lookUp{time.Since(begun), peakOf(process), strings.Count(string(out), "\n")}
 }

@@ -151,7 +151,28 @@ func (l *loader) name(node *Node, e Entity) {
 	}
 }
 
-var folderInLocation = regexp.MustCompile(`^url:.*?/(?:tree|blob|src)/[^/]+/(.+)$`)
+// location matches a source location: the repository, and then a branch with a path, or Azure's path alone.
+var location = regexp.MustCompile(`^url:https?://(.+?)(?:/-)?(?:/(?:tree|blob|src)/([^?#]*)|/?\?(?:.*&)?path=([^&#]*)|/?$)`)
+
+// locate returns the folder that a source location names, if any, and whether that may be in this repository.
+func (e *catalogued) locate(written string) (folder string, isHere bool) {
+	parts := location.FindStringSubmatch(written)
+	if parts == nil {
+		return "", true
+	}
+	// A fork or a mirror keeps the name.
+	if site := e.workspace.Origin().Site; site != "" && !strings.EqualFold(path.Base(site), path.Base(parts[1])) {
+		return "", false
+	}
+	rest := cmp.Or(parts[2], "/"+strings.TrimPrefix(parts[3], "/"))
+	for strings.Contains(rest, "/") { // a branch's name may have slashes
+		_, rest, _ = strings.Cut(rest, "/")
+		if folder, found := e.workspace.Find(path.Clean(rest)); found && rest != "" {
+			return folder, true
+		}
+	}
+	return "", true
+}
 
 // describe makes an entity's node. A component owns the folder that its source location
 // names, or that of its catalog if it is the only one there.
@@ -167,13 +188,12 @@ func (e *catalogued) describe(id LocatedString, alone bool) *Node {
 	if e.Kind != "component" {
 		return node
 	}
-	if at := folderInLocation.FindStringSubmatch(meta.Get("annotations").Get("backstage.io/source-location").String()); at != nil {
-		if folder, found := e.workspace.Find(path.Clean(at[1])); found {
-			node.Sources = []LocatedString{{folder, id.Place}}
-		}
+	folder, isHere := e.locate(meta.Get("annotations").Get("backstage.io/source-location").String())
+	if folder == "" && alone && isHere {
+		folder = path.Dir(e.path)
 	}
-	if alone && node.Sources == nil {
-		node.Sources = []LocatedString{{path.Dir(e.path), id.Place}}
+	if folder != "" {
+		node.Sources = []LocatedString{{folder, id.Place}}
 	}
 	return node
 }

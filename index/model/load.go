@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/index/yamldoc"
 )
@@ -18,6 +19,7 @@ type Source struct {
 
 // Workspace is what loading needs to know of the files.
 type Workspace interface {
+	Origin() git.Origin
 	// Find returns a path as the workspace spells it, and whether anything is there.
 	Find(path string) (string, bool)
 	// DocsIn lists the docs directly in a folder, sorted.

@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/index/yamldoc"
 )
@@ -69,6 +70,7 @@ func ReadScope(file, content string) Scope {
 type noFiles struct{}
 
 func (noFiles) Find(name string) (string, bool) { return name, false }
+func (noFiles) Origin() git.Origin              { return git.Origin{} }
 func (noFiles) DocsIn(string) []string          { return nil }
 
 func (r *reader) globs(parent *yamldoc.Value, key string) Globs {

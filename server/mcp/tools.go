@@ -43,7 +43,7 @@ func (s *server) addTools() {
 }
 
 type targetArguments struct {
-	Target string `json:"target" jsonschema:"A file, a folder, path#Symbol, a unique symbol name, a doc, a node id or a requirement id."`
+	Target string `json:"target" jsonschema:"A file, a folder, path#Symbol, a unique symbol name, a doc, a node id, service:NAME or a requirement id."`
 	window
 }
 

@@ -8,6 +8,7 @@ if vim.fn.has('nvim-0.11') == 0 then
   return
 end
 
+vim.filetype.add({ filename = { CODEOWNERS = 'codeowners' } })
 vim.lsp.enable('archls')
 
 vim.api.nvim_create_autocmd('LspAttach', {

@@ -122,6 +122,15 @@ for _, file in ipairs({ 'guides/one.md', 'guides/two.rst', 'guides/three.adoc' }
   vim.cmd.normal('q')
 end
 
+-- A Compose file has its services, and its paths are checked.
+local compose = open('compose.yaml')
+await('the missing folder', function() return codes(compose) == 'unmatched-path' end)
+await_lens(compose, '1 service needs this')
+move_to('exporter')
+same(listed(vim.lsp.buf.references), 'compose.yaml:6')
+local owners = open('.github/CODEOWNERS')
+await('the pattern that matches nothing', function() return codes(owners) == 'unmatched-path' end)
+
 vim.cmd.ArchlsWhy('ledger')
 await('the tree', function() return vim.bo.filetype == 'archls' end)
 assert(text(0):find('└── billing', 1, true), text(0))

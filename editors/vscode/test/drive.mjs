@@ -100,6 +100,16 @@ const steps = {
   'a Markdown doc shows how far its code has moved': () => readGuide('guides/one.md'),
   'so does one in reStructuredText': () => readGuide('guides/two.rst'),
   'so does one in AsciiDoc': () => readGuide('guides/three.adoc'),
+  async 'a Compose file has its services'() {
+    await w.open('compose.yaml');
+    await see('.squiggly-warning');
+    await see(lens, /1\sservice\sneeds\sthis/);
+    await retry(async () => {
+      await w.hover('./tools');
+      await see('.monaco-hover:not(.hidden)', /Shipped by: exporter/);
+    });
+    await page.keyboard.press('Escape');
+  },
   async 'a TypeScript rename still works'() {
     await w.open('web/total.ts');
     await see(lens, /1\sdependent/);
