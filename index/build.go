@@ -95,6 +95,12 @@ func (b *builder) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	return s
 }
 
+func (b *builder) latest() *Snapshot {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.last
+}
+
 func (s *Snapshot) inherit(last *Snapshot) {
 	s.Model, s.owners, s.modules = last.Model, last.owners, last.modules
 	s.troubled = slices.Clone(last.troubled)
@@ -124,7 +130,7 @@ func (s *Snapshot) inherit(last *Snapshot) {
 			s.owners = nil
 		}
 	}
-	if s.disk != last.disk && last.modules.readAny(func(name string) bool { return s.disk.file(name) != last.disk.file(name) }) {
+	if s.disk != last.disk && last.modules.differBetween(last.disk, s.disk) {
 		s.modules = nil
 	}
 }

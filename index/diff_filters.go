@@ -58,7 +58,7 @@ func (h *History) withoutFiltered(d *Diff, files []*patch.File) ([]*patch.File, 
 		}
 		now := different
 		if base.ID == staged.ID {
-			now = h.workspace.folder.compareStaged(f.Path, staged, hash)
+			now = h.workspace.folder().compareStaged(f.Path, staged, hash)
 		}
 		switch now {
 		case different:

@@ -23,7 +23,9 @@ type disk struct {
 	head          git.ID
 	boundary      []git.ID
 	// ignores is all that tree.filter was made from.
-	ignores  string
+	ignores string
+	// marks describes the files that no watch covers, as they were at the end of the listing.
+	marks    string
 	complete bool
 }
 

@@ -73,14 +73,18 @@ func (a *firstAnswers) follow(name string) (string, bool) {
 	return first.target, first.found
 }
 
-// areOutdated reports whether the source would answer anything otherwise now.
-func (a *firstAnswers) areOutdated() bool {
+// areOutdated reports whether the source would answer anything otherwise now. Of texts, it
+// reads only those that a disk does not follow by their stamps.
+func (a *firstAnswers) areOutdated(d *disk) bool {
 	for name, first := range a.places.All() {
 		if target, found := a.files.follow(name); first != (placeAnswer{target, found}) {
 			return true
 		}
 	}
 	for name, first := range a.texts.All() {
+		if d.IsFile(name) && !d.links[name] {
+			continue
+		}
 		if content, err := decoded(a.files.read(name)); content != first.content || (err == nil) != (first.err == nil) {
 			return true
 		}
@@ -113,6 +117,17 @@ func (d diskFiles) read(name string) ([]byte, error) {
 	raw := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
 	_, err = raw.ReadFrom(io.LimitReader(f, source.MaxSize+1))
 	return raw.Bytes(), err
+}
+
+// holds reports whether a file has a text. It reads none whose size says no.
+func (d diskFiles) holds(name, content string) bool {
+	const byteOrderMark = int64(len("\uFEFF"))
+	info, err := d.Stat(name)
+	if size := int64(len(content)); err != nil || (info.Size() != size && info.Size() != size+byteOrderMark) {
+		return false
+	}
+	saved, err := decoded(d.read(name))
+	return err == nil && saved == content
 }
 
 func (d diskFiles) readVersion(v source.Version) ([]byte, error) {

@@ -46,13 +46,14 @@ func (m *modules) Read(name string) (string, bool) {
 	return content, err == nil
 }
 
-func (m *modules) readAny(changed func(name string) bool) bool {
+// differBetween reports whether a manifest that was read is another on a later disk, be it listed, ignored or linked.
+func (m *modules) differBetween(was, now *disk) bool {
 	for name := range m.manifests.texts.All() {
-		if changed(name) {
+		if now.file(name) != was.file(name) {
 			return true
 		}
 	}
-	return false
+	return m.manifests.areOutdated(now)
 }
 
 // Linker returns a function that links any source file against the snapshot.

@@ -86,7 +86,7 @@ func gitMarks(folder string) string {
 		if _, err := os.Lstat(dotGit); err != nil {
 			continue
 		}
-		for _, part := range []string{".", "config", "HEAD", "objects", "refs"} {
+		for _, part := range []string{".", "config", "HEAD", "objects", "refs", "refs/remotes/origin/HEAD"} {
 			name := filepath.Join(dotGit, part)
 			if info, err := os.Stat(name); err == nil {
 				fmt.Fprintln(&marks, name)

@@ -33,7 +33,7 @@ func textOf(files fileSource) func(name string) (string, error) {
 // listFiles lists the workspace by the rules of its models. All but the root's are
 // known only from a listing, so if they add to the rules there is a second.
 func (w *Workspace) listFiles(ctx context.Context, repository *git.Repository) ([]git.Listed, *listing.Filter, error) {
-	read := textOf(w.folder)
+	read := textOf(w.folder())
 	around := listing.Surround(ctx, w.real, repository)
 	filter := listing.NewFilter(class.ReadRules(read), read, around)
 	listed, err := listing.List(ctx, w.real, repository, filter)
@@ -151,11 +151,16 @@ func affectsListing(name string) bool {
 
 // list finds and stamps the files. The result has no File yet.
 func (w *Workspace) list(ctx context.Context, old *disk) (*disk, error) {
+	if w.isReplaced() {
+		if err := w.openFolder(); err != nil {
+			return nil, fmt.Errorf("cannot open the project %s: %w", w.Root, cause(err))
+		}
+	}
 	repository, err := w.followRepository(ctx)
 	if err != nil {
 		return nil, err
 	}
-	d := &disk{source: w.folder, links: map[string]bool{}, opaque: map[string]bool{}, repository: repository}
+	d := &disk{source: w.folder(), links: map[string]bool{}, opaque: map[string]bool{}, repository: repository}
 	head := make(chan git.ID, 1)
 	if d.repository.git != nil {
 		d.boundary = d.repository.git.Boundary()
@@ -197,8 +202,9 @@ func (w *Workspace) list(ctx context.Context, old *disk) (*disk, error) {
 		d.tracked = append(d.tracked, entry.Tracked)
 	}
 	d.tree, d.files, d.head = old.tree, make([]*File, len(paths)), <-head
-	if !slices.Equal(paths, old.paths) || d.ignores != old.ignores || !maps.Equal(d.links, old.links) || !maps.Equal(d.opaque, old.opaque) {
+	if d.source != old.source || !slices.Equal(paths, old.paths) || d.ignores != old.ignores || !maps.Equal(d.links, old.links) || !maps.Equal(d.opaque, old.opaque) {
 		d.tree = newTree(paths, filter)
 	}
+	d.marks = marksOf(w.unwatchedFiles(d))
 	return d, ctx.Err()
 }

@@ -108,7 +108,7 @@ func (s *Snapshot) Find(name string) (string, bool) {
 	if target, there := s.seen.follow(name); there {
 		return target, true
 	}
-	for folder := name; folder != ""; folder = folder[:max(0, strings.LastIndexByte(folder, '/'))] {
+	for folder := name; folder != "" && len(s.disk.opaque) > 0; folder = folder[:max(0, strings.LastIndexByte(folder, '/'))] {
 		if s.disk.opaque[folder] {
 			return name, true
 		}
@@ -143,7 +143,9 @@ func (s *Snapshot) Text(name string) string {
 }
 
 // isOutdated reports whether a new snapshot of the same listed files could answer otherwise, as when an ignored file has come.
-func (s *Snapshot) isOutdated() bool { return len(s.changedFiles()) > 0 || s.seen.areOutdated() }
+func (s *Snapshot) isOutdated() bool {
+	return len(s.changedFiles()) > 0 || s.seen.areOutdated(s.disk) || s.modules.manifests.areOutdated(s.disk)
+}
 
 // Outline returns a source file's fingerprints.
 func (s *Snapshot) Outline(f *File) (*lang.Outline, error) {

@@ -41,7 +41,7 @@ func TestOutOfWatches(t *testing.T) {
 			t.Cleanup(func() { <-ended; w.Close() })
 			go func() {
 				defer close(ended)
-				w.watch(t.Context(), func(watcher *fsnotify.Watcher, folder string) error {
+				w.watch(t.Context(), Watching{System: true}, func(watcher *fsnotify.Watcher, folder string) error {
 					if strings.HasPrefix(folder, filepath.Join(w.real, refused)) {
 						return syscall.ENOSPC
 					}

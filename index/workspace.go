@@ -23,14 +23,16 @@ import (
 type Workspace struct {
 	// Root is the folder as it was named; real has its links followed.
 	Root, real string
-	folder     diskFiles
-	store      *store.Store
-	builder    *builder
+	// opened is the folder that was at real when it was last scanned.
+	opened  atomic.Pointer[os.Root]
+	store   *store.Store
+	builder *builder
 	// repository is the latest; each disk has the one that it was listed with.
 	repository atomic.Pointer[repository]
 
 	scanning sync.Mutex
 	swept    sync.Once
+	reports  reports
 
 	mu      sync.Mutex
 	disk    *disk
@@ -44,9 +46,9 @@ func Open(root string) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Root: root, buffers: map[string]*buffer{}}
+	w := &Workspace{Root: root, buffers: map[string]*buffer{}, reports: reports{arrived: make(chan struct{}, 1)}}
 	if w.real, err = filepath.EvalSymlinks(root); err == nil {
-		w.folder.Root, err = os.OpenRoot(w.real)
+		err = w.openFolder()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the project %s: %w", root, cause(err))
@@ -54,9 +56,29 @@ func Open(root string) (*Workspace, error) {
 	w.store = store.Open(w.real)
 	w.builder = &builder{root: root, sources: &source.Reader{Store: w.store}}
 	w.repository.Store(w.newRepository(nil, errNotScanned, unopened))
-	w.disk = &disk{source: w.folder, tree: newTree(nil, listing.NewFilter(class.Rules{}, textOf(w.folder), listing.Surroundings{})), repository: w.repository.Load()}
+	w.disk = &disk{source: w.folder(), tree: newTree(nil, listing.NewFilter(class.Rules{}, textOf(w.folder()), listing.Surroundings{})), repository: w.repository.Load()}
 	w.advance(func() {})
 	return w, nil
+}
+
+func (w *Workspace) openFolder() error {
+	opened, err := os.OpenRoot(w.real)
+	if err == nil {
+		w.opened.Store(opened) // older snapshots still read the last one, which closes when they are collected
+	}
+	return err
+}
+
+func (w *Workspace) folder() diskFiles { return diskFiles{w.opened.Load()} }
+
+// isReplaced reports whether another folder has taken the workspace's place, as a fresh clone does.
+func (w *Workspace) isReplaced() bool {
+	now, err := os.Stat(w.real)
+	if err != nil {
+		return false
+	}
+	was, err := w.folder().Stat(".")
+	return err != nil || !os.SameFile(was, now)
 }
 
 // cause strips the path from a file error, for messages that name it already.
@@ -79,7 +101,7 @@ func (w *Workspace) Match(ctx context.Context, texts []store.Text, queries []sto
 func (w *Workspace) Close() {
 	w.store.Close()
 	w.repository.Load().close()
-	_ = w.folder.Close() // it was only read
+	_ = w.folder().Close() // it was only read
 }
 
 // advance makes a change and starts a new state.
@@ -102,21 +124,13 @@ func (w *Workspace) Pin() func() *Snapshot {
 func (w *Workspace) Snapshot() *Snapshot { return w.Pin()() }
 
 // SetBuffer lays an editor's text over a file. edited says that it has changed since it was opened or saved.
+// An editor that reloads a file reports a change too, so a text that is on disk does not count as edited.
 func (w *Workspace) SetBuffer(name, content string, edited bool) {
 	if format.Possible(name) != 0 {
-		w.advance(func() { w.buffers[name] = &buffer{content: content, edited: edited} })
+		open := &buffer{content: content, edited: edited && !w.folder().holds(name, content)}
+		w.advance(func() { w.buffers[name] = open })
 	}
 }
 
 // CloseBuffer returns a file to its state on disk.
 func (w *Workspace) CloseBuffer(name string) { w.advance(func() { delete(w.buffers, name) }) }
-
-// Relative turns an absolute path into one of the workspace, if it lies within.
-func (w *Workspace) Relative(absolute string) (string, bool) {
-	for _, root := range []string{w.Root, w.real} {
-		if name, err := filepath.Rel(root, absolute); err == nil && filepath.IsLocal(name) {
-			return filepath.ToSlash(name), true
-		}
-	}
-	return ".", false
-}

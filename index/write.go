@@ -64,7 +64,7 @@ func (w *Workspace) write(read *Snapshot, name string, change func(old []byte) (
 	if err := checkReadable(name, raw); err != nil {
 		return fmt.Errorf("archls could not read the result, since %w", err)
 	}
-	if err := w.folder.MkdirAll(path.Dir(name), 0o777); err != nil {
+	if err := w.folder().MkdirAll(path.Dir(name), 0o777); err != nil {
 		return err
 	}
 	w.removeLeftovers(read)
@@ -82,7 +82,7 @@ func (w *Workspace) readAsBefore(read *Snapshot, name string) ([]byte, error) {
 	if wasLeftOut {
 		return nil, nil
 	}
-	raw, err := w.folder.read(name)
+	raw, err := w.folder().read(name)
 	switch {
 	case saved == nil && errors.Is(err, fs.ErrNotExist):
 		return nil, nil
@@ -155,7 +155,7 @@ func (w *Workspace) removeLeftovers(read *Snapshot) {
 	w.swept.Do(func() {
 		for _, name := range read.disk.paths {
 			if safefile.IsLeftover(name) {
-				_ = w.folder.Remove(name) // it does no harm where it is
+				_ = w.folder().Remove(name) // it does no harm where it is
 			}
 		}
 	})
@@ -166,7 +166,7 @@ func (w *Workspace) RecordReview(read *Snapshot, doc, content, replaces string) 
 	if err := w.Write(read, review.PathOf(doc), content); err != nil {
 		return err
 	}
-	if _, err := w.folder.Lstat(review.AttributesPath); err != nil {
+	if _, err := w.folder().Lstat(review.AttributesPath); err != nil {
 		if err := w.Write(read, review.AttributesPath, review.Attributes); err != nil && !errors.Is(err, errSavedMeanwhile) {
 			return err
 		}
@@ -174,5 +174,5 @@ func (w *Workspace) RecordReview(read *Snapshot, doc, content, replaces string) 
 	if replaces == "" {
 		return nil
 	}
-	return w.folder.Remove(replaces)
+	return w.folder().Remove(replaces)
 }

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"encoding/json"
 	"slices"
 
 	"github.com/tliron/glsp"
@@ -15,11 +16,33 @@ import (
 
 func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionParams) (any, error) {
 	actions := []protocol.CodeAction{}
-	v := s.guestView(call, params.TextDocument.URI)
-	wanted := len(params.Context.Only) == 0 || slices.Contains(params.Context.Only, protocol.CodeActionKindQuickFix)
-	if v == nil || !v.settings.Diagnostics || v.inSource() || !wanted {
+	only := params.Context.Only
+	wanted := len(only) == 0 || slices.Contains(only, protocol.CodeActionKindQuickFix) || slices.Contains(only, protocol.CodeActionKindEmpty)
+	if v := s.guestView(call, params.TextDocument.URI); v != nil && v.settings.Diagnostics && !v.inSource() && wanted {
+		actions = v.actions(params)
+	}
+	if s.client.takesActionLiterals() {
 		return actions, nil
 	}
+	return s.asCommands(actions), nil
+}
+
+// asCommands converts actions for a client that takes commands alone. An edit then comes back to be applied.
+func (s *session) asCommands(actions []protocol.CodeAction) []protocol.Command {
+	commands := []protocol.Command{}
+	for _, action := range actions {
+		if action.Command != nil {
+			commands = append(commands, *action.Command)
+		} else if s.client.Capabilities.Workspace.ApplyEdit {
+			edit, _ := json.Marshal(action.Edit) // it is plain data
+			commands = append(commands, protocol.Command{Title: action.Title, Command: commandApplyEdit, Arguments: []any{argument{Edit: edit}}})
+		}
+	}
+	return commands
+}
+
+func (v *view) actions(params *protocol.CodeActionParams) []protocol.CodeAction {
+	actions := []protocol.CodeAction{}
 	m, isDoc := v.mapper(v.path), v.File(v.path).Doc != nil
 	var reviewable []protocol.Diagnostic
 	var ignores []protocol.CodeAction
@@ -32,8 +55,11 @@ func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionPara
 		here = append(here, f)
 		for _, fix := range f.Fixes {
 			if edit := v.workspaceEdit(fix); edit != nil {
-				actions = append(actions, quickFix(fix.Title, edit, d))
-				actions[len(actions)-1].IsPreferred = new(fix.Certain)
+				action := quickFix(fix.Title, edit, d)
+				if v.session.client.Capabilities.TextDocument.CodeAction.IsPreferredSupport {
+					action.IsPreferred = new(fix.Certain)
+				}
+				actions = append(actions, action)
 			}
 		}
 		if slices.Contains([]finding.Code{finding.StaleDoc, finding.StaleSnippet, finding.ChangedCode, finding.UnverifiedDoc}, f.Code) {
@@ -47,7 +73,7 @@ func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionPara
 		actions = append(actions, commandFix("Mark as reviewed", commandReview, argument{URI: params.TextDocument.URI}, reviewable))
 	}
 	actions = append(actions, v.itemActions(params.TextDocument.URI, here)...)
-	return append(actions, slices.CompactFunc(ignores, func(a, b protocol.CodeAction) bool { return a.Title == b.Title })...), nil
+	return append(actions, slices.CompactFunc(ignores, func(a, b protocol.CodeAction) bool { return a.Title == b.Title })...)
 }
 
 // asksAbout reports whether a request at a selection means a finding. A cursor anywhere on the line will do, if the editor names no diagnostic.
@@ -88,26 +114,4 @@ func (v *view) ignoreComment(f finding.Finding) finding.Fix {
 		span, words = format.OfDoc(v.path).IgnoreEdit(doc, lines, string(f.Code), f.Span)
 	}
 	return finding.Fix{Edits: []text.Edit{{Place: text.Place{Path: v.path, Span: span}, New: words}}}
-}
-
-// workspaceEdit converts a fix, or returns nil if the editor cannot apply it.
-func (v *view) workspaceEdit(fix finding.Fix) *protocol.WorkspaceEdit {
-	changes := map[protocol.DocumentUri][]protocol.TextEdit{}
-	for _, edit := range fix.Edits {
-		at := v.location(edit.Place)
-		changes[at.URI] = append(changes[at.URI], protocol.TextEdit{Range: at.Range, NewText: edit.New})
-	}
-	if fix.Create == "" {
-		return &protocol.WorkspaceEdit{Changes: changes}
-	}
-	if !slices.Contains(v.session.client.Capabilities.Workspace.WorkspaceEdit.ResourceOperations, "create") {
-		return nil
-	}
-	uri := v.uri(fix.Create)
-	fill := protocol.TextDocumentEdit{}
-	fill.TextDocument.URI = uri
-	for _, edit := range changes[uri] {
-		fill.Edits = append(fill.Edits, edit)
-	}
-	return &protocol.WorkspaceEdit{DocumentChanges: []any{protocol.CreateFile{Kind: "create", URI: uri}, fill}}
 }

@@ -195,6 +195,9 @@ func (v *view) diagnostic(f finding.Finding) protocol.Diagnostic {
 		Range: v.location(f.Place).Range, Severity: new(severities[f.Severity]), Source: new("archls"),
 		Code: &protocol.IntegerOrString{Value: string(f.Code)}, Message: f.Message,
 	}
+	if !v.session.client.Capabilities.TextDocument.PublishDiagnostics.RelatedInformation {
+		return d
+	}
 	for _, note := range f.Related {
 		d.RelatedInformation = append(d.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: v.location(note.Place), Message: note.Message})
 	}
@@ -223,7 +226,7 @@ func (f *folder) OpenFiles() []string { return slices.Collect(maps.Keys(f.pin().
 
 func (f *folder) Shows(name string) (uri protocol.DocumentUri, findings, notes bool) {
 	file := filepath.Join(f.workspace.Root, name)
-	owner, _ := f.session.state.Load().locate(file)
+	owner, _ := f.session.state.Load().holder(file)
 	settings := f.session.settings.Load()
 	findings = owner == f && settings.Diagnostics
 	if d := f.pin().open[name]; d != nil {

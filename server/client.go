@@ -2,6 +2,7 @@ package server
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,41 +13,84 @@ import (
 // client is what the editor said of itself. It is read from the raw request,
 // since glsp's types stop at LSP 3.16.
 type client struct {
+	ProcessID    int
 	Options      json.RawMessage `json:"initializationOptions"`
 	Capabilities struct {
 		Workspace struct {
-			Configuration  bool
-			CodeLens       struct{ RefreshSupport bool }
-			FileOperations struct{ WillRename bool }
-			WorkspaceEdit  struct{ ResourceOperations []string }
+			ApplyEdit             bool
+			Configuration         bool
+			CodeLens              struct{ RefreshSupport bool }
+			DidChangeWatchedFiles struct{ DynamicRegistration bool }
+			FileOperations        struct{ WillRename bool }
+			WorkspaceEdit         struct {
+				DocumentChanges    bool
+				ResourceOperations []string
+			}
 		}
 		Window struct {
 			WorkDoneProgress bool
 			ShowMessage      *struct{}
 		}
 		TextDocument struct {
-			Hover          struct{ ContentFormat []string }
-			DocumentSymbol struct{ HierarchicalDocumentSymbolSupport bool }
-			Rename         struct{ PrepareSupport bool }
+			CodeAction struct {
+				CodeActionLiteralSupport *struct{}
+				IsPreferredSupport       bool
+			}
+			Completion struct {
+				CompletionItemKind struct{ ValueSet []protocol.CompletionItemKind }
+			}
+			Hover              struct{ ContentFormat []string }
+			DocumentSymbol     struct{ HierarchicalDocumentSymbolSupport bool }
+			PublishDiagnostics struct{ RelatedInformation bool }
+			Rename             struct{ PrepareSupport bool }
 		}
 	}
-	// wantsStatus is set by the initialization option "status", which asks for archls/status.
-	wantsStatus bool
-	roots       []string
+	// start holds the options that are read once.
+	start struct {
+		// Status asks for archls/status.
+		Status bool
+		// ResolveLenses says that the client asks for the places of a lens when it is clicked.
+		ResolveLenses bool
+		// Watch is "system", "editor" or "poll". Anything else means what suits the system.
+		Watch string
+	}
+	roots []string
 }
 
-func readClient(params json.RawMessage) client {
+func readClient(params json.RawMessage) (client, error) {
 	var c client
-	var options struct{ Status bool }
+	var opened struct {
+		RootPath, RootURI string
+		WorkspaceFolders  []struct{ URI string }
+	}
+	if err := json.Unmarshal(params, &opened); err != nil {
+		return c, err
+	}
 	// A capability of the wrong type counts as absent.
 	_ = json.Unmarshal(params, &c)
-	_ = json.Unmarshal(c.Options, &options)
-	c.wantsStatus = options.Status
-	return c
+	_ = json.Unmarshal(c.Options, &c.start)
+	for _, folder := range opened.WorkspaceFolders {
+		c.roots = append(c.roots, pathOf(folder.URI))
+	}
+	switch {
+	case len(c.roots) > 0:
+	case opened.RootURI != "":
+		c.roots = []string{pathOf(opened.RootURI)}
+	case opened.RootPath != "":
+		c.roots = []string{filepath.Clean(opened.RootPath)}
+	}
+	return c, nil
 }
 
-func (c client) showsMarkdown() bool {
-	return slices.Contains(c.Capabilities.TextDocument.Hover.ContentFormat, "markdown")
+// showsMarkdown reports whether the client prefers that to plain text.
+func (c *client) showsMarkdown() bool {
+	formats := c.Capabilities.TextDocument.Hover.ContentFormat
+	markdown := slices.Index(formats, "markdown")
+	return markdown >= 0 && !slices.Contains(formats[:markdown], "plaintext")
+}
+
+func (c *client) takesActionLiterals() bool {
+	return c.Capabilities.TextDocument.CodeAction.CodeActionLiteralSupport != nil
 }
 
 // literal keeps a message from forming a link: VS Code runs [text](command:…) in one.

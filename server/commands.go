@@ -25,6 +25,9 @@ type argument struct {
 	Base     string               `json:"base,omitempty"`
 	// Token comes from archls.previewReview, and says that the user has seen the changes.
 	Token string `json:"token,omitempty"`
+	// Parts asks archls.dependents for a node's parts, and not for its users.
+	Parts bool            `json:"parts,omitempty"`
+	Edit  json.RawMessage `json:"edit,omitempty"`
 }
 
 type command func(*session, *glsp.Context, argument) (any, error)
@@ -33,6 +36,8 @@ type command func(*session, *glsp.Context, argument) (any, error)
 var commands = map[string]command{
 	commandReview:          onFile((*view).review),
 	commandClearLink:       onFile((*view).clearLink),
+	commandApplyEdit:       (*session).applyGivenEdit,
+	"archls.dependents":    onFile((*view).lensPlaces),
 	"archls.previewReview": onFile((*view).previewReview),
 	"archls.drift":         onFile((*view).drift),
 	"archls.staleDocs":     (*session).staleDocs,

@@ -17,6 +17,18 @@ var completionKinds = map[navigate.CompletionKind]protocol.CompletionItemKind{
 	navigate.AnchorCompletion: protocol.CompletionItemKindReference,
 }
 
+// completionKind gives a client that lists no kinds one of those that LSP began with. One that lists any copes with all.
+func (c *client) completionKind(of navigate.CompletionKind) protocol.CompletionItemKind {
+	kind := completionKinds[of]
+	switch {
+	case kind <= protocol.CompletionItemKindReference || c.Capabilities.TextDocument.Completion.CompletionItemKind.ValueSet != nil:
+		return kind
+	case of == navigate.FolderCompletion:
+		return protocol.CompletionItemKindFile
+	}
+	return protocol.CompletionItemKindValue
+}
+
 // quotes start completion in source only, where editors offer nothing unasked inside a string.
 var quotes = []string{`"`, "'"}
 
@@ -36,7 +48,7 @@ func (s *session) completion(call *glsp.Context, params *protocol.CompletionPara
 	list := protocol.CompletionList{IsIncomplete: true, Items: []protocol.CompletionItem{}}
 	for _, completion := range navigate.Complete(v.Snapshot, v.path, m.Lines, m.offset(params.Position)) {
 		item := protocol.CompletionItem{
-			Label: strings.TrimSuffix(completion.Text, ": "), Kind: new(completionKinds[completion.Kind]),
+			Label: strings.TrimSuffix(completion.Text, ": "), Kind: new(s.client.completionKind(completion.Kind)),
 			TextEdit: protocol.TextEdit{Range: m.rangeOf(completion.Span), NewText: completion.Text},
 		}
 		if completion.Detail != "" {

@@ -10,20 +10,26 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/index/listing"
+	"github.com/archls/archls/index/text"
 )
+
+// byteOrderMark is no part of a text, but an editor that sends it counts it as a character.
+const byteOrderMark = "\uFEFF"
 
 // document is one version of an open file.
 type document struct {
 	// uri is as the editor spells it.
 	uri     protocol.DocumentUri
 	version int32
-	content string
-	edited  bool
-	mapper  func() mapper
+	// sent is the editor's text, and content the same without a byte order mark.
+	sent, content string
+	edited        bool
+	mapper        func() mapper
 }
 
-func newDocument(uri protocol.DocumentUri, version int32, content string, edited bool) *document {
-	return &document{uri, version, content, edited, sync.OnceValue(func() mapper { return newMapper(content) })}
+func newDocument(uri protocol.DocumentUri, version int32, sent string, edited bool) *document {
+	content, hasMark := strings.CutPrefix(sent, byteOrderMark)
+	return &document{uri, version, sent, content, edited, sync.OnceValue(func() mapper { return mapper{text.NewLines(content), hasMark} })}
 }
 
 func (s *session) didOpen(_ *glsp.Context, params *protocol.DidOpenTextDocumentParams) error {
@@ -35,7 +41,7 @@ func (s *session) didOpen(_ *glsp.Context, params *protocol.DidOpenTextDocumentP
 			s.addFolder(root)
 		}
 	}
-	s.setDocument(opened.URI, newDocument(opened.URI, opened.Version, strings.TrimPrefix(opened.Text, "\uFEFF"), false))
+	s.setDocument(opened.URI, newDocument(opened.URI, opened.Version, opened.Text, false))
 	return nil
 }
 
@@ -45,12 +51,16 @@ func (s *session) didChange(_ *glsp.Context, params *protocol.DidChangeTextDocum
 		return nil
 	}
 	for _, change := range params.ContentChanges {
-		content := d.content
+		content := d.sent
 		switch change := change.(type) {
 		case protocol.TextDocumentContentChangeEventWhole:
-			content = strings.TrimPrefix(change.Text, "\uFEFF")
+			content = change.Text
 		case protocol.TextDocumentContentChangeEvent:
-			span := d.mapper().spanOf(*change.Range)
+			m := d.mapper()
+			if m.hasMark {
+				m = newMapper(d.sent)
+			}
+			span := m.spanOf(*change.Range)
 			content = content[:span.Start] + change.Text + content[span.End:]
 		}
 		d = newDocument(d.uri, params.TextDocument.Version, content, true)
@@ -61,7 +71,7 @@ func (s *session) didChange(_ *glsp.Context, params *protocol.DidChangeTextDocum
 
 func (s *session) didSave(_ *glsp.Context, params *protocol.DidSaveTextDocumentParams) error {
 	if d := s.state.Load().documents[pathOf(params.TextDocument.URI)]; d != nil {
-		s.setDocument(d.uri, newDocument(d.uri, d.version, d.content, false))
+		s.setDocument(d.uri, newDocument(d.uri, d.version, d.sent, false))
 		if f, name := s.state.Load().locate(pathOf(d.uri)); f != nil {
 			go f.refresh(name) // the watcher may be polling
 		}

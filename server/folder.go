@@ -3,7 +3,6 @@ package server
 import (
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -33,6 +32,8 @@ type folder struct {
 	mu         sync.Mutex
 	generation int
 	open       map[string]*document
+	// buffers holds every open document by its absolute path.
+	buffers map[string]buffer
 
 	// wakeOpen and wakeAll tell the two checking loops that there is a new generation.
 	wakeOpen, wakeAll chan struct{}
@@ -51,8 +52,17 @@ type folder struct {
 
 // locate returns the innermost folder that holds a file, and the file's path in it.
 func (st *state) locate(file string) (found *folder, name string) {
+	return st.innermost(file, (*index.Workspace).Locate)
+}
+
+// holder is locate for the file as it is named, be it a link.
+func (st *state) holder(file string) (found *folder, name string) {
+	return st.innermost(file, (*index.Workspace).Relative)
+}
+
+func (st *state) innermost(file string, pathIn func(*index.Workspace, string) (string, bool)) (found *folder, name string) {
 	for _, f := range st.folders {
-		if relative, inside := f.workspace.Relative(file); inside && (found == nil || len(relative) < len(name)) {
+		if relative, inside := pathIn(f.workspace, file); inside && (found == nil || len(relative) < len(name)) {
 			found, name = f, relative
 		}
 	}
@@ -98,7 +108,7 @@ func (s *session) addFolder(root string) {
 	}
 	f := &folder{
 		workspace: workspace, session: s, listed: make(chan struct{}), indexed: make(chan struct{}),
-		wakeOpen: make(chan struct{}, 1), wakeAll: make(chan struct{}, 1), checked: make(chan int), open: map[string]*document{},
+		wakeOpen: make(chan struct{}, 1), wakeAll: make(chan struct{}, 1), checked: make(chan int), open: map[string]*document{}, buffers: map[string]buffer{},
 	}
 	f.store = diagnostics.NewStore(f)
 	f.ctx, f.stop = context.WithCancel(s.ctx)
@@ -121,7 +131,7 @@ func (f *folder) run() {
 		})
 		loops.Go(f.checkAllLoop)
 		loops.Go(f.retryLoop)
-		f.guard(func() { f.workspace.Watch(f.ctx, f.touch) })
+		f.guard(func() { f.workspace.Watch(f.ctx, f.session.watching(), f.touch) })
 	}
 	loops.Wait()
 	f.workspace.Close()
@@ -183,31 +193,17 @@ func (f *folder) retryLoop() {
 	}
 }
 
-func (f *folder) setDocument(file string, d *document) {
-	name, inside := f.workspace.Relative(file)
-	if !inside {
-		return
-	}
-	f.advance(func() {
-		f.open = maps.Clone(f.open)
-		f.open[name] = d
-		if d != nil {
-			f.workspace.SetBuffer(name, d.content, d.edited)
-		} else {
-			delete(f.open, name)
-			f.workspace.CloseBuffer(name)
-		}
-	})
+// touch starts a new generation after a change that the workspace knows of already.
+func (f *folder) touch() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.relocateBuffers()
+	f.nextGeneration()
 }
 
-// touch starts a new generation after a change that the workspace knows of already.
-func (f *folder) touch() { f.advance(func() {}) }
-
-func (f *folder) advance(change func()) {
-	f.mu.Lock()
-	change()
+// nextGeneration needs the lock.
+func (f *folder) nextGeneration() {
 	f.generation++
-	f.mu.Unlock()
 	trySend(f.wakeOpen, struct{}{})
 	trySend(f.wakeAll, struct{}{})
 }

@@ -13,10 +13,11 @@ import (
 
 // The call hierarchy is the tree of dependents (incoming) and dependencies (outgoing).
 
+// symbolKinds has only those that every client knows.
 var symbolKinds = map[resolve.Kind]protocol.SymbolKind{
 	resolve.Node: protocol.SymbolKindModule, resolve.Folder: protocol.SymbolKindPackage, resolve.File: protocol.SymbolKindFile,
-	resolve.Doc: protocol.SymbolKindString, resolve.Symbol: protocol.SymbolKindFunction, resolve.Requirement: protocol.SymbolKindKey,
-	resolve.Service: protocol.SymbolKindObject,
+	resolve.Doc: protocol.SymbolKindString, resolve.Symbol: protocol.SymbolKindFunction, resolve.Requirement: protocol.SymbolKindConstant,
+	resolve.Service: protocol.SymbolKindClass,
 }
 
 func (v *view) hierarchyItem(t resolve.Target) protocol.CallHierarchyItem {

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"encoding/json"
 	"errors"
 	"slices"
 
@@ -30,7 +31,9 @@ func (v *view) itemActions(uri protocol.DocumentUri, here []finding.Finding) (ac
 		}
 	}
 	for _, link := range requirements.Suspect(v.Snapshot, it) {
-		actions = append(actions, commandFix("Clear the suspect link to "+link.UID, commandClearLink, argument{URI: uri, Target: link.UID}, about(finding.SuspectLink, link.UID)))
+		if v.session.client.Capabilities.Workspace.ApplyEdit {
+			actions = append(actions, commandFix("Clear the suspect link to "+link.UID, commandClearLink, argument{URI: uri, Target: link.UID}, about(finding.SuspectLink, link.UID)))
+		}
 	}
 	edit("Mark "+it.UID+" as reviewed", requirements.Action{Mark: true}, about(finding.UnreviewedItem, "")...)
 	edit("Reset the reviews of "+it.UID, requirements.Action{Reset: true})
@@ -57,7 +60,6 @@ func (v *view) clearLink(a argument) (bool, error) {
 	if now := v.folder.view(v.ctx, v.folder.pin()); now.Text(v.path) != v.Text(v.path) {
 		return false, errors.New(p.UID + " has been edited since the change was shown; start again")
 	}
-	var answer protocol.ApplyWorkspaceEditResponse
-	err = v.session.dispatcher.Conn().Call(v.ctx, protocol.ServerWorkspaceApplyEdit, protocol.ApplyWorkspaceEditParams{Edit: *v.workspaceEdit(finding.Fix{Edits: p.Edits})}, &answer)
-	return answer.Applied, err
+	edit, _ := json.Marshal(v.workspaceEdit(finding.Fix{Edits: p.Edits})) // it is plain data
+	return v.session.applyEdit(v.ctx, edit)
 }

@@ -46,8 +46,7 @@ func (s *session) references(call *glsp.Context, params *protocol.ReferenceParam
 	}
 	if !v.isGuest(occurrence) {
 		radius := home.radius(occurrence.Targets[0])
-		locations, _ := home.dependents(radius, radius.Direct)
-		return append(locations, each(radius.NamedBy(), home.location)...), nil
+		return append(home.dependents(radius, radius.Direct), each(radius.NamedBy(), home.location)...), nil
 	}
 	var locations []protocol.Location
 	for _, mention := range v.exactMentions().Of(occurrence.Targets[0]) {

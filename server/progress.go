@@ -67,7 +67,7 @@ type status struct {
 
 func (f *folder) sendStatus(now status) {
 	now.Folder = uriOf(f.workspace.Root)
-	if f.session.client.wantsStatus {
+	if f.session.client.start.Status {
 		f.session.notify("archls/status", now)
 	}
 }

@@ -1,8 +1,6 @@
 package server
 
 import (
-	"maps"
-
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
@@ -46,11 +44,11 @@ func (s *session) rename(call *glsp.Context, params *protocol.RenameParams) (*pr
 // willRenameFiles keeps docs and models true when the editor moves files. The
 // editor waits for it, so it does not wait long for the index.
 func (s *session) willRenameFiles(call *glsp.Context, params *protocol.RenameFilesParams) (*protocol.WorkspaceEdit, error) {
-	all := &protocol.WorkspaceEdit{Changes: map[protocol.DocumentUri][]protocol.TextEdit{}}
+	all := &protocol.WorkspaceEdit{}
 	for _, f := range s.state.Load().folders {
 		moves := resolve.Moves{}
 		for _, file := range params.Files {
-			owner, from := s.state.Load().locate(pathOf(file.OldURI))
+			owner, from := s.state.Load().holder(pathOf(file.OldURI))
 			if to, inside := f.workspace.Relative(pathOf(file.NewURI)); owner == f && inside {
 				moves[from] = to
 			}
@@ -61,10 +59,10 @@ func (s *session) willRenameFiles(call *glsp.Context, params *protocol.RenameFil
 		if v := s.viewOf(call, f, briefly); v != nil {
 			historyOf := func(s *index.Snapshot) freshness.History { return f.workspace.History(v.ctx, s) }
 			edits := fixes.FollowMoves(v.ctx, v.exactMentions(), historyOf, moves)
-			maps.Copy(all.Changes, v.workspaceEdit(finding.Fix{Edits: edits}).Changes)
+			v.addEdits(all, edits)
 		}
 	}
-	if len(all.Changes) == 0 {
+	if all.Changes == nil && all.DocumentChanges == nil {
 		return nil, nil
 	}
 	return all, nil

@@ -5,9 +5,12 @@ package server
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
+	"os"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/tliron/commonlog"
@@ -24,15 +27,20 @@ const (
 	exitTimeout = time.Second
 	// callTimeout is for the calls that an editor answers by itself, with no user to ask.
 	callTimeout = 10 * time.Second
+	// parentPause is how often the server looks whether its editor still runs.
+	parentPause = 2 * time.Second
 )
 
 // session is one client's server.
 type session struct {
 	ctx        context.Context
+	end        context.CancelFunc
 	version    string
 	dispatcher *rpc.Dispatcher
 	// afterIndexing is called once for each folder, when its first check has ended.
 	afterIndexing func()
+	// editorWatches asks the editor for its file events when first called, and reports whether it agreed.
+	editorWatches func() bool
 	// client is set by initialize, and not changed after.
 	client client
 	// state is replaced, never changed, and only by the dispatcher's worker.
@@ -51,14 +59,15 @@ type state struct {
 // Serve runs a server until the client exits, and reports whether it shut down in order.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, version string, afterIndexing func()) (clean bool) {
 	ctx, cancel := context.WithCancel(ctx)
-	s := &session{ctx: ctx, version: version, afterIndexing: afterIndexing}
+	s := &session{ctx: ctx, end: cancel, version: version, afterIndexing: afterIndexing}
+	s.editorWatches = sync.OnceValue(s.registerWatcher)
 	s.state.Store(&state{documents: map[string]*document{}})
 	s.settings.Store(readSettings())
-	s.dispatcher = &rpc.Dispatcher{Pin: s.pin, Handler: &protocol.Handler{
-		Initialize:                         s.initialize,
+	s.dispatcher = &rpc.Dispatcher{Initialize: s.initialize, Pin: s.pin, Handler: &protocol.Handler{
 		Initialized:                        s.initialized,
 		WorkspaceDidChangeWorkspaceFolders: s.didChangeFolders,
 		WorkspaceDidChangeConfiguration:    s.didChangeConfiguration,
+		WorkspaceDidChangeWatchedFiles:     s.didChangeWatchedFiles,
 		WorkspaceExecuteCommand:            s.executeCommand,
 		TextDocumentDidOpen:                s.didOpen,
 		TextDocumentDidChange:              s.didChange,
@@ -105,19 +114,40 @@ func (s *session) show(kind protocol.MessageType, message string) {
 	s.notify(protocol.ServerWindowShowMessage, protocol.ShowMessageParams{Type: kind, Message: literal("archls: " + message)})
 }
 
-func (s *session) initialize(call *glsp.Context, params *protocol.InitializeParams) (any, error) {
-	s.client = readClient(call.Params)
+func (s *session) initialize(params json.RawMessage) (protocol.InitializeResult, error) {
+	client, err := readClient(params)
+	if err != nil {
+		return protocol.InitializeResult{}, err
+	}
+	s.client = client
 	s.settings.Store(readSettings(s.client.Options))
-	for _, workspace := range params.WorkspaceFolders {
-		s.client.roots = append(s.client.roots, pathOf(workspace.URI))
-	}
-	if params.RootURI != nil && len(s.client.roots) == 0 {
-		s.client.roots = []string{pathOf(*params.RootURI)}
-	}
+	go s.endWithParent()
 	return protocol.InitializeResult{
 		Capabilities: s.capabilities(),
 		ServerInfo:   &protocol.InitializeResultServerInfo{Name: "archls", Version: &s.version},
 	}, nil
+}
+
+// endWithParent ends the session once the editor's process is gone. One that cannot be seen
+// at the start, as from inside a container, is not watched.
+func (s *session) endWithParent() {
+	if s.client.ProcessID <= 0 || !isRunning(s.client.ProcessID) {
+		return
+	}
+	for !await(context.Background(), s.ctx.Done(), parentPause) {
+		if !isRunning(s.client.ProcessID) {
+			s.end()
+		}
+	}
+}
+
+func isRunning(id int) bool {
+	process, err := os.FindProcess(id)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = process.Release() }() // it was only looked at
+	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
 
 // capabilities are written by hand: glsp's own guess has nulls where arrays belong.
@@ -135,11 +165,14 @@ func (s *session) capabilities() protocol.ServerCapabilities {
 		DocumentLinkProvider:    &protocol.DocumentLinkOptions{},
 		CompletionProvider:      &protocol.CompletionOptions{TriggerCharacters: append([]string{"`", "/", "#"}, quotes...)},
 		CodeLensProvider:        &protocol.CodeLensOptions{},
-		CodeActionProvider:      protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}},
+		CodeActionProvider:      true,
 		ExecuteCommandProvider:  &protocol.ExecuteCommandOptions{Commands: commandNames()},
 		Workspace: &protocol.ServerCapabilitiesWorkspace{
 			WorkspaceFolders: &protocol.WorkspaceFoldersServerCapabilities{Supported: new(true), ChangeNotifications: &protocol.BoolOrString{Value: true}},
 		},
+	}
+	if s.client.takesActionLiterals() {
+		capabilities.CodeActionProvider = protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}}
 	}
 	// An editor that cannot ask first would bring archls the renames of code too.
 	if s.client.Capabilities.TextDocument.Rename.PrepareSupport {

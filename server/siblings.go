@@ -48,10 +48,10 @@ func (s siblings) location(e impact.Foreign) protocol.Location {
 // link is the address of an edge's far end.
 func (s siblings) link(e impact.Foreign) string { return s.views[e.Home].link(resolve.OfNode(e.Node)) }
 
-// dependents returns the places of some direct dependents and of those in other folders, and the edges of the latter.
-func (v *view) dependents(radius *impact.Radius, direct []impact.Neighbour) ([]protocol.Location, []impact.Foreign) {
+// dependents returns the places of some direct dependents and of those in other folders.
+func (v *view) dependents(radius *impact.Radius, direct []impact.Neighbour) []protocol.Location {
 	all, foreign, _ := v.across(radius.Target)
-	return append(each(direct, v.dependent), each(foreign, all.location)...), foreign
+	return append(each(direct, v.dependent), each(foreign, all.location)...)
 }
 
 // follow goes from an id of another repository to that folder's view and its node. Any

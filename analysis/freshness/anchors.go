@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/text"
 )
 
 // manyAnchors is how many anchors a page must lack, none of them a slip, for the page to be the one cause:
@@ -31,17 +32,18 @@ func (c *docCheck) tellMissingAnchorsOnce() {
 }
 
 func (c *docCheck) foldIntoFirst(judgements []*judgement, count string) {
-	indexOf := func(j *judgement) int {
-		return slices.IndexFunc(c.Findings, func(f finding.Finding) bool { return f.Place == j.finding.Place && f.Code == j.finding.Code })
-	}
 	var others []finding.Note
+	folded := map[text.Place]bool{}
 	for _, j := range judgements[1:] {
-		i := indexOf(j)
-		c.Findings = slices.Delete(c.Findings, i, i+1)
+		folded[j.finding.Place] = true
 		others = append(others, finding.Note{Place: j.finding.Place, Message: "missing too"})
 		j.spared = toldElsewhere
 	}
-	first := &c.Findings[indexOf(judgements[0])]
+	place := judgements[0].finding.Place
+	c.Findings = slices.DeleteFunc(c.Findings, func(f finding.Finding) bool {
+		return f.Code == finding.BrokenLink && folded[f.Place] && f.Place != place
+	})
+	first := &c.Findings[slices.IndexFunc(c.Findings, func(f finding.Finding) bool { return f.Code == finding.BrokenLink && f.Place == place })]
 	first.Message += count
 	first.Related = append(first.Related, others...)
 }

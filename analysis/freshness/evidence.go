@@ -9,6 +9,7 @@ import (
 
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/history"
 	"github.com/archls/archls/index/lang"
@@ -26,10 +27,13 @@ type evidence struct {
 	// isSparse is set if a sparse checkout leaves files out.
 	isSparse bool
 	// code returns the text of a source file, which is read from the disk.
-	sourceText       func(file string) string
-	linesOf          func(file string) *text.Lines
-	linksIn          func(doc source.Version) []string
-	labelsIn         func(oldFolder) oldLabels
+	sourceText func(file string) string
+	linesOf    func(file string) *text.Lines
+	linksIn    func(doc source.Version) []string
+	labelsIn   func(oldFolder) oldLabels
+	// filesIn and anchorsOf hold what a link that is broken may have meant.
+	filesIn          func(folder string) *text.Lexicon
+	anchorsOf        func(page *prose.Doc) *text.Lexicon
 	declarers        map[git.ID]history.Declarers
 	renameTargets    map[string]history.RenameTarget
 	defaultConstants func() []defaultConstant
@@ -48,6 +52,8 @@ func newEvidence(snapshot *index.Snapshot, past History) *evidence {
 	}
 	e.linesOf = memo.Of(rememberedFiles, func(file string) *text.Lines { return text.NewLines(e.code(file)) })
 	e.linksIn = memo.Of(rememberedFiles, e.readLinks)
+	e.filesIn = memo.Of(rememberedFiles, func(folder string) *text.Lexicon { return text.NewLexicon(baseNames(snapshot.Files(folder))) })
+	e.anchorsOf = memo.Of(rememberedFiles, slugsOf)
 	e.labelsIn = memo.Of(rememberedFiles, e.readLabels)
 	e.defaultConstants = sync.OnceValue(func() []defaultConstant { return defaultConstantsOf(snapshot) })
 	e.scripts = sync.OnceValue(func() []string { return readScripts(snapshot) })

@@ -154,7 +154,7 @@ func (c *docCheck) meant(r *reference) string {
 		return stem
 	}
 	// An extension that both have would make any two short names look alike.
-	near := text.Nearest(path.Base(wanted), baseNames(c.snapshot.Files(path.Dir(wanted))), 1)
+	near := c.filesIn(path.Dir(wanted)).Nearest(path.Base(wanted), 1)
 	if len(near) > 0 && haveLikeStems(path.Base(wanted), near[0]) {
 		return path.Join(path.Dir(wanted), near[0])
 	}
@@ -195,15 +195,19 @@ func (c *docCheck) brokenAnchor(r *reference) finding.Finding {
 		where = "this doc"
 	}
 	f := finding.New(finding.BrokenLink, c.wordsOf(r), subject, "%s has no heading or anchor `#%s`", where, r.Link.Fragment)
-	var slugs []string
-	for _, heading := range target.Doc.Headings {
-		slugs = append(slugs, heading.Slug)
-	}
 	place, spelt := c.part(r, r.Link.FragmentSpan)
-	near := text.Nearest(r.Link.Fragment, slices.Values(slugs), 3)
+	near := c.anchorsOf(target.Doc).Nearest(r.Link.Fragment, 3)
 	f = f.Suggest(place, near)
 	if !spelt {
 		f.Fixes = nil
 	}
 	return f
+}
+
+func slugsOf(page *prose.Doc) *text.Lexicon {
+	var slugs []string
+	for _, heading := range page.Headings {
+		slugs = append(slugs, heading.Slug)
+	}
+	return text.NewLexicon(slices.Values(slugs))
 }

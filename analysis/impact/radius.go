@@ -168,6 +168,9 @@ func (r *Radius) neighbours(vertices []int32, p Policy, seen []bool) []Neighbour
 
 // Parts lists the direct dependents that are parts of a node.
 func (r *Radius) Parts() []Neighbour {
+	if r.Target.Kind != resolve.Node {
+		return nil
+	}
 	return slices.DeleteFunc(slices.Clone(r.Direct), func(n Neighbour) bool { return n.Kind != model.PartOf })
 }
 

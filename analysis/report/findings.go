@@ -153,7 +153,9 @@ func (c Check) GitHub(prefix string) string {
 		if f.EndLine == f.Line { // GitHub takes columns for a single line only
 			fmt.Fprintf(&out, ",col=%d,endColumn=%d", f.Column, f.EndColumn)
 		}
-		fmt.Fprintf(&out, ",title=%s::%s\n", f.Code, githubData.Replace(text.Plain(f.Message)))
+		// GitHub shows ten annotations of a level, and of the rest logs the text alone.
+		words := fmt.Sprintf("%s%s:%d:%d: %s", prefix, f.Path, f.Line, f.Column, f.Message)
+		fmt.Fprintf(&out, ",title=%s::%s\n", f.Code, githubData.Replace(text.Plain(words)))
 	}
 	for _, note := range c.Unknown {
 		fmt.Fprintf(&out, "::%s title=unknown::%s\n", c.levelOf(note, "notice"), githubData.Replace(text.Plain(note)))

@@ -1,9 +1,12 @@
 package report
 
 import (
+	"fmt"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/zeebo/xxh3"
 
 	"github.com/archls/archls/index/finding"
 )
@@ -42,6 +45,11 @@ type sarifNotification struct {
 type sarifRule struct {
 	ID               string       `json:"id"`
 	ShortDescription sarifMessage `json:"shortDescription"`
+	FullDescription  sarifMessage `json:"fullDescription"`
+	Help             sarifMessage `json:"help"`
+	Default          struct {
+		Level string `json:"level"`
+	} `json:"defaultConfiguration"`
 }
 
 type sarifMessage struct {
@@ -55,6 +63,10 @@ type sarifResult struct {
 	Message          sarifMessage    `json:"message"`
 	Locations        []sarifLocation `json:"locations"`
 	RelatedLocations []sarifLocation `json:"relatedLocations,omitempty"`
+	Fingerprints     struct {
+		// LineHash is the one key by which GitHub matches an alert between runs.
+		LineHash string `json:"primaryLocationLineHash"`
+	} `json:"partialFingerprints"`
 }
 
 type sarifLocation struct {
@@ -78,13 +90,27 @@ type sarifRegion struct {
 // In a SARIF message, brackets would make a link and braces a placeholder.
 var sarifText = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "{", "{{", "}", "}}")
 
+// GitHub refuses a log with more results than this, or more locations in one.
+const mostResults, mostLocations = 25_000, 1000
+
+func sarifLevel(severity string) string { return strings.Replace(severity, "info", "note", 1) }
+
+func sarifRuleOf(code finding.Code) sarifRule {
+	rule := sarifRule{
+		ID: string(code), ShortDescription: sarifMessage{code.Meaning()},
+		FullDescription: sarifMessage{code.Meaning() + " " + code.Remedy()}, Help: sarifMessage{code.Remedy()},
+	}
+	rule.Default.Level = sarifLevel(code.Default().String())
+	return rule
+}
+
 // SARIF renders the check for code scanning. prefix is the workspace's path in its repository.
 func (c Check) SARIF(version, prefix string) SARIF {
 	run := sarifRun{ColumnKind: "unicodeCodePoints", Results: []sarifResult{}}
 	run.Tool.Driver.Name, run.Tool.Driver.Version = "archls", version
 	codes := finding.Codes()
 	for _, code := range codes {
-		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{code, sarifMessage{finding.Code(code).Meaning()}})
+		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRuleOf(finding.Code(code)))
 	}
 	location := func(id int, p finding.Position) sarifLocation {
 		l := sarifLocation{ID: id}
@@ -92,21 +118,33 @@ func (c Check) SARIF(version, prefix string) SARIF {
 		l.PhysicalLocation.Region = sarifRegion{p.Line, p.Column, p.EndLine, p.EndColumn}
 		return l
 	}
-	for _, f := range c.Findings {
+	findings, notes := c.Findings, c.Unknown
+	if len(findings) > mostResults {
+		findings = slices.SortedStableFunc(slices.Values(findings), func(a, b finding.Located) int {
+			return slices.Index(finding.Severities, b.Severity) - slices.Index(finding.Severities, a.Severity)
+		})[:mostResults]
+		notes = append(slices.Clip(notes), fmt.Sprintf("Only the %d most severe of %d findings are listed", mostResults, len(c.Findings)))
+	}
+	seen := map[uint64]int{}
+	for _, f := range findings {
 		result := sarifResult{
-			RuleID: string(f.Code), RuleIndex: slices.Index(codes, string(f.Code)), Level: strings.Replace(f.Severity, "info", "note", 1),
+			RuleID: string(f.Code), RuleIndex: slices.Index(codes, string(f.Code)), Level: sarifLevel(f.Severity),
 			Message: sarifMessage{sarifText.Replace(f.Message)}, Locations: []sarifLocation{location(0, f.Position)},
 		}
-		for i, note := range f.Related {
+		// No line or message is hashed, so an alert outlives the edits around it.
+		hash := xxh3.HashString(strings.Join([]string{f.Path, string(f.Code), f.Subject}, "\x00"))
+		seen[hash]++
+		result.Fingerprints.LineHash = fmt.Sprintf("%016x:%d", hash, seen[hash])
+		for i, note := range f.Related[:min(len(f.Related), mostLocations-1)] {
 			related := location(i+1, note.Position)
 			related.Message = &sarifMessage{sarifText.Replace(note.Message)}
 			result.RelatedLocations = append(result.RelatedLocations, related)
 		}
 		run.Results = append(run.Results, result)
 	}
-	if len(c.Unknown) > 0 {
+	if len(notes) > 0 {
 		invocation := sarifInvocation{ExecutionSuccessful: c.Failure == ""}
-		for _, note := range c.Unknown {
+		for _, note := range notes {
 			invocation.Notifications = append(invocation.Notifications, sarifNotification{c.levelOf(note, "note"), sarifMessage{sarifText.Replace(note)}})
 		}
 		run.Invocations = []sarifInvocation{invocation}

@@ -100,10 +100,8 @@ func (t Target) Files(snapshot *index.Snapshot) []int32 {
 	var files []int32
 	switch t.Kind {
 	case Node:
-		for _, node := range snapshot.Model.Nodes {
-			if node == t.Node || node.IsPartOf(t.Node) {
-				files = append(files, snapshot.Owned(node)...)
-			}
+		for _, node := range t.Node.WithParts() {
+			files = append(files, snapshot.Owned(node)...)
 		}
 		slices.Sort(files)
 	case Service:

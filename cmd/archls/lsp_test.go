@@ -217,7 +217,7 @@ func (e *editor) apply(title string) {
 					e.ts.Check(json.Unmarshal([]byte(params), &struct{ Edit *workspaceEdit }{&edit}))
 				}
 			}
-			if len(edit.Changes) == 0 {
+			if len(edit.Changes)+len(edit.DocumentChanges) == 0 {
 				return
 			}
 		} else if action.Title == title {

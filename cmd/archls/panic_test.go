@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"net"
 	"strings"
 	"testing"
@@ -19,9 +20,9 @@ import (
 func TestPanicCostsOneMessage(t *testing.T) {
 	t.Parallel()
 	dispatcher := &rpc.Dispatcher{
-		Pin: func(ctx context.Context) context.Context { return ctx },
+		Pin:        func(ctx context.Context) context.Context { return ctx },
+		Initialize: func(json.RawMessage) (protocol.InitializeResult, error) { return protocol.InitializeResult{}, nil },
 		Handler: &protocol.Handler{
-			Initialize:          func(*glsp.Context, *protocol.InitializeParams) (any, error) { return protocol.InitializeResult{}, nil },
 			TextDocumentDidSave: func(*glsp.Context, *protocol.DidSaveTextDocumentParams) error { panic("in a notification") },
 			TextDocumentHover:   func(*glsp.Context, *protocol.HoverParams) (*protocol.Hover, error) { panic("in a request") },
 			WorkspaceSymbol: func(*glsp.Context, *protocol.WorkspaceSymbolParams) ([]protocol.SymbolInformation, error) {

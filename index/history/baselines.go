@@ -104,11 +104,7 @@ func (h *History) blame(doc string, units []unit) (map[uint64]git.ID, error) {
 	committed := doc
 	entry, err := h.Lookup(h.head, doc)
 	if err == nil && entry.ID == "" {
-		for from, to := range h.uncommitted() {
-			if to == doc {
-				committed = from
-			}
-		}
+		committed = cmp.Or(h.uncommitted().source(doc), doc)
 		entry, err = h.Lookup(h.head, committed)
 	}
 	switch {

@@ -176,11 +176,11 @@ func (h *History) twins(commit git.ID) (map[git.ID]bool, error) {
 
 func (h *History) findUncommittedTwins() map[git.ID]bool {
 	var removed, added []git.ID
-	for name := range h.uncommitted() {
-		removed = append(removed, h.versionAfter(h.head, name).ID)
+	for _, v := range h.changedPaths().gone {
+		removed = append(removed, v.ID)
 	}
-	for _, name := range h.present.Paths() {
-		if id, _ := h.present.Content(name); id != "" && h.versionAfter(h.head, name).ID == "" {
+	for _, name := range h.changedPaths().added {
+		if id, _ := h.present.Content(name); id != "" {
 			added = append(added, id)
 		}
 	}

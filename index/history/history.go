@@ -34,6 +34,10 @@ type Reader struct {
 	recent        atomic.Pointer[recent]
 	recentCommits atomic.Pointer[recent]
 
+	lastChanged  atomic.Pointer[changedPaths]
+	lastLiterals atomic.Pointer[commitLiterals]
+	lineSets     lineSets
+
 	logMu sync.Mutex
 	log   *Log
 
@@ -82,13 +86,13 @@ type Present interface {
 // History looks back from one state of the workspace. It is safe for concurrent use.
 type History struct {
 	*Reader
-	ctx      context.Context
-	head     git.ID
-	boundary []git.ID
-	present  Present
-	journal  func() (*journal, error)
-	// uncommitted maps each file of HEAD that has been moved since to its new path.
-	uncommitted      func() map[string]string
+	ctx              context.Context
+	head             git.ID
+	boundary         []git.ID
+	present          Present
+	journal          func() (*journal, error)
+	changedPaths     func() *changedPaths
+	uncommitted      func() *moves
 	uncommittedTwins func() map[git.ID]bool
 	pathLiterals     func() (map[string]bool, error)
 }
@@ -103,7 +107,8 @@ func (r *Reader) At(ctx context.Context, head git.ID, boundary []git.ID, present
 		}
 		return read()
 	}
-	h.uncommitted = sync.OnceValue(h.findUncommittedMoves)
+	h.changedPaths = sync.OnceValue(h.findChangedPaths)
+	h.uncommitted = sync.OnceValue(h.newMoves)
 	h.uncommittedTwins = sync.OnceValue(h.findUncommittedTwins)
 	h.pathLiterals = sync.OnceValues(h.findPathLiterals)
 	return h

@@ -8,9 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/git"
-	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/store"
 )
 
@@ -41,14 +39,7 @@ func (h *History) FormerPaths(name string) []string {
 	if err != nil {
 		return nil
 	}
-	former := slices.Clone(j.index().removed[name])
-	for gone := range h.uncommitted() {
-		for ; gone != "."; gone = path.Dir(gone) {
-			if path.Base(gone) == name {
-				former = append(former, gone)
-			}
-		}
-	}
+	former := slices.Concat(j.index().removed[name], h.changedPaths().goneByName[name])
 	slices.Sort(former)
 	return slices.Compact(former)
 }
@@ -137,75 +128,4 @@ func (h *History) renames(commits []git.ID) (all map[git.ID]map[string]string, f
 		}
 	}
 	return all, failed
-}
-
-// mostPairs bounds the comparisons of gone files with new ones. Beyond it only namesakes are compared.
-const mostPairs = 2500
-
-// findUncommittedMoves maps each file of HEAD that is gone to the new file most
-// like it, or to "". git itself sees such a move only once it is staged.
-func (h *History) findUncommittedMoves() map[string]string {
-	committed, _ := h.Files(h.head, ".") // without a listing, no move is seen
-	var gone []source.Version
-	known := make(map[string]bool, len(committed))
-	for _, v := range committed {
-		known[v.Path] = true
-		if !h.present.IsFile(v.Path) && !h.present.Ignored(v.Path) {
-			gone = append(gone, v)
-		}
-	}
-	moves := map[string]string{}
-	if len(gone) == 0 {
-		return moves
-	}
-	added := slices.DeleteFunc(slices.Clone(h.present.Paths()), func(name string) bool { return known[name] })
-	identical := map[git.ID][]string{}
-	for _, name := range added {
-		id, _ := h.present.Content(name)
-		identical[id] = append(identical[id], name)
-	}
-	for _, v := range gone {
-		candidates := identical[v.ID]
-		if i := slices.IndexFunc(candidates, func(name string) bool { return sameName(name, v.Path) }); i >= 0 {
-			candidates = candidates[i:]
-		}
-		if len(candidates) > 0 {
-			moves[v.Path] = candidates[0]
-		} else {
-			moves[v.Path] = h.mostAlike(v, added, len(gone)*len(added) > mostPairs)
-		}
-	}
-	return moves
-}
-
-// mostAlike finds the file that shares most of its lines with old, and at least half.
-func (h *History) mostAlike(old source.Version, candidates []string, sameNameOnly bool) string {
-	readable := format.IsDoc(old.Path) || source.LanguageOf(old.Path) != nil
-	var before wording
-	const gitSimilarity = 0.5 // so that staging the move changes no answer
-	best, share := "", gitSimilarity
-	for _, name := range candidates {
-		if !sameName(name, old.Path) && (sameNameOnly || !readable || path.Ext(name) != path.Ext(old.Path)) {
-			continue
-		}
-		if before.lines == nil {
-			content, err := h.Text(old.ID)
-			if err != nil {
-				return ""
-			}
-			before = newWording(format.OfDoc(old.Path), content)
-			delete(before.lines, "")
-		}
-		after, shared := newWording(format.OfDoc(old.Path), h.present.Text(name)), 0
-		delete(after.lines, "")
-		for line := range after.lines {
-			if before.lines[line] {
-				shared++
-			}
-		}
-		if s := float64(shared) / float64(max(len(before.lines), len(after.lines), 1)); s > share || (s == share && best == "") {
-			best, share = name, s
-		}
-	}
-	return best
 }

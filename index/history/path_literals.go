@@ -16,8 +16,10 @@ const pathLiteralsKey = "path-literals"
 
 // commitLiterals is the paths that the code of one commit holds in string literals.
 type commitLiterals struct {
-	Head  git.ID
-	Paths map[string]bool
+	Head git.ID
+	// Classes is the key of the rules that told tests from code.
+	Classes string
+	Paths   map[string]bool
 }
 
 // HasPathLiteral reports whether committed code, outside tests and settings, has a path or a
@@ -35,10 +37,14 @@ func (h *History) findPathLiterals() (map[string]bool, error) {
 	if h.head == "" { // nothing is committed, as far as can be known
 		return nil, nil
 	}
+	if last := h.lastLiterals.Load(); last != nil && last.Head == h.head && last.Classes == h.Classes().Key {
+		return last.Paths, nil
+	}
 	if known, ok := store.Load[commitLiterals](h.store, pathLiteralsKey+h.Classes().Key); ok && known.Head == h.head {
+		h.lastLiterals.Store(&known)
 		return known.Paths, nil
 	}
-	found := commitLiterals{Head: h.head, Paths: map[string]bool{}}
+	found := commitLiterals{Head: h.head, Classes: h.Classes().Key, Paths: map[string]bool{}}
 	files, err := h.Files(h.head, ".")
 	for _, v := range files {
 		if source.LanguageOf(v.Path) == nil || h.Classes().Of(v.Path).IsTest() || strings.Contains(path.Base(v.Path), ".config.") {

@@ -45,7 +45,7 @@ func (h *History) FollowRenames(files []string) map[string]RenameTarget {
 	leaving := map[string]event{}
 	for _, file := range files {
 		target := RenameTarget{Last: source.Version{Path: file}}
-		_, uncommitted := h.uncommitted()[file]
+		_, uncommitted := h.changedPaths().gone[file]
 		removal, removed := j.maker(file, "", 0)
 		if removed && !uncommitted && !h.present.IsFile(file) {
 			target.Commit, leaving[file] = removal.Commit, removal
@@ -103,7 +103,7 @@ func (h *History) leave(j *journal, target *RenameTarget, removal event, renames
 func (h *History) arrive(target *RenameTarget, name string) {
 	if h.present.IsFile(name) {
 		target.To = name
-	} else if to, gone := h.uncommitted()[name]; gone {
+	} else if to, gone := h.uncommitted().target(name); gone {
 		target.To, target.Last = to, h.versionAfter(h.head, name)
 		if to != "" {
 			target.renames = append(target.renames, rename{from: target.Last, to: to})
@@ -137,7 +137,7 @@ func (h *History) FormerPlaces(doc string) []FormerPlace {
 	var places []FormerPlace
 	name, age := doc, 0
 	if h.versionAfter(h.head, doc).ID == "" {
-		name = renamedTo(h.uncommitted(), doc)
+		name = h.uncommitted().source(doc)
 		if name != "" {
 			places = append(places, FormerPlace{h.versionAfter(h.head, name), h.head})
 		}

@@ -24,7 +24,8 @@ type Surroundings struct {
 	// top is the repository's folder on disk.
 	top string
 	// excludes has the patterns of core.excludesFile and info/exclude.
-	excludes string
+	excludes     string
+	excludeFiles []string
 	// leftOut lists what a sparse checkout lacks, sorted. If git could not say, anything may be there.
 	leftOut        []string
 	leftOutUnknown bool
@@ -38,7 +39,8 @@ func Surround(ctx context.Context, root string, repository *git.Repository) Surr
 	}
 	s := Surroundings{Prefix: repository.Prefix()}
 	s.top = filepath.Join(root, strings.Repeat("../", strings.Count(s.Prefix, "/")))
-	for _, file := range repository.ExcludeFiles(ctx) {
+	s.excludeFiles = repository.ExcludeFiles(ctx)
+	for _, file := range s.excludeFiles {
 		s.excludes += readPatterns(file) + "\n"
 	}
 	if s.Prefix == "" {
@@ -80,6 +82,15 @@ func (s Surroundings) State() string {
 		state += s.ignoreFile(path.Dir(folder)) + "\n"
 	}
 	return state
+}
+
+// IgnoreFiles lists the absolute paths of the files outside the workspace that State is read from.
+func (s Surroundings) IgnoreFiles() []string {
+	files := slices.Clone(s.excludeFiles)
+	for folder := path.Clean(s.Prefix); folder != "."; folder = path.Dir(folder) {
+		files = append(files, filepath.Join(s.top, path.Dir(folder), ".gitignore"))
+	}
+	return files
 }
 
 // Holds reports whether anything is at a path, or may be in a fuller checkout.

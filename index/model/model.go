@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/lang"
@@ -73,7 +74,9 @@ type Node struct {
 	Entity  Entity
 	Implied bool
 
-	parents []*Node
+	parents, parts []*Node
+	// ancestors is kept from when it is first asked for, which is after loading.
+	ancestors atomic.Pointer[[]*Node]
 }
 
 // Edge says that Src depends on Dst, or is part of it.
@@ -147,18 +150,39 @@ func (m *Model) Owner(file string, facts *lang.Facts) *Node {
 	return owner
 }
 
-// Ancestors lists the nodes that n is part of, nearest first.
+// Ancestors lists the nodes that n is part of, nearest first. The result is shared.
 func (n *Node) Ancestors() []*Node {
+	if known := n.ancestors.Load(); known != nil {
+		return *known
+	}
+	found := slices.Clip(n.closure(func(part *Node) []*Node { return part.parents })[1:])
+	n.ancestors.Store(&found)
+	return found
+}
+
+// WithParts lists n and the nodes that lie within it, at any depth.
+func (n *Node) WithParts() []*Node {
+	return n.closure(func(whole *Node) []*Node { return whole.parts })
+}
+
+func (n *Node) closure(next func(*Node) []*Node) []*Node {
 	found := []*Node{n}
+	if len(next(n)) == 0 {
+		return found
+	}
+	seen := map[*Node]bool{n: true}
 	for i := 0; i < len(found); i++ {
-		for _, parent := range found[i].parents {
-			if !slices.Contains(found, parent) {
-				found = append(found, parent)
+		for _, other := range next(found[i]) {
+			if !seen[other] {
+				seen[other] = true
+				found = append(found, other)
 			}
 		}
 	}
-	return found[1:]
+	return found
 }
 
 // IsPartOf reports whether n lies within whole, at any depth.
-func (n *Node) IsPartOf(whole *Node) bool { return slices.Contains(n.Ancestors(), whole) }
+func (n *Node) IsPartOf(whole *Node) bool {
+	return len(whole.parts) > 0 && slices.Contains(n.Ancestors(), whole)
+}

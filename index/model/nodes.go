@@ -115,6 +115,7 @@ func (l *loader) addEdge(edge Edge) {
 	l.edges[identity], l.Edges = true, append(l.Edges, edge)
 	if part, whole := l.byID[edge.Src.Value], l.byID[edge.Dst.Value]; edge.Kind == PartOf && edge.Lifecycle != Dead && part != nil && whole != nil {
 		part.parents = append(part.parents, whole)
+		whole.parts = append(whole.parts, part)
 	}
 }
 

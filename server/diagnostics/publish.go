@@ -44,6 +44,9 @@ func (s *Store) publish(names []string, whole bool) {
 func (s *Store) send(name string, uri protocol.DocumentUri, list []protocol.Diagnostic) {
 	params := protocol.PublishDiagnosticsParams{URI: uri, Diagnostics: append([]protocol.Diagnostic{}, list...)}
 	was, shown := s.sent[name]
+	if shown && was.URI != uri { // the file has been opened or closed under another name
+		s.editor.Publish(protocol.PublishDiagnosticsParams{URI: was.URI, Diagnostics: []protocol.Diagnostic{}})
+	}
 	switch {
 	case len(list) == 0 && shown:
 		delete(s.sent, name)

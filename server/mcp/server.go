@@ -14,6 +14,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/google/jsonschema-go/jsonschema"
+
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 )
@@ -33,13 +35,13 @@ type server struct {
 func Serve(ctx context.Context, workspace *index.Workspace, version string, afterIndexing func()) error {
 	s := newServer(workspace, version)
 	s.addTools()
-	return s.run(ctx, &sdk.StdioTransport{}, afterIndexing)
+	return s.run(ctx, newTransport(os.Stdin, os.Stdout), afterIndexing)
 }
 
 func newServer(workspace *index.Workspace, version string) *server {
 	options := &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}}}
 	s := &server{sdk.NewServer(&sdk.Implementation{Name: "archls", Version: version}, options), workspace, make(chan struct{})}
-	s.AddReceivingMiddleware(boundErrors)
+	s.AddReceivingMiddleware(boundErrors, listPlainTypes)
 	return s
 }
 
@@ -78,6 +80,26 @@ func boundErrors(next sdk.MethodHandler) sdk.MethodHandler {
 				failed.Content = []sdk.Content{&sdk.TextContent{Text: fmt.Sprintf("%s… (%d characters cut) …%s",
 					string(all[:longestString]), len(all)-2*longestString, string(all[len(all)-longestString:]))}}
 			}
+		}
+		return result, err
+	}
+}
+
+// listPlainTypes lists an optional argument as "array", not as ["null", "array"], which some hosts refuse. A call may still give null.
+func listPlainTypes(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		result, err := next(ctx, method, request)
+		list, isList := result.(*sdk.ListToolsResult)
+		for i := 0; isList && err == nil && i < len(list.Tools); i++ {
+			tool := *list.Tools[i]
+			schema := tool.InputSchema.(*jsonschema.Schema).CloneSchemas()
+			for _, property := range schema.Properties {
+				if len(property.Types) == 2 && property.Types[0] == "null" {
+					property.Type, property.Types = property.Types[1], nil
+				}
+			}
+			tool.InputSchema = schema
+			list.Tools[i] = &tool
 		}
 		return result, err
 	}

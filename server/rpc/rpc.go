@@ -10,6 +10,7 @@
 package rpc
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -35,7 +36,9 @@ var log = commonlog.GetLogger("archls.rpc")
 
 // Dispatcher serves one client.
 type Dispatcher struct {
-	Handler *protocol.Handler
+	// Initialize takes the raw request, since Handler would refuse it for one capability of another type.
+	Initialize func(params json.RawMessage) (protocol.InitializeResult, error)
+	Handler    *protocol.Handler
 	// Pin is called in message order, before a message's handler starts. It fixes
 	// in the context the state that the message is about.
 	Pin func(context.Context) context.Context
@@ -130,12 +133,28 @@ func (d *Dispatcher) dispatch(m message) {
 	case m.Method == protocol.MethodShutdown:
 		d.shutDown = true
 		d.reply(m, nil, nil)
-	case initialize || m.Notif:
+	case initialize && (m.Params == nil || !bytes.HasPrefix(*m.Params, []byte("{"))):
+		d.reply(m, nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: "initialize takes an object"})
+	case initialize:
+		d.initialize(m)
+	case m.Notif:
 		d.handle(message{d.Pin(m.ctx), m.Request})
-		d.initialized = d.Handler.IsInitialized()
+	case m.Method == protocol.MethodCodeLensResolve: // glsp calls a handler that is not there
+		d.reply(m, nil, &jsonrpc2.Error{Code: jsonrpc2.CodeMethodNotFound, Message: "archls does not answer " + m.Method})
 	default:
 		go d.handle(message{d.Pin(m.ctx), m.Request})
 	}
+}
+
+func (d *Dispatcher) initialize(m message) {
+	result, err := d.Initialize(*m.Params)
+	if err != nil {
+		d.reply(m, nil, &jsonrpc2.Error{Code: jsonrpc2.CodeInvalidParams, Message: err.Error()})
+		return
+	}
+	d.initialized = true
+	d.Handler.SetInitialized(true)
+	d.reply(m, result, nil)
 }
 
 func (d *Dispatcher) handle(m message) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/textproto"
+	"regexp"
 	"strconv"
 	"sync"
 
@@ -33,10 +34,23 @@ func (s *stream) WriteObject(message any) error {
 	if err != nil {
 		return err
 	}
+	body = withSignedID(body)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	_, err = s.out.Write(append(fmt.Appendf(nil, "Content-Length: %d\r\n\r\n", len(body)), body...))
 	return err
+}
+
+var longID = regexp.MustCompile(`^\{"id":(\d{20})`)
+
+// withSignedID gives a reply the negative id of its request, which jsonrpc2 keeps as an unsigned number.
+func withSignedID(body []byte) []byte {
+	start := longID.FindSubmatch(body)
+	if start == nil {
+		return body
+	}
+	id, _ := strconv.ParseUint(string(start[1]), 10, 64) // it was written from one
+	return append(fmt.Appendf(nil, `{"id":%d`, int64(id)), body[len(start[0]):]...)
 }
 
 func (s *stream) ReadObject(message any) error {

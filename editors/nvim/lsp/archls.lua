@@ -19,11 +19,15 @@ return {
   end,
   workspace_required = true,
   -- The hover window shows Markdown source, in which each link would take a line.
-  init_options = { hoverLinks = false, status = true },
+  init_options = { hoverLinks = false, status = true, resolveLenses = true },
   capabilities = { workspace = { codeLens = { refreshSupport = true } } },
   commands = {
     ['archls.showDependents'] = function(command, context)
-      require('archls.commands').list('Dependents', command.arguments[3], context.client_id)
+      local commands, locations, question = require('archls.commands'), command.arguments[3], command.arguments[4]
+      if question then
+        return commands.lens(context.bufnr, question)
+      end
+      commands.list('Dependents', locations, context.client_id)
     end,
     ['archls.showDrift'] = function(command, context)
       require('archls.commands').drift(context.bufnr, command.arguments[1].position)

@@ -31,7 +31,8 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     reviews,
     drift,
     new RelatedView(running),
-    vscode.commands.registerCommand('archls.showDependents', peek),
+    vscode.commands.registerCommand('archls.showDependents', async (uri: string, position: Position, locations: Location[], question?: Argument) =>
+      peek(uri, position, question ? await running.ask('archls.dependents', question) : locations)),
     vscode.commands.registerCommand('archls.showDrift', (section: Argument) => drift.show(section)),
     vscode.commands.registerCommand('archls.showBlastRadius', (file?: unknown) => graph.show(file instanceof vscode.Uri ? file : undefined)),
     vscode.commands.registerCommand('archls.showImpact', () => impact.show()),

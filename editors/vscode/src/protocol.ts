@@ -7,6 +7,7 @@ export interface Argument {
   target?: string;
   base?: string;
   token?: string;
+  parts?: boolean;
 }
 
 export interface Item {
@@ -31,6 +32,7 @@ export interface Picture {
 export interface Answers {
   'archls.overview': { target: Item; summary: string; dependents: Item[]; dependencies: Item[]; docs: Item[] };
   'archls.blastRadius': Picture;
+  'archls.dependents': Location[];
   'archls.drift': { text: string };
   'archls.impact': { html: string };
   'archls.previewReview': { path: string; text: string; before: string; after: string; changes: number; source: string; token: string };

@@ -33,7 +33,7 @@ export class Server implements vscode.Disposable {
     const client = new LanguageClient('archls', 'archls', { command, args: ['serve'] }, {
       // VS Code gives its own language ids to some Markdown, such as prompt files, and extensions give theirs to YAML.
       documentSelector: [...languages.map((language) => ({ scheme: 'file', language })), ...patterns.map((pattern) => ({ scheme: 'file', pattern }))],
-      initializationOptions: { status: true },
+      initializationOptions: { status: true, resolveLenses: true },
       synchronize: { configurationSection: 'archls' },
       outputChannel: this.log,
       middleware: {

@@ -53,6 +53,13 @@ function M.list(title, locations, client_id)
   quickfix(title, vim.lsp.util.locations_to_items(locations, encoding), 'no ' .. title:lower())
 end
 
+--- Opens the places of a lens, which the server finds only now.
+function M.lens(bufnr, question)
+  ask(bufnr, 'archls.dependents', question, function(locations, client)
+    M.list('Dependents', locations, client.id)
+  end)
+end
+
 function M.dependents()
   ask(0, 'archls.overview', {}, function(overview, client)
     M.list('Dependents', vim.tbl_map(function(item) return item.edge end, overview.dependents), client.id)
