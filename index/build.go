@@ -16,6 +16,7 @@ import (
 	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/names"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/symbolgraph"
 )
@@ -80,6 +81,7 @@ func (b *builder) build(d *disk, buffers map[string]*buffer) *Snapshot {
 		s.modules.requirements = sync.OnceValue(s.loadRequirements(s.modules))
 	}
 	s.linked = sync.OnceValue(s.link)
+	s.nodes = sync.OnceValue(s.deriveNodeGraph)
 	s.symbols = sync.OnceValue(s.tabulateSymbols)
 	if s.declarations == nil {
 		s.declarations = sync.OnceValue(func() *symbolgraph.Graph { return symbolgraph.New(symbolSource{s}) })
@@ -89,7 +91,9 @@ func (b *builder) build(d *disk, buffers map[string]*buffer) *Snapshot {
 	}
 	s.containers = sync.OnceValue(s.findContainers)
 	s.words = sync.OnceValue(s.tabulateWords)
-	s.manifests = sync.OnceValue(s.readManifests)
+	if s.manifests == nil {
+		s.manifests = sync.OnceValue(s.readManifests)
+	}
 	s.others = sync.OnceValue(s.readOthers)
 	b.last = s
 	return s
@@ -105,7 +109,7 @@ func (s *Snapshot) inherit(last *Snapshot) {
 	s.Model, s.owners, s.modules = last.Model, last.owners, last.modules
 	s.troubled = slices.Clone(last.troubled)
 	if s.disk == last.disk {
-		s.declarations, s.wiring = last.declarations, last.wiring
+		s.declarations, s.wiring, s.manifests = last.declarations, last.wiring, last.manifests
 	}
 	for v := range s.files.differing(last.files) {
 		f, old := s.At(v), last.At(v)
@@ -116,6 +120,9 @@ func (s *Snapshot) inherit(last *Snapshot) {
 		}
 		if f.roles.Has(format.Source) {
 			s.declarations = nil
+		}
+		if names.IsManifest(f.Path) {
+			s.manifests = nil
 		}
 		if f.roles.Has(format.Model) {
 			s.Model = nil

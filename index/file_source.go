@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 
 	"github.com/archls/archls/index/git"
@@ -57,39 +58,30 @@ type placeAnswer struct {
 	found  bool
 }
 
+func readText(files fileSource, name string) (now textAnswer) {
+	now.content, now.err = decoded(files.read(name))
+	return now
+}
+
+func readPlace(files fileSource, name string) (now placeAnswer) {
+	now.target, now.found = files.follow(name)
+	return now
+}
+
 func (a *firstAnswers) text(name string) (string, error) {
-	first := a.texts.Get(name, func() (now textAnswer) {
-		now.content, now.err = decoded(a.files.read(name))
-		return now
-	})
+	first := a.texts.Get(name, func() textAnswer { return readText(a.files, name) })
 	return first.content, first.err
 }
 
 func (a *firstAnswers) follow(name string) (string, bool) {
-	first := a.places.Get(name, func() (now placeAnswer) {
-		now.target, now.found = a.files.follow(name)
-		return now
-	})
+	first := a.places.Get(name, func() placeAnswer { return readPlace(a.files, name) })
 	return first.target, first.found
 }
 
 // areOutdated reports whether the source would answer anything otherwise now. Of texts, it
 // reads only those that a disk does not follow by their stamps.
 func (a *firstAnswers) areOutdated(d *disk) bool {
-	for name, first := range a.places.All() {
-		if target, found := a.files.follow(name); first != (placeAnswer{target, found}) {
-			return true
-		}
-	}
-	for name, first := range a.texts.All() {
-		if d.IsFile(name) && !d.links[name] {
-			continue
-		}
-		if content, err := decoded(a.files.read(name)); content != first.content || (err == nil) != (first.err == nil) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(a.probes(d), func(p probe) bool { return !p.holds(a.files) })
 }
 
 // diskFiles reads a folder, named with its links followed. No path or link leads a read out of it.

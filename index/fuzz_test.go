@@ -6,11 +6,13 @@ import (
 	"testing"
 
 	"github.com/archls/archls/index/format/asciidoc"
+	"github.com/archls/archls/index/format/config"
 	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/format/rst"
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/model"
+	"github.com/archls/archls/index/names"
 	"github.com/archls/archls/index/source"
 	"github.com/archls/archls/index/state/review"
 	"github.com/archls/archls/index/text"
@@ -199,9 +201,45 @@ func fuzzLanguage(f *testing.F, extensions []string, seeds ...string) {
 		// The parser ends the last line if the text does not.
 		checkSpans(t, facts, len(tree.Source))
 		checkSpans(t, language.Outline(tree), len(tree.Source))
+		if reader := source.XrefLanguageOf(extension); reader != nil {
+			checkSpans(t, reader.Xrefs(extension, tree), len(tree.Source))
+		}
 		if stored := lang.DecodeFacts(facts.Encode()); !slices.Equal(stored.Decls, facts.Decls) || !slices.Equal(stored.Imports, facts.Imports) ||
 			!slices.Equal(stored.Uses, facts.Uses) {
 			t.Fatalf("%+v is stored as %+v", facts, stored)
 		}
+	})
+}
+
+func FuzzConfig(f *testing.F) {
+	files := []string{
+		"compose.yaml", ".github/workflows/a.yml", ".gitlab-ci.yml", "kustomization.yaml", "a.yaml", "mkdocs.yml", "openapi.yaml", "CODEOWNERS", "a.proto",
+	}
+	for i, seed := range []string{
+		"services:\n  a: &a\n    build: {context: ./b, dockerfile: C}\n    volumes: ['./d:/e:ro']\n    environment: [F=http://g:1]\n  g: {<<: *a, depends_on: [a]}\n",
+		"on: {push: {paths: ['!a/**']}}\njobs:\n  b:\n    needs: c\n    steps:\n      - run: |\n          cd d && ./e.sh \"${{ f }}\" é\n",
+		"include: [{local: /a.yml}]\nb:\n  script: [sh c/d.sh]\n  rules: [{changes: ['e/*']}]\n",
+		"resources:\r\n- ../a\r\nconfigMapGenerator: [{name: b, files: [c=d.txt]}]\r\n",
+		"apiVersion: v1\nkind: Service\nmetadata: {name: a}\nspec: {selector: {b: c}}\n---\n{{ if .d }}\n",
+		"nav:\n  - A: a.md # archls:ignore\n", "openapi: 3.0.0\npaths: {/a: {$ref: 'b.yaml#/c'}}\n",
+		"[Part] @a\n/b\\ c/ @d # e\n*.f\n", "import public \"a/b.proto\";\nservice C { rpc D(E) returns (F); }\n",
+	} {
+		f.Add(seed, uint8(i))
+	}
+	f.Fuzz(func(t *testing.T, content string, choice uint8) {
+		checkSpans(t, config.Read(files[int(choice)%len(files)], content), len(content))
+	})
+}
+
+func FuzzNames(f *testing.F) {
+	files := []string{"package.json", "Makefile", "pyproject.toml", "Cargo.toml", "a.go", "a.py"}
+	for i, seed := range []string{
+		`{"scripts": {"a:b": "c"}, "bin": {"d": "e"}}`, "a b%: c\n\t$(D)\n.PHONY: a\n", "[project.scripts]\na = 'b:c'\n", "[features]\na = []\n",
+		`flag.String("a", os.Getenv("B_C"))`, "p.add_argument('--a')\nos.environ['B_C']",
+	} {
+		f.Add(seed, uint8(i))
+	}
+	f.Fuzz(func(t *testing.T, content string, choice uint8) {
+		checkSpans(t, names.Read(files[int(choice)%len(files)], content), len(content))
 	})
 }

@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"sync"
@@ -9,9 +10,8 @@ import (
 	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/paged"
 	"github.com/archls/archls/index/parallel"
-	"github.com/archls/archls/index/requirement"
-	"github.com/archls/archls/index/source"
 )
 
 // This file links the facts of single files into the file graph.
@@ -20,149 +20,152 @@ import (
 //   - If no file is, the graph is the same pointer, by which the node graph and the rules know that they still stand.
 //   - Between two files there is one edge, of the strongest kind. Linker gives the links behind it.
 
-// modules holds each language's resolver, for as long as the paths and the
-// manifests that they have read stay the same. Manifests are read as saved.
-type modules struct {
-	*tree
-	manifests firstAnswers
-	resolvers map[lang.Language]func() lang.Resolver
-	// requirements is the resolver of ids. It also changes with a document's settings.
-	requirements func() *requirement.Catalog
-	testFiles    testFiles
-}
-
-func newModules(t *tree, files fileSource) *modules {
-	m := &modules{tree: t, manifests: firstAnswers{files: files}, resolvers: map[lang.Language]func() lang.Resolver{}}
-	m.testFiles.known = map[int32]testFile{}
-	for _, language := range source.Languages {
-		m.resolvers[language] = sync.OnceValue(func() lang.Resolver { return language.NewResolver(m) })
-	}
-	return m
-}
-
-// Read implements lang.Workspace.
-func (m *modules) Read(name string) (string, bool) {
-	content, err := m.manifests.text(name)
-	return content, err == nil
-}
-
-// differBetween reports whether a manifest that was read is another on a later disk, be it listed, ignored or linked.
-func (m *modules) differBetween(was, now *disk) bool {
-	for name := range m.manifests.texts.All() {
-		if now.file(name) != was.file(name) {
-			return true
-		}
-	}
-	return m.manifests.areOutdated(now)
-}
-
-// Linker returns a function that links any source file against the snapshot.
-// instead, if not nil, stands in for the file at its path, which need not exist.
-func (s *Snapshot) Linker(instead *File) lang.Linker {
-	facts := func(name string) *lang.Facts {
-		if instead != nil && name == instead.Path {
-			return instead.Facts
-		}
-		if f := s.File(name); f != nil {
-			return f.Facts
-		}
-		return nil
-	}
-	linkers := map[lang.Language]func() lang.Linker{}
-	for language, resolver := range s.modules.resolvers {
-		linkers[language] = sync.OnceValue(func() lang.Linker { return resolver().Linker(facts) })
-	}
-	return func(name string) lang.Links {
-		if facts(name) == nil {
-			return lang.Links{}
-		}
-		return linkers[source.LanguageOf(name)]()(name)
-	}
-}
-
-// ImportsUnseen names the framework that imports a file with no statement, or is empty.
-func (s *Snapshot) ImportsUnseen(name string) string {
-	if language := source.LanguageOf(name); language != nil {
-		if resolver, ok := s.modules.resolvers[language]().(lang.AutoImporter); ok {
-			return resolver.ImportsUnseen(name)
-		}
-	}
-	return ""
-}
-
 // linking is the file graph, with what it was made from.
 type linking struct {
 	modules *modules
 	files   fileSet
 	// links follows files. The Links of each entry are dropped once they are edges.
-	links      []lang.Links
+	links      paged.List[lang.Links]
 	graph      *graph.Graph
 	folders    func() *graph.Graph
 	unresolved int
 	verifiers  []int32
+	// readers maps a scope to the files that read it in an earlier linking. relinked lists those linked since, sorted.
+	readers  map[string][]int32
+	relinked []int32
 }
+
+// mostRelinked is how many files are asked one by one what they read, before the table of readers is made again.
+const mostRelinked = 2000
 
 // link makes the file graph, linking only the files that an edit can have affected.
 func (s *Snapshot) link() *linking {
-	l := &linking{modules: s.modules, files: s.files}
-	var out [][]graph.Edge
-	var stale, redeclared []int32
-	last := s.builder.lastLinking.Load()
-	if last != nil && last.modules == s.modules {
-		stale, redeclared = last.changes(s)
-		if len(stale) == 0 {
-			l.links, l.graph, l.folders, l.unresolved, l.verifiers = last.links, last.graph, last.folders, last.unresolved, last.verifiers
-			s.builder.lastLinking.Store(l)
-			return l
-		}
-		l.links = slices.Clone(last.links)
-		out = make([][]graph.Edge, len(s.paths))
-		for v := range out {
-			out[v] = last.graph.Out(int32(v))
-		}
+	var l *linking
+	if last := s.builder.lastLinking.Load(); last != nil && last.modules == s.modules {
+		l = last.advance(s)
 	} else {
-		l.links, out = make([]lang.Links, len(s.paths)), make([][]graph.Edge, len(s.paths))
-		stale = slices.Concat(s.byRole[format.Source], s.byRole[format.Item], s.byRole[format.OtherCode], s.byRole[format.Config])
+		l = s.linkAll()
+	}
+	s.builder.lastLinking.Store(l)
+	return l
+}
+
+// linkFiles hands put the links and the edges of each of some files, from several goroutines.
+func (s *Snapshot) linkFiles(linker lang.Linker, files []int32, put func(i int, links lang.Links, edges []graph.Edge)) {
+	parallel.Each(context.Background(), len(files), func(i int) {
+		links := linker(s.paths[files[i]])
+		edges := s.edgesOf(files[i], links.Links)
+		if links.Release != nil {
+			links.Release()
+		}
+		links.Links, links.Release = nil, nil
+		put(i, links, edges)
+	})
+}
+
+func (s *Snapshot) linkAll() *linking {
+	links, out := make([]lang.Links, len(s.paths)), make([][]graph.Edge, len(s.paths))
+	files := slices.Concat(s.byRole[format.Source], s.byRole[format.Item], s.byRole[format.OtherCode], s.byRole[format.Config])
+	s.linkFiles(s.Linker(nil), files, func(i int, found lang.Links, edges []graph.Edge) { links[files[i]], out[files[i]] = found, edges })
+	l := &linking{modules: s.modules, files: s.files, links: paged.Of(links)}
+	for v, f := range s.All() {
+		l.unresolved += countUnresolved(f, links[v])
+		if isVerifier(f) {
+			l.verifiers = append(l.verifiers, int32(v))
+		}
+	}
+	l.tabulateReaders()
+	l.setGraph(graph.New(s.paths, out))
+	return l
+}
+
+// advance returns the linking of another snapshot with the same modules.
+func (l *linking) advance(s *Snapshot) *linking {
+	next := *l
+	next.files = s.files
+	stale, redeclared := l.changes(s)
+	if len(stale) == 0 {
+		return &next
 	}
 	linker := s.Linker(nil)
-	relink := func(vertices []int32) {
-		parallel.Each(context.Background(), len(vertices), func(i int) {
-			v := vertices[i]
-			links := linker(s.paths[v])
-			out[v] = s.edgesOf(v, links.Links)
-			if links.Release != nil {
-				links.Release()
-			}
-			links.Links, links.Release = nil, nil
-			l.links[v] = links
+	var mu sync.Mutex
+	links, out := map[int32]lang.Links{}, map[int32][]graph.Edge{}
+	relink := func(files []int32) {
+		s.linkFiles(linker, files, func(i int, found lang.Links, edges []graph.Edge) {
+			mu.Lock()
+			defer mu.Unlock()
+			links[files[i]], out[files[i]] = found, edges
 		})
 	}
 	relink(stale)
 	scopes := map[string]bool{}
 	for _, v := range redeclared {
-		scopes[last.links[v].Scope], scopes[l.links[v].Scope] = true, true
+		scopes[l.links.At(v).Scope], scopes[links[v].Scope] = true, true
 	}
 	delete(scopes, "")
-	if len(scopes) > 0 {
-		relink(slices.DeleteFunc(slices.Clone(s.byRole[format.Source]), func(v int32) bool {
-			return !slices.ContainsFunc(l.links[v].Reads, func(scope string) bool { return scopes[scope] })
-		}))
-	}
-	l.graph = graph.New(s.paths, out)
-	tests := make([]bool, len(s.paths))
-	for v, f := range s.All() {
-		tests[v] = f.Class.IsTest()
-		if len(f.TestLinks()) > 0 && !f.Class.IsFixture() {
-			l.verifiers = append(l.verifiers, int32(v))
+	relink(slices.DeleteFunc(l.readersOf(scopes), func(v int32) bool { return out[v] != nil }))
+
+	for v, found := range links {
+		next.unresolved += countUnresolved(s.At(v), found) - countUnresolved(l.files.at(v), l.links.At(v))
+		if i, was := slices.BinarySearch(next.verifiers, v); was && !isVerifier(s.At(v)) {
+			next.verifiers = slices.Concat(next.verifiers[:i], next.verifiers[i+1:])
+		} else if !was && isVerifier(s.At(v)) {
+			next.verifiers = slices.Concat(next.verifiers[:i], []int32{v}, next.verifiers[i:])
 		}
-		if n := len(l.links[v].Unresolved); n > 0 && !f.Class.IsFixture() {
-			l.unresolved += n
+		if slices.Equal(out[v], l.graph.Out(v)) && s.At(v).Class == l.files.at(v).Class {
+			delete(out, v)
 		}
 	}
-	files := l.graph
-	l.folders = sync.OnceValue(func() *graph.Graph { return groupByFolder(files, tests) })
-	s.builder.lastLinking.Store(l)
-	return l
+	next.links = l.links.With(links)
+	next.relinked = slices.AppendSeq(slices.Clone(l.relinked), maps.Keys(links))
+	slices.Sort(next.relinked)
+	next.relinked = slices.Compact(next.relinked)
+	if len(next.relinked) > mostRelinked {
+		next.tabulateReaders()
+	}
+	next.setGraph(l.graph.With(out))
+	return &next
+}
+
+func (l *linking) setGraph(g *graph.Graph) {
+	files := l.files
+	l.graph = g
+	l.folders = sync.OnceValue(func() *graph.Graph {
+		return groupByFolder(g, func(v int32) bool { return !files.at(v).Class.IsTest() })
+	})
+}
+
+func countUnresolved(f *File, links lang.Links) int {
+	if f.Class.IsFixture() {
+		return 0
+	}
+	return len(links.Unresolved)
+}
+
+func isVerifier(f *File) bool { return len(f.TestLinks()) > 0 && !f.Class.IsFixture() }
+
+func (l *linking) tabulateReaders() {
+	l.readers, l.relinked = map[string][]int32{}, nil
+	for v, links := range l.links.All() {
+		for _, scope := range links.Reads {
+			l.readers[scope] = append(l.readers[scope], v)
+		}
+	}
+}
+
+// readersOf lists the files that read any of some scopes.
+func (l *linking) readersOf(scopes map[string]bool) []int32 {
+	if len(scopes) == 0 {
+		return nil
+	}
+	files := slices.Clone(l.relinked)
+	for scope := range scopes {
+		files = append(files, l.readers[scope]...)
+	}
+	slices.Sort(files)
+	return slices.DeleteFunc(slices.Compact(files), func(v int32) bool {
+		return !slices.ContainsFunc(l.links.At(v).Reads, func(scope string) bool { return scopes[scope] })
+	})
 }
 
 // changes lists the files whose own links may differ, and of those the ones that others may link to differently.
@@ -204,8 +207,8 @@ func (s *Snapshot) edgesOf(v int32, links []lang.Link) []graph.Edge {
 	return append([]graph.Edge{}, graph.Collapse(*list)...)
 }
 
-// groupByFolder leaves out the edges from files that are marked in without.
-func groupByFolder(files *graph.Graph, without []bool) *graph.Graph {
+// groupByFolder bundles the edges from the files that count.
+func groupByFolder(files *graph.Graph, counts func(file int32) bool) *graph.Graph {
 	folders := make([]string, len(files.Names))
 	for v, name := range files.Names {
 		folders[v] = path.Dir(name)
@@ -217,7 +220,7 @@ func groupByFolder(files *graph.Graph, without []bool) *graph.Graph {
 		group[v] = int32(i)
 	}
 	return graph.OfBundles(names, files.Group(func(e *graph.Edge) (from, to int32) {
-		if group[e.From] == group[e.To] || (without != nil && without[e.From]) {
+		if group[e.From] == group[e.To] || !counts(e.From) {
 			return lang.None, lang.None
 		}
 		return group[e.From], group[e.To]
@@ -230,7 +233,7 @@ func (s *Snapshot) FileGraph() *graph.Graph { return s.linked().graph }
 // FolderGraph has a vertex for each folder with a file directly in it.
 func (s *Snapshot) FolderGraph(withTests bool) *graph.Graph {
 	if withTests {
-		return groupByFolder(s.FileGraph(), nil)
+		return groupByFolder(s.FileGraph(), func(int32) bool { return true })
 	}
 	return s.linked().folders()
 }
@@ -239,7 +242,7 @@ func (s *Snapshot) FolderGraph(withTests bool) *graph.Graph {
 // Those of test data do not count.
 func (s *Snapshot) Unresolved(v int32) []lang.Import {
 	var imports []lang.Import
-	for _, i := range s.linked().links[v].Unresolved {
+	for _, i := range s.linked().links.At(v).Unresolved {
 		if !s.At(v).Class.IsFixture() {
 			imports = append(imports, s.At(v).Facts.Imports[i])
 		}

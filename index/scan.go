@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/archls/archls/index/class"
@@ -63,7 +64,11 @@ func (w *Workspace) Scan(ctx context.Context, progress Progress) (changed bool, 
 	w.scanning.Lock()
 	defer w.scanning.Unlock()
 	old := w.currentDisk()
-	d, err := w.list(ctx, old)
+	d := w.listed
+	w.listed = nil
+	if d == nil {
+		d, err = w.list(ctx, old)
+	}
 	if err != nil {
 		return false, err
 	}
@@ -83,13 +88,15 @@ func (w *Workspace) Scan(ctx context.Context, progress Progress) (changed bool, 
 	}
 	l.load(ctx, others, nil)
 	if !old.complete && progress != nil && ctx.Err() == nil {
-		early := *d
-		early.files, early.stamps = slices.Clone(d.files), nil
-		for _, v := range sources {
-			early.files[v] = d.newFile(d.paths[v])
-		}
-		w.advance(func() { w.disk = &early })
+		w.showEarly(d)
 		progress(0, len(sources))
+		named := w.Snapshot().namedByBuffers()
+		first := slices.DeleteFunc(slices.Clone(sources), func(v int32) bool { return !named[d.paths[v]] })
+		sources = slices.DeleteFunc(sources, func(v int32) bool { return named[d.paths[v]] })
+		l.load(ctx, first, nil)
+		if len(first) > 0 && ctx.Err() == nil {
+			w.showEarly(d)
+		}
 	}
 	l.load(ctx, sources, progress)
 	if ctx.Err() != nil {
@@ -100,6 +107,35 @@ func (w *Workspace) Scan(ctx context.Context, progress Progress) (changed bool, 
 	}
 	d.complete = true
 	return w.adopt(old, d), nil
+}
+
+// showEarly starts a snapshot of what a first scan has read so far.
+func (w *Workspace) showEarly(d *disk) {
+	early := *d
+	early.files, early.stamps = slices.Clone(d.files), nil
+	for v, f := range early.files {
+		if f == nil {
+			early.files[v] = d.newFile(d.paths[v])
+		}
+	}
+	w.advance(func() { w.disk = &early })
+}
+
+// namedByBuffers gathers the open files, and those that an open doc names by their path.
+func (s *Snapshot) namedByBuffers() map[string]bool {
+	named := map[string]bool{}
+	for name := range s.buffers {
+		named[name] = true
+		f := s.File(name)
+		if f == nil || f.Doc == nil {
+			continue
+		}
+		for _, r := range f.Doc.References {
+			written, _, _ := strings.Cut(r.Text, "#")
+			named[path.Join(path.Dir(name), written)], named[path.Join(".", written)] = true, true
+		}
+	}
+	return named
 }
 
 // adopt makes d the state of the disk, and starts a new snapshot if it differs from old.

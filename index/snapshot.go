@@ -40,6 +40,7 @@ type Snapshot struct {
 	modules    *modules
 	owners     *owners
 	linked     func() *linking
+	nodes      func() *NodeGraph
 	symbols    func() *symbolTable
 	containers func() []int32
 	wiring     *wiring.Wiring
@@ -196,5 +197,23 @@ func (s *Snapshot) Edited(edits []text.Edit) *Snapshot {
 	for name, ofFile := range text.ByFile(edits) {
 		buffers[name] = &buffer{content: text.Apply(s.Text(name), ofFile), edited: true}
 	}
+	return s.builder.build(s.disk, buffers)
+}
+
+// Excerpt returns a snapshot in which a doc has only a piece of text, and still all its anchors. It is nil if the piece cannot be read.
+func (s *Snapshot) Excerpt(name, piece string) *Snapshot {
+	whole, f := s.File(name), s.newFile(name)
+	f.ID, f.content, f.kept = git.BlobID([]byte(piece)), piece, true
+	f.parse(f.roles, piece, nil)
+	if f.Doc == nil {
+		return nil
+	}
+	f.Doc.Anchors = slices.Concat(f.Doc.Anchors, whole.Doc.Anchors)
+	slices.Sort(f.Doc.Anchors)
+	f.Doc.Labels = slices.Concat(f.Doc.Labels, whole.Doc.Labels)
+	f.Doc.Includes, f.Doc.Generated, f.Doc.Page = whole.Doc.Includes, whole.Doc.Generated, whole.Doc.Page
+	buffers := map[string]*buffer{}
+	maps.Copy(buffers, s.buffers)
+	buffers[name] = &buffer{content: piece, edited: true, read: f, rules: s.Classes().Key}
 	return s.builder.build(s.disk, buffers)
 }

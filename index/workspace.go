@@ -31,8 +31,10 @@ type Workspace struct {
 	repository atomic.Pointer[repository]
 
 	scanning sync.Mutex
-	swept    sync.Once
-	reports  reports
+	// listed is the listing that Recall made, for the Scan that follows.
+	listed  *disk
+	swept   sync.Once
+	reports reports
 
 	mu      sync.Mutex
 	disk    *disk

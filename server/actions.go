@@ -86,7 +86,7 @@ func asksAbout(params *protocol.CodeActionParams, selection, span text.Span, at 
 
 // findingsNow returns findings whose spans fit the view: the store's, if they are of its generation.
 func (v *view) findingsNow() []finding.Finding {
-	if e := v.folder.store.State().Files[v.path]; e.Generation == v.generation && !e.Quick {
+	if e := v.folder.store.State().Files[v.path]; e.Generation == v.generation && !e.Quick && !e.Preview {
 		return e.Findings
 	}
 	options := gate.Options{Docs: []string{}, Open: []string{v.path}}

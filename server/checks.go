@@ -1,7 +1,7 @@
 package server
 
-// Two loops check a folder and post to its store. One checks the open docs at once, and the docs of edited
-// source between two keystrokes. The other checks the whole workspace after a pause.
+// Two loops check a folder and post to its store. One checks what is typed at once, and between two keystrokes the open
+// docs and the docs of edited source. The other checks the whole workspace after a pause.
 //   - No check is cancelled by typing: it would lose its work on history, again and again.
 //   - The first loop never waits for the second. Until that has read git's history, its checks are quick ones.
 //   - Each check works on one view, and the store decides which result stands.
@@ -18,6 +18,7 @@ import (
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/analysis/health"
 	"github.com/archls/archls/analysis/resolve"
+	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/format"
 	"github.com/archls/archls/server/diagnostics"
@@ -26,6 +27,8 @@ import (
 const (
 	// betweenKeys is shorter than anyone types, and longer than the gaps in a burst of changes.
 	betweenKeys = 20 * time.Millisecond
+	// longDoc is the size, in bytes, from which typing has a doc checked only where it changed. The whole check does the rest.
+	longDoc = 16 << 10
 	// The pause before a whole check is twice as long as the last one took, within these bounds.
 	// Typing puts the check off, but by no more than maxPause.
 	minPause, maxPause = 200 * time.Millisecond, 5 * time.Second
@@ -33,23 +36,50 @@ const (
 
 func (f *folder) checkOpenLoop() {
 	await(f.ctx, f.listed, forever)
+	var last pinned
 	for await(f.ctx, f.wakeOpen, forever) {
-		f.withView(f.checkOpen)
+		now := f.pin()
+		f.guard(func() { f.checkOpen(now, last) })
+		last = now
 	}
 }
 
-func (f *folder) checkOpen(v *view) {
-	quick := !f.historyRead.Load()
-	open := v.openDocs()
-	v.diagnose(gate.Options{Docs: open, Quick: quick})
+// checkOpen checks what has been typed since the last call, and if no key follows, the other docs that may be concerned.
+func (f *folder) checkOpen(now, last pinned) {
+	typed, onlyTyping := now.typedSince(last)
+	if onlyTyping && len(typed) == 1 && f.preview(now, typed[0]) {
+		return
+	}
+	v, quick := f.view(f.ctx, now), !f.historyRead.Load()
+	first := slices.DeleteFunc(v.openDocs(), func(doc string) bool { return onlyTyping && !slices.Contains(typed, doc) })
+	v.diagnose(gate.Options{Docs: first, Quick: quick})
 	if await(f.ctx, f.wakeOpen, betweenKeys) {
 		trySend(f.wakeOpen, struct{}{})
 		return
 	}
-	others := slices.DeleteFunc(v.docsOfEdits(), func(doc string) bool { return slices.Contains(open, doc) })
+	others := slices.Concat(v.openDocs(), v.docsOfEdits())
+	slices.Sort(others)
+	others = slices.DeleteFunc(slices.Compact(others), func(doc string) bool { return slices.Contains(first, doc) || len(v.Text(doc)) > longDoc })
 	if len(others) > 0 {
 		v.diagnose(gate.Options{Docs: others, Quick: quick})
 	}
+}
+
+// preview publishes what a keystroke changes in a long doc, without reading all of it. It reports whether it could.
+func (f *folder) preview(now pinned, doc string) bool {
+	entry, content := f.store.State().Files[doc], now.open[doc].content
+	if entry.Snapshot == nil || len(content) <= longDoc {
+		return false
+	}
+	findings, ok := gate.Preview(f.ctx, entry.Snapshot, doc, entry.Findings, content)
+	if !ok {
+		return false
+	}
+	now.snapshot = func() *index.Snapshot { return entry.Snapshot }
+	entry.Diagnostics = each(findings, f.view(f.ctx, now).diagnostic)
+	scope := diagnostics.Scope{Generation: now.generation, Quick: entry.Quick, Preview: true}
+	f.store.Post(diagnostics.Check{Scope: scope, Files: map[string]diagnostics.Entry{doc: entry}})
+	return true
 }
 
 func (f *folder) checkAllLoop() {
@@ -81,6 +111,7 @@ func (f *folder) checkAll() (generation int, took time.Duration) {
 		v.tellChecked()
 		health.Prepare(v.Snapshot, v.history(), time.Now())
 		change.Prepare(v.history())
+		f.prepared.Add(1)
 		v.measureDrift()
 		if v.GitFailure() != nil && f.shownFailure == "" {
 			v.tellChecked()
@@ -157,7 +188,10 @@ func (v *view) diagnose(options gate.Options) {
 	options.Rules = &v.folder.rules
 	if options.Docs != nil {
 		options.Known = v.verdicts()
-		options.Open = slices.AppendSeq([]string{}, maps.Keys(v.open))
+		options.Open = slices.DeleteFunc(slices.AppendSeq([]string{}, maps.Keys(v.open)), func(name string) bool {
+			f := v.File(name)
+			return f != nil && f.Doc != nil && !slices.Contains(options.Docs, name)
+		})
 	}
 	result := gate.Run(v.ctx, v.Snapshot, v.history(), options)
 	if v.ctx.Err() != nil {
@@ -166,17 +200,21 @@ func (v *view) diagnose(options gate.Options) {
 	check := diagnostics.Check{
 		Scope:  diagnostics.Scope{Generation: v.generation, Whole: options.Docs == nil, Quick: options.Quick},
 		Files:  map[string]diagnostics.Entry{},
-		Others: slices.DeleteFunc(options.Open, format.IsDoc),
+		Others: slices.DeleteFunc(slices.Clone(options.Open), format.IsDoc),
 	}
 	for doc, status := range result.Docs {
 		if check.Quick {
 			status = nil
 		}
-		check.Files[doc] = diagnostics.Entry{Status: status}
+		entry := diagnostics.Entry{Status: status}
+		if f := v.File(doc); v.open[doc] != nil && f != nil && f.Doc != nil {
+			entry.Snapshot = v.Snapshot
+		}
+		check.Files[doc] = entry
 	}
 	for _, f := range result.Shown() {
 		entry, named := check.Files[f.Path]
-		if check.Whole || named || v.open[f.Path] != nil {
+		if check.Whole || named || slices.Contains(options.Open, f.Path) {
 			entry.Findings = append(entry.Findings, f)
 			entry.Diagnostics = append(entry.Diagnostics, v.diagnostic(f))
 			entry.Notes = append(entry.Notes, v.notes(f)...)

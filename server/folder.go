@@ -31,7 +31,9 @@ type folder struct {
 	// mu keeps generation and open in step with the workspace. open is replaced, never changed.
 	mu         sync.Mutex
 	generation int
-	open       map[string]*document
+	// touches counts the generations that began otherwise than by a document.
+	touches int
+	open    map[string]*document
 	// buffers holds every open document by its absolute path.
 	buffers map[string]buffer
 
@@ -47,6 +49,9 @@ type folder struct {
 	store    *diagnostics.Store
 	rules    rules.Memory
 	mentions mentionCache
+	answers  answerCache
+	// prepared counts the times that checkAll has prepared history for hovers.
+	prepared atomic.Int64
 	drift    atomic.Pointer[driftTitles]
 }
 
@@ -197,6 +202,7 @@ func (f *folder) retryLoop() {
 func (f *folder) touch() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.touches++
 	f.relocateBuffers()
 	f.nextGeneration()
 }
@@ -220,6 +226,7 @@ func trySend[T any](channel chan T, value T) {
 type pinned struct {
 	// generation counts the changes so far.
 	generation int
+	touches    int
 	open       map[string]*document
 	snapshot   func() *index.Snapshot
 }
@@ -227,7 +234,18 @@ type pinned struct {
 func (f *folder) pin() pinned {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return pinned{f.generation, f.open, f.workspace.Pin()}
+	return pinned{f.generation, f.touches, f.open, f.workspace.Pin()}
+}
+
+// typedSince lists the documents that have changed since an earlier moment, and reports whether nothing else has.
+func (p pinned) typedSince(earlier pinned) (names []string, isAll bool) {
+	isAll = p.touches == earlier.touches && len(p.open) == len(earlier.open)
+	for name, d := range p.open {
+		if was := earlier.open[name]; was != d {
+			names, isAll = append(names, name), isAll && was != nil
+		}
+	}
+	return names, isAll
 }
 
 // await reports whether signal closed before ctx ended, or before the timeout.

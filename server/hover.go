@@ -19,7 +19,10 @@ import (
 )
 
 func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
-	v := s.view(call, params.TextDocument.URI, briefly)
+	v := s.view(call, params.TextDocument.URI, noWait)
+	if v != nil && !v.Complete() && !v.isOnLinkToDoc(params.Position) {
+		v = s.view(call, params.TextDocument.URI, briefly)
+	}
 	if v == nil || !v.settings.Hover || (v.inSource() && !v.settings.Source.Hover) {
 		return nil, nil
 	}
@@ -45,7 +48,7 @@ func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*prot
 	case occurrence.IsName():
 		content.Value = render.Name(targets)
 		if folder, isPackage := occurrence.Package(v.Snapshot); isPackage && v.Complete() {
-			content.Value += "\n\n" + render.Hover(v.subject(folder))
+			content.Value += "\n\n" + v.hoverOf(folder)
 		}
 	case !v.Complete():
 		content.Value = render.Indexing(targets)
@@ -57,7 +60,7 @@ func (s *session) hover(call *glsp.Context, params *protocol.HoverParams) (*prot
 		return nil, nil
 	default:
 		all, dependents, dependencies := v.across(targets[0])
-		content.Value = render.Hover(v.subject(targets[0])) + render.Across(dependents, dependencies, all.link)
+		content.Value = v.hoverOf(targets[0]) + render.Across(dependents, dependencies, all.link)
 	}
 	return &protocol.Hover{Contents: content, Range: &at}, nil
 }

@@ -60,7 +60,10 @@ func (v *view) neededBy(job *navigate.Job) []protocol.Location {
 }
 
 func (s *session) definition(call *glsp.Context, params *protocol.DefinitionParams) (any, error) {
-	v := s.guestView(call, params.TextDocument.URI)
+	v := s.view(call, params.TextDocument.URI, noWait)
+	if v != nil && !v.Complete() && !v.isOnLinkToDoc(params.Position) {
+		v = s.guestView(call, params.TextDocument.URI)
+	}
 	if v == nil || !v.settings.Definition {
 		return nil, nil
 	}

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/tliron/glsp"
@@ -13,6 +14,7 @@ import (
 	"github.com/archls/archls/analysis/navigate"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/text"
 )
@@ -153,6 +155,17 @@ func (v *view) dependent(n impact.Neighbour) protocol.Location {
 
 func (v *view) occurrence(at protocol.Position) (navigate.Occurrence, bool) {
 	return navigate.At(v.Snapshot, v.path, v.mapper(v.path).offset(at))
+}
+
+// isOnLinkToDoc reports whether a position is on a doc's link to a doc, which needs no code to be followed.
+func (v *view) isOnLinkToDoc(at protocol.Position) bool {
+	f, offset := v.File(v.path), v.mapper(v.path).offset(at)
+	isHere := func(r prose.Reference) bool { return r.Span.Touches(offset) }
+	if f == nil || f.Doc == nil || slices.ContainsFunc(f.Doc.References, func(r prose.Reference) bool { return isHere(r) && r.Kind != prose.Link }) {
+		return false
+	}
+	occurrence, _ := v.occurrence(at)
+	return slices.ContainsFunc(f.Doc.References, isHere) && len(occurrence.Targets) == 1 && occurrence.Targets[0].Kind == resolve.Doc
 }
 
 func (v *view) history() *index.History { return v.folder.workspace.History(v.ctx, v.Snapshot) }

@@ -15,11 +15,14 @@ import (
 	"github.com/archls/archls/index/yamldoc"
 )
 
-// CheckNodes reports the sources and docs that nodes lack. past may be nil.
-func CheckNodes(snapshot *index.Snapshot, past History) []finding.Finding {
+// CheckNodes reports the sources and docs that nodes lack, in some files of the model or with nil in all. past may be nil.
+func CheckNodes(snapshot *index.Snapshot, past History, files []string) []finding.Finding {
 	e := newEvidence(snapshot, past)
 	var findings []finding.Finding
 	for _, node := range snapshot.Model.Nodes {
+		if files != nil && !slices.Contains(files, node.ID.Path) {
+			continue
+		}
 		id := node.ID.Value
 		for _, word := range node.Sources {
 			if !e.exists(word.Value) && (node.Lifecycle == model.Active || node.Lifecycle == "deprecated") {

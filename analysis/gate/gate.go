@@ -58,7 +58,7 @@ func Run(ctx context.Context, snapshot *index.Snapshot, past freshness.History, 
 		maps.Copy(verdicts, r.Docs)
 	}
 	broken := rules.Check(snapshot, rules.Options{Memory: options.Rules, Docs: verdicts, Files: options.Open})
-	for _, f := range slices.Concat(snapshot.Findings(), freshness.CheckNodes(snapshot, past), broken, requirements.Check(snapshot, options.Open)) {
+	for _, f := range slices.Concat(snapshot.Findings(), freshness.CheckNodes(snapshot, past, options.Open), broken, requirements.Check(snapshot, options.Open)) {
 		f = snapshot.Model.Weigh(f)
 		if f.Severity != finding.Off {
 			r.Findings = append(r.Findings, inSyntax(snapshot, f))
@@ -133,9 +133,13 @@ func (r *Result) Within(paths []string) {
 	r.Accepted = slices.DeleteFunc(r.Accepted, outside)
 }
 
-// Fails reports whether a finding is at or above a severity.
-func (r *Result) Fails(at finding.Severity) bool {
-	return slices.ContainsFunc(r.Findings, func(f finding.Finding) bool { return f.Severity >= at })
+// Worst is the highest severity among the findings, or Off.
+func (r *Result) Worst() finding.Severity {
+	worst := finding.Off
+	for _, f := range r.Findings {
+		worst = max(worst, f.Severity)
+	}
+	return worst
 }
 
 // Checked says how much was looked at, so that "no findings" cannot mean "nothing read". Its JSON is a contract.

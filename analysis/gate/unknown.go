@@ -53,7 +53,7 @@ func (r *Result) Unjudged() (*accepted.File, error) {
 	}
 	// Any file may be the other end of a link, an import or a requirement's trace.
 	someUnread := slices.ContainsFunc(r.Snapshot.Paths(), func(name string) bool { return r.Snapshot.Unread(name) != nil })
-	someUnknown := slices.ContainsFunc(slices.Collect(maps.Values(r.Docs)), func(s *freshness.Status) bool { return s.Unknown != nil })
+	someUnknown := !r.IsSure()
 	countsDocs := countsSoundDocs(r.Snapshot.Model)
 	return f.Accepted.Only(func(path string, code finding.Code) bool {
 		status := r.Docs[path]
@@ -73,4 +73,9 @@ func (r *Result) Unjudged() (*accepted.File, error) {
 		}
 		return someUnread
 	}), nil
+}
+
+// IsSure reports whether each doc could be judged in full.
+func (r *Result) IsSure() bool {
+	return !slices.ContainsFunc(slices.Collect(maps.Values(r.Docs)), func(s *freshness.Status) bool { return s.Unknown != nil })
 }

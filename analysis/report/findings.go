@@ -30,8 +30,8 @@ type Check struct {
 	// Explanations are given on request.
 	Explanations []Explanation `json:"explanations,omitempty"`
 
-	// shown is the part of Findings that Text and GitHub list.
-	shown []finding.Located
+	// Shown is the part of Findings that Text and GitHub list.
+	Shown []finding.Located `json:"-" cbor:"shown"`
 }
 
 // NewCheck prepares a result for any of the formats.
@@ -40,7 +40,7 @@ func NewCheck(result *gate.Result) Check {
 	for doc, status := range result.Docs {
 		check.Verdicts[doc] = status.Verdict
 	}
-	check.shown = finding.Locate(result.Snapshot.Text, result.Shown())
+	check.Shown = finding.Locate(result.Snapshot.Text, result.Shown())
 	check.Unknown = result.Unknown()
 	if err := result.Snapshot.GitFailure(); err != nil {
 		check.Failure = err.Error()
@@ -49,7 +49,7 @@ func NewCheck(result *gate.Result) Check {
 }
 
 // ShowAll has Text and GitHub list the findings that are otherwise only in the JSON.
-func (c *Check) ShowAll() { c.shown = c.Findings }
+func (c *Check) ShowAll() { c.Shown = c.Findings }
 
 // FindingLine is a finding as compilers print theirs.
 func FindingLine(f finding.Located) string {
@@ -64,8 +64,8 @@ func (c Check) Text() string {
 	for _, e := range c.Explanations {
 		out.WriteString(e.text())
 	}
-	out.WriteString(findingLines(c.shown))
-	if len(c.shown) > 0 {
+	out.WriteString(findingLines(c.Shown))
+	if len(c.Shown) > 0 {
 		out.WriteString("\n")
 	}
 	return out.String() + c.summary()
@@ -99,7 +99,7 @@ func (c Check) levelOf(note, otherwise string) string {
 
 func (c Check) summary() string {
 	counts, fixable := map[string]int{}, 0
-	for _, f := range c.shown {
+	for _, f := range c.Shown {
 		counts[f.Severity]++
 	}
 	for _, f := range c.Findings {
@@ -125,7 +125,7 @@ func (c Check) summary() string {
 	} else if found == "" {
 		found = "No findings"
 	}
-	notes := join(fmt.Sprint(len(c.Findings)-len(c.shown), " info only in --json"),
+	notes := join(fmt.Sprint(len(c.Findings)-len(c.Shown), " info only in --json"),
 		fmt.Sprint(fixable, " fixable with --fix"), fmt.Sprint(c.Checked.HiddenByBaseline, " hidden by the baseline"))
 	if notes != "" {
 		found += " (" + notes + ")"
@@ -147,7 +147,7 @@ var (
 // GitHub renders the check as workflow commands. prefix is the workspace's path in its repository.
 func (c Check) GitHub(prefix string) string {
 	var out strings.Builder
-	for _, f := range c.shown {
+	for _, f := range c.Shown {
 		level := strings.Replace(f.Severity, "info", "notice", 1)
 		fmt.Fprintf(&out, "::%s file=%s,line=%d,endLine=%d", level, githubProperty.Replace(text.Plain(prefix+f.Path)), f.Line, f.EndLine)
 		if f.EndLine == f.Line { // GitHub takes columns for a single line only

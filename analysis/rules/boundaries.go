@@ -13,11 +13,11 @@ import (
 // side returns the node by which a matcher picks one end of an import: the file's owner,
 // or a node that it is part of and the other end is not.
 func (j *judge) side(m *model.Matcher, own, other *model.Node) *model.Node {
-	for _, node := range j.chain[own.Index] {
+	for _, node := range withWholes(own) {
 		switch {
 		case slices.Contains(m.Exclude, node.ID.Value):
 			return nil
-		case m.Match(node) && (node == own || !slices.Contains(j.chain[other.Index], node)):
+		case m.Match(node) && (node == own || (node != other && !other.IsPartOf(node))):
 			return node
 		}
 	}
@@ -25,8 +25,8 @@ func (j *judge) side(m *model.Matcher, own, other *model.Node) *model.Node {
 }
 
 // forbidCrossings reports the imports from the rule's From to its To that are not allowed.
-func (j *judge) forbidCrossings(allowed func(c graph.Bundle, from, to *model.Node) bool) {
-	for _, c := range j.NodeGraph().Crossings {
+func (j *judge) forbidCrossings(crossings []graph.Bundle, allowed func(c graph.Bundle, from, to *model.Node) bool) {
+	for _, c := range crossings {
 		importer, imported := j.ends(c)
 		if from, to := j.side(&j.From, importer, imported), j.side(&j.To, imported, importer); from != nil && to != nil && from != to && !allowed(c, from, to) {
 			for _, v := range j.behind(c) {
@@ -37,18 +37,19 @@ func (j *judge) forbidCrossings(allowed func(c graph.Bundle, from, to *model.Nod
 }
 
 func (j *judge) deny() {
-	if len(j.picks(&j.From)) == 0 || len(j.picks(&j.To)) == 0 {
-		return
+	if len(j.picks(&j.From)) > 0 && len(j.picks(&j.To)) > 0 {
+		j.denyCrossings(j.ofAllNodes(j.nodes.Crossings))
 	}
-	joined := map[link]bool{}
-	for _, e := range j.declaredEdges() {
-		if slices.Contains(j.UnlessEdge, e.Kind) {
-			joined[link{e.From, e.To}] = true
+}
+
+func (j *judge) denyCrossings(crossings []graph.Bundle) {
+	j.forbidCrossings(crossings, func(c graph.Bundle, from, to *model.Node) bool {
+		joins := func(e graph.Edge) bool {
+			isDeclared := e.Cause.Kind == graph.Declared && e.From != e.To && j.countsKind(e.Kind)
+			return isDeclared && slices.Contains(j.UnlessEdge, e.Kind) && (e.To == to.Index || e.To == c.To)
 		}
-	}
-	j.forbidCrossings(func(c graph.Bundle, from, to *model.Node) bool {
-		declared := joined[link{from.Index, to.Index}] || joined[link{c.From, c.To}] || joined[link{from.Index, c.To}] || joined[link{c.From, to.Index}]
-		return declared || (slices.Contains(j.UnlessEdge, model.PartOf) && from.IsPartOf(to))
+		isJoined := slices.ContainsFunc(j.nodes.Out(from.Index), joins) || slices.ContainsFunc(j.nodes.Out(c.From), joins)
+		return isJoined || (slices.Contains(j.UnlessEdge, model.PartOf) && from.IsPartOf(to))
 	})
 }
 
@@ -62,8 +63,12 @@ func (j *judge) forbid() {
 			j.add(j.behind(e)[0], "`%s` must have no `%s` edge to `%s`", from.ID.Value, e.Kind, to.ID.Value)
 		}
 	}
+	j.forbidDependencies(j.ofAllNodes(j.nodes.Crossings))
+}
+
+func (j *judge) forbidDependencies(crossings []graph.Bundle) {
 	if j.countsKind(model.DependsOn) {
-		j.forbidCrossings(func(c graph.Bundle, _, _ *model.Node) bool {
+		j.forbidCrossings(crossings, func(c graph.Bundle, _, _ *model.Node) bool {
 			return j.Model.Nodes[c.To].IsPartOf(j.Model.Nodes[c.From])
 		})
 	}
@@ -72,7 +77,11 @@ func (j *judge) forbid() {
 func (j *judge) layers() {
 	j.needsEdges()
 	j.needsLayers()
-	for _, e := range j.activeEdges() {
+	j.holdToLayers(followed(append(j.ofAllNodes(j.nodes.Imports), j.nodes.Declared...), j.activePolicy()))
+}
+
+func (j *judge) holdToLayers(edges []graph.Bundle) {
+	for _, e := range edges {
 		from, to := j.ends(e)
 		upper, a := j.LayerOf(from)
 		lower, b := j.LayerOf(to)
@@ -125,26 +134,30 @@ func (j *judge) forbidImport() {
 		}
 	}
 	if len(code) == 0 {
-		code = tests
+		code, j.isAboutTests = tests, true
 	}
 	if len(code) == 0 && len(j.FromFiles) > 0 {
 		j.matchesNothing(j.FromFiles[0].Place, "no source file fits `%s`", j.FromFiles[0].Value)
 	}
+	for _, file := range code {
+		j.forbidImportsOf(file)
+	}
+}
+
+func (j *judge) forbidImportsOf(file int32) {
 	forbidden := func(cause graph.Cause, file string) bool {
 		return slices.ContainsFunc(j.spellings(cause, file), j.ToFiles.Match)
 	}
-	for _, file := range code {
-		name, reported := j.Paths()[file], map[graph.Cause]bool{}
-		for _, v := range j.imports(file, func(e *graph.Edge) bool { return forbidden(e.Cause, j.Paths()[e.To]) }) {
-			reported[v.cause] = true
-			j.add(v, "`%s` must not import `%s`", name, v.to[0])
-		}
-		for i, imported := range j.At(file).Facts.Imports {
-			cause := graph.Cause{Kind: graph.Import, File: file, Index: int32(i)}
-			if !reported[cause] && imported.Form == lang.Stated && j.counts(&graph.Edge{Kind: imported.Kind.String()}) && forbidden(cause, "") {
-				j.add(violation{cause: cause, from: append([]string{name}, j.namesOf(j.ownerOf(file))...), to: j.spellings(cause, "")},
-					"`%s` must not import `%s`", name, imported.Spec)
-			}
+	name, reported := j.Paths()[file], map[graph.Cause]bool{}
+	for _, v := range j.imports(file, func(e *graph.Edge) bool { return forbidden(e.Cause, j.Paths()[e.To]) }) {
+		reported[v.cause] = true
+		j.add(v, "`%s` must not import `%s`", name, v.to[0])
+	}
+	for i, imported := range j.At(file).Facts.Imports {
+		cause := graph.Cause{Kind: graph.Import, File: file, Index: int32(i)}
+		if !reported[cause] && imported.Form == lang.Stated && j.counts(&graph.Edge{Kind: imported.Kind.String()}) && forbidden(cause, "") {
+			j.add(violation{cause: cause, from: append([]string{name}, j.namesOf(j.ownerOf(file))...), to: j.spellings(cause, "")},
+				"`%s` must not import `%s`", name, imported.Spec)
 		}
 	}
 }

@@ -1,9 +1,11 @@
 package rules
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/index/graph"
 )
 
@@ -13,84 +15,129 @@ type step struct {
 	words string
 }
 
-// link is an edge of the graph in which cycles are sought.
+// link is the ends of an edge of the graph in which cycles are sought.
 type link [2]int32
+
+func linkOf(e *graph.Edge) link { return link{e.From, e.To} }
+
+// cycles is that graph, of files or of nodes, with what lies behind the links that were weighed.
+type cycles struct {
+	*graph.Graph
+	judge  *judge
+	policy impact.Policy
+	behind map[link][]violation
+	// hasEmpty is set once a link has turned out to have nothing behind it.
+	hasEmpty bool
+}
+
+func (j *judge) newCycles() *cycles {
+	if j.BetweenFiles {
+		return &cycles{Graph: j.FileGraph(), judge: j, behind: map[link][]violation{}}
+	}
+	return &cycles{Graph: j.nodes.Graph, judge: j, policy: j.activePolicy(), behind: map[link][]violation{}}
+}
+
+// mayCount reports whether the rule follows an edge, as far as is known without weighing it.
+func (c *cycles) mayCount(e *graph.Edge) bool {
+	if c.hasEmpty {
+		if reasons, weighed := c.behind[linkOf(e)]; weighed && len(reasons) == 0 {
+			return false
+		}
+	}
+	return c.judge.BetweenFiles || c.policy.Follows(e)
+}
+
+// weight counts the imports and declared edges behind a link. An excused link has none, so it breaks its cycles.
+func (c *cycles) weight(l link) int {
+	if _, weighed := c.behind[l]; !weighed {
+		c.behind[l] = slices.DeleteFunc(c.reasons(l), c.judge.excuses)
+		c.hasEmpty = c.hasEmpty || len(c.behind[l]) == 0
+	}
+	return len(c.behind[l])
+}
+
+func (c *cycles) reasons(l link) (violations []violation) {
+	j := c.judge
+	if j.BetweenFiles {
+		if j.At(l[0]).Class.IsTest() {
+			return nil
+		}
+		// Files of one package, which need no import, are no cycle.
+		return j.imports(l[0], func(e *graph.Edge) bool { return e.To == l[1] && e.Cause.Kind == graph.Import })
+	}
+	for _, e := range c.Out(l[0]) {
+		if e.To != l[1] || !c.policy.Follows(&e) {
+			continue
+		}
+		if e.Cause.Kind == graph.Declared {
+			violations = append(violations, j.behind(graph.Bundle{Edge: e})...)
+			continue
+		}
+		crossings := j.nodes.Crossings(j.Model.Nodes[e.From])
+		i := slices.IndexFunc(crossings, func(b graph.Bundle) bool { return b.To == e.To })
+		violations = append(j.behind(crossings[i]), violations...)
+	}
+	return violations
+}
+
+func (c *cycles) isWeakest(e *graph.Edge, loop []*graph.Edge) bool {
+	weight := c.weight(linkOf(e))
+	return !slices.ContainsFunc(loop, func(other *graph.Edge) bool { return c.weight(linkOf(other)) < weight })
+}
+
+func startingAt(loop []*graph.Edge, i int) []*graph.Edge { return slices.Concat(loop[i:], loop[:i]) }
 
 // forbidCycles blames a cycle on its weakest links, those with the fewest imports and declared
 // edges behind them. An import that has just closed a cycle is always one.
 func (j *judge) forbidCycles() {
-	rough, reasons := j.cycleGraph()
-	names := rough.Names
+	if !j.BetweenFiles {
+		j.needsEdges()
+		if len(j.Model.Nodes) < 2 {
+			j.matchesNothing(j.Name.Place, "the model has fewer than two nodes; for cycles between files, set `level: file`")
+		}
+	}
+	c := j.newCycles()
 	// Only what lies in a cycle is worth linking again, statement by statement.
-	behind := map[link][]violation{}
-	component := make([]int, len(names))
-	for i, members := range rough.Components(func(*graph.Edge) bool { return true }) {
+	component := make([]int, len(c.Names))
+	for i, members := range c.Components(c.mayCount) {
 		for _, v := range members {
 			component[v] = i
 		}
 	}
-	for v := range names {
-		for _, e := range rough.Out(int32(v)) {
-			if l := (link{e.From, e.To}); component[e.From] == component[e.To] {
-				// An excused link breaks its cycles, wherever their weakest link is.
-				behind[l] = slices.DeleteFunc(reasons(l), j.excuses)
-			}
-		}
+	counts := func(e *graph.Edge) bool {
+		return component[e.From] == component[e.To] && c.mayCount(e) && c.weight(linkOf(e)) > 0
 	}
-	weight := func(e *graph.Edge) int { return len(behind[link{e.From, e.To}]) }
-	blamed := map[link]bool{}
-	for v := range names {
-		for _, loop := range rough.Loops(int32(v), func(e *graph.Edge) bool { return weight(e) > 0 }) {
-			least := weight(slices.MinFunc(loop, func(a, b *graph.Edge) int { return weight(a) - weight(b) }))
+	// blamed holds, for each link, a cycle in which it is weakest: if it can, its own shortest, which is the loop that it ends.
+	blamed := map[link][]*graph.Edge{}
+	for v := range c.Names {
+		for _, loop := range c.Loops(int32(v), counts) {
 			for i, e := range loop {
-				if l := (link{e.From, e.To}); len(loop) <= j.MaxDepth && weight(e) == least && !blamed[l] {
-					blamed[l] = true
-					j.blame(names, slices.Concat(loop[i:], loop[:i]), behind)
+				isBetter := blamed[linkOf(e)] == nil || i == len(loop)-1
+				if len(loop) <= j.MaxDepth && isBetter && c.isWeakest(e, loop) {
+					blamed[linkOf(e)] = startingAt(loop, i)
 				}
 			}
 		}
 	}
+	for _, l := range slices.SortedFunc(maps.Keys(blamed), func(a, b link) int { return slices.Compare(a[:], b[:]) }) {
+		c.blame(blamed[l], func(violation) bool { return true })
+	}
 }
 
-// blame reports what lies behind the first edge of a loop.
-func (j *judge) blame(names []string, loop []*graph.Edge, behind map[link][]violation) {
-	round := []string{names[loop[0].From]}
+// blame reports what is wanted of all that lies behind the first edge of a loop.
+func (c *cycles) blame(loop []*graph.Edge, isWanted func(violation) bool) {
+	round := []string{c.Names[loop[0].From]}
 	var path []step
 	for i, e := range loop {
-		round = append(round, names[e.To])
+		round = append(round, c.Names[e.To])
 		if i > 0 {
-			path = append(path, step{behind[link{e.From, e.To}][0].cause, "`" + names[e.From] + "` depends on `" + names[e.To] + "`"})
+			path = append(path, step{c.behind[linkOf(e)][0].cause, "`" + c.Names[e.From] + "` depends on `" + c.Names[e.To] + "`"})
 		}
 	}
-	for _, v := range behind[link{loop[0].From, loop[0].To}] {
-		v.path = path
-		j.add(v, "this closes the cycle `%s`", strings.Join(round, "` → `"))
-	}
-}
-
-// cycleGraph returns the graph in which the rule seeks cycles, and a function that lists what lies behind a link.
-func (j *judge) cycleGraph() (*graph.Graph, func(link) []violation) {
-	if j.BetweenFiles {
-		// Files of one package, which need no import, are no cycle.
-		return j.FileGraph(), func(l link) []violation {
-			if j.At(l[0]).Class.IsTest() {
-				return nil
-			}
-			return j.imports(l[0], func(e *graph.Edge) bool { return e.To == l[1] && e.Cause.Kind == graph.Import })
+	for _, v := range c.behind[linkOf(loop[0])] {
+		if isWanted(v) {
+			v.link, v.path = linkOf(loop[0]), path
+			c.judge.add(v, "this closes the cycle `%s`", strings.Join(round, "` → `"))
 		}
-	}
-	j.needsEdges()
-	if len(j.Model.Nodes) < 2 {
-		j.matchesNothing(j.Name.Place, "the model has fewer than two nodes; for cycles between files, set `level: file`")
-	}
-	edges, parallel := j.activeEdges(), map[link][]graph.Bundle{}
-	for _, e := range edges {
-		parallel[link{e.From, e.To}] = append(parallel[link{e.From, e.To}], e)
-	}
-	return graph.OfBundles(j.Model.IDs(), edges), func(l link) (violations []violation) {
-		for _, e := range parallel[l] {
-			violations = append(violations, j.behind(e)...)
-		}
-		return violations
 	}
 }

@@ -17,12 +17,11 @@ type dependencies struct {
 	*index.Snapshot
 	// importsOf undoes the graph's collapsing of a file's edges.
 	importsOf func(file int32) []graph.Edge
-	// chain holds each node with those that it is part of, nearest first.
-	chain [][]*model.Node
+	nodes     *index.NodeGraph
 }
 
 func newDependencies(snapshot *index.Snapshot) *dependencies {
-	d := &dependencies{Snapshot: snapshot}
+	d := &dependencies{Snapshot: snapshot, nodes: snapshot.NodeGraph()}
 	linker := snapshot.Linker(nil)
 	d.importsOf = memo.Of(len(snapshot.Paths()), func(file int32) []graph.Edge {
 		var edges []graph.Edge
@@ -34,9 +33,6 @@ func newDependencies(snapshot *index.Snapshot) *dependencies {
 		}
 		return edges
 	})
-	for _, node := range snapshot.Model.Nodes {
-		d.chain = append(d.chain, append([]*model.Node{node}, node.Ancestors()...))
-	}
 	return d
 }
 
@@ -47,19 +43,27 @@ func (d *dependencies) ends(e graph.Bundle) (from, to *model.Node) {
 	return d.Model.Nodes[e.From], d.Model.Nodes[e.To]
 }
 
-// edges lists the edges between two different nodes that a policy follows.
-func (d *dependencies) edges(policy impact.Policy) []graph.Bundle {
-	return slices.DeleteFunc(slices.Clone(d.NodeGraph().Bundles), func(e graph.Bundle) bool { return e.From == e.To || !policy.Follows(&e.Edge) })
+// followed picks the edges between two different nodes that a policy follows.
+func followed(edges []graph.Bundle, policy impact.Policy) []graph.Bundle {
+	return slices.DeleteFunc(slices.Clone(edges), func(e graph.Bundle) bool { return e.From == e.To || !policy.Follows(&e.Edge) })
 }
 
 // declaredEdges lists the model's edges of the kinds that the rule counts.
 func (j *judge) declaredEdges() []graph.Bundle {
-	return j.edges(impact.Policy{Kinds: j.EdgeKinds, Causes: []graph.CauseKind{graph.Declared}})
+	return followed(j.nodes.Declared, impact.Policy{Kinds: j.EdgeKinds})
 }
 
-// activeEdges lists the imports and the active declared edges, of the kinds that the rule counts.
-func (j *judge) activeEdges() []graph.Bundle {
-	return j.edges(impact.Policy{Kinds: j.EdgeKinds, ActiveOnly: true})
+// activePolicy follows the imports and the active declared edges, of the kinds that the rule counts.
+func (j *judge) activePolicy() impact.Policy {
+	return impact.Policy{Kinds: j.EdgeKinds, ActiveOnly: true}
+}
+
+// ofAllNodes joins what a function lists for each node.
+func (d *dependencies) ofAllNodes(list func(*model.Node) []graph.Bundle) (all []graph.Bundle) {
+	for _, node := range d.Model.Nodes {
+		all = append(all, list(node)...)
+	}
+	return all
 }
 
 // counts reports whether the rule looks at an import's kind.
@@ -107,11 +111,16 @@ func (j *judge) behind(e graph.Bundle) []violation {
 	return violations
 }
 
+// withWholes lists a node and those that it is part of, nearest first.
+func withWholes(node *model.Node) []*model.Node {
+	return append([]*model.Node{node}, node.Ancestors()...)
+}
+
 // namesOf lists a node's id, and those of the nodes that it is part of.
 func (d *dependencies) namesOf(node *model.Node) []string {
 	var ids []string
 	if node != nil {
-		for _, whole := range d.chain[node.Index] {
+		for _, whole := range withWholes(node) {
 			ids = append(ids, whole.ID.Value)
 		}
 	}

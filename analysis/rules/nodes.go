@@ -20,7 +20,7 @@ func ofNode(node *model.Node) violation {
 
 func (j *judge) require() {
 	for _, node := range j.picks(&j.From) {
-		if !node.Implied && !slices.ContainsFunc(j.NodeGraph().Out(node.Index), func(e graph.Edge) bool { return j.countsKind(e.Kind) && j.To.Match(j.Model.Nodes[e.To]) }) {
+		if !node.Implied && !slices.ContainsFunc(j.nodes.Out(node.Index), func(e graph.Edge) bool { return j.countsKind(e.Kind) && j.To.Match(j.Model.Nodes[e.To]) }) {
 			edge := "an edge"
 			if len(j.EdgeKinds) > 0 {
 				edge = "a `" + strings.Join(j.EdgeKinds, "` or `") + "` edge"
@@ -67,7 +67,7 @@ func (o *outcome) withDocCoverage(snapshot *index.Snapshot, docs freshness.Statu
 	if o.Type != model.Check || o.MinDocCoverage <= 0 {
 		return o
 	}
-	o = &outcome{o.Rule, slices.Clone(o.violations), slices.Clone(o.used), o.idle}
+	o = &outcome{o.Rule, slices.Clone(o.violations), slices.Clone(o.used), o.idle, o.isAboutTests}
 	for _, node := range snapshot.Model.Nodes {
 		if !o.From.Match(node) || node.Implied {
 			continue

@@ -38,12 +38,14 @@ func (p *places) of(cause graph.Cause) text.Place {
 	}
 	f := p.At(cause.File)
 	place := text.Place{Path: f.Path}
-	switch cause.Kind {
-	case graph.Import:
-		place.Span = f.Facts.Imports[cause.Index].Span
-	case graph.Name:
+	// A step of a remembered cycle may be one that its file no longer has.
+	switch {
+	case cause.Kind == graph.Name:
 		place.Span = text.Span{Start: cause.Index, End: cause.Index}
-	case graph.Use:
+	case f.Facts == nil:
+	case cause.Kind == graph.Import && int(cause.Index) < len(f.Facts.Imports):
+		place.Span = f.Facts.Imports[cause.Index].Span
+	case cause.Kind == graph.Use && int(cause.Index) < len(f.Facts.Uses):
 		use, lines := f.Facts.Uses[cause.Index], p.lines(f.Path)
 		place.Span = lines.Span(int(use.Line))
 		if at := strings.Index(place.Span.In(lines.Content), use.Name); at >= 0 {

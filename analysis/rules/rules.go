@@ -3,10 +3,12 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/archls/archls/analysis/freshness"
@@ -17,11 +19,17 @@ import (
 	"github.com/archls/archls/index/text"
 )
 
-// Memory keeps the last verdict, which stands for as long as the graphs do. The zero Memory is ready.
+// Memory keeps the last verdict on the whole workspace, which stands for as long as the graphs do. The zero Memory is ready.
 type Memory struct {
-	mu    sync.Mutex
-	graph *index.NodeGraph
-	last  []*outcome
+	// judging lets checks of the whole workspace share one verdict. A check of some files does not wait for it.
+	judging sync.Mutex
+	last    atomic.Pointer[verdict]
+}
+
+// verdict is how the rules fare on a graph.
+type verdict struct {
+	graph    *index.NodeGraph
+	outcomes []*outcome
 }
 
 // Options is what a check needs besides the snapshot.
@@ -30,7 +38,8 @@ type Options struct {
 	Memory *Memory
 	// Docs gives the verdicts for min_doc_coverage. A doc that it lacks counts as sound.
 	Docs freshness.Statuses
-	// Files, if not nil, lists those whose violations are wanted.
+	// Files, if not nil, lists those whose violations are wanted. With a Memory, only their imports
+	// are judged again, and what stands in the model is as of the last check of all files.
 	Files []string
 }
 
@@ -42,6 +51,8 @@ type outcome struct {
 	used []bool
 	// idle says why the rule can match nothing.
 	idle []finding.Finding
+	// isAboutTests is set if the rule's importers are all tests.
+	isAboutTests bool
 }
 
 // violation is a breach of a rule, at a place of the model or else at a cause in a file.
@@ -51,7 +62,8 @@ type violation struct {
 	message string
 	// from and to hold the names by which an exemption can mean each end, the most exact first.
 	from, to []string
-	// path holds the other steps of a cycle.
+	// link is the blamed one of a cycle, and path holds the other steps.
+	link link
 	path []step
 }
 
@@ -63,7 +75,7 @@ func Check(snapshot *index.Snapshot, options Options) []finding.Finding {
 	var findings []finding.Finding
 	places := newPlaces(snapshot)
 	today := time.Now().Format(time.DateOnly)
-	for _, o := range options.Memory.outcomes(snapshot) {
+	for _, o := range cmp.Or(options.Memory, &Memory{}).outcomes(snapshot, options.Files) {
 		o = o.withDocCoverage(snapshot, options.Docs)
 		for _, v := range o.violations {
 			if options.Files == nil || slices.Contains(options.Files, places.pathOf(v)) {
@@ -75,31 +87,39 @@ func Check(snapshot *index.Snapshot, options Options) []finding.Finding {
 	return findings
 }
 
-func (m *Memory) outcomes(snapshot *index.Snapshot) []*outcome {
-	if m == nil {
-		m = &Memory{}
+func (m *Memory) outcomes(snapshot *index.Snapshot, files []string) []*outcome {
+	nodes := snapshot.NodeGraph()
+	if last := m.last.Load(); last != nil && last.graph == nodes {
+		return last.outcomes
+	} else if last != nil && files != nil && nodes.HasOwnersOf(last.graph) {
+		return last.rejudge(snapshot, files)
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if nodes := snapshot.NodeGraph(); m.graph != nodes {
-		var outcomes []*outcome
-		d := newDependencies(snapshot)
-		for _, rule := range snapshot.Model.Rules {
-			if rule.Severity != finding.Off {
-				j := &judge{d, &outcome{Rule: rule, used: make([]bool, len(rule.Exemptions))}}
-				judges[rule.Type](j)
-				outcomes = append(outcomes, j.outcome)
-			}
+	m.judging.Lock()
+	defer m.judging.Unlock()
+	if last := m.last.Load(); last != nil && last.graph == nodes {
+		return last.outcomes
+	}
+	now := &verdict{graph: nodes}
+	d := newDependencies(snapshot)
+	for _, rule := range snapshot.Model.Rules {
+		if rule.Severity != finding.Off {
+			j := newJudge(d, rule)
+			judges[rule.Type](j)
+			now.outcomes = append(now.outcomes, j.outcome)
 		}
-		m.graph, m.last = nodes, outcomes
 	}
-	return m.last
+	m.last.Store(now)
+	return now.outcomes
 }
 
 // judge applies one rule.
 type judge struct {
 	*dependencies
 	*outcome
+}
+
+func newJudge(d *dependencies, rule *model.Rule) *judge {
+	return &judge{d, &outcome{Rule: rule, used: make([]bool, len(rule.Exemptions))}}
 }
 
 var judges = map[string]func(*judge){

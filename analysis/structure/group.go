@@ -116,10 +116,7 @@ func liesWithin(node *model.Node, within *resolve.Target) bool {
 
 func (s *Structure) addDeclared(snapshot *index.Snapshot) {
 	g := s.Graph()
-	for _, e := range snapshot.NodeGraph().Bundles {
-		if e.Cause.Kind != graph.Declared {
-			continue
-		}
+	for _, e := range snapshot.NodeGraph().Declared {
 		declared := snapshot.Model.Edges[e.Cause.Index]
 		from, hasFrom := g.Vertex(declared.Src.Value)
 		to, hasTo := g.Vertex(declared.Dst.Value)

@@ -12,30 +12,51 @@ import (
 
 const modulesPerFolder = 50
 
+func moduleName(i int) string { return fmt.Sprintf("part%d/module%d", i/modulesPerFolder, i) }
+
 // generate writes the same workspace for the same n: TypeScript modules that each
-// import four earlier ones, and a doc per folder that names five of its modules.
+// import four earlier ones, a node and a doc per folder, three rules, and one long doc.
 func generate(folder string, n int) {
 	random := rand.New(rand.NewPCG(1, 1))
-	module := func(i int) string { return fmt.Sprintf("part%d/module%d", i/modulesPerFolder, i) }
 	write(folder, "README.md", "# Generated\n")
 	for i := range n {
 		var code, calls strings.Builder
 		for k := range min(i, 4) {
 			other := random.IntN(i)
-			fmt.Fprintf(&code, "import { compute%d as step%d } from '../%s';\n", other, k, module(other))
+			fmt.Fprintf(&code, "import { compute%d as step%d } from '../%s';\n", other, k, moduleName(other))
 			fmt.Fprintf(&calls, " + step%d(options.size)", k)
 		}
 		fmt.Fprintf(&code, moduleText, i, calls.String())
-		write(folder, "src/"+module(i)+".ts", code.String())
+		write(folder, "src/"+moduleName(i)+".ts", code.String())
 	}
+	model := "nodes:\n"
 	for first := 0; first < n; first += modulesPerFolder {
+		model += fmt.Sprintf("  - {ref_id: part%d, source: src/part%[1]d/, tags: [%s]}\n", first/modulesPerFolder, []string{"low", "high"}[2*first/n])
 		doc := fmt.Sprintf("# Part %d\n\nSee the [overview](../README.md).\n\n", first/modulesPerFolder)
 		for i := first; i < min(first+5, n); i++ {
-			doc += fmt.Sprintf("- `src/%s.ts` holds `compute%d()` and `Store%[2]d`.\n", module(i), i)
+			doc += fmt.Sprintf("- `src/%s.ts` holds `compute%d()` and `Store%[2]d`.\n", moduleName(i), i)
 		}
 		write(folder, fmt.Sprintf("docs/part%d.md", first/modulesPerFolder), doc)
 	}
+	write(folder, "archls.yml", model+modelRules)
+	var long strings.Builder
+	for i := range n / filesPerLine / 5 {
+		fmt.Fprintf(&long, "## Step %d\n\n`compute%[1]d()` in `src/%s.ts` comes next.\nSee [the overview %[1]d](../README.md).\n\n", i, moduleName(i))
+	}
+	write(folder, longDoc, long.String())
 }
+
+const (
+	// longDoc has a line for each filesPerLine files.
+	longDoc      = "docs/long.md"
+	filesPerLine = 10
+	modelRules   = `severity: {undocumented: off}
+rules:
+  - {name: acyclic, forbid_cycles: {}}
+  - {name: layered, layers: [{name: high, tag: high}, {name: low, tag: low}], allow_same_layer: true}
+  - {name: apart, forbid_import: {from: src/**, to: "**/forbidden"}}
+`
+)
 
 const moduleText = `
 export interface Options%[1]d {

@@ -5,6 +5,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -23,6 +24,8 @@ var (
 	marksman  = flag.String("marksman", "", "also measure this marksman `program`, on the same link")
 	symbol    = flag.String("symbol", "", "also time the search for the users of this `path#Symbol`")
 	gopls     = flag.String("gopls", "", "also measure this gopls `program`, on the same symbol")
+	lychee    = flag.String("lychee", "", "also time this lychee `program` on the docs")
+	growth    = flag.Bool("growth", false, "measure only how the costs that could outgrow their input do, at ten times that")
 	edits     = flag.Int("edits", 200, "how many keystrokes to type")
 	bare      = flag.Bool("bare", true, "also time a bare tree-sitter parse")
 	check     = flag.Bool("check", true, "also time two runs of `archls check`")
@@ -40,6 +43,10 @@ func main() {
 	flag.Parse()
 	caches := must(os.MkdirTemp("", "archls-bench"))
 	defer os.RemoveAll(caches)
+	if *growth {
+		measureGrowth(caches)
+		return
+	}
 	if *manifests > 0 {
 		measureManifests(caches, *manifests)
 		return
@@ -73,10 +80,31 @@ func main() {
 	}
 	if *check {
 		useCache("check")
-		first, second := runCheck(folder), runCheck(folder)
-		row("first check", first, "")
-		row("second check", second, fmt.Sprintf("1/%.1f of the first", ratio(first, second)))
+		measureChecks(w)
 	}
+}
+
+func measureChecks(w workload) {
+	const runs = 9
+	first, second := runCheck(w.folder), runCheck(w.folder)
+	row("first check", first, "")
+	row("second check", second, fmt.Sprintf("1/%.1f of the first", ratio(first, second)))
+	// A path makes the check judge every doc, as any change does.
+	judging := median(runs, func(int) { runCheck(w.folder, ".") })
+	row("later check that judges, median", judging, fmt.Sprintf("1/%.1f of the first", ratio(first, judging)))
+	if *lychee == "" {
+		return
+	}
+	later := median(runs, func(int) { runCheck(w.folder) })
+	peer := median(runs, func(int) {
+		process := exec.Command(*lychee, append([]string{"--offline", "--include-fragments", "--no-progress"}, w.docs...)...)
+		process.Dir = w.folder
+		if _, foundBroken := errors.AsType[*exec.ExitError](process.Run()); process.ProcessState == nil || (foundBroken && process.ProcessState.ExitCode() != 2) {
+			log.Panic("lychee did not run")
+		}
+	})
+	row("later check, median", later, "")
+	row("lychee, median", peer, fmt.Sprintf("archls takes %.2f times as long", ratio(later, peer)))
 }
 
 func must[T any](value T, err error) T {
@@ -97,8 +125,8 @@ func row(name string, d time.Duration, remark string) {
 func ratio(a, b time.Duration) float64 { return float64(a) / float64(b) }
 func megabytes(n int64) float64        { return float64(n) / 1e6 }
 
-// p95 times n runs of something, and returns the 95th percentile.
-func p95(n int, do func(i int)) time.Duration {
+// percentile times n runs of something.
+func percentile(percent, n int, do func(i int)) time.Duration {
 	samples := make([]time.Duration, n)
 	for i := range samples {
 		begun := time.Now()
@@ -106,14 +134,17 @@ func p95(n int, do func(i int)) time.Duration {
 		samples[i] = time.Since(begun)
 	}
 	slices.Sort(samples)
-	return samples[n*95/100]
+	return samples[n*percent/100]
 }
+
+func p95(n int, do func(i int)) time.Duration    { return percentile(95, n, do) }
+func median(n int, do func(i int)) time.Duration { return percentile(50, n, do) }
 
 // workload is a folder, and what to ask about in it.
 type workload struct {
-	folder  string
-	sources []string
-	bytes   int64
+	folder        string
+	sources, docs []string
+	bytes         int64
 	// hub is the file with most dependents, typical one of median size, and doc the doc to link to.
 	hub, typical, doc string
 	// item is a requirement with a link, if any were generated.
@@ -131,6 +162,9 @@ func survey(folder string) workload {
 	for v, f := range snapshot.All() {
 		if f.Doc != nil && (w.doc == "" || f.Path == "README.md") {
 			w.doc = f.Path
+		}
+		if f.Doc != nil {
+			w.docs = append(w.docs, f.Path)
 		}
 		if f.Facts == nil {
 			continue
@@ -150,8 +184,8 @@ func survey(folder string) workload {
 	return w
 }
 
-func runCheck(folder string) time.Duration {
+func runCheck(folder string, paths ...string) time.Duration {
 	start := time.Now()
-	must(exec.Command(*program, "check", "--fail-on", "never", "--project", folder).Output())
+	must(exec.Command(*program, append([]string{"check", "--fail-on", "never", "--project", folder}, paths...)...).Output())
 	return time.Since(start)
 }

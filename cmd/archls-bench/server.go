@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"log"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -16,6 +17,9 @@ type session struct {
 	*lsptest.Client
 	doc string
 }
+
+// The words of that doc on which it hovers.
+const onHub, onLink = "and `/^", "[a d^oc"
 
 // start returns once a hover on some words has a complete answer, and how long that took.
 func start(process *exec.Cmd, w workload, words, complete string) (session, time.Duration) {
@@ -61,6 +65,45 @@ func (s session) keystrokes(source string, n int) time.Duration {
 	})
 }
 
+// measureEdits types in a generated workspace. Each keystroke breaks or mends something, and ends with the diagnostics.
+func (s session) measureEdits(w workload) {
+	middle := *modules / 2
+	source := filepath.Join(w.folder, "src", moduleName(middle)+".ts")
+	// The import of a later module closes a cycle, and one letter more makes it lead nowhere.
+	later := s.importerOf(w, middle)
+	row("keystroke in an import, p95", s.toggle(source, "\nimport '../"+later+"x';\n", later+"x", later), "")
+	// Only an import's diagnostic tells that the keystroke has arrived, so it changes along with the name.
+	row("keystroke in a declaration, p95", s.toggle(source, "\nexport function a() {} import './allowed';\n", "a() {} import './allowed", "b() {} import './forbidden"), "")
+	link := fmt.Sprintf("overview %d](../", *modules/filesPerLine/10)
+	row("keystroke in a long doc, p95", s.toggle(filepath.Join(w.folder, longDoc), "", link, link+"x"), fmt.Sprint(*modules/filesPerLine, " lines"))
+}
+
+// importerOf names a module of a later folder that imports one of the folder of a module.
+func (s session) importerOf(w workload, module int) string {
+	folder := fmt.Sprintf("'../part%d/", module/modulesPerFolder)
+	for i := module + modulesPerFolder; ; i++ {
+		if strings.Contains(must(s.Text(filepath.Join(w.folder, "src", moduleName(i)+".ts"))), folder) {
+			return moduleName(i)
+		}
+	}
+}
+
+// toggle adds some text to a file, and then changes sound words to broken ones and back.
+func (s session) toggle(file, added, sound, broken string) time.Duration {
+	stopOn(s.Open(file))
+	end := len(must(s.Text(file)))
+	stopOn(s.Edit(file, end, end, added))
+	must(s.Settle())
+	at := strings.LastIndex(must(s.Text(file)), sound)
+	words := []string{sound, broken}
+	took := p95(*edits/2*2, func(i int) {
+		stopOn(s.Edit(file, at, at+len(words[i%2]), words[1-i%2]))
+		s.awaitFindings(file, i%2 == 0)
+	})
+	stopOn(s.Close(file))
+	return took
+}
+
 // itemKeystrokes adds and removes a letter before some words of a reviewed item, and waits for the diagnostics.
 func (s session) itemKeystrokes(item, words string) time.Duration {
 	if !s.IsOpen(item) {
@@ -82,7 +125,6 @@ func (s session) awaitFindings(file string, some bool) {
 
 // measureServer prints the server's figures, and returns what its cold start used.
 func measureServer(w workload) usage {
-	const onHub, onLink = "and `/^", "[a d^oc"
 	serve := func() *exec.Cmd { return exec.Command(*program, "serve") }
 	s, cold := start(serve(), w, onHub, "direct dependent")
 	used := s.usage()
@@ -108,6 +150,9 @@ func measureServer(w workload) usage {
 			row("keystroke to diagnostics, p95", typing, fmt.Sprintf("%.0f MB after the %s half", megabytes(s.usage().resident), half))
 		}
 	}
+	if *modules > 0 {
+		s.measureEdits(w)
+	}
 	if w.item != "" {
 		item := filepath.Join(w.folder, w.item)
 		row("keystroke in an item's text, p95", s.itemKeystrokes(item, "The system"), "")
@@ -116,11 +161,25 @@ func measureServer(w workload) usage {
 	stopOn(s.Stop())
 
 	if *marksman != "" {
-		peer, first := start(exec.Command(*marksman, "server"), w, onLink, "contents")
-		row("marksman, start to a hover", first, fmt.Sprintf("archls is %.1f times faster cold, %.1f warm", ratio(first, cold), ratio(first, warm)))
-		hover := peer.hovers(onLink)
-		row("marksman, hover on a link, p95", hover, fmt.Sprintf("%.1f times archls's", ratio(hover, onDoc)))
-		stopOn(peer.Process.Process.Kill())
+		measureMarksman(w, onDoc)
 	}
 	return used
+}
+
+// measureMarksman times the first hover on a link, from the start of a process. onDoc is what archls's later ones take.
+func measureMarksman(w workload, onDoc time.Duration) {
+	peer, first := start(exec.Command(*marksman, "server"), w, onLink, "contents")
+	row("marksman, start to a hover", first, "")
+	hover := peer.hovers(onLink)
+	row("marksman, hover on a link, p95", hover, fmt.Sprintf("%.1f times archls's", ratio(hover, onDoc)))
+	stopOn(peer.Process.Process.Kill())
+	cache := "ARCHLS_CACHE_DIR=" + os.Getenv("ARCHLS_CACHE_DIR") + "-link"
+	for _, state := range []string{"cold", "warm"} {
+		process := exec.Command(*program, "serve")
+		process.Env = append(os.Environ(), cache)
+		s, own := start(process, w, onLink, "contents")
+		row("start to a hover on a link, "+state, own, fmt.Sprintf("%.1f times sooner than marksman", ratio(first, own)))
+		must(s.Settle())
+		stopOn(s.Stop())
+	}
 }

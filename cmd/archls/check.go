@@ -12,6 +12,7 @@ import (
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/analysis/report"
+	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/state/accepted"
 	"github.com/archls/archls/index/text"
@@ -29,60 +30,98 @@ func newCheck() *cobra.Command {
 	format := addChoice(cmd, "format", "how to print the findings", "text", "json", "github", "sarif")
 	failOn := addChoice(cmd, "fail-on", "the lowest severity that fails the check", "warning", "error", "info", "never")
 	asJSON := cmd.Flags().Bool("json", false, "the same as --format json")
-	fix := cmd.Flags().Bool("fix", false, "apply the fixes that rest on a record, such as a rename in git")
-	writeBaseline := cmd.Flags().Bool("write-baseline", false, "accept today's findings in "+accepted.Path)
-	explain := cmd.Flags().Bool("explain", false, "tell for each reference what it resolved to, its baseline, and why it is or is not a finding")
-	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, args []string) error {
-		if *writeBaseline && len(args) > 0 {
-			return errors.New("--write-baseline covers the whole workspace; leave the paths out")
-		}
-		var paths []string
-		for _, argument := range args {
-			name, err := p.path(argument)
-			if err != nil {
-				return err
-			}
-			paths = append(paths, name)
-		}
-		if *explain && !*asJSON && format.value != "text" && format.value != "json" {
-			return errors.New("--explain prints text or JSON")
-		}
-		result, err := p.check(cmd, paths)
-		if err == nil && *fix && p.snapshot.GitFailure() == nil {
-			result, err = p.fix(cmd, result, paths)
-		}
-		if err == nil && *writeBaseline && p.snapshot.GitFailure() == nil {
-			result, err = p.writeBaseline(cmd, result)
-		}
-		if err != nil {
-			return err
-		}
+	var options checkOptions
+	cmd.Flags().BoolVar(&options.fix, "fix", false, "apply the fixes that rest on a record, such as a rename in git")
+	cmd.Flags().BoolVar(&options.writeBaseline, "write-baseline", false, "accept today's findings in "+accepted.Path)
+	cmd.Flags().BoolVar(&options.explain, "explain", false, "tell for each reference what it resolved to, its baseline, and why it is or is not a finding")
+	cmd.RunE = inUnscanned(func(cmd *cobra.Command, p *project, args []string) error {
 		if *asJSON {
 			format.value = "json"
 		}
-		check := report.NewCheck(result)
-		if failOn.value == "info" { // whatever fails the check is shown
-			check.ShowAll()
+		if options.writeBaseline && len(args) > 0 {
+			return errors.New("--write-baseline covers the whole workspace; leave the paths out")
 		}
-		if *explain {
-			docs := freshness.Explain(cmd.Context(), p.snapshot, p.history, freshness.AllDocs(p.snapshot))
-			check.Explanations = report.Explain(result, docs, paths)
+		if options.explain && format.value != "text" && format.value != "json" {
+			return errors.New("--explain prints text or JSON")
 		}
-		if err := p.printCheck(cmd.OutOrStdout(), check, format.value); err != nil {
+		outcome, err := p.recallOrCheck(cmd, options, args)
+		if err != nil {
 			return err
 		}
-		if format.value == "text" { // the other formats have a place for them
-			fmt.Fprint(cmd.ErrOrStderr(), check.Caveats())
+		if failOn.value == "info" { // whatever fails the check is shown
+			outcome.ShowAll()
 		}
-		if err := p.snapshot.GitFailure(); err != nil {
-			return fmt.Errorf("cannot check the docs against history: %w", err)
+		if err := outcome.print(cmd, format.value); err != nil {
+			return err
 		}
-		if lowest, ok := finding.ParseSeverity(failOn.value); ok && result.Fails(lowest) {
+		if outcome.Failure != "" {
+			return errors.New("cannot check the docs against history: " + outcome.Failure)
+		}
+		if lowest, ok := finding.ParseSeverity(failOn.value); ok && outcome.Worst >= lowest {
 			return errFindings
 		}
 		return nil
 	})
 	return cmd
+}
+
+// checkOptions holds the flags that make a check do more than look.
+type checkOptions struct{ fix, writeBaseline, explain bool }
+
+// checkOutcome is all that `check` prints from, in any format.
+type checkOutcome struct {
+	report.Check
+	Worst finding.Severity
+	// Prefix is the workspace's path in its repository.
+	Prefix string
+}
+
+// recallOrCheck gives the outcome of the last plain check if nothing has changed since.
+func (p *project) recallOrCheck(cmd *cobra.Command, options checkOptions, args []string) (checkOutcome, error) {
+	const question = "check"
+	isPlain := options == checkOptions{} && len(args) == 0
+	if isPlain {
+		if outcome, holds := index.Recall[checkOutcome](cmd.Context(), p.Workspace, question); holds {
+			return outcome, nil
+		}
+	}
+	result, paths, err := p.checkAndMend(cmd, options, args)
+	if err != nil {
+		return checkOutcome{}, err
+	}
+	outcome := checkOutcome{report.NewCheck(result), result.Worst(), p.snapshot.Origin().Prefix}
+	if options.explain {
+		docs := freshness.Explain(cmd.Context(), p.snapshot, p.history, freshness.AllDocs(p.snapshot))
+		outcome.Explanations = report.Explain(result, docs, paths)
+	}
+	if err := p.snapshot.GitFailure(); err != nil {
+		outcome.Failure = err.Error()
+	}
+	if isPlain && result.IsSure() {
+		index.Keep(p.Workspace, p.snapshot, question, outcome)
+	}
+	return outcome, nil
+}
+
+func (p *project) checkAndMend(cmd *cobra.Command, options checkOptions, args []string) (result *gate.Result, paths []string, err error) {
+	if err := p.scan(cmd); err != nil {
+		return nil, nil, err
+	}
+	for _, argument := range args {
+		name, err := p.path(argument)
+		if err != nil {
+			return nil, nil, err
+		}
+		paths = append(paths, name)
+	}
+	result, err = p.check(cmd, paths)
+	if err == nil && options.fix && p.snapshot.GitFailure() == nil {
+		result, err = p.fix(cmd, result, paths)
+	}
+	if err == nil && options.writeBaseline && p.snapshot.GitFailure() == nil {
+		result, err = p.writeBaseline(cmd, result)
+	}
+	return result, paths, err
 }
 
 func (p *project) check(cmd *cobra.Command, paths []string) (*gate.Result, error) {
@@ -117,16 +156,17 @@ func (p *project) writeBaseline(cmd *cobra.Command, result *gate.Result) (*gate.
 	return result, nil
 }
 
-func (p *project) printCheck(out io.Writer, check report.Check, format string) (err error) {
-	switch format {
+func (o checkOutcome) print(cmd *cobra.Command, format string) (err error) {
+	switch out := cmd.OutOrStdout(); format {
 	case "json":
-		return writeJSON(out, check)
+		return writeJSON(out, o.Check)
 	case "sarif":
-		return writeJSON(out, check.SARIF(versionName(), p.snapshot.Origin().Prefix))
+		return writeJSON(out, o.SARIF(versionName(), o.Prefix))
 	case "github":
-		_, err = io.WriteString(os.Stdout, check.GitHub(p.snapshot.Origin().Prefix)) // out lets no workflow command through
+		_, err = io.WriteString(os.Stdout, o.GitHub(o.Prefix)) // out lets no workflow command through
 	default:
-		_, err = io.WriteString(out, check.Text())
+		_, err = io.WriteString(out, o.Text())
+		fmt.Fprint(cmd.ErrOrStderr(), o.Caveats()) // the other formats have a place for them
 	}
 	return err
 }

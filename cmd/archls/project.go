@@ -30,6 +30,16 @@ type project struct {
 
 // inProject makes a command's action: it indexes the workspace and runs do.
 func inProject(do func(cmd *cobra.Command, p *project, args []string) error) func(*cobra.Command, []string) error {
+	return inUnscanned(func(cmd *cobra.Command, p *project, args []string) error {
+		if err := p.scan(cmd); err != nil {
+			return err
+		}
+		return do(cmd, p, args)
+	})
+}
+
+// inUnscanned is inProject for a command that may do without the index.
+func inUnscanned(do func(cmd *cobra.Command, p *project, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		cmd.SetOut(report.ForLog(os.Stdout))
 		cmd.SetErr(report.ForLog(os.Stderr))
@@ -42,12 +52,7 @@ func inProject(do func(cmd *cobra.Command, p *project, args []string) error) fun
 			return err
 		}
 		defer workspace.Close()
-		p := &project{Workspace: workspace}
-		if err := p.scan(cmd); err != nil {
-			return err
-		}
-		p.here, _ = p.relative(".")
-		return do(cmd, p, args)
+		return do(cmd, &project{Workspace: workspace}, args)
 	}
 }
 
@@ -74,6 +79,7 @@ func (p *project) scan(cmd *cobra.Command) error {
 	}
 	snapshot := p.Snapshot()
 	p.snapshot = snapshot
+	p.here, _ = p.relative(".")
 	p.history = p.History(cmd.Context(), snapshot)
 	p.mentions = sync.OnceValue(func() *resolve.Mentions { return resolve.ReadMentions(cmd.Context(), snapshot) })
 	return nil

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"maps"
@@ -9,26 +11,42 @@ import (
 	"os"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
 
+	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/server/lsptest"
 )
 
-var seeds = flag.Uint64("seeds", 4, "how many random cases each property test tries")
+var (
+	seeds = flag.Uint64("seeds", 4, "how many random cases each property test tries")
+	burst = flag.Int("burst", 6, "the most steps that TestWarmEqualsCold takes between two comparisons")
+)
+
+// firstSeed is 0, unless ARCHLS_SEED asks for other cases.
+func firstSeed(t *testing.T) uint64 {
+	seed, err := strconv.ParseUint(cmp.Or(os.Getenv("ARCHLS_SEED"), "0"), 10, 64)
+	must(t, err)
+	return seed
+}
 
 // TestWarmEqualsCold plays random sessions. Every few steps the running server must
 // give the findings and the graph of a new one that has no cache, and any subset of the
 // docs must fare the same with the cache that all of them filled as with none.
 func TestWarmEqualsCold(t *testing.T) {
 	t.Parallel()
-	for seed := range *seeds {
+	var steps atomic.Int64
+	t.Cleanup(func() { t.Log(steps.Load(), "steps") })
+	for seed := firstSeed(t); seed < firstSeed(t)+*seeds; seed++ {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			p := &player{sandbox: newSandbox(t), random: rand.New(rand.NewPCG(seed, 0)), edited: map[string]bool{}, halfTyped: map[string]bool{}}
 			p.play()
+			steps.Add(p.steps)
 		})
 	}
 }
@@ -42,7 +60,10 @@ var (
 		"r/src/lib.rs", "r/src/a.rs", "r/src/b.rs", "r/Cargo.toml", "j/a/One.java", "j/b/Two.kt", "c/a/one.h", "c/b/one.c",
 		"q/a/.jamb.yml", "q/a/A1.yml", "q/a/A2.yml", "q/b/.jamb.yml", "q/b/B1.yml",
 		"docs/one.md", "docs/two.md", "README.md", "archls.yml", ".gitignore",
+		"compose.yaml", "t/compose.yaml", ".github/workflows/ci.yaml",
 	}
+	// playedLinks are symbolic links. No editor opens them, since that would open one file under two names.
+	playedLinks   = []string{"docs/link.md", "t/a/link.ts", "t/link.json"}
 	playedFolders = []string{"g/a", "g/b", "t/a", "t/b", "p/a", "p/b", "r/src", "j/a", "c/a", "q/a", "docs"}
 )
 
@@ -51,6 +72,7 @@ type player struct {
 	sandbox
 	random *rand.Rand
 	client *lsptest.Client
+	steps  int64
 	// edited has a key for each open file, and is true if it has unsaved changes.
 	edited map[string]bool
 	// halfTyped has a key for each file whose unsaved text is unfinished.
@@ -67,6 +89,11 @@ func (p *player) invent(name string) string {
 	switch {
 	case path.Base(name) == ".jamb.yml":
 		return fmt.Sprintf("settings: {prefix: %s, parents: [%s]}\n", p.pick("A", "B"), p.pick("", "A", "B"))
+	case path.Base(name) == "compose.yaml":
+		return fmt.Sprintf("services:\n  %s:\n    build: ./%s\n    depends_on: [%s]\n    env_file: %s\n",
+			p.pick("web", "mail"), p.pick(playedFolders...), p.pick("web", "mail"), p.pick(playedFiles...))
+	case path.Ext(name) == ".yaml":
+		return fmt.Sprintf("on:\n  push:\n    paths: ['%s/**']\njobs:\n  test:\n    steps:\n      - run: cat %s\n", p.pick(playedFolders...), p.pick(playedFiles...))
 	case strings.HasPrefix(name, "q/"):
 		return fmt.Sprintf("text: %s\nactive: %s\nlinks: [%s, %s]\n", symbol(), p.pick("true", "true", "false"), uid(), uid())
 	}
@@ -85,7 +112,7 @@ func (p *player) invent(name string) string {
 		return fmt.Sprintf("package %s\n\nimport other \"shop/g/%s\"\n\nfunc %s(%s) { other.%s(); %s() }\n",
 			path.Base(path.Dir(name)), side(), symbol(), p.pick("", "n int"), symbol(), symbol())
 	case ".ts":
-		module := func() string { return p.pick("../", "@/") + side() + p.pick("", "/one") }
+		module := func() string { return p.pick("../", "@/") + side() + p.pick("", "/one", "/link") }
 		return fmt.Sprintf("import { %s as used } from '%s'\nexport %s from '%s'\nexport function %s(%s) { used() }\n",
 			symbol(), module(), p.pick("*", "{ "+symbol()+" }"), module(), symbol(), p.pick("", "n: number"))
 	case ".py":
@@ -94,16 +121,18 @@ func (p *player) invent(name string) string {
 	case ".md":
 		return fmt.Sprintf("# %s\n\n`%s()` is in `%s`.\n\nIt heeds `%s`.\n\nSee `%s`, `%s/` and [this](/docs/%s.md#%s).\n",
 			p.pick("Cart", "Mail"), symbol(), p.pick(playedFiles...), p.pick("MinTries", "MaxTries"),
-			side(), p.pick(playedFolders...), p.pick("one", "two"), p.pick("cart", "mail"))
+			side(), p.pick(playedFolders...), p.pick("one", "two", "link"), p.pick("cart", "mail")) +
+			p.pick("", "", strings.Repeat("\nSo many words make a long doc.\n", 600))
 	case ".yml":
 		return fmt.Sprintf("nodes:\n  - {ref_id: a, kind: domain, source: %s/, docs: docs/one.md}\n"+
 			"  - {ref_id: %s, kind: domain, source: %s/, docs: docs/two.md}\nedges:\n  - {src: a, dst: b, kind: uses}\n"+
-			"rules:\n  - {name: layers, layers: [b, a]}\n  - {name: cycles, forbid_cycles: {level: file}}\n",
+			"rules:\n  - {name: layers, layers: [b, a]}\n  - {name: cycles, forbid_cycles: {level: file}}\n  - {name: round, forbid_cycles: {}}\n"+
+			"  - {name: apart, forbid_import: {from: t/a/**, to: t/b/**}}\n",
 			p.pick(playedFolders...), p.pick("b", "c"), p.pick(playedFolders...))
 	case ".mod":
 		return "module " + p.pick("shop", "shop", "store") + "\n"
 	case ".json":
-		return `{"compilerOptions": {"paths": {"@/*": ["./` + p.pick("t", "t", "src") + `/*"]}}}`
+		return `{"extends": "./t/link.json", "compilerOptions": {"paths": {"@/*": ["./` + p.pick("t", "t", "src") + `/*"]}}}`
 	}
 	return p.pick("", "two.*", p.pick(playedFolders...)) + "\n"
 }
@@ -140,7 +169,7 @@ func (p *player) play() {
 	p.initialize(client)
 	p.observe(client)
 	for range 6 {
-		for range 1 + p.random.IntN(6) {
+		for range 1 + p.random.IntN(*burst) {
 			p.step()
 		}
 		// Unsaved half-typed code keeps its earlier facts on purpose, which a new server cannot know.
@@ -157,7 +186,7 @@ func (p *player) play() {
 
 func (p *player) step() {
 	action := p.pick("type", "type", "type", "half type", "half type", "save", "close", "write", "write", "half write",
-		"delete", "rename", "move folder", "swap trees", "commit", "switch", "review", "new repository")
+		"delete", "rename", "move folder", "swap trees", "commit", "switch", "review", "new repository", "link")
 	name := p.pick(playedFiles...)
 	if open := slices.Sorted(maps.Keys(p.edited)); action == "save" || action == "close" {
 		if len(open) == 0 {
@@ -173,6 +202,10 @@ func (p *player) retype(name, content string) {
 	if !p.client.IsOpen(file) {
 		must(p.t, p.client.Open(file))
 	}
+	// Text that is on disk counts as reloaded. Whether this is would depend on when the server looks.
+	if saved, _ := os.ReadFile(file); string(saved) == content {
+		content += "\n"
+	}
 	old, _ := p.client.Text(file)
 	must(p.t, p.client.Edit(file, 0, len(old), content))
 	p.edited[name] = true
@@ -180,6 +213,7 @@ func (p *player) retype(name, content string) {
 
 func (p *player) do(action, name string) {
 	p.t.Log(action, name)
+	p.steps++
 	file := p.path(name)
 	switch action {
 	case "type":
@@ -208,6 +242,11 @@ func (p *player) do(action, name string) {
 		must(p.t, os.RemoveAll(file))
 	case "rename":
 		p.move(name, p.pick(slices.DeleteFunc(slices.Clone(playedFiles), func(other string) bool { return path.Ext(other) != path.Ext(name) })...))
+	case "link":
+		link := p.pick(playedLinks...)
+		target := p.pick(slices.DeleteFunc(slices.Clone(playedFiles), func(other string) bool { return path.Ext(other) != path.Ext(link) })...)
+		must(p.t, errors.Join(os.MkdirAll(path.Dir(p.path(link)), 0o755), os.RemoveAll(p.path(link))))
+		must(p.t, os.Symlink(text.RelativePath(path.Dir(link), target), p.path(link)))
 	case "move folder":
 		from := p.pick(playedFolders...)
 		p.move(from, path.Join(path.Dir(from), p.pick("a", "b")))
@@ -236,7 +275,7 @@ func (p *player) move(from, to string) {
 	must(p.t, os.Rename(p.path(from), p.path(to)))
 }
 
-// observe returns a server's diagnostics and each file's neighbours, a line each.
+// observe returns a server's diagnostics, each file's neighbours, and the users of some services and symbols, a line each.
 func (p *player) observe(client *lsptest.Client) []string {
 	stale, err := client.Settle()
 	must(p.t, err)
@@ -251,6 +290,12 @@ func (p *player) observe(client *lsptest.Client) []string {
 			"command": "archls.overview", "arguments": []lsptest.Object{{"uri": lsptest.URI(p.path(name))}},
 		})
 		lines = append(lines, fmt.Sprintf("%s %s %v", name, overview, err))
+	}
+	for _, target := range []string{"service:web", "service:mail", "t/a/one.ts#OpenCart", "g/a/one.go#PayOrder", "p/a/one.py#SendMail", "a"} {
+		places, err := client.Call("workspace/executeCommand", lsptest.Object{
+			"command": "archls.dependents", "arguments": []lsptest.Object{{"uri": lsptest.URI(p.root), "target": target}},
+		})
+		lines = append(lines, fmt.Sprintf("%s %s %v", target, places, err))
 	}
 	slices.Sort(lines)
 	return lines

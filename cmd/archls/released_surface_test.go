@@ -127,6 +127,11 @@ func (r release) tools() []string {
 			for _, kind := range strings.Split(strings.Trim(string(argument.Type), "[]"), ",") {
 				statements = append(statements, fmt.Sprintf("%s takes %s: %s", tool.Name, name, kind))
 			}
+			// A schema lists one type, so only a call tells whether null will do.
+			_, err := agent{s, session}.try(r.t.Context(), tool.Name, withNull(name, schema.Required))
+			if err == nil || !strings.Contains(err.Error(), "validating") {
+				statements = append(statements, fmt.Sprintf(`%s takes %s: "null"`, tool.Name, name))
+			}
 		}
 	}
 	for _, line := range r.lines("tools") {
@@ -135,6 +140,17 @@ func (r release) tools() []string {
 	}
 	must(r.t, session.Close())
 	return statements
+}
+
+// withNull makes the arguments of a tool in which one is null.
+func withNull(name string, required []string) string {
+	arguments := fmt.Sprintf("%q: null", name)
+	for _, other := range required {
+		if other != name {
+			arguments += fmt.Sprintf(`, %q: "stock"`, other)
+		}
+	}
+	return "{" + arguments + "}"
 }
 
 // editorSurface says which switches take effect, and gives the fields of each LSP command's answer.

@@ -1,6 +1,9 @@
 package graph
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // Components returns the strongly connected components under the edges that follow accepts,
 // single vertices too. Members are sorted, and dependencies come before their dependents.
@@ -8,7 +11,7 @@ func (g *Graph) Components(follow func(*Edge) bool) [][]int32 {
 	// Tarjan's algorithm, with a stack of its own since a chain of imports can be long.
 	const done = 1<<31 - 1
 	type frame struct{ v, order, next, base int32 }
-	low := make([]int32, len(g.out))
+	low := make([]int32, len(g.Names))
 	var components [][]int32
 	var frames []frame
 	var open []int32
@@ -19,14 +22,14 @@ func (g *Graph) Components(follow func(*Edge) bool) [][]int32 {
 		frames = append(frames, frame{v, count, 0, int32(len(open))})
 		open = append(open, v)
 	}
-	for root := range g.out {
+	for root := range g.Names {
 		if low[root] == 0 {
 			enter(int32(root))
 		}
 		for len(frames) > 0 {
 			f := &frames[len(frames)-1]
-			if int(f.next) < len(g.out[f.v]) {
-				if e := &g.out[f.v][f.next]; !follow(e) {
+			if edges := g.Out(f.v); int(f.next) < len(edges) {
+				if e := &edges[f.next]; !follow(e) {
 					f.next++
 				} else if low[e.To] == 0 {
 					enter(e.To) // the edge is looked at again on the way back
@@ -50,17 +53,31 @@ func (g *Graph) Components(follow func(*Edge) bool) [][]int32 {
 	return components
 }
 
+// spareSteps spares Loops a table of all vertices for each call, since most calls reach few.
+var spareSteps = sync.Pool{New: func() any { return new([]*Edge) }}
+
 // Loops returns, for each edge into v that closes a cycle, the shortest such cycle
 // from v, shortest first. An edge from v to itself is none.
 func (g *Graph) Loops(v int32, follow func(*Edge) bool) [][]*Edge {
 	var loops [][]*Edge
-	via := map[int32]*Edge{}
-	for queue := []int32{v}; len(queue) > 0; queue = queue[1:] {
-		for i := range g.out[queue[0]] {
-			switch e := &g.out[queue[0]][i]; {
+	// via holds the edge by which each vertex was reached. It is all nil again when it is put back.
+	spare := spareSteps.Get().(*[]*Edge)
+	via := slices.Grow((*spare)[:0], len(g.Names))[:len(g.Names)]
+	reached := []int32{v}
+	defer func() {
+		for _, v := range reached {
+			via[v] = nil
+		}
+		*spare = via
+		spareSteps.Put(spare)
+	}()
+	for next := 0; next < len(reached); next++ {
+		edges := g.Out(reached[next])
+		for i := range edges {
+			switch e := &edges[i]; {
 			case e.To == e.From || via[e.To] != nil || !follow(e):
 			case e.To != v:
-				via[e.To], queue = e, append(queue, e.To)
+				via[e.To], reached = e, append(reached, e.To)
 			default:
 				var loop []*Edge
 				for step := e; step != nil; step = via[step.From] {

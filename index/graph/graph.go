@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/archls/archls/index/lang"
+	"github.com/archls/archls/index/paged"
 )
 
 // Edge says that From depends on To.
@@ -59,14 +60,16 @@ func CauseOf(file int32, link lang.Link) Cause {
 type Graph struct {
 	// Names holds each vertex's path or id.
 	Names  []string
-	out    [][]Edge
-	in     func() [][]*Edge
+	out    paged.List[[]Edge]
+	in     func() paged.List[[]*Edge]
 	byName func() map[string]int32
+	// base is the graph from whose incoming edges this one's are made. It is nil if they are made from nothing.
+	base *Graph
 }
 
 // New makes a graph from each vertex's outgoing edges.
 func New(names []string, out [][]Edge) *Graph {
-	g := &Graph{Names: names, out: out}
+	g := &Graph{Names: names, out: paged.Of(out)}
 	g.in = sync.OnceValue(g.reverse)
 	g.byName = sync.OnceValue(func() map[string]int32 {
 		index := make(map[string]int32, len(names))
@@ -78,24 +81,24 @@ func New(names []string, out [][]Edge) *Graph {
 	return g
 }
 
-func (g *Graph) reverse() [][]*Edge {
-	counts, total := make([]int32, len(g.out)), 0
-	for _, edges := range g.out {
+func (g *Graph) reverse() paged.List[[]*Edge] {
+	counts, total := make([]int32, len(g.Names)), 0
+	for _, edges := range g.out.All() {
 		total += len(edges)
 		for i := range edges {
 			counts[edges[i].To]++
 		}
 	}
-	all, in := make([]*Edge, total), make([][]*Edge, len(g.out))
+	all, in := make([]*Edge, total), make([][]*Edge, len(g.Names))
 	for v, count := range counts {
 		in[v], all = all[:0:count], all[count:]
 	}
-	for _, edges := range g.out {
+	for _, edges := range g.out.All() {
 		for i := range edges {
 			in[edges[i].To] = append(in[edges[i].To], &edges[i])
 		}
 	}
-	return in
+	return paged.Of(in)
 }
 
 // Vertex finds a vertex by name.
@@ -105,10 +108,10 @@ func (g *Graph) Vertex(name string) (int32, bool) {
 }
 
 // Out lists what v depends on.
-func (g *Graph) Out(v int32) []Edge { return g.out[v] }
+func (g *Graph) Out(v int32) []Edge { return g.out.At(v) }
 
 // In lists what depends on v, by vertex.
-func (g *Graph) In(v int32) []*Edge { return g.in()[v] }
+func (g *Graph) In(v int32) []*Edge { return g.in().At(v) }
 
 // Strength orders the kinds of import: between two vertices the lowest wins.
 func Strength(kind string) int { return slices.Index([]string{"value", "dynamic", "type"}, kind) }
@@ -137,9 +140,19 @@ type Bundle struct {
 // Group bundles the edges between groups of vertices, and within each, sorted by their ends.
 // ends gives the groups of an edge; a negative one leaves the edge out.
 func (g *Graph) Group(ends func(*Edge) (from, to int32)) []Bundle {
+	all := make([]int32, len(g.Names))
+	for v := range all {
+		all[v] = int32(v)
+	}
+	return g.GroupFrom(all, ends)
+}
+
+// GroupFrom is Group for the edges that leave some vertices, which are sorted.
+func (g *Graph) GroupFrom(vertices []int32, ends func(*Edge) (from, to int32)) []Bundle {
 	var bundles []Bundle
 	at := map[[2]int32]int{}
-	for _, edges := range g.out {
+	for _, v := range vertices {
+		edges := g.Out(v)
 		for i := range edges {
 			e := &edges[i]
 			from, to := ends(e)

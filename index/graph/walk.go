@@ -24,9 +24,10 @@ func (g *Graph) Edges(v int32, d Direction) []*Edge {
 	if d == Dependents {
 		return g.In(v)
 	}
-	edges := make([]*Edge, len(g.out[v]))
+	out := g.Out(v)
+	edges := make([]*Edge, len(out))
 	for i := range edges {
-		edges[i] = &g.out[v][i]
+		edges[i] = &out[i]
 	}
 	return edges
 }
@@ -45,7 +46,7 @@ func (r Reached) Within(v int32, steps int) bool { return 0 <= r.Distance[v] && 
 // Walk goes breadth first from seeds, and from next, which count as one step away whatever the edges say.
 // follow is asked only about edges to a vertex that is not yet reached.
 func (g *Graph) Walk(d Direction, follow func(*Edge) bool, seeds []int32, next ...int32) Reached {
-	r := Reached{Distance: slices.Repeat([]int{-1}, len(g.out))}
+	r := Reached{Distance: slices.Repeat([]int{-1}, len(g.Names))}
 	reach := func(v int32, distance int) {
 		if r.Distance[v] < 0 {
 			r.Distance[v] = distance

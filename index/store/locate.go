@@ -3,8 +3,11 @@ package store
 import (
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -56,22 +59,44 @@ func locate(root string) (string, error) {
 	workspace := fmt.Sprintf("archls-%016x-", xxh3.HashString(root))
 	file := filepath.Join(folder, fmt.Sprintf("%s%016x.db", workspace, parser))
 	now := time.Now()
-	if os.Chtimes(file, now, now) != nil {
-		prune(folder, workspace)
-	}
+	_ = os.Chtimes(file, now, now) // a new cache has no file yet
+	prune(folder, workspace)
 	return file, os.MkdirAll(folder, 0o700)
 }
 
+// prune removes the caches that have lain unused, and then the least recently used until the rest fit
+// the budget. The one in use is the newest, so it goes only if it is beyond the budget by itself.
 func prune(folder, workspace string) {
 	entries, _ := os.ReadDir(folder) // no folder, nothing to prune
+	var caches []fs.FileInfo
 	for _, entry := range entries {
-		keep := keepOthers
-		if strings.HasPrefix(entry.Name(), workspace) {
-			keep = keepOtherBuilds
-		}
 		ours, _ := filepath.Match("archls-*-*.db", entry.Name())
-		if info, err := entry.Info(); ours && err == nil && time.Since(info.ModTime()) > keep {
-			remove(filepath.Join(folder, entry.Name()))
+		if info, err := entry.Info(); ours && err == nil {
+			caches = append(caches, info)
 		}
 	}
+	slices.SortFunc(caches, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	room := budget()
+	for _, cache := range caches {
+		keep := keepOthers
+		if strings.HasPrefix(cache.Name(), workspace) {
+			keep = keepOtherBuilds
+		}
+		if time.Since(cache.ModTime()) > keep || cache.Size() > room {
+			remove(filepath.Join(folder, cache.Name()))
+		} else {
+			room -= cache.Size()
+		}
+	}
+}
+
+// defaultBudget holds dozens of large workspaces.
+const defaultBudget = 2 << 30
+
+// budget is how many bytes the caches may take together. ARCHLS_CACHE_MB sets it.
+func budget() int64 {
+	if megabytes, err := strconv.ParseInt(os.Getenv("ARCHLS_CACHE_MB"), 10, 32); err == nil {
+		return megabytes << 20
+	}
+	return defaultBudget
 }

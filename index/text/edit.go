@@ -70,6 +70,25 @@ func Apply(content string, edits []Edit) string {
 	return out.String()
 }
 
+// Difference returns the part of a text that a later one replaces, and the part of that which stands in its place.
+func Difference(before, after string) (was, now Span) {
+	const block = 1024 // strings compare far quicker than bytes one by one
+	start, shorter := 0, min(len(before), len(after))
+	for start+block <= shorter && before[start:start+block] == after[start:start+block] {
+		start += block
+	}
+	for start < shorter && before[start] == after[start] {
+		start++
+	}
+	before, after = before[start:], after[start:]
+	for _, step := range []int{block, 1} {
+		for min(len(before), len(after)) >= step && before[len(before)-step:] == after[len(after)-step:] {
+			before, after = before[:len(before)-step], after[:len(after)-step]
+		}
+	}
+	return At(start, start+len(before)), At(start, start+len(after))
+}
+
 // Before returns a map from offsets in an edited text to the text before the edits. New text maps to the start of its edit.
 func Before(edits []Edit) func(offset int32) int32 {
 	edits = inOrder(edits, math.MaxInt32)

@@ -19,9 +19,16 @@ type Lines struct {
 // NewLines indexes content.
 func NewLines(content string) *Lines {
 	starts := make([]int32, 1, strings.Count(content, "\n")+1)
-	for i := range len(content) {
-		if c := content[i]; c == '\n' || (c == '\r' && (i+1 == len(content) || content[i+1] != '\n')) {
-			starts = append(starts, int32(i+1))
+	var start int32
+	for line := range strings.Lines(content) {
+		for rest := strings.TrimSuffix(line, "\r\n"); strings.IndexByte(rest, '\r') >= 0; {
+			_, after, _ := strings.Cut(rest, "\r")
+			starts = append(starts, starts[len(starts)-1]+int32(len(rest)-len(after)))
+			rest = after
+		}
+		start += int32(len(line))
+		if line[len(line)-1] == '\n' {
+			starts = append(starts, start)
 		}
 	}
 	return &Lines{content, starts, sync.OnceValue(func() []int32 { return stridesOf(content) })}

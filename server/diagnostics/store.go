@@ -16,6 +16,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/analysis/freshness"
+	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 )
 
@@ -27,6 +28,8 @@ type Scope struct {
 	Whole bool
 	// Quick is set if it did without history and source files, and so reached no verdicts.
 	Quick bool
+	// Preview is set if only the diagnostics are new. The rest of each entry is as of its Snapshot.
+	Preview bool
 }
 
 // Entry is what one check found in one file.
@@ -37,6 +40,8 @@ type Entry struct {
 	Findings    []finding.Finding
 	Diagnostics []protocol.Diagnostic
 	Notes       []Note
+	// Snapshot is where the findings of an open doc were made.
+	Snapshot *index.Snapshot
 }
 
 // Note is a diagnostic in a source file, that points back at the doc whose entry has it.
@@ -53,7 +58,7 @@ func supersedes(check Scope, known Entry) bool {
 	case check.Generation != known.Generation:
 		return check.Generation > known.Generation
 	}
-	return check.Whole || !known.Whole
+	return (check.Whole || !known.Whole) && (known.Preview || !check.Preview)
 }
 
 // Check is the result of a check.
