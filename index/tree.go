@@ -2,6 +2,7 @@ package index
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -35,6 +36,7 @@ type tree struct {
 	matcher  *wiring.Matcher
 	// wordsAbove maps a word to the files above the workspace that have it.
 	wordsAbove sync.Map
+	searches   memo.Map[search, bool]
 }
 
 // rememberedPaths bounds the answers that Ignored keeps, since docs can spell any number of paths.
@@ -123,6 +125,18 @@ func (t *tree) Vertex(file string) (int32, bool) {
 
 // Files lists the files directly in a folder, sorted.
 func (t *tree) Files(folder string) []string { return t.folders[folder] }
+
+type search struct {
+	folder string
+	name   *regexp.Regexp
+}
+
+// HasFileNamed reports whether the base name of a file directly in a folder matches. It looks once for each pattern.
+func (t *tree) HasFileNamed(folder string, name *regexp.Regexp) bool {
+	return t.searches.Get(search{folder, name}, func() bool {
+		return slices.ContainsFunc(t.folders[folder], func(file string) bool { return name.MatchString(path.Base(file)) })
+	})
+}
 
 // DocsIn lists the docs directly in a folder, sorted.
 func (t *tree) DocsIn(folder string) []string {

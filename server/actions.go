@@ -86,10 +86,10 @@ func asksAbout(params *protocol.CodeActionParams, selection, span text.Span, at 
 
 // findingsNow returns findings whose spans fit the view: the store's, if they are of its generation.
 func (v *view) findingsNow() []finding.Finding {
-	if e := v.folder.store.State().Files[v.path]; e.Generation == v.generation && !e.Quick && !e.Preview {
+	if e := v.folder.store.State().Entry(v.path); e.Generation == v.generation && !e.Quick && !e.Preview {
 		return e.Findings
 	}
-	options := gate.Options{Docs: []string{}, Open: []string{v.path}}
+	options := gate.Options{Docs: []string{}, Open: []string{v.path}, Rules: &v.folder.rules}
 	if v.File(v.path).Doc != nil {
 		options.Docs = []string{v.path}
 	}

@@ -67,7 +67,7 @@ func (f *folder) checkOpen(now, last pinned) {
 
 // preview publishes what a keystroke changes in a long doc, without reading all of it. It reports whether it could.
 func (f *folder) preview(now pinned, doc string) bool {
-	entry, content := f.store.State().Files[doc], now.open[doc].content
+	entry, content := f.store.State().Entry(doc), now.open[doc].content
 	if entry.Snapshot == nil || len(content) <= longDoc {
 		return false
 	}

@@ -74,10 +74,16 @@ func Run(ctx context.Context, snapshot *index.Snapshot, past freshness.History, 
 		r.Findings = append(r.Findings, status.Findings...)
 	}
 	finding.Sort(r.Findings)
-	if f := snapshot.File(accepted.Path); f != nil && f.Accepted != nil {
-		r.Findings, r.Accepted = f.Accepted.Split(r.Findings)
-	}
+	r.Findings, r.Accepted = splitAccepted(snapshot, r.Findings)
 	return r
+}
+
+// splitAccepted sets apart the findings that the baseline file hides.
+func splitAccepted(snapshot *index.Snapshot, findings []finding.Finding) (fresh, hidden []finding.Finding) {
+	if f := snapshot.File(accepted.Path); f != nil && f.Accepted != nil {
+		return f.Accepted.Split(findings)
+	}
+	return findings, nil
 }
 
 // countsSoundDocs reports whether a rule depends on the verdicts of docs.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/format/prose"
@@ -44,9 +45,10 @@ func Preview(ctx context.Context, snapshot *index.Snapshot, doc string, known []
 	if excerpt == nil {
 		return nil, false
 	}
-	for _, f := range Run(ctx, excerpt, nil, Options{Docs: []string{doc}, Open: []string{}, Quick: true}).Findings {
+	found, _ := splitAccepted(snapshot, freshness.Check(ctx, excerpt, nil, nil, []string{doc})[doc].Findings)
+	for _, f := range found {
 		f.Span, f.Fixes = f.Span.Shift(int(window.Start)), nil
-		if f.Path == doc && f.Code == finding.BrokenLink && touches(f.Span, now) {
+		if f.Code == finding.BrokenLink && touches(f.Span, now) {
 			findings = append(findings, f)
 		}
 	}

@@ -32,7 +32,7 @@ func (r *Resolver) InSite() bool {
 func (r *Resolver) findSite() string {
 	for folder := r.folder; ; folder = path.Dir(folder) {
 		configured := r.snapshot.IsFolder(path.Join(folder, ".vitepress")) || r.snapshot.IsFolder(path.Join(folder, ".vuepress")) ||
-			slices.ContainsFunc(r.snapshot.Files(folder), func(file string) bool { return siteSettings.MatchString(path.Base(file)) })
+			r.snapshot.HasFileNamed(folder, siteSettings)
 		// Settings at the root do not make a page of every README.
 		if configured && (folder != "." || (!strings.HasPrefix(path.Base(r.doc.Path), "README") && r.folder != ".") || strings.HasPrefix(r.folder, "doc")) {
 			return folder

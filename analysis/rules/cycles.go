@@ -104,6 +104,7 @@ func (j *judge) forbidCycles() {
 			component[v] = i
 		}
 	}
+	j.searched, j.ranks = c.Graph, component
 	counts := func(e *graph.Edge) bool {
 		return component[e.From] == component[e.To] && c.mayCount(e) && c.weight(linkOf(e)) > 0
 	}

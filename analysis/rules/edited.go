@@ -92,12 +92,18 @@ func (j *judge) forbidCyclesThrough(file int32, last *outcome) {
 		}
 		from = edges[0].From
 	}
-	if len(c.Loops(from, c.mayCount)) == 0 {
+	// Only a vertex whose edges have changed can lead to a higher rank, so no way leads back from below all of those.
+	lowest := last.ranks[from]
+	for _, v := range c.Differing(last.searched) {
+		lowest = min(lowest, last.ranks[v])
+	}
+	follow := func(e *graph.Edge) bool { return last.ranks[e.To] >= lowest && c.mayCount(e) }
+	if len(c.Loops(from, follow)) == 0 {
 		return
 	}
 	for _, l := range j.linksOfFile(file) {
 		wasBlamed := slices.ContainsFunc(last.violations, func(v violation) bool { return v.path != nil && v.link == l })
-		if loop := c.shortestLoop(l); loop != nil && (wasBlamed || c.isWeakest(loop[0], loop)) {
+		if loop := c.shortestLoop(l, follow); loop != nil && (wasBlamed || c.isWeakest(loop[0], loop)) {
 			c.blame(loop, func(v violation) bool { return v.cause.Kind != graph.Declared && v.cause.File == file })
 		}
 	}
@@ -118,9 +124,9 @@ func (j *judge) linksOfFile(file int32) (links []link) {
 
 // shortestLoop returns the shortest cycle that starts with a link, or nil if the rule sees none.
 // It weighs only the links of the cycles that it tries.
-func (c *cycles) shortestLoop(l link) []*graph.Edge {
+func (c *cycles) shortestLoop(l link, follow func(*graph.Edge) bool) []*graph.Edge {
 	for c.weight(l) > 0 {
-		loops := c.Loops(l[1], c.mayCount)
+		loops := c.Loops(l[1], follow)
 		i := slices.IndexFunc(loops, func(loop []*graph.Edge) bool { return loop[len(loop)-1].From == l[0] })
 		if i < 0 || len(loops[i]) > c.judge.MaxDepth {
 			return nil

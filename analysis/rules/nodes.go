@@ -67,7 +67,7 @@ func (o *outcome) withDocCoverage(snapshot *index.Snapshot, docs freshness.Statu
 	if o.Type != model.Check || o.MinDocCoverage <= 0 {
 		return o
 	}
-	o = &outcome{o.Rule, slices.Clone(o.violations), slices.Clone(o.used), o.idle, o.isAboutTests}
+	o = &outcome{Rule: o.Rule, violations: slices.Clone(o.violations), used: slices.Clone(o.used), idle: o.idle}
 	for _, node := range snapshot.Model.Nodes {
 		if !o.From.Match(node) || node.Implied {
 			continue

@@ -53,6 +53,9 @@ type outcome struct {
 	idle []finding.Finding
 	// isAboutTests is set if the rule's importers are all tests.
 	isAboutTests bool
+	// searched is the graph in which cycles were sought. ranks numbers its components, so that no edge leads to a higher one.
+	searched *graph.Graph
+	ranks    []int
 }
 
 // violation is a breach of a rule, at a place of the model or else at a cause in a file.

@@ -31,7 +31,7 @@ func (s *Store) publish(names []string, whole bool) {
 		var list []protocol.Diagnostic
 		uri, diagnostics, notes := s.editor.Shows(name)
 		if diagnostics {
-			list = state.Files[name].Diagnostics
+			list = state.Entry(name).Diagnostics
 		}
 		if diagnostics && notes {
 			list = slices.Concat(list, inOrder(notesIn[name]))
@@ -58,11 +58,11 @@ func (s *Store) send(name string, uri protocol.DocumentUri, list []protocol.Diag
 	s.editor.Publish(params)
 }
 
-// notes gathers the notes of all entries, by the file in which they stand.
+// notes gathers the notes of all entries, by the file in which they stand. Some may come twice.
 func (s *State) notes() map[string][]protocol.Diagnostic {
 	notes := map[string][]protocol.Diagnostic{}
-	for _, entry := range s.Files {
-		for _, note := range entry.Notes {
+	for _, name := range slices.AppendSeq(slices.Clone(s.noting), maps.Keys(s.recent)) {
+		for _, note := range s.Entry(name).Notes {
 			notes[note.Path] = append(notes[note.Path], note.Diagnostic)
 		}
 	}

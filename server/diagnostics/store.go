@@ -11,6 +11,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -70,37 +71,69 @@ type Check struct {
 	Others []string
 }
 
-// State is all that is known at one moment. A file that is not in it has the zero Entry.
+// State is all that is known at one moment.
 type State struct {
-	Files    map[string]Entry
+	// settled holds the entries as of the last whole check, and recent those since. So a keystroke copies only the few.
+	settled, recent map[string]Entry
+	// noting lists the files whose settled entry has notes.
+	noting   []string
 	Verdicts freshness.Statuses
+}
+
+// Entry returns what is known of a file, or the zero Entry.
+func (s *State) Entry(name string) Entry {
+	if entry, found := s.recent[name]; found {
+		return entry
+	}
+	return s.settled[name]
 }
 
 // merge returns the state after a check, and the files whose entries that replaced.
 func (s *State) merge(check Check) (next *State, replaced []string) {
-	next = &State{maps.Clone(s.Files), maps.Clone(s.Verdicts)}
-	put := func(name string, entry Entry) {
-		if !supersedes(check.Scope, s.Files[name]) {
-			return
+	entries := map[string]Entry{}
+	maps.Copy(entries, check.Files)
+	// A file that the check covers and does not name is clean. Its entry stays, to hold off older results.
+	covered := slices.DeleteFunc(slices.Clone(check.Others), func(name string) bool { return s.Entry(name).Status != nil })
+	if check.Whole {
+		covered = slices.AppendSeq(slices.Collect(maps.Keys(s.settled)), maps.Keys(s.recent))
+	}
+	for _, name := range covered {
+		entries[name] = check.Files[name]
+	}
+	next = &State{s.settled, map[string]Entry{}, s.noting, s.Verdicts}
+	maps.Copy(next.recent, s.recent)
+	ownVerdicts := sync.OnceFunc(func() { next.Verdicts = maps.Clone(s.Verdicts) })
+	for name, entry := range entries {
+		if !supersedes(check.Scope, s.Entry(name)) {
+			continue
 		}
 		entry.Scope = check.Scope
-		next.Files[name] = entry
+		next.recent[name] = entry
+		replaced = append(replaced, name)
+		if entry.Status == s.Verdicts[name] {
+			continue
+		}
+		ownVerdicts()
 		next.Verdicts[name] = entry.Status
 		if entry.Status == nil {
 			delete(next.Verdicts, name)
 		}
-		replaced = append(replaced, name)
 	}
-	// A file that the check covers and does not name is clean. Its entry stays, to hold off older results.
-	for name, known := range s.Files {
-		if check.Whole || (known.Status == nil && slices.Contains(check.Others, name)) {
-			put(name, Entry{})
-		}
-	}
-	for name, entry := range check.Files {
-		put(name, entry)
+	if check.Whole {
+		next.settle()
 	}
 	return next, replaced
+}
+
+func (s *State) settle() {
+	all := maps.Clone(s.settled)
+	maps.Copy(all, s.recent)
+	s.settled, s.recent, s.noting = all, nil, nil
+	for name, entry := range all {
+		if len(entry.Notes) > 0 {
+			s.noting = append(s.noting, name)
+		}
+	}
 }
 
 // Store holds a folder's State.
@@ -120,7 +153,7 @@ func NewStore(editor Editor) *Store {
 		editor: editor, sent: map[string]protocol.PublishDiagnosticsParams{},
 		checks: make(chan Check), published: make(chan struct{}), stopped: make(chan struct{}),
 	}
-	s.state.Store(&State{map[string]Entry{}, freshness.Statuses{}})
+	s.state.Store(&State{settled: map[string]Entry{}, Verdicts: freshness.Statuses{}})
 	return s
 }
 

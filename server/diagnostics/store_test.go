@@ -36,6 +36,8 @@ func TestSupersedes(t *testing.T) {
 		{"older whole after some", whole(1), Entry{Scope: some(2)}, false},
 		{"newer quick after a verdict", quick(2), Entry{Scope: some(1), Status: stale}, false},
 		{"newer quick after no verdict", quick(2), Entry{Scope: some(1)}, true},
+		{"whole after its preview", whole(1), Entry{Scope: Scope{Generation: 1, Preview: true}}, true},
+		{"a preview after its check", Scope{Generation: 1, Preview: true}, Entry{Scope: some(1)}, false},
 		{"history after quick", some(1), Entry{Scope: quick(1)}, true},
 	} {
 		if got := supersedes(c.check, c.known); got != c.want {
@@ -141,7 +143,7 @@ func TestPublishedAndCleared(t *testing.T) {
 					t.Errorf("step %d published %q, want %q", i+1, got, step.want)
 				}
 			}
-			if len(before.Files)+len(before.Verdicts) > 0 {
+			if len(before.settled)+len(before.recent)+len(before.Verdicts) > 0 {
 				t.Error("an earlier state was changed")
 			}
 			if got := strings.Join(slices.Sorted(maps.Keys(store.State().Verdicts)), " "); got != c.verdicts {
