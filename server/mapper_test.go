@@ -44,6 +44,8 @@ func TestPathOf(t *testing.T) {
 		"file:///c%3A/My%20Code/a.md": "C:/My Code/a.md",
 		"file:///C:/My%20Code/a.md":   "C:/My Code/a.md",
 		"file://server/share/a.md":    "//server/share/a.md",
+		"file://wsl%24/Ubuntu/a.md":   "//wsl$/Ubuntu/a.md",
+		"file://c:/a.md":              "C:/a.md",
 		"file://localhost/a/b.md":     "/a/b.md",
 		"file:/a/b/":                  "/a/b",
 		"file:///caf%C3%A9/c%23+.md":  "/café/c#+.md",

@@ -108,6 +108,7 @@ func countGitProcesses(folder string) {
 		}
 		must(s.Settle())
 	}
+	time.Sleep(time.Second) // for the processes that end by themselves
 	children := 0
 	for _, list := range must(filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", s.Process.Process.Pid))) {
 		children += len(strings.Fields(string(must(os.ReadFile(list)))))

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -210,6 +212,7 @@ func TestProtocolStreams(t *testing.T) {
 		"an empty message":         {input: start + frame(``) + shutdown + exit, output: `"code":-32700`},
 		"JSON that is no message":  {input: start + frame(`7`) + frame(`[]`) + frame(`{}`) + frame(`null`) + frame(`[null]`) + shutdown + exit, output: `"code":-32600`},
 		"an answer to no question": {input: start + frame(`{"jsonrpc":"2.0","id":99,"result":1}`) + shutdown + exit, output: `"id":2,"result":null`},
+		"a negative id":            {input: start + frame(`{"jsonrpc":"2.0","id":-1,"method":"shutdown"}`) + exit, output: `"id":-1,"result":null`},
 		"a further header":         {input: start + "Content-Type: application/vscode-jsonrpc; charset=utf-8\r\n" + shutdown + exit, output: `"id":2,"result":null`},
 		"an absurd length":         {input: start + "Content-Length: 99999999999\r\n\r\n", status: 1},
 		"gone at once":             {hangUp: true, status: 1},
@@ -234,4 +237,52 @@ func TestProtocolStreams(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestServerEndsWithItsParent(t *testing.T) {
+	t.Parallel()
+	s := exampleSandbox(t)
+	parent := s.command("sleep", "600")
+	must(t, parent.Start())
+	client, _ := s.serve()
+	_, err := client.Initialize(lsptest.Object{"capabilities": lsptest.Object{}, "processId": parent.Process.Pid}, s.root)
+	must(t, err)
+	_, err = client.Settle()
+	must(t, errors.Join(err, parent.Process.Kill()))
+	_ = parent.Wait() // it was killed
+	if err := client.Process.Wait(); client.Process.ProcessState.ExitCode() != 1 {
+		t.Errorf("with its input still open, the server ended with %v", err)
+	}
+}
+
+func TestMCPSurvivesBadLines(t *testing.T) {
+	t.Parallel()
+	process := exampleSandbox(t).command("archls", "mcp")
+	input, err := process.StdinPipe()
+	must(t, err)
+	output, err := process.StdoutPipe()
+	must(t, errors.Join(err, process.Start()))
+	answers := bufio.NewScanner(output)
+	answers.Buffer(nil, 1<<20)
+	for _, exchange := range [][2]string{
+		{`{"id":`, `"code":-32700`},
+		{`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"a"}}}`, `"serverInfo"`},
+		{`{"jsonrpc":"2.0","method":"notifications/initialized"}` + "\n\n7", `"code":-32600`},
+		{`{"jsonrpc":"2.0","id":2,"method":"tools/list"}`, `"inputSchema"`},
+	} {
+		_, err := fmt.Fprintln(input, exchange[0])
+		if err != nil || !answers.Scan() || !strings.Contains(answers.Text(), exchange[1]) {
+			t.Fatalf("%s got %q, %v", exchange[0], answers.Text(), err)
+		}
+	}
+	for _, tool := range decode[struct {
+		Result struct {
+			Tools []struct{ InputSchema json.RawMessage }
+		}
+	}](t, answers.Text()).Result.Tools {
+		if bytes.Contains(tool.InputSchema, []byte(`"type":[`)) {
+			t.Errorf("a schema has a list of types: %s", tool.InputSchema)
+		}
+	}
+	must(t, errors.Join(input.Close(), process.Wait()))
 }
