@@ -13,7 +13,7 @@ import (
 func TestPreviewAgreesWithTheCheck(t *testing.T) {
 	filler := strings.Repeat("So many words.\n\n", 40)
 	content := strings.Join([]string{
-		"# Top\n\n[a](none.md)\n", "[b](#top) [c](#end) ONE\n", "```\n" + filler + "TWO\n" + filler + "```\n",
+		"# Intro\n\n[a](none.md)\n", "[b](#intro) [c](#end) ONE\n", "```\n" + filler + "TWO\n" + filler + "```\n",
 		"<!-- archls:ignore -->\nTHREE\n", "<!--\n" + filler + "[d](none.md) FOUR\n" + filler + "-->\n", "# End\n\n[e](nothing.md)\n",
 	}, "\n"+filler)
 	root := t.TempDir()
@@ -43,8 +43,8 @@ func TestPreviewAgreesWithTheCheck(t *testing.T) {
 	}{
 		{"ONE", "[f](lost.md)", true},
 		{"ONE", "[f](#end)", true},
-		{"#top", "#stop", true},
-		{"[a](none.md)", "[a](#top)", true},
+		{"#intro", "#stop", true},
+		{"[a](none.md)", "[a](#intro)", true},
 		{"[a]", "\n\n[a]", true},
 		{"TWO", "[f](lost.md)", true},
 		{"THREE", "[f](lost.md)", true},
