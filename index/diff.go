@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/github"
 	"github.com/archls/archls/index/input/patch"
 	"github.com/archls/archls/index/text"
 )
@@ -21,6 +22,8 @@ type DiffRequest struct {
 	Patch *string
 	// Paths are files and folders. Alone they count as changed whole; otherwise they narrow the change.
 	Paths []string
+	// Pull, if set, gives the base and the head.
+	Pull *github.Details
 	// TextsOnly spares the parsing of other commits; see TextsAt.
 	TextsOnly bool
 }
@@ -39,6 +42,8 @@ type Diff struct {
 	// Base is the commit that the change starts from. Head is where it ends, if it is committed.
 	Base, Head git.Commit
 	Branch     string
+	// Pull is set if the change was given as a pull request.
+	Pull *github.Details
 	// Commits lists those between the two, newest first.
 	Commits []git.Commit
 	// Files is sorted by path.
@@ -81,6 +86,8 @@ func (h *History) Diff(request DiffRequest) (*Diff, error) {
 	switch {
 	case request.Head != "" && (request.Base == "" || request.Patch != nil):
 		return nil, errors.New("a head needs a base to be compared with, and no diff")
+	case request.Pull != nil:
+		err = h.diffOfPull(d, request)
 	case request.Patch != nil:
 		err = h.diffOfPatch(d, request)
 	case request.Base == "" && len(request.Paths) > 0:

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/model"
 )
 
 // disk is one state of the files on disk. It is immutable.
@@ -64,7 +65,7 @@ func (d *disk) file(name string) *File {
 func (d *disk) with(buffers map[string]*buffer, last *Snapshot) (*tree, []*File) {
 	var unsaved []string
 	for name, b := range buffers {
-		if b.edited && !d.IsFile(name) && !d.filter.Ignored(name, false) {
+		if b.edited && !d.IsFile(name) && (name == model.RootFile || !d.filter.Ignored(name, false)) {
 			unsaved = append(unsaved, name)
 		}
 	}

@@ -81,7 +81,7 @@ func (b *buffer) file(t *tree, name string, saved, earlier *File) *File {
 		f := t.newFile(name)
 		f.ID = git.BlobID([]byte(b.content))
 		switch {
-		case saved != nil && saved.ID == f.ID && saved.Problem == nil:
+		case saved != nil && saved.ID == f.ID && saved.roles == f.roles && saved.Problem == nil: // an unsaved file can change the roles of others
 			*f = *saved
 		case len(b.content) > source.MaxSize:
 			f.Problem = source.ErrTooLarge

@@ -113,7 +113,7 @@ func (l *loader) loadBatch(ctx context.Context, batch []int32) {
 		l.disk.stamps[v].ID = f.ID
 	}
 	for _, v := range batch {
-		if f := l.disk.files[v]; f.mayPass() && f.tries == 0 {
+		if f := l.disk.files[v]; f.MayPass() && f.tries == 0 {
 			f.failAgain(l.old.file(f.Path))
 		}
 	}
@@ -164,7 +164,7 @@ func (l *loader) identify(v int32) bool {
 	if f.ID == "" && !l.fetch(f) {
 		return false
 	}
-	if existed && l.old.files[was].ID == f.ID && !l.old.files[was].mayPass() {
+	if existed && l.old.files[was].ID == f.ID && !l.old.files[was].MayPass() {
 		l.disk.files[v], l.disk.stamps[v].ID = l.old.files[was], f.ID
 		return false
 	}

@@ -37,3 +37,14 @@ func (p present) Tracked(name string) bool {
 	v, ok := p.disk.number[name]
 	return ok && p.disk.tracked[v]
 }
+
+// IsTracked reports whether git knows a file.
+func (s *Snapshot) IsTracked(name string) bool { return present{s}.Tracked(name) }
+
+// Refs lists the branches and tags with the latest commits, or none without git.
+func (h *History) Refs() ([]string, error) {
+	if h.from.disk.head == "" {
+		return nil, nil
+	}
+	return h.from.disk.repository.git.Refs(h.ctx)
+}

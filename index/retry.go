@@ -13,8 +13,8 @@ import (
 	"github.com/archls/archls/index/lang/syntax"
 )
 
-// mayPass reports whether a file's Problem may be gone next time, with the same bytes.
-func (f *File) mayPass() bool {
+// MayPass reports whether a file's Problem may be gone next time, with the same bytes.
+func (f *File) MayPass() bool {
 	if f.Problem == nil {
 		return false
 	}
@@ -34,7 +34,7 @@ func (f *File) failAgain(earlier *File) {
 	f.tries++
 }
 
-func (f *File) isDue() bool { return f.mayPass() && !time.Now().Before(f.retryAt) }
+func (f *File) isDue() bool { return f.MayPass() && !time.Now().Before(f.retryAt) }
 
 // NeedsRetry reports whether a Scan may succeed where the last one, or git since then, failed.
 func (w *Workspace) NeedsRetry() bool {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -35,6 +36,9 @@ type Watching struct {
 	// Editor, if not nil, asks the editor to watch, and reports whether it will. Its events go to Report.
 	Editor func() bool
 }
+
+// WatchingAlone suits a program that has no editor. The system's own watches suit Linux alone.
+func WatchingAlone() Watching { return Watching{System: runtime.GOOS == "linux"} }
 
 // Watch keeps the workspace up to date until ctx is done, and calls changed after each change. Call it after the first Scan.
 func (w *Workspace) Watch(ctx context.Context, how Watching, changed func()) {

@@ -18,8 +18,11 @@ func (s *session) codeAction(call *glsp.Context, params *protocol.CodeActionPara
 	actions := []protocol.CodeAction{}
 	only := params.Context.Only
 	wanted := len(only) == 0 || slices.Contains(only, protocol.CodeActionKindQuickFix) || slices.Contains(only, protocol.CodeActionKindEmpty)
-	if v := s.guestView(call, params.TextDocument.URI); v != nil && v.settings.Diagnostics && !v.inSource() && wanted {
-		actions = v.actions(params)
+	if v := s.guestView(call, params.TextDocument.URI); v != nil && v.settings.Diagnostics && !v.inSource() {
+		if wanted {
+			actions = v.actions(params)
+		}
+		actions = append(actions, v.diagramActions(params)...)
 	}
 	if s.client.takesActionLiterals() {
 		return actions, nil

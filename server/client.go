@@ -51,6 +51,8 @@ type client struct {
 		Status bool
 		// ResolveLenses says that the client asks for the places of a lens when it is clicked.
 		ResolveLenses bool
+		// CommandLinks says that a link in a hover may run the client's archls.showPage.
+		CommandLinks bool
 		// Watch is "system", "editor" or "poll". Anything else means what suits the system.
 		Watch string
 	}

@@ -11,7 +11,10 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/analysis/freshness"
+	"github.com/archls/archls/analysis/starter"
+	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 )
 
@@ -26,8 +29,13 @@ type argument struct {
 	// Token comes from archls.previewReview, and says that the user has seen the changes.
 	Token string `json:"token,omitempty"`
 	// Parts asks archls.dependents for a node's parts, and not for its users.
-	Parts bool            `json:"parts,omitempty"`
-	Edit  json.RawMessage `json:"edit,omitempty"`
+	Parts bool `json:"parts,omitempty"`
+	// StaleDocs and Tests ask it for where a target's docs are stale, and for a requirement's tests.
+	StaleDocs bool `json:"staleDocs,omitempty"`
+	Tests     bool `json:"tests,omitempty"`
+	// Page is an address of `archls web`, such as "map?target=/src".
+	Page string          `json:"page,omitempty"`
+	Edit json.RawMessage `json:"edit,omitempty"`
 }
 
 type command func(*session, *glsp.Context, argument) (any, error)
@@ -36,6 +44,7 @@ type command func(*session, *glsp.Context, argument) (any, error)
 var commands = map[string]command{
 	commandReview:          onFile((*view).review),
 	commandClearLink:       onFile((*view).clearLink),
+	commandInsertDiagram:   onFile((*view).insertDiagram),
 	commandApplyEdit:       (*session).applyGivenEdit,
 	"archls.dependents":    onFile((*view).lensPlaces),
 	"archls.previewReview": onFile((*view).previewReview),
@@ -44,6 +53,8 @@ var commands = map[string]command{
 	"archls.why":           onTarget((*view).why),
 	"archls.blastRadius":   onTarget((*view).blastRadius),
 	"archls.impact":        onFile((*view).impact),
+	"archls.page":          onFile((*view).page),
+	"archls.draftModel":    onFile((*view).draftModel),
 	"archls.overview":      onTarget((*view).overview),
 }
 
@@ -98,15 +109,38 @@ func (s *session) staleDocs(call *glsp.Context, _ argument) (any, error) {
 		v.awaitCheck()
 		verdicts := v.verdicts()
 		for _, name := range staleIn(verdicts) {
-			status := verdicts[name]
-			place := text.Place{Path: name}
-			if i := slices.IndexFunc(status.Findings, func(f finding.Finding) bool { return f.Severity >= finding.Warning }); i >= 0 {
-				place = status.Findings[i].Place
-			} else if nodes := v.Model.NodesOfDoc(name); status.Verdict == freshness.Missing && len(nodes) > 0 {
-				place = nodes[0].ID.Place
-			}
-			docs = append(docs, staleDoc{v.location(place), name, status.Verdict, status.Reason})
+			docs = append(docs, staleDoc{v.location(v.staleAt(name)), name, verdicts[name].Verdict, verdicts[name].Reason})
 		}
 	}
 	return docs, nil
+}
+
+// staleAt is the first warning of a stale doc, or where the model declares a missing one.
+func (v *view) staleAt(doc string) text.Place {
+	status := v.verdicts()[doc]
+	if status == nil { // a check has just found it sound
+		return text.Place{Path: doc}
+	}
+	if i := slices.IndexFunc(status.Findings, func(f finding.Finding) bool { return f.Severity >= finding.Warning }); i >= 0 {
+		return status.Findings[i].Place
+	}
+	if nodes := v.Model.NodesOfDoc(doc); status.Verdict == freshness.Missing && len(nodes) > 0 {
+		return nodes[0].ID.Place
+	}
+	return text.Place{Path: doc}
+}
+
+// draft is the answer of archls.draftModel: what `archls init` would write, and where.
+type draft struct {
+	URI  protocol.DocumentUri `json:"uri"`
+	Text string               `json:"text"`
+}
+
+func (v *view) draftModel(argument) (*draft, error) {
+	historyOf := func(s *index.Snapshot) freshness.History { return v.folder.workspace.History(v.ctx, s) }
+	d, err := starter.Propose(v.ctx, v.exactMentions(), historyOf)
+	if err != nil {
+		return nil, err
+	}
+	return &draft{v.uri(model.RootFile), d.YAML()}, nil
 }

@@ -53,6 +53,11 @@ func (v *view) addEdits(all *protocol.WorkspaceEdit, edits []text.Edit) {
 	}
 }
 
+func (v *view) apply(edits ...text.Edit) (bool, error) {
+	edit, _ := json.Marshal(v.workspaceEdit(finding.Fix{Edits: edits})) // it is plain data
+	return v.session.applyEdit(v.ctx, edit)
+}
+
 // applyEdit has the editor apply an edit, and reports whether it did.
 func (s *session) applyEdit(ctx context.Context, edit json.RawMessage) (bool, error) {
 	if !s.client.Capabilities.Workspace.ApplyEdit {

@@ -100,7 +100,7 @@ func (v *view) overview(radius *impact.Radius) overview {
 		return it
 	}
 	docs := each(v.mentions().Docs(radius.Target), func(doc string) item { return v.item(resolve.OfPath(v.Snapshot, doc)) })
-	return overview{v.item(radius.Target), v.renderer().Lens(radius), each(radius.Direct, neighbour), each(radius.Dependencies, neighbour), docs}
+	return overview{v.item(radius.Target), v.renderer().Summary(radius), each(radius.Direct, neighbour), each(radius.Dependencies, neighbour), docs}
 }
 
 // picture is the answer of archls.blastRadius.
@@ -118,15 +118,15 @@ type column struct {
 }
 
 func (v *view) blastRadius(radius *impact.Radius) picture {
-	box := func(t resolve.Target) item {
-		it := v.item(t)
-		if len(v.verdicts().StaleAbout(v.Snapshot, t, v.mentions().Docs(t))) > 0 {
+	box := func(n impact.Neighbour) item {
+		it := v.item(n.Target)
+		if len(v.renderer().StaleDocs(n.Target)) > 0 {
 			it.Verdict = freshness.Stale
 		}
 		return it
 	}
 	drawn := radius.Picture(mostBoxes)
-	answer := picture{Target: v.item(radius.Target), Summary: v.renderer().Lens(radius), Arrows: append([]impact.Arrow{}, drawn.Arrows...)}
+	answer := picture{Target: v.item(radius.Target), Summary: v.renderer().Summary(radius), Arrows: append([]impact.Arrow{}, drawn.Arrows...)}
 	for _, c := range drawn.Columns {
 		answer.Columns = append(answer.Columns, column{c.Title, each(c.Targets, box), c.More})
 	}

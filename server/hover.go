@@ -72,6 +72,9 @@ func (v *view) renderer() hover.Renderer {
 	}
 	if v.settings.HoverLinks {
 		render.Link, render.LinkEdge, render.LinkPlace = v.link, v.linkEdge, v.linkPlace
+		if v.session.client.start.CommandLinks {
+			render.LinkAll = v.linkRadius
+		}
 	}
 	return render
 }

@@ -1,8 +1,6 @@
 package server
 
 import (
-	"fmt"
-
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/analysis/change"
@@ -34,7 +32,7 @@ func (v *view) impact(a argument) (*myImpact, error) {
 	if err != nil {
 		return nil, err
 	}
-	local, err := page.Local(found, diff, since, func(file string, line int) string { return fmt.Sprint(v.uri(file), "#L", max(line, 1)) })
+	local, err := page.Local(found, diff, since, v.lineAddress)
 	places := each(local.Stops, func(stop page.Stop) place {
 		at := protocol.Position{Line: uint32(max(stop.Line-1, 0))}
 		return place{protocol.Location{URI: v.uri(stop.Path), Range: protocol.Range{Start: at, End: at}}, stop.Kind, stop.Text}

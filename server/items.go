@@ -1,7 +1,6 @@
 package server
 
 import (
-	"encoding/json"
 	"errors"
 	"slices"
 
@@ -32,7 +31,7 @@ func (v *view) itemActions(uri protocol.DocumentUri, here []finding.Finding) (ac
 	}
 	for _, link := range requirements.Suspect(v.Snapshot, it) {
 		if v.session.client.Capabilities.Workspace.ApplyEdit {
-			actions = append(actions, commandFix("Clear the suspect link to "+link.UID, commandClearLink, argument{URI: uri, Target: link.UID}, about(finding.SuspectLink, link.UID)))
+			actions = append(actions, commandFix("Review the suspect link to "+link.UID, commandClearLink, argument{URI: uri, Target: link.UID}, about(finding.SuspectLink, link.UID)))
 		}
 	}
 	edit("Mark "+it.UID+" as reviewed", requirements.Action{Mark: true}, about(finding.UnreviewedItem, "")...)
@@ -54,12 +53,11 @@ func (v *view) clearLink(a argument) (bool, error) {
 	if err != nil || len(p.Edits) == 0 {
 		return false, err
 	}
-	if agreed, err := v.confirm(report.ItemReview(p), "Clear the link"); !agreed {
+	if agreed, err := v.confirm(report.ItemReview(p), "Mark the link as reviewed"); !agreed {
 		return false, err
 	}
 	if now := v.folder.view(v.ctx, v.folder.pin()); now.Text(v.path) != v.Text(v.path) {
 		return false, errors.New(p.UID + " has been edited since the change was shown; start again")
 	}
-	edit, _ := json.Marshal(v.workspaceEdit(finding.Fix{Edits: p.Edits})) // it is plain data
-	return v.session.applyEdit(v.ctx, edit)
+	return v.apply(p.Edits...)
 }

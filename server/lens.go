@@ -1,12 +1,16 @@
 package server
 
 import (
+	"slices"
+
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/analysis/impact"
 	"github.com/archls/archls/analysis/navigate"
 	"github.com/archls/archls/analysis/report/hover"
+	"github.com/archls/archls/analysis/requirements"
+	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index/text"
 )
 
@@ -35,32 +39,48 @@ func (s *session) codeLens(call *glsp.Context, params *protocol.CodeLensParams) 
 			continue
 		}
 		radius := v.radius(occurrence.Targets[0])
-		lens := func(title string, ofParts bool) protocol.CodeLens {
-			arguments := []any{params.TextDocument.URI, at.Start, []protocol.Location{}, argument{URI: params.TextDocument.URI, Target: radius.Target.Query(), Parts: ofParts}}
+		lens := func(title string, question argument) protocol.CodeLens {
+			question.URI, question.Target = params.TextDocument.URI, radius.Target.Query()
+			arguments := []any{params.TextDocument.URI, at.Start, []protocol.Location{}, question}
 			if !s.client.start.ResolveLenses {
-				arguments = append(arguments[:2], v.placesOf(radius, ofParts))
+				arguments = append(arguments[:2], v.placesOf(radius, question))
 			}
 			return protocol.CodeLens{Range: at, Command: &protocol.Command{Title: title, Command: showDependents, Arguments: arguments}}
 		}
 		// A doc of several nodes has a lens for each on its title, and so has a heading with several paths.
 		shared := (i > 0 && occurrences[i-1].Span == occurrence.Span) || (i+1 < len(occurrences) && occurrences[i+1].Span == occurrence.Span)
 		_, foreign, _ := v.across(radius.Target)
-		title := render.Lens(radius) + hover.LensAcross(foreign)
+		title := render.Reach(radius) + hover.LensAcross(foreign)
 		if shared {
 			title = occurrence.Targets[0].ID() + ": " + title
 		}
-		lenses = append(lenses, lens(title, false))
+		lenses = append(lenses, lens(title, argument{}))
 		if parts := len(radius.Parts()); parts > 0 && parts < len(radius.Direct) {
-			lenses = append(lenses, lens(text.Count(parts, "part"), true))
+			lenses = append(lenses, lens(text.Count(parts, "part"), argument{Parts: true}))
+		}
+		if title := render.TestsLens(radius.Target); title != "" {
+			lenses = append(lenses, lens(title, argument{Tests: true}))
+		}
+		if title := render.StaleLens(radius.Target); title != "" {
+			lenses = append(lenses, lens(title, argument{StaleDocs: true}))
 		}
 	}
 	return append(lenses, v.driftLenses()...), nil
 }
 
-// placesOf returns what a lens opens: the users of a target, or its parts.
-func (v *view) placesOf(radius *impact.Radius, ofParts bool) []protocol.Location {
-	if ofParts {
+// placesOf returns what a lens opens: a place for each thing that it counts.
+func (v *view) placesOf(radius *impact.Radius, question argument) []protocol.Location {
+	t := radius.Target
+	switch {
+	case question.Parts:
 		return each(radius.Parts(), v.dependent)
+	case question.StaleDocs:
+		return each(v.renderer().StaleDocs(t), func(doc string) protocol.Location { return v.location(v.staleAt(doc)) })
+	case t.Kind == resolve.Requirement && question.Tests:
+		return each(requirements.TestsUnder(v.Snapshot, t.Item), func(test requirements.Test) protocol.Location { return v.location(test.Place()) })
+	case t.Kind == resolve.Requirement:
+		isTest := func(n impact.Neighbour) bool { return n.Target.Kind != resolve.Requirement }
+		return v.dependents(radius, slices.DeleteFunc(slices.Clone(radius.Direct), isTest))
 	}
 	return v.dependents(radius, radius.Users())
 }
@@ -70,7 +90,7 @@ func (v *view) lensPlaces(a argument) ([]protocol.Location, error) {
 	if err != nil {
 		return nil, err
 	}
-	return v.placesOf(v.radius(t), a.Parts), nil
+	return v.placesOf(v.radius(t), a), nil
 }
 
 func (s *session) refreshLenses() {

@@ -172,7 +172,7 @@ func (s *session) capabilities() protocol.ServerCapabilities {
 		},
 	}
 	if s.client.takesActionLiterals() {
-		capabilities.CodeActionProvider = protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix}}
+		capabilities.CodeActionProvider = protocol.CodeActionOptions{CodeActionKinds: []protocol.CodeActionKind{protocol.CodeActionKindQuickFix, protocol.CodeActionKindSource}}
 	}
 	// An editor that cannot ask first would bring archls the renames of code too.
 	if s.client.Capabilities.TextDocument.Rename.PrepareSupport {

@@ -1,15 +1,13 @@
 package server
 
 import (
-	"runtime"
-
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/archls/archls/index"
 )
 
-// watching picks how a folder learns of changes. The system's own watches suit Linux alone.
+// watching picks how a folder learns of changes.
 func (s *session) watching() index.Watching {
 	switch s.client.start.Watch {
 	case "poll":
@@ -17,7 +15,7 @@ func (s *session) watching() index.Watching {
 	case "editor":
 		return index.Watching{Editor: s.editorWatches}
 	}
-	return index.Watching{System: runtime.GOOS == "linux" || s.client.start.Watch == "system", Editor: s.editorWatches}
+	return index.Watching{System: index.WatchingAlone().System || s.client.start.Watch == "system", Editor: s.editorWatches}
 }
 
 // registerWatcher asks for the events of all files. An editor with no folder open watches none.

@@ -15,6 +15,7 @@ import (
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/github"
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/input/coverage"
 	"github.com/archls/archls/index/parallel"
@@ -59,6 +60,10 @@ type Summary struct {
 	Branch  string   `json:"branch"`
 	Commits []Commit `json:"commits"`
 	Files   []File   `json:"files"`
+	// PullRequest is set under --pr.
+	PullRequest *github.PullRequest `json:"pull_request,omitempty"`
+	// IsCommitted reports whether a file is one that git has, and so the site may have.
+	IsCommitted func(file string) bool `json:"-"`
 	// Origin gives the links.
 	Origin git.Origin `json:"-"`
 	// Gaps says what is unknown of the change itself. A result repeats it among its own unknowns.
@@ -95,6 +100,10 @@ type File struct {
 // Summarize describes a change.
 func Summarize(d *index.Diff) Summary {
 	s := Summary{Source: d.Source, Base: string(d.Base.ID), Head: string(d.Head.ID), Branch: d.Branch, Commits: []Commit{}, Files: []File{}, Origin: d.After.Origin(), Gaps: gapsOf(d)}
+	s.IsCommitted = func(file string) bool { return d.After.IsFile(file) && (d.Head.ID != "" || d.After.IsTracked(file)) }
+	if d.Pull != nil {
+		s.PullRequest = &d.Pull.PullRequest
+	}
 	for _, c := range d.Commits {
 		s.Commits = append(s.Commits, CommitOf(c, s.Origin))
 	}

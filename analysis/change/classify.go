@@ -3,7 +3,9 @@ package change
 import (
 	"fmt"
 	"regexp"
+	"slices"
 
+	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/lang"
 )
 
@@ -27,12 +29,25 @@ var (
 	fixSubject     = regexp.MustCompile(`(?i)(^\W*|: |\] )((bug ?|hot)?fix(es|ed)?|revert|correct|avoid|prevent|plug)\b`)
 	featureSubject = regexp.MustCompile(`(?i)(^\W*|: |\] )(feat(ure)?|add(s|ed)?|implement|introduce|support|teach)\b`)
 	fixTrailer     = regexp.MustCompile(`(?im)^Fixes: [0-9a-f]{7,}|\bregression\b`)
+	fixLabel       = regexp.MustCompile(`(?i)(^|[/:] ?)(bug|bugfix|fix|regression|defect|hotfix)$`)
+	featureLabel   = regexp.MustCompile(`(?i)(^|[/:] ?)(feature|enhancement|feat|improvement)$`)
+	tidySubject    = regexp.MustCompile(`(?i)(^\W*|: |\] )(refactor|chore|style|move|rename|extract|split|simplify|reorgani[sz]e|clean ?up|tidy)\b`)
 	conventional   = regexp.MustCompile(`^(feat|chore|docs|test|ci|build|style|refactor|perf)(\(.*?\))?!?:`)
 )
 
 // IsFix reports whether a commit's subject says that it fixes something.
 func IsFix(subject string) bool {
 	return fixSubject.MatchString(subject) && !conventional.MatchString(subject)
+}
+
+func isFeature(subject string) bool {
+	kind := conventional.FindStringSubmatch(subject)
+	return featureSubject.MatchString(subject) && (kind == nil || kind[1] == "feat")
+}
+
+// isTidying reports whether a subject tells of neither a fix nor a feature, but of code that is rearranged.
+func isTidying(subject string) bool {
+	return tidySubject.MatchString(subject) && !IsFix(subject) && !isFeature(subject)
 }
 
 // fewBodies is the most functions whose insides alone change in what looks like a fix.
@@ -51,11 +66,27 @@ func (a *analyzer) classify() {
 	}
 	var fixes, features []string
 	blames := false
+	onlyTidies := len(a.diff.Commits) > 0 && !slices.ContainsFunc(a.diff.Commits, func(c git.Commit) bool { return !isTidying(c.Subject) })
+	if pull := a.diff.Pull; pull != nil {
+		for _, label := range pull.Labels {
+			if fixLabel.MatchString(label) {
+				add("label", 3, "the pull request has the label `%s`", label)
+			} else if featureLabel.MatchString(label) {
+				add("label", -3, "the pull request has the label `%s`", label)
+			}
+		}
+		if IsFix(pull.Title) {
+			add("title", 2, "the pull request's title tells of a fix")
+		} else if isFeature(pull.Title) {
+			add("title", -2, "the pull request's title tells of something new")
+		}
+		blames, onlyTidies = fixTrailer.MatchString(pull.Body), onlyTidies || isTidying(pull.Title)
+	}
 	for _, commit := range a.diff.Commits {
 		blames = blames || fixTrailer.MatchString(commit.Body)
 		if IsFix(commit.Subject) {
 			fixes = append(fixes, commit.Subject)
-		} else if kind := conventional.FindStringSubmatch(commit.Subject); featureSubject.MatchString(commit.Subject) && (kind == nil || kind[1] == "feat") {
+		} else if isFeature(commit.Subject) {
 			features = append(features, commit.Subject)
 		}
 	}
@@ -75,7 +106,9 @@ func (a *analyzer) classify() {
 			bodies++
 		}
 	}
-	if public > 0 {
+	if onlyTidies { // such a change makes new names for old code
+		add("subject", 0, "it says that it only rearranges code")
+	} else if public > 0 {
 		add("symbols", -1, "new public symbols: %d", public)
 	} else if bodies > 0 && bodies <= fewBodies && bodies == len(a.Symbols) {
 		add("symbols", 1, "only the inside of a few functions changed")

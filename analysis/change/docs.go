@@ -52,6 +52,9 @@ func (a *analyzer) findDocsToReview(mentions *resolve.Mentions) {
 			continue
 		}
 		for _, m := range mentions.Of(resolve.Target{Path: e.Path}) {
+			if isPlainWord(mentions, m) {
+				continue
+			}
 			if m.Target.Kind == resolve.Symbol && (e.Whole || slices.ContainsFunc(e.symbols, func(s Symbol) bool { return s.Name == m.Target.Decl.Symbol() })) {
 				docs.add(DocToReview{Path: m.Path, Line: lineOf(m.Place), Reason: "names `" + m.Target.Decl.Symbol() + "`", rank: 1})
 			} else if m.Target.Kind == resolve.File {
@@ -70,6 +73,13 @@ func (a *analyzer) findDocsToReview(mentions *resolve.Mentions) {
 	a.findDeadMentions(mentions, addDead)
 	a.findDeadPaths(addDead)
 	a.Analysis.Docs, a.Analysis.Requirements = a.list(docs), a.list(a.findRequirements())
+}
+
+// isPlainWord reports whether a mention is a word such as `find`, which a doc may mean in any sense.
+func isPlainWord(mentions *resolve.Mentions, m resolve.Mention) bool {
+	references := mentions.References(m.Path)
+	i := slices.IndexFunc(references, func(r resolve.Reference) bool { return r.Span == m.Span })
+	return m.Target.Kind == resolve.Symbol && i >= 0 && references[i].Form.IsPlainWord()
 }
 
 // findDeadMentions finds the references to what the change removes, which no longer resolve.

@@ -51,6 +51,9 @@ type Symbol struct {
 	uses, formerUses []symbolgraph.Use
 }
 
+// OldPath is the symbol's file before the change.
+func (s Symbol) OldPath() string { return s.oldPath }
+
 // edit is what happened to the code of one file.
 type edit struct {
 	*index.FileDiff

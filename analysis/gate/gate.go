@@ -6,8 +6,10 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/archls/archls/analysis/freshness"
+	"github.com/archls/archls/analysis/living"
 	"github.com/archls/archls/analysis/requirements"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/analysis/rules"
@@ -64,7 +66,8 @@ func Run(ctx context.Context, snapshot *index.Snapshot, past freshness.History, 
 			r.Findings = append(r.Findings, inSyntax(snapshot, f))
 		}
 	}
-	for _, f := range freshness.CheckConfigs(ctx, snapshot, past, options.Open) {
+	drawer := living.Drawer{Snapshot: snapshot, Mentions: sync.OnceValue(func() *resolve.Mentions { return resolve.ReadMentions(ctx, snapshot) })}
+	for _, f := range slices.Concat(freshness.CheckConfigs(ctx, snapshot, past, options.Open), drawer.Check(options.Docs)) {
 		f = snapshot.Model.Weigh(f)
 		if f.Severity != finding.Off {
 			r.Findings = append(r.Findings, f)

@@ -2,8 +2,6 @@ package impact
 
 import (
 	"slices"
-
-	"github.com/archls/archls/analysis/resolve"
 )
 
 // Picture is as much of a blast radius as fits a screen, in columns: dependents
@@ -16,9 +14,16 @@ type Picture struct {
 // Column is the targets at one distance. More counts those that did not fit.
 type Column struct {
 	Title   string
-	Targets []resolve.Target
+	Targets []Neighbour
 	More    int
 }
+
+// The titles of the columns. The target's own has none.
+const (
+	TransitiveDependents = "Transitive"
+	DirectDependents     = "Direct dependents"
+	DependsOn            = "Depends on"
+)
 
 // Arrow says that one target of a picture depends on another, by their ids.
 type Arrow struct {
@@ -34,28 +39,26 @@ func (r *Radius) Picture(height int) Picture {
 		all = slices.Clone(all)
 		slices.SortStableFunc(all, func(a, b Neighbour) int { return len(r.graph.In(b.vertex)) - len(r.graph.In(a.vertex)) })
 		c, kept := Column{Title: title, More: max(0, len(all)-height)}, all[:min(len(all), height)]
-		for _, n := range kept {
-			c.Targets = append(c.Targets, n.Target)
-		}
+		c.Targets = kept
 		p.Columns = append(p.Columns, c)
 		return kept
 	}
-	for _, n := range column("Depends on", r.Dependencies) {
+	for _, n := range column(DependsOn, r.Dependencies) {
 		p.Arrows = append(p.Arrows, Arrow{r.Target.ID(), n.ID(), n.Kind})
 	}
-	p.Columns = append(p.Columns, Column{Targets: []resolve.Target{r.Target}})
+	p.Columns = append(p.Columns, Column{Targets: []Neighbour{{Target: r.Target}}})
 	seen := r.seen()
 	for _, n := range r.Direct {
 		seen[n.vertex] = true
 	}
 	// Each far dependent stands beside the one it came through, so that arrows do not cross.
-	far := Column{Title: "Transitive"}
-	direct := column("Direct dependents", r.Direct)
+	far := Column{Title: TransitiveDependents}
+	direct := column(DirectDependents, r.Direct)
 	for _, n := range direct {
 		p.Arrows = append(p.Arrows, Arrow{n.ID(), r.Target.ID(), n.Kind})
 		behind := r.neighbours([]int32{n.vertex}, r.down, seen)
 		for _, next := range behind[:min(len(behind), max(2, height/len(direct)), height-len(far.Targets))] {
-			far.Targets = append(far.Targets, next.Target)
+			far.Targets = append(far.Targets, next)
 			p.Arrows = append(p.Arrows, Arrow{next.ID(), n.ID(), next.Kind})
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/requirement"
+	"github.com/archls/archls/index/text"
 )
 
 // ReviewState says whether an item's content is what was reviewed.
@@ -75,6 +76,9 @@ type Test struct {
 	lang.TestLink
 }
 
+// Place is where the test names the item.
+func (t Test) Place() text.Place { return text.Place{Path: t.Path, Span: t.Span} }
+
 // Name is the test's name as pytest would write it.
 func (t Test) Name() string {
 	name := t.Path
@@ -109,4 +113,9 @@ func NeedsTest(snapshot *index.Snapshot, it *requirement.Item) bool {
 	catalog := snapshot.Requirements()
 	d := catalog.DocumentOf(catalog.Path(it.UID))
 	return it.Active && it.Testable && it.Normative() && catalog.Tested(d) && !catalog.Settings.Excludes(it.UID) && !catalog.Settings.Excludes(d.Prefix.Value)
+}
+
+// TestsUnder lists the tests of an item and of all below it.
+func TestsUnder(snapshot *index.Snapshot, it *requirement.Item) []Test {
+	return TestsOf(snapshot, append(Descendants(snapshot, it), it)...)
 }

@@ -142,3 +142,13 @@ func (m *Mentions) Graph() *graph.Graph {
 
 // RefersTo is the kind of an edge from a doc.
 const RefersTo = "refers_to"
+
+// First is where a doc first refers to a target, or else its start.
+func (m *Mentions) First(t Target, doc string) text.Place {
+	for _, mention := range m.Of(t) {
+		if mention.Path == doc {
+			return mention.Place
+		}
+	}
+	return text.Place{Path: doc}
+}

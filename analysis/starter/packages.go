@@ -1,8 +1,9 @@
 package starter
 
+// This file chooses the nodes. Every file of code ends up in one.
+
 import (
 	"cmp"
-	"maps"
 	"path"
 	"regexp"
 	"slices"
@@ -10,122 +11,170 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/archls/archls/analysis/parts"
+	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
-	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/text"
 )
 
-// mostNodes keeps a first model short enough to read.
-const mostNodes = 24
+const (
+	// mostNodes keeps a first model short enough to read.
+	mostNodes = 60
+	// A package with half of the code is split, into at most mostParts. Among few nodes, so is one with 1/dominantShare.
+	dominantShare, mostParts = 3, 16
+)
 
-// folder is a folder of production code. own counts the lines directly in it, all those at any depth.
-type folder struct {
-	path     string
-	own, all int
-	children []*folder
-	// isPackage is set if a manifest or the language makes it a unit.
-	isPackage bool
-	isCommand bool
-}
-
-// isProduct reports whether a file is part of the product, not of what surrounds it.
-func isProduct(f *index.File) bool {
-	top, _, _ := strings.Cut(f.Path, "/")
-	return f.Facts != nil && !f.Class.IsTest() && !f.Class.IsFixture() && !strings.HasPrefix(f.Path, ".") && !strings.Contains(f.Path, "/.") &&
-		!slices.Contains([]string{"docs", "doc", "website", "site", "scripts", "hack"}, top) &&
-		!lang.InFolder(f.Path, "examples", "example", "samples", "benchmarks", "bench", "third_party", "test", "tests", "e2e") &&
-		!slices.ContainsFunc(strings.Split(path.Dir(f.Path), "/"), func(name string) bool { return strings.HasSuffix(name, "_tests") || strings.HasSuffix(name, "-tests") })
-}
-
-func readFolders(snapshot *index.Snapshot) *folder {
-	folders := map[string]*folder{".": {path: "."}}
-	for _, f := range snapshot.All() {
-		if !isProduct(f) {
-			continue
+// units lists the parts of a whole that may be nodes. A folder that only gathers others gives way to them, while they fit.
+func units(whole *parts.Part, room int) (found []*parts.Part) {
+	for _, p := range whole.Parts {
+		if !p.IsRest && p.Target.Kind == resolve.Folder {
+			found = append(found, p)
 		}
-		for name := path.Dir(f.Path); ; name = path.Dir(name) {
-			if folders[name] == nil {
-				folders[name] = &folder{path: name}
+	}
+	for i := 0; i < len(found); i++ {
+		if inner := found[i].Parts; givesWay(found[i], whole) && len(found)-1+len(inner) <= room {
+			found = slices.Replace(found, i, i+1, inner...)
+			i--
+		}
+	}
+	return found
+}
+
+// givesWay reports whether a part only gathers projects, programs or much code.
+func givesWay(p, whole *parts.Part) bool {
+	const largeShare = 8
+	isUnit := func(inner *parts.Part) bool { return inner.IsProject || inner.IsCommand }
+	return p.IsGroup() && (p.Lines*largeShare > whole.Lines || slices.ContainsFunc(p.Parts, isUnit) || len(p.Parts) > mostParts)
+}
+
+// largest keeps so many parts, in their order.
+func largest(all []*parts.Part, count int) []*parts.Part {
+	bySize := slices.Clone(all)
+	slices.SortStableFunc(bySize, func(a, b *parts.Part) int { return b.Lines - a.Lines })
+	kept := bySize[:max(0, min(len(all), count))]
+	return slices.DeleteFunc(slices.Clone(all), func(p *parts.Part) bool { return !slices.Contains(kept, p) })
+}
+
+// chooseNodes takes the top packages with the projects inside them, and splits those that hold much of the code.
+func (d *Draft) chooseNodes(snapshot *index.Snapshot) {
+	product, support := parts.Split(snapshot, parts.Below(snapshot, "."))
+	if len(product) == 0 {
+		return
+	}
+	root := parts.OfFolder(snapshot, ".", product)
+	for _, p := range largest(units(root, mostNodes), mostNodes) {
+		d.addPart(snapshot, p, nil)
+	}
+	top := len(d.Nodes)
+	for _, p := range modules(snapshot, root, root) {
+		d.addPart(snapshot, p, nil)
+	}
+	for _, node := range slices.Clone(d.Nodes[:top]) {
+		d.split(snapshot, node, root)
+	}
+	d.addRemainder(snapshot, product, support)
+}
+
+// modules lists the largest files of a whole, if most of the code is in its own files and each is a unit in its language.
+func modules(snapshot *index.Snapshot, whole, root *parts.Part) []*parts.Part {
+	own := whole
+	if i := slices.IndexFunc(whole.Parts, func(p *parts.Part) bool { return p.IsRest }); i >= 0 {
+		own = whole.Parts[i]
+	}
+	if !own.IsFlat() || len(own.Parts) < 3 || 2*own.Lines <= root.Lines || resolve.IsPackage(snapshot, own.Target.Path) {
+		return nil
+	}
+	// A file with under 1/leastShare of the code is left to its folder.
+	const leastShare = 100
+	return slices.DeleteFunc(largest(own.Parts, mostParts), func(p *parts.Part) bool { return p.Lines*leastShare < root.Lines })
+}
+
+func (d *Draft) split(snapshot *index.Snapshot, node *Node, root *parts.Part) {
+	room, inner := mostNodes-len(d.Nodes), projectsIn(node.part)
+	isDominant := node.part.Lines*2 > root.Lines || (node.part.Lines*dominantShare > root.Lines && len(d.Nodes) <= mostParts)
+	switch {
+	case givesWay(node.part, root): // and its parts did not all fit
+		inner = units(node.part, room)
+	case isDominant && len(inner) == 0:
+		room = min(room, mostParts)
+		inner = append(units(node.part, room), modules(snapshot, node.part, root)...)
+		if len(inner) < 2 {
+			return
+		}
+	}
+	for _, p := range largest(inner, room) {
+		d.addPart(snapshot, p, node)
+	}
+}
+
+// projectsIn lists the outermost parts within a whole that are projects.
+func projectsIn(whole *parts.Part) (projects []*parts.Part) {
+	for _, p := range whole.Parts {
+		if p.IsProject {
+			projects = append(projects, p)
+		} else {
+			projects = append(projects, projectsIn(p)...)
+		}
+	}
+	return projects
+}
+
+func (d *Draft) addPart(snapshot *index.Snapshot, p *parts.Part, parent *Node) {
+	node := &Node{Kind: "package", Summary: summaryOf(snapshot, p.Target.Path), Sources: []string{p.Target.Path}, parent: parent, part: p}
+	if p.IsCommand {
+		node.Kind = "command"
+	} else if p.Target.Kind == resolve.File {
+		node.Kind = "module"
+	}
+	d.Nodes = append(d.Nodes, node)
+}
+
+// addRemainder gives the code that has no node yet to one for the project, and one for its scripts and examples.
+func (d *Draft) addRemainder(snapshot *index.Snapshot, product, support []int32) {
+	unowned := func(files []int32, sourceOf func(file string) string) (sources []string) {
+		for _, v := range files {
+			if name := snapshot.Paths()[v]; d.owner(name) == nil && !slices.Contains(sources, sourceOf(name)) {
+				sources = append(sources, sourceOf(name))
 			}
-			folders[name].all += int(f.Facts.Lines)
-			if name == "." {
-				break
+		}
+		return sources
+	}
+	tools := unowned(support, func(file string) string { return cmp.Or(parts.SupportFolder(file), file) })
+	if folders := unowned(product, path.Dir); len(folders) > 0 {
+		shared := folders[0]
+		for slices.ContainsFunc(folders, func(folder string) bool { return !text.Within(folder, shared) }) {
+			shared = path.Dir(shared)
+		}
+		d.Nodes = slices.Insert(d.Nodes, 0, &Node{Kind: "package", Summary: summaryOf(snapshot, shared), Sources: []string{shared}})
+	}
+	if len(tools) > 0 {
+		d.Nodes = append(d.Nodes, &Node{ID: "tooling", Kind: toolingKind, Summary: "Scripts, examples and the like", Sources: tools})
+	}
+}
+
+const toolingKind = "tooling"
+
+// joinServices names, on a node, the services whose code is mostly its own.
+func (d *Draft) joinServices(snapshot *index.Snapshot) {
+	for _, service := range snapshot.Services().All {
+		code, _ := parts.Split(snapshot, resolve.OfService(service).Files(snapshot))
+		shares := map[*Node]int{}
+		for _, v := range code {
+			shares[d.owner(snapshot.Paths()[v])]++
+		}
+		for node, share := range shares {
+			if node != nil && node.part != nil && 2*share > len(code) && snapshot.Services().IsBuilt(service) {
+				node.Kind, node.Services = "service", append(node.Services, service.Name)
 			}
 		}
-		at := folders[path.Dir(f.Path)]
-		at.own, at.isPackage = at.own+int(f.Facts.Lines), at.isPackage || f.Facts.InPackage()
-		at.isCommand = at.isCommand || (f.Facts.Package == "main" && (path.Base(f.Path) == "main.go" || lang.InFolder(f.Path, "cmd")))
 	}
-	for _, name := range slices.Sorted(maps.Keys(folders)) {
-		if name != "." {
-			folders[path.Dir(name)].children = append(folders[path.Dir(name)].children, folders[name])
-		}
-		for _, manifest := range []string{"package.json", "pyproject.toml", "Cargo.toml"} {
-			folders[name].isPackage = folders[name].isPackage || snapshot.IsFile(path.Join(name, manifest))
-		}
-	}
-	return folders["."]
-}
-
-// units lists the nearest folders below f that hold code or are packages. A folder that only groups others is none.
-func (f *folder) units() []*folder {
-	var units []*folder
-	for _, child := range f.children {
-		switch {
-		case child.own == 0 && !child.isPackage, f.isPackage && f.path != "." && path.Base(child.path) == "src":
-			units = append(units, child.units()...)
-		default:
-			units = append(units, child)
-		}
-	}
-	return units
-}
-
-// chooseFolders takes the top packages, largest first, and then divides those that hold much of the code.
-func chooseFolders(snapshot *index.Snapshot) []*folder {
-	root := readFolders(snapshot)
-	var chosen []*folder
-	if root.own > 0 && (root.own*10 > root.all || slices.ContainsFunc(snapshot.Files("."), func(name string) bool {
-		f := snapshot.File(name)
-		return isProduct(f) && f.Facts.InPackage()
-	})) {
-		chosen = append(chosen, root)
-	}
-	for undivided := []*folder{root}; len(undivided) > 0 && len(chosen) < mostNodes; {
-		largest := slices.MaxFunc(undivided, func(a, b *folder) int { return cmp.Compare(a.all, b.all) })
-		undivided = slices.DeleteFunc(undivided, func(f *folder) bool { return f == largest })
-		units := slices.DeleteFunc(largest.units(), func(f *folder) bool {
-			return !f.isCommand && (f.all*2000 <= root.all || (largest != root && f.all*100 < root.all))
-		})
-		if largest.all*4 < root.all || (largest != root && len(units) < 2) {
-			continue
-		}
-		slices.SortStableFunc(units, func(a, b *folder) int { return cmp.Compare(weight(snapshot, b), weight(snapshot, a)) })
-		units = units[:min(len(units), mostNodes-len(chosen))]
-		chosen = append(chosen, units...)
-		undivided = append(undivided, units...)
-	}
-	slices.SortFunc(chosen, func(a, b *folder) int { return cmp.Compare(a.path+"/", b.path+"/") })
-	return chosen
-}
-
-// weight ranks a folder by its size and by how many others need it, so that a small, central one is kept.
-func weight(snapshot *index.Snapshot, f *folder) int {
-	folders := snapshot.FolderGraph(false)
-	if f.isCommand { // nothing needs it, and all is there for it
-		return f.all * len(folders.Names)
-	}
-	if v, ok := folders.Vertex(f.path); ok {
-		return f.all * (1 + len(folders.In(v)))
-	}
-	return f.all
 }
 
 // What a package says of itself: Go's package comment, Python's docstring, a manifest's description.
 var descriptions = regexp.MustCompile(`(?m)^// (?:Package|Command) \w+ ((?:.+\n// )*.+)|\A(?:#.*\n|\s*\n)*"""\s*([^"\n]+)|^\s*"?description"? ?[:=] "([^"\n]+)"`)
 
-func summaryOf(snapshot *index.Snapshot, f *folder) string {
-	for _, name := range snapshot.Files(f.path) {
+func summaryOf(snapshot *index.Snapshot, folder string) string {
+	for _, name := range snapshot.Files(folder) {
 		base, file := path.Base(name), snapshot.File(name)
 		if !slices.Contains([]string{"__init__.py", "package.json", "pyproject.toml", "Cargo.toml"}, base) && (file.Facts == nil || !file.Facts.InPackage() || file.Class.IsTest()) {
 			continue

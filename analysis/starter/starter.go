@@ -2,17 +2,20 @@
 package starter
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/archls/archls/analysis/freshness"
-	"github.com/archls/archls/analysis/gate"
+	"github.com/archls/archls/analysis/parts"
 	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/finding"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 )
@@ -20,161 +23,117 @@ import (
 // Draft is a model that is not yet written.
 type Draft struct {
 	Nodes []*Node
-	// Withheld holds the docs that would be stale at once. They are bound only in comments.
+	// Withheld holds the docs that would get a warning for being bound. They are bound only in comments.
 	Withheld map[string]bool
+	Layering Layering
+	// Unknown says what could not be seen.
+	Unknown []string
+
+	snapshot *index.Snapshot
 }
 
-// Node is a node of a draft. The project's own node may have no Source.
+// Node is a node of a draft. The one for the architecture docs has no Sources.
 type Node struct {
-	ID, Kind, Summary, Source string
-	Docs                      []string
-	parent                    *Node
+	ID, Kind, Summary       string
+	Sources, Services, Docs []string
+	parent                  *Node
+	// part is nil for a node that gathers what is left.
+	part *parts.Part
+}
+
+// Propose drafts a model that adds no warning. An error says why there is none to propose.
+func Propose(ctx context.Context, mentions *resolve.Mentions, historyOf func(*index.Snapshot) freshness.History) (*Draft, error) {
+	snapshot := mentions.Snapshot
+	if _, exists := snapshot.Find(model.RootFile); exists {
+		return nil, fmt.Errorf("%s exists, and is left as it is", filepath.Join(snapshot.Root(), model.RootFile))
+	}
+	if nodes := snapshot.Model.Nodes; len(nodes) > 0 {
+		return nil, fmt.Errorf("this project has a model already, in %s, which archls reads as it is", nodes[0].ID.Path)
+	}
+	d := &Draft{Withheld: map[string]bool{}, snapshot: snapshot}
+	d.chooseNodes(snapshot)
+	if len(d.Nodes) == 0 {
+		return nil, errors.New("found no source code outside tests to make nodes of")
+	}
+	d.joinServices(snapshot)
+	d.bindDocs(mentions)
+	d.name()
+
+	trial := snapshot.Edited([]text.Edit{{Place: text.Place{Path: model.RootFile}, New: d.YAML()}})
+	if len(trial.Model.Nodes) != len(d.Nodes) {
+		return nil, errors.New("archls cannot read the model that it drafted; a folder's name may be beyond what a model can hold")
+	}
+	docs := freshness.HeldDocs(trial, nil)
+	bound := freshness.Check(ctx, trial, historyOf(trial), nil, docs)
+	unbound := freshness.Check(ctx, snapshot, historyOf(snapshot), mentions, docs)
+	for _, doc := range docs {
+		if warnings(bound[doc]) > warnings(unbound[doc]) {
+			d.Withheld[doc] = true
+		}
+	}
+	d.Layering, d.Unknown = layeringOf(trial), append(trial.UnseenCode(), bound.Unknown()...)
+	if err := trial.GitFailure(); err != nil {
+		return nil, fmt.Errorf("cannot tell which docs would be stale: %w", err)
+	}
+	return d, ctx.Err()
+}
+
+func warnings(status *freshness.Status) int {
+	if status == nil {
+		return 0
+	}
+	return len(slices.DeleteFunc(slices.Clone(status.Findings), func(f finding.Finding) bool { return f.Severity < finding.Warning }))
+}
+
+// shortName is what a node is called by the last of its source's names that tells something.
+func (d *Draft) shortName(node *Node) string {
+	if node.ID != "" {
+		return node.ID
+	}
+	name := path.Base(node.Sources[0])
+	if node.Kind == "module" {
+		return strings.TrimSuffix(name, path.Ext(name))
+	}
+	if (name == "src" || name == "lib") && name != node.Sources[0] {
+		return path.Base(path.Dir(node.Sources[0]))
+	}
+	if name == "src" || name == "." {
+		return filepath.Base(d.snapshot.Root())
+	}
+	return name
 }
 
 var notInID = regexp.MustCompile(`[^\pL\pN_.]+`)
 
-// New drafts a model. name is the project's.
-func New(mentions *resolve.Mentions, name string) *Draft {
-	snapshot, d := mentions.Snapshot, &Draft{Withheld: map[string]bool{}}
-	folders := chooseFolders(snapshot)
-	for _, f := range folders {
-		node := &Node{ID: idOf(f.path, name, folders), Kind: "package", Summary: summaryOf(snapshot, f), Source: f.path, parent: d.owner(path.Dir(f.path))}
-		if f.isCommand {
-			node.Kind = "command"
-		}
-		d.add(node)
-	}
-	for _, doc := range snapshot.Docs() {
-		if !resolve.IsExempt(snapshot, doc.Path) && snapshot.Model.Describes(doc.Path, false) && !strings.HasPrefix(doc.Path, ".") {
-			d.bind(doc, mentions.References(doc.Path), name)
-		}
-	}
-	return d
-}
-
-func (d *Draft) add(node *Node) {
-	node.ID = strings.Trim(notInID.ReplaceAllString(node.ID, "-"), "-.")
-	for base, n := node.ID, 2; node.ID == "" || slices.ContainsFunc(d.Nodes, func(other *Node) bool { return other.ID == node.ID }); n++ {
-		node.ID = fmt.Sprint(base, "_", n)
-	}
-	d.Nodes = append(d.Nodes, node)
-}
-
-// idOf is a folder's name, with its parent's if another folder has the same.
-func idOf(name, project string, all []*folder) string {
-	base := path.Base(name)
-	switch {
-	case name == "." || name == "src":
-		return project
-	case base == "src" || (base == "lib" && name != base):
-		return path.Base(path.Dir(name))
-	case path.Dir(name) != "." && slices.ContainsFunc(all, func(other *folder) bool { return other.path != name && path.Base(other.path) == base }):
-		return path.Base(path.Dir(name)) + "-" + base
-	}
-	return base
-}
-
-func (d *Draft) owner(name string) (owner *Node) {
+// name gives each node an id: its short name, after that of its folder if another has the same.
+func (d *Draft) name() {
+	namesakes, taken := map[string]int{}, map[string]bool{"": true}
 	for _, node := range d.Nodes {
-		if node.Source != "" && text.Within(name, node.Source) && (owner == nil || len(node.Source) > len(owner.Source)) {
-			owner = node
+		namesakes[d.shortName(node)]++
+	}
+	for _, node := range d.Nodes {
+		name := d.shortName(node)
+		if node.ID == "" && namesakes[name] > 1 && path.Dir(node.Sources[0]) != "." {
+			name = path.Base(strings.TrimSuffix(path.Dir(node.Sources[0]), "/src")) + "-" + name
+		}
+		base := strings.Trim(notInID.ReplaceAllString(name, "-"), "-.")
+		node.ID = base
+		for n := 2; taken[node.ID]; n++ {
+			node.ID = fmt.Sprint(base, "_", n)
+		}
+		taken[node.ID] = true
+	}
+}
+
+// owner is the node whose source is the most specific one that holds a path, or nil.
+func (d *Draft) owner(name string) (owner *Node) {
+	longest := -1
+	for _, node := range d.Nodes {
+		for _, source := range node.Sources {
+			if length := len(strings.TrimPrefix(source, ".")); length > longest && text.Within(name, source) {
+				owner, longest = node, length
+			}
 		}
 	}
 	return owner
-}
-
-var overviewName = regexp.MustCompile(`(?i)^(architecture|design|internals|overview|context)$`)
-
-// bind gives a doc to the node it lies in or is named after, else to the node that
-// most of its references lead to. An overview goes to the project as a whole.
-func (d *Draft) bind(doc *index.File, references []resolve.Reference, project string) {
-	const mostDocs = 3
-	stem := strings.TrimSuffix(path.Base(doc.Path), path.Ext(doc.Path))
-	folder := path.Dir(doc.Path)
-	if strings.EqualFold(stem, "readme") || stem == "index" {
-		stem = path.Base(folder)
-	}
-	votes, total := map[*Node]int{}, 0
-	for _, r := range references {
-		if t, ok := r.Target(); ok && t.Kind != resolve.Doc && d.owner(t.Path) != nil {
-			votes[d.owner(t.Path)]++
-			total++
-		}
-	}
-	same := func(a, b string) bool {
-		return strings.EqualFold(strings.ReplaceAll(a, "_", "-"), strings.ReplaceAll(b, "_", "-"))
-	}
-	i := slices.IndexFunc(d.Nodes, func(node *Node) bool {
-		return node.Source != "." && (node.Source == folder || (same(stem, node.ID) && (votes[node] > 0 || total == 0) && folder != "."))
-	})
-	if i < 0 && overviewName.MatchString(stem) && total >= 3 {
-		i = slices.IndexFunc(d.Nodes, func(node *Node) bool { return node.Source == "" })
-		if i < 0 {
-			d.add(&Node{ID: "architecture", Kind: "overview", Summary: "How the parts of " + project + " fit together"})
-			i = len(d.Nodes) - 1
-		}
-	}
-	if i < 0 && folder != "." {
-		i = slices.IndexFunc(d.Nodes, func(node *Node) bool { return votes[node] >= 5 && 3*votes[node] > 2*total })
-	}
-	if i >= 0 && len(d.Nodes[i].Docs) < mostDocs {
-		d.Nodes[i].Docs = append(d.Nodes[i].Docs, doc.Path)
-	}
-}
-
-var plainScalar = regexp.MustCompile(`^[\pL_][\pL\pN_./ ()'-]*$`)
-
-func scalar(s string) string {
-	if plainScalar.MatchString(s) && s != "null" && s == strings.TrimSpace(s) {
-		return s
-	}
-	return strconv.Quote(s)
-}
-
-// YAML returns the draft as archls.yml.
-func (d *Draft) YAML() string {
-	var out, edges strings.Builder
-	out.WriteString("# The parts of this project, and the docs that are held to each. Imports need no declaring.\n")
-	if len(d.Withheld) > 0 {
-		out.WriteString("# A doc in a comment is stale. Bring it up to date, take the # away, and run `archls review DOC`.\n")
-	}
-	out.WriteString("holds: named # a doc answers for the code that it names; with `surface`, for every public symbol of its nodes\n")
-	out.WriteString("nodes:\n")
-	for _, node := range d.Nodes {
-		fmt.Fprintf(&out, "  - ref_id: %s\n    kind: %s\n", scalar(node.ID), node.Kind)
-		if node.Summary != "" {
-			fmt.Fprintf(&out, "    summary: %s\n", scalar(node.Summary))
-		}
-		if node.Source != "" {
-			fmt.Fprintf(&out, "    source: %s\n", scalar(node.Source+"/"))
-		}
-		if len(node.Docs) > 0 {
-			out.WriteString("    docs:\n")
-		}
-		for _, doc := range node.Docs {
-			out.WriteString("      ")
-			if d.Withheld[doc] {
-				out.WriteString("# ")
-			}
-			fmt.Fprintf(&out, "- %s\n", scalar(doc))
-		}
-		if node.parent != nil && node.parent.Source != "." {
-			fmt.Fprintf(&edges, "  - {src: %s, dst: %s, kind: %s}\n", scalar(node.ID), scalar(node.parent.ID), model.PartOf)
-		}
-	}
-	if edges.Len() > 0 {
-		out.WriteString("\nedges:\n" + edges.String())
-	}
-	return out.String()
-}
-
-// Withhold takes out the docs that a check of the draft finds stale.
-func (d *Draft) Withhold(result *gate.Result) {
-	for _, node := range d.Nodes {
-		for _, doc := range node.Docs {
-			if status := result.Docs[doc]; status != nil && status.Verdict == freshness.Stale {
-				d.Withheld[doc] = true
-			}
-		}
-	}
 }

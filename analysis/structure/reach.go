@@ -29,19 +29,8 @@ func (s *Structure) measure() {
 		return ""
 	})
 	components := g.Components(everyEdge)
-	of := numbered(components, len(s.Vertices))
-	for c, members := range components {
-		level := 0
-		for _, v := range members {
-			for _, e := range g.Out(v) {
-				if of[e.To] != int32(c) {
-					level = max(level, s.Vertices[e.To].Level+1)
-				}
-			}
-		}
-		for _, v := range members {
-			s.Vertices[v].Level = level
-		}
+	for v, level := range g.Levels(components) {
+		s.Vertices[v].Level = level
 	}
 	only := onlyWays(g, components)
 	for _, e := range s.Edges {

@@ -13,15 +13,23 @@ import (
 	"github.com/archls/archls/index/wiring"
 )
 
+// CheckServices says why there is no graph of the services within a target, which may be nil.
+func CheckServices(snapshot *index.Snapshot, within *resolve.Target) error {
+	if len(snapshot.Services().All) == 0 {
+		return errors.New("no Compose file or Kubernetes manifest declares a service")
+	}
+	if within != nil && within.Kind != resolve.Folder {
+		return errors.New("with --level service, --within takes the folder that holds the YAML")
+	}
+	return nil
+}
+
 // ofServices measures the graph of services. They own no files, so they are all of one zone.
 func ofServices(snapshot *index.Snapshot, o Options) (*Structure, error) {
+	if err := CheckServices(snapshot, o.Within); err != nil {
+		return nil, err
+	}
 	services := snapshot.Services()
-	if len(services.All) == 0 {
-		return nil, errors.New("no Compose file or Kubernetes manifest declares a service")
-	}
-	if o.Within != nil && o.Within.Kind != resolve.Folder {
-		return nil, errors.New("with --level service, --within takes the folder that holds the YAML")
-	}
 	isWithin := func(file string) bool { return o.Within == nil || text.Within(file, o.Within.Path) }
 	zone := &Zone{ID: "services", Kind: ServiceLevel}
 	s := &Structure{Level: ServiceLevel, Zones: []*Zone{zone}, ZoneEdges: []*ZoneEdge{}, Vertices: []*Vertex{}, Edges: []*Edge{}}

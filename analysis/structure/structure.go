@@ -141,13 +141,16 @@ type AuthorityCount struct {
 	Edges int    `json:"edges"`
 }
 
+// ErrNoNodes is why a workspace has no graph of nodes.
+var ErrNoNodes = errors.New("the model has no nodes; write one with `archls init`, or use --level package")
+
 // Of measures a snapshot's graph. An error says why the options select nothing.
 func Of(snapshot *index.Snapshot, o Options) (*Structure, error) {
 	if o.Level == ServiceLevel {
 		return ofServices(snapshot, o)
 	}
 	if o.Level == NodeLevel && len(snapshot.Model.Nodes) == 0 {
-		return nil, errors.New("the model has no nodes; write one with `archls init`, or use --level package")
+		return nil, ErrNoNodes
 	}
 	files, unread, err := selectFiles(snapshot, o)
 	if err != nil {

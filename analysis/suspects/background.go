@@ -2,11 +2,13 @@ package suspects
 
 import (
 	"cmp"
+	"context"
 	"regexp"
 	"slices"
 
 	"github.com/archls/archls/analysis/change"
 	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/github"
 )
 
 // Issue is an issue or a pull request that a message names.
@@ -131,4 +133,16 @@ func (r *ranker) findHotspots() {
 		}
 	}
 	slices.SortStableFunc(r.Hotspots, func(a, b Hotspot) int { return b.Fixes - a.Fixes })
+}
+
+// FindPullRequests gives each suspect its own. After a failure it asks no more, and notes what is unknown.
+func (r *Result) FindPullRequests(ctx context.Context, of func(context.Context, git.ID) (*github.PullRequest, error)) {
+	for i, id := range idsOf(r.Suspects) {
+		pull, err := of(ctx, id)
+		if err != nil {
+			r.Unknown = append(r.Unknown, "The suspects' pull requests are unknown: "+err.Error())
+			return
+		}
+		r.Suspects[i].PullRequest = pull
+	}
 }

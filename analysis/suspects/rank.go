@@ -11,6 +11,7 @@ import (
 
 	"github.com/archls/archls/index/git"
 	"github.com/archls/archls/index/input/patch"
+	"github.com/archls/archls/index/lang"
 )
 
 // The kinds of evidence.
@@ -85,6 +86,8 @@ type tally struct {
 	most float64
 	// quoted holds the rarest of the words that it shares with the fix.
 	quoted []string
+	// isMute is set if it shares only words that tell a reader nothing.
+	isMute bool
 }
 
 type fileLine struct {
@@ -217,7 +220,7 @@ func (r *ranker) rank(most int) []Suspect {
 		var quoted []string
 		for _, kind := range c.strongest() {
 			// Words that are already quoted tell the reader nothing new.
-			if words := c.tallies[kind].quoted; len(words) == 0 || len(without(words, quoted)) > 0 {
+			if words := c.tallies[kind].quoted; !c.tallies[kind].isMute && (len(words) == 0 || len(without(words, quoted)) > 0) {
 				s.Evidence = append(s.Evidence, c.evidence(kind))
 				quoted = append(quoted, words...)
 			}
@@ -249,6 +252,9 @@ func (c *candidate) evidence(kind string) Evidence {
 		return e
 	}
 	e.Path, e.Line = t.best.path, t.best.line
+	if e.Line >= 1 && e.Line <= len(t.best.lines) {
+		e.Code = lang.Shorten(strings.TrimSpace(t.best.lines[e.Line-1]))
+	}
 	i := slices.IndexFunc(t.best.authors, func(a author) bool { return a.Commit == c.ID })
 	if verb := map[editKind]string{moved: "only moved or reformatted", placed: "moved", retouched: "retouched"}[t.best.authors[i].did]; verb != "" {
 		e.Detail = strings.Replace(e.Detail, "wrote", verb, 1)

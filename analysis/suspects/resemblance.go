@@ -19,6 +19,9 @@ func (w wording) read(code bool, lines ...string) {
 	}
 }
 
+// isTelling reports whether a term is worth quoting. One that only a fix's tests have is mostly their framework's, such as toBe.
+func (w wording) isTelling(term string) bool { return len(w.code) == 0 || w.code[term] != "" }
+
 // addSubjects brings in recent commits that speak of what the fix does, whatever files they changed.
 func (r *ranker) addSubjects() {
 	if len(r.wording.all) == 0 {
@@ -30,7 +33,7 @@ func (r *ranker) addSubjects() {
 	}
 	rarity := rarityIn(said)
 	for i, h := range r.recentCommits {
-		r.candidate(h.ID).addShared(sameSubject, r.wording.all, said[i].all, rarity)
+		r.candidate(h.ID).addShared(sameSubject, r.wording.all, said[i].all, rarity, r.wording.isTelling)
 	}
 }
 
@@ -58,8 +61,8 @@ func (r *ranker) compareWithFix() error {
 	}
 	rarity := rarityIn(said)
 	for i, c := range r.likeliest {
-		c.addShared(sameNames, r.wording.code, said[i].code, rarity)
-		c.addShared(sameWords, r.wording.all, said[i].all, rarity)
+		c.addShared(sameNames, r.wording.code, said[i].code, rarity, r.wording.isTelling)
+		c.addShared(sameWords, r.wording.all, said[i].all, rarity, r.wording.isTelling)
 	}
 	return nil
 }
@@ -129,7 +132,7 @@ const (
 )
 
 // addShared counts against a candidate the squared cosine between its terms and the fix's.
-func (c *candidate) addShared(kind string, fix, own terms, rarity map[string]float64) {
+func (c *candidate) addShared(kind string, fix, own terms, rarity map[string]float64, isTelling func(term string) bool) {
 	sum := func(terms []string) (total float64) {
 		for _, term := range terms {
 			total += rarity[term]
@@ -146,8 +149,9 @@ func (c *candidate) addShared(kind string, fix, own terms, rarity map[string]flo
 	shared = heaviest(shared, len(shared), func(term string) float64 { return float64(len(term)) })
 	t := c.tallies[kind]
 	for _, term := range heaviest(shared, len(shared), func(term string) float64 { return rarity[term] }) {
-		if len(t.quoted) < mostQuoted && !slices.ContainsFunc(t.quoted, func(word string) bool { return termsIn([]string{word})[term] != "" }) {
+		if len(t.quoted) < mostQuoted && isTelling(term) && !slices.ContainsFunc(t.quoted, func(word string) bool { return termsIn([]string{word})[term] != "" }) {
 			t.quoted = append(t.quoted, fix[term])
 		}
 	}
+	t.isMute = len(t.quoted) == 0 && len(c.tallies) > 1
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/class"
 	"github.com/archls/archls/index/git"
+	"github.com/archls/archls/index/github"
 	"github.com/archls/archls/index/input/patch"
 	"github.com/archls/archls/index/lang"
 	"github.com/archls/archls/index/parallel"
@@ -50,6 +51,8 @@ type Suspect struct {
 	Issues  []Issue `json:"issues"`
 	// Releases lists the tags that hold it and not the fix, oldest first.
 	Releases []string `json:"releases"`
+	// PullRequest is the one that brought it in. It is looked for only under --pr.
+	PullRequest *github.PullRequest `json:"pull_request,omitempty"`
 }
 
 // Evidence is one reason for a suspect's place.
@@ -59,6 +62,8 @@ type Evidence struct {
 	// Path and Line are the weightiest line that it speaks of, if any.
 	Path string `json:"path,omitempty"`
 	Line int    `json:"line,omitempty"`
+	// Code is the text of that line.
+	Code string `json:"code,omitempty"`
 }
 
 // History is what this package asks of the past.
@@ -137,6 +142,10 @@ func OfFix(ctx context.Context, d *index.Diff, past History, options Options) (*
 		return nil, err
 	}
 	r.readTrailers(d.Commits)
+	if d.Pull != nil {
+		r.readTrailers([]git.Commit{{Body: d.Pull.Body}})
+		r.wording.read(false, d.Pull.Title)
+	}
 	return r.conclude(options)
 }
 

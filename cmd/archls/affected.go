@@ -20,7 +20,7 @@ func newAffected() *cobra.Command {
 		Long: "Show what a change touches: symbols, dependents, entry points, docs, tests and checks.\n\n" +
 			"The change is the named files, or else all that is not committed. With --base or --diff,\n" +
 			"the files narrow it. The exit status is 1 if the risk is at or above --fail-on.",
-		Example: "  archls affected\n  archls affected --base origin/main --select-tests\n" +
+		Example: "  archls affected\n  archls affected --pr 123\n  archls affected --base origin/main --select-tests\n" +
 			"  archls affected --base origin/main --out impact.html --fail-on high\n  git diff | archls affected --diff - --verify",
 	}
 	flags := addChangeFlags(cmd)

@@ -20,7 +20,7 @@ type changeFlags struct {
 	base, head, diff, out string
 	format                *choice
 	asJSON                bool
-	limit                 uint
+	limit, pull           uint
 }
 
 func addChangeFlags(cmd *cobra.Command) *changeFlags {
@@ -28,6 +28,7 @@ func addChangeFlags(cmd *cobra.Command) *changeFlags {
 	cmd.Flags().StringVar(&f.base, "base", "", "the change is all since the branch parted from this `ref`")
 	cmd.Flags().StringVar(&f.head, "head", "", "the change ends at this `ref`, not in the working tree")
 	cmd.Flags().StringVar(&f.diff, "diff", "", "the change is the unified diff in this `file`, or - for standard input")
+	cmd.Flags().UintVar(&f.pull, "pr", 0, "the change is the pull request of this `number`, as gh describes it")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "the same as --format json")
 	cmd.Flags().StringVar(&f.out, "out", "", "write to this `file`; .json, .md and .html choose the format")
 	cmd.Flags().UintVar(&f.limit, "limit", 10, "how many rows a list has in text and Markdown; 0 for all")
@@ -40,9 +41,18 @@ func (f *changeFlags) diffOf(cmd *cobra.Command, p *project, args []string, text
 		return nil, errors.New("--head needs --base, and no --diff")
 	}
 	request := index.DiffRequest{Base: f.base, Head: f.head, TextsOnly: textsOnly}
+	if cmd.Flags().Changed("pr") {
+		if f.pull == 0 || f.base+f.diff != "" {
+			return nil, errors.New("--pr takes a pull request's number, and goes without --base, --head and --diff")
+		}
+		var err error
+		if request.Pull, err = p.GitHub().View(cmd.Context(), f.pull); err != nil {
+			return nil, err
+		}
+	}
 	for _, argument := range args {
 		name, err := p.path(argument)
-		if err != nil && f.base+f.diff == "" {
+		if err != nil && f.base+f.diff == "" && request.Pull == nil {
 			return nil, err
 		} else if err != nil { // the change may remove it
 			name, _ = p.relative(argument)

@@ -4,13 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/report/diagram"
-	"github.com/archls/archls/analysis/resolve"
 	"github.com/archls/archls/analysis/structure"
+	"github.com/archls/archls/index/text"
 )
 
 func newGraph() *cobra.Command {
@@ -19,46 +20,43 @@ func newGraph() *cobra.Command {
 		Short: "Summarize, export or draw the dependency graph",
 		Long: "Summarize, export or draw the dependency graph, whole or around a target.\n\n" +
 			"Tests are left out, except from TSV, whose rows are from, to and kind.",
-		Example: "  archls graph\n  archls graph --within src --json\n  archls graph src/billing/refund.go --depth 2 --format mermaid\n" +
-			"  archls graph --level package --format dot | dot -Tsvg > graph.svg",
+		Example: "  archls graph --overview --format svg > map.svg\n  archls graph --within src --json\n" +
+			"  archls graph src/billing/refund.go --depth 2 --format mermaid\n  archls graph --level package --format dot | dot -Tsvg > graph.svg",
 	}
-	level := addChoice(cmd, "level", "what a vertex is", structure.FileLevel, structure.PackageLevel, structure.NodeLevel, structure.ServiceLevel)
-	format := addChoice(cmd, "format", "how to print it", "text", "tsv", "json", "mermaid", "dot")
+	var request diagram.Request
+	request.AddFlags(cmd.Flags())
+	level := addChoice(cmd, "level", "what a vertex is", diagram.Levels...)
+	format := addChoice(cmd, "format", "how to print it", "text", "tsv", "json", "mermaid", "dot", "svg")
 	asJSON := cmd.Flags().Bool("json", false, "the same as --format json")
-	depth := cmd.Flags().Uint("depth", 1, "how many steps to walk from the target, each way")
-	within := cmd.Flags().String("within", "", "count only what lies in this `folder` or node")
-	tests := cmd.Flags().Bool("tests", false, "include tests")
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		switch {
-		case len(args) > 1:
-			return errors.New("`graph` takes at most one target, such as a file, a folder or a node id")
-		case len(args) == 0 && cmd.Flags().Changed("depth"):
-			return errors.New("--depth needs a target to walk from")
 		case *asJSON && cmd.Flags().Changed("format") && format.value != "json":
 			return fmt.Errorf("give --json or --format %s, not both", format.value)
+		case request.Overview && format.value == "tsv":
+			return errors.New("an overview comes as text, json, mermaid, dot or svg")
 		case *asJSON:
 			format.value = "json"
 		}
-		return nil
-	}
-	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, args []string) error {
-		o := structure.Options{Level: level.value, Tests: *tests, Depth: int(min(*depth, math.MaxInt32)), Mentions: p.mentions}
-		if *within != "" {
-			target, err := p.target(*within)
-			if err != nil {
-				return err
-			}
-			o.Within = &target
+		if cmd.Flags().Changed("level") {
+			request.Level = level.value
 		}
-		if len(args) > 0 {
-			target, err := p.target(args[0])
+		return request.Take(cmd.Flags(), args)
+	}
+	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, _ []string) error {
+		isPicture := slices.Contains([]string{"mermaid", "dot", "svg"}, format.value)
+		switch {
+		case request.Overview && format.value == "json":
+			o, err := request.Map(p.snapshot, p.target)
 			if err != nil {
 				return err
 			}
-			o.Around = &target
-			if target.Kind == resolve.Service && !cmd.Flags().Changed("level") {
-				o.Level = structure.ServiceLevel
-			}
+			return writeJSON(cmd.OutOrStdout(), o)
+		case request.Overview || isPicture:
+			return printDiagram(cmd, p, request, format.value)
+		}
+		o, err := request.Options(p.target, p.mentions)
+		if err != nil {
+			return err
 		}
 		if format.value == "tsv" {
 			if !cmd.Flags().Changed("tests") {
@@ -66,7 +64,7 @@ func newGraph() *cobra.Command {
 			}
 			return printRows(cmd, p, o)
 		}
-		return printStructure(cmd, p, o, format.value)
+		return printStructure(cmd, p, o, format.value == "json")
 	})
 	return cmd
 }
@@ -93,25 +91,42 @@ func printRows(cmd *cobra.Command, p *project, o structure.Options) error {
 	return diagram.TSV(cmd.OutOrStdout(), g)
 }
 
-func printStructure(cmd *cobra.Command, p *project, o structure.Options, format string) error {
+func printStructure(cmd *cobra.Command, p *project, o structure.Options, asJSON bool) error {
 	s, err := structure.Of(p.snapshot, o)
+	if err != nil {
+		return err
+	}
+	defer fmt.Fprint(cmd.ErrOrStderr(), diagram.UnresolvedImports(p.snapshot))
+	if asJSON {
+		return writeJSON(cmd.OutOrStdout(), s)
+	}
+	_, err = io.WriteString(cmd.OutOrStdout(), diagram.Summary(s))
+	return err
+}
+
+func printDiagram(cmd *cobra.Command, p *project, request diagram.Request, format string) error {
+	d, err := request.Draw(p.snapshot, p.target, p.mentions)
 	if err != nil {
 		return err
 	}
 	var content, warning string
 	switch format {
-	case "json":
-		err = writeJSON(cmd.OutOrStdout(), s)
 	case "mermaid":
-		content, warning = diagram.Mermaid(s)
+		content, warning = d.Mermaid()
 	case "dot":
-		content = diagram.DOT(s)
+		content = d.DOT()
+	case "svg":
+		content, err = d.SVGFile()
 	default:
-		content = diagram.Summary(s)
+		content = d.Outline()
 	}
 	if err == nil {
 		_, err = io.WriteString(cmd.OutOrStdout(), content)
 	}
-	fmt.Fprint(cmd.ErrOrStderr(), diagram.UnresolvedImports(p.snapshot), warning)
+	unresolved := diagram.UnresolvedImports(p.snapshot)
+	if count := p.snapshot.UnresolvedCount(); request.Overview && count > 0 { // the list would push the map off the screen
+		unresolved = text.Count(count, "unresolved import") + "; `archls graph` lists each\n"
+	}
+	fmt.Fprint(cmd.ErrOrStderr(), unresolved, warning, report.Unknown(p.snapshot.UnseenCode()))
 	return err
 }

@@ -1,17 +1,17 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/archls/archls/analysis/freshness"
-	"github.com/archls/archls/analysis/gate"
 	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/starter"
+	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/model"
 	"github.com/archls/archls/index/text"
 )
@@ -27,26 +27,14 @@ func newInit() *cobra.Command {
 	}
 	dryRun := cmd.Flags().Bool("dry-run", false, "print the model, and write nothing")
 	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, _ []string) error {
-		if _, exists := p.snapshot.Find(model.RootFile); exists {
-			return fmt.Errorf("%s exists, and is left as it is", filepath.Join(p.Root, model.RootFile))
-		} else if nodes := p.snapshot.Model.Nodes; len(nodes) > 0 {
-			return fmt.Errorf("this project has a model already, in %s, which archls reads as it is", nodes[0].ID.Path)
-		}
-		draft := starter.New(p.mentions(), filepath.Base(p.Root))
-		if len(draft.Nodes) == 0 {
-			return errors.New("found no source code outside tests to make nodes of")
-		}
-		p.SetBuffer(model.RootFile, draft.YAML(), true)
-		trial := p.Snapshot()
-		result := gate.Run(cmd.Context(), trial, p.History(cmd.Context(), trial), gate.Options{Docs: freshness.HeldDocs(trial, nil)})
-		draft.Withhold(result)
-		if err := cmd.Context().Err(); err != nil {
+		draft, err := starter.Propose(cmd.Context(), p.mentions(), func(s *index.Snapshot) freshness.History { return p.History(cmd.Context(), s) })
+		if err != nil {
 			return err
 		}
-		if err := trial.GitFailure(); err != nil {
-			return fmt.Errorf("cannot tell which docs would be stale: %w", err)
+		fmt.Fprint(cmd.ErrOrStderr(), report.Unknown(draft.Unknown))
+		if p.snapshot.Ignored(model.RootFile) {
+			fmt.Fprintf(cmd.ErrOrStderr(), "git ignores %s here; commit it with `git add --force`.\n", model.RootFile)
 		}
-		fmt.Fprint(cmd.ErrOrStderr(), report.Unknown(append(trial.UnseenCode(), result.Docs.Unknown()...)))
 		if *dryRun {
 			_, err := io.WriteString(cmd.OutOrStdout(), draft.YAML())
 			return err
@@ -60,9 +48,12 @@ func newInit() *cobra.Command {
 		}
 		fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s with %s and %s", model.RootFile, text.Count(len(draft.Nodes), "node"), text.Count(docs-len(draft.Withheld), "doc"))
 		if len(draft.Withheld) > 0 {
-			fmt.Fprintf(cmd.OutOrStdout(), "; %d more would be stale (see the comments)", len(draft.Withheld))
+			fmt.Fprintf(cmd.OutOrStdout(), "; %d more would be stale (see the comments): %s", len(draft.Withheld), text.Plain(index.Some(slices.Sorted(maps.Keys(draft.Withheld)))))
 		}
-		fmt.Fprintf(cmd.OutOrStdout(), ".\nNext: `archls why %s`, or `archls check`.\n", draft.Nodes[0].ID)
+		if layers := len(draft.Layering.Layers); layers > 0 {
+			fmt.Fprintf(cmd.OutOrStdout(), ".\nA comment at its end offers the %d layers that hold today as a rule", layers)
+		}
+		fmt.Fprintf(cmd.OutOrStdout(), ".\nNext: `archls graph --overview`, `archls why %s`, or `archls check`.\n", draft.Nodes[0].ID)
 		return nil
 	})
 	return cmd

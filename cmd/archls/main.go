@@ -58,7 +58,7 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
 	})
-	root.AddCommand(newServe(), newMCP())
+	root.AddCommand(newServe(), newMCP(), newWeb())
 	root.AddCommand(newWhy(), newCheck(), newReview(), newInit(), newGraph(), newStatus(), newSearch())
 	root.AddCommand(newMatrix(), newPublish(), newAffected(), newSuspects())
 	return root

@@ -21,7 +21,7 @@ func newSuspects() *cobra.Command {
 		Long: "Rank the commits that may have brought in a bug, given its fix or a stack trace.\n\n" +
 			"The fix is given as for `archls affected`. With --trace, --head is the version that failed.\n" +
 			"--bisect runs a command on old commits in a throwaway clone: 0 is good, 125 skips, others are bad.",
-		Example: "  archls suspects\n  archls suspects --base origin/main --head fix/refunds\n" +
+		Example: "  archls suspects\n  archls suspects --pr 123\n  archls suspects --base origin/main --head fix/refunds\n" +
 			"  archls suspects --trace crash.log --head v2.1.0\n  archls suspects --bisect 'go test ./pay'",
 	}
 	flags := addChangeFlags(cmd)
@@ -35,8 +35,8 @@ func newSuspects() *cobra.Command {
 			err = errors.New("--top needs a number above 0")
 		case cmd.Flags().Changed("bisect") && strings.TrimSpace(*bisect) == "":
 			err = errors.New("--bisect needs a command")
-		case *trace != "" && (flags.base+flags.diff != "" || len(args) > 0):
-			err = errors.New("--trace takes the place of a fix, so it goes without files, --base and --diff")
+		case *trace != "" && (flags.base+flags.diff != "" || flags.pull != 0 || len(args) > 0):
+			err = errors.New("--trace takes the place of a fix, so it goes without files, --base, --pr and --diff")
 		case *trace != "":
 			result, err = suspectsOfTrace(cmd, p, *trace, flags.head, options)
 		default:
@@ -50,6 +50,9 @@ func newSuspects() *cobra.Command {
 		}
 		if err != nil {
 			return err
+		}
+		if flags.pull != 0 {
+			result.FindPullRequests(cmd.Context(), p.GitHub().OfCommit)
 		}
 		return flags.print(cmd, func(out io.Writer) error { return writeJSON(out, result) }, page.OfSuspects(result))
 	})

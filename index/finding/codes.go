@@ -19,6 +19,7 @@ const (
 	UnresolvedReference Code = "unresolved-reference"
 	IncompleteList      Code = "incomplete-list"
 	DiagramDrift        Code = "diagram-drift"
+	StaleDiagram        Code = "stale-diagram"
 	UnverifiedDoc       Code = "unverified-doc"
 	Undocumented        Code = "undocumented"
 	InvalidModel        Code = "invalid-model"
@@ -77,6 +78,8 @@ var kinds = map[Code]struct {
 		"Describe it; the quick fix adds a row. If the list need not be complete, review the doc."},
 	DiagramDrift: {Info, "An arrow of a dependency diagram has no dependency behind it.",
 		"Remove the arrow, or draw it dotted."},
+	StaleDiagram: {Warning, "A living diagram is not what its flags draw now.",
+		"The fix draws it again."},
 	UnverifiedDoc: {Info, "A held doc has no baseline to be checked against.",
 		"Review it, or fetch the history."},
 	Undocumented: {Info, "An active node has a source and no doc.",

@@ -66,7 +66,7 @@ func (r *Repository) diffTree(ctx context.Context, commits []ID, each func(Chang
 		input.WriteString(string(commit) + "\n")
 	}
 	input.WriteString(lastLine)
-	args := append([]string{"diff-tree", "--stdin", "-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv"}, options...)
+	args := append([]string{"diff-tree", "--stdin", "--always", "-r", "-z", "--raw", "--no-abbrev", "--no-ext-diff", "--no-textconv"}, options...)
 	pipe, printed := io.Pipe()
 	ended := make(chan error, 1)
 	go func() {
@@ -84,15 +84,19 @@ func (r *Repository) diffTree(ctx context.Context, commits []ID, each func(Chang
 		return strings.TrimSuffix(field, "\x00")
 	}
 	var commit ID
+	// git passes over a commit that it lacks in silence, as when the repository is replaced under it.
+	named := map[ID]bool{}
 	for field := next(); field != ""; field = next() {
 		if field[0] != ':' {
 			commit = ID(strings.TrimSpace(field))
+			named[commit] = true
 		} else if change, ok := r.readChange(field, next); ok {
 			change.Commit = commit
 			each(change)
 		}
 	}
 	_ = pipe.Close() // so that git does not wait to print more
+	whole = whole && !slices.ContainsFunc(commits, func(asked ID) bool { return !named[asked] })
 	if err := <-ended; err != nil || whole {
 		return err
 	}

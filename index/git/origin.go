@@ -3,7 +3,9 @@ package git
 import (
 	"context"
 	"net/url"
+	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -91,6 +93,17 @@ func (o Origin) pages() (commit, file, line string) {
 	return "/commit/", "/blob/", "#L"
 }
 
+// sourceQuery asks the host for a doc's source.
+func (o Origin) sourceQuery() string {
+	switch _, file, _ := o.pages(); file {
+	case "/src/":
+		return "?fileviewer=file-view-default"
+	case "/src/commit/":
+		return "?display=source"
+	}
+	return "?plain=1"
+}
+
 func (o Origin) address(page string) string {
 	host, repository, _ := strings.Cut(o.Site, "/")
 	return (&url.URL{Scheme: "https", Host: host, Path: "/" + repository + page}).String()
@@ -112,6 +125,9 @@ func (o Origin) LineURL(commit ID, file string, line int) string {
 	}
 	_, page, anchor := o.pages()
 	address := o.address(page + string(commit) + "/" + o.Prefix + file)
+	if line > 0 && slices.Contains([]string{".md", ".mdx", ".markdown", ".rst", ".adoc", ".asciidoc"}, strings.ToLower(path.Ext(file))) {
+		address += o.sourceQuery() // a rendered doc has no lines
+	}
 	if line > 0 {
 		address += anchor + strconv.Itoa(line)
 	}

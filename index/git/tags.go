@@ -49,3 +49,9 @@ func (r *Repository) Holding(ctx context.Context, tags []Tag, commits []ID) ([][
 	}
 	return names, err
 }
+
+// Refs lists the 50 newest branches and tags.
+func (r *Repository) Refs(ctx context.Context) ([]string, error) {
+	out, err := r.run(ctx, "for-each-ref", "--sort=-creatordate", "--count=50", "--format=%(refname:short)", "refs/heads", "refs/remotes", "refs/tags")
+	return strings.Fields(out), err
+}

@@ -90,3 +90,21 @@ func (g *Graph) Loops(v int32, follow func(*Edge) bool) [][]*Edge {
 	}
 	return loops
 }
+
+// Levels counts, for each vertex, the edges on the longest path that leaves it, with each of the graph's Components as one vertex.
+func (g *Graph) Levels(components [][]int32) []int {
+	// The members of a component are still at -1 while it is looked at, so the edges between them add nothing.
+	levels := slices.Repeat([]int{-1}, len(g.Names))
+	for _, members := range components {
+		level := 0
+		for _, v := range members {
+			for _, e := range g.Out(v) {
+				level = max(level, levels[e.To]+1)
+			}
+		}
+		for _, v := range members {
+			levels[v] = level
+		}
+	}
+	return levels
+}

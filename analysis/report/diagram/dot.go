@@ -4,51 +4,43 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/archls/archls/analysis/structure"
 	"github.com/archls/archls/index/text"
 )
 
-// DOT draws a graph for Graphviz.
-func DOT(s *structure.Structure) string {
+// DOT writes a diagram for Graphviz. Without newrank, dot fails on some cycles between clusters.
+func (d *Diagram) DOT() string {
 	var out strings.Builder
-	d := diagramOf(s)
-	out.WriteString("digraph archls {\n  rankdir=LR\n  node [shape=box]\n")
-	for i, g := range d.groups {
-		indent := "  "
-		if g.title != "" {
-			indent = "    "
-			fmt.Fprintf(&out, "  subgraph cluster_%d {\n    label=%s\n", i, dotText(g.title))
-		}
-		for _, b := range g.boxes {
-			fmt.Fprintf(&out, "%s%s [label=%s", indent, b.key, dotText(b.label))
-			if b.target {
-				out.WriteString(", penwidth=3")
-			}
-			if b.inCycle {
-				fmt.Fprintf(&out, ", color=%q", cycleColour)
-			}
-			out.WriteString("]\n")
-		}
-		if g.title != "" {
-			out.WriteString("  }\n")
-		}
+	line := func(depth int, words string) { out.WriteString(strings.Repeat("  ", depth) + words + "\n") }
+	line(0, "digraph archls {")
+	line(1, `newrank=true; ranksep=0.4; fontname="Helvetica"; labeljust=l`)
+	line(1, `node [shape=box, style=rounded, fontname="Helvetica"]; edge [fontname="Helvetica"]`)
+	if len(d.Legend) > 0 {
+		line(1, "label="+dotLines(append(d.legendLines(), ""), `\l`))
 	}
-	for _, c := range d.lines {
+	boxes, lengths := d.ranks()
+	d.nest(boxes, func(box, depth int) {
+		label, note := d.Boxes[box].lines()
+		look := map[Look]string{Subject: ", penwidth=3", Folded: `, style="rounded,dashed"`}[d.Boxes[box].Look]
+		line(depth, fmt.Sprintf("n%d [label=%s%s]", box, dotLines(append(label, note...), `\n`), look))
+	}, func(frame, depth int) {
+		line(depth, fmt.Sprintf("subgraph cluster_%d {", frame))
+		line(depth+1, "label="+dotLines([]string{d.Frames[frame-1].Title}, ""))
+	}, func(depth int) { line(depth, "}") })
+	for i, a := range d.Arrows {
 		var attributes []string
-		if c.label != "" {
-			attributes = append(attributes, "label="+dotText(c.label))
+		if a.Label != "" {
+			attributes = append(attributes, "label="+dotLines([]string{a.Label}, ""))
 		}
-		if c.weak {
+		if a.IsWeak {
 			attributes = append(attributes, "style=dashed")
 		}
-		if c.colour != "" {
-			attributes = append(attributes, "color="+dotText(c.colour))
+		if a.IsAgainst {
+			attributes = append(attributes, `color="`+againstColour+`"`, "weight=0")
 		}
-		fmt.Fprintf(&out, "  %s -> %s", c.from, c.to)
-		if len(attributes) > 0 {
-			fmt.Fprintf(&out, " [%s]", strings.Join(attributes, ", "))
+		if lengths[i] > 1 {
+			attributes = append(attributes, fmt.Sprint("minlen=", lengths[i]))
 		}
-		out.WriteString("\n")
+		line(1, strings.TrimSuffix(fmt.Sprintf("n%d -> n%d [%s]", a.From, a.To, strings.Join(attributes, ", ")), " []"))
 	}
 	return out.String() + "}\n"
 }
@@ -56,6 +48,10 @@ func DOT(s *structure.Structure) string {
 // Graphviz reads both backslash escapes and HTML entities in a label.
 var dotEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;")
 
-func dotText(s string) string {
-	return `"` + dotEscapes.Replace(strings.ToValidUTF8(text.Plain(s), "\uFFFD")) + `"`
+func dotLines(lines []string, lineEnd string) string {
+	escaped := make([]string, len(lines))
+	for i, line := range lines {
+		escaped[i] = dotEscapes.Replace(strings.ToValidUTF8(text.Plain(strings.TrimSpace(line)), "\uFFFD"))
+	}
+	return `"` + strings.Join(escaped, lineEnd) + `"`
 }

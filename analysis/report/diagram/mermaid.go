@@ -1,13 +1,13 @@
 package diagram
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf16"
 
-	"github.com/archls/archls/analysis/structure"
 	"github.com/archls/archls/index/text"
 )
 
@@ -17,69 +17,75 @@ const (
 	mermaidText  = 50_000
 )
 
-// Mermaid draws a graph as a flowchart. warning is set if Mermaid would refuse it for its size.
-func Mermaid(s *structure.Structure) (chart, warning string) {
+// Mermaid writes a diagram as a flowchart. warning is set if Mermaid would refuse it for its size.
+func (d *Diagram) Mermaid() (chart, warning string) {
 	var out strings.Builder
-	d := diagramOf(s)
-	// marked holds the boxes of each class, and the connectors of each colour.
-	marked := map[string][]string{}
-	out.WriteString("flowchart LR\n")
-	for i, g := range d.groups {
-		indent := "  "
-		if g.title != "" {
-			indent = "    "
-			fmt.Fprintf(&out, "  subgraph z%d[%s]\n", i, mermaidLabel(g.title))
+	line := func(depth int, words string) { out.WriteString(strings.Repeat("  ", depth) + words + "\n") }
+	line(0, "flowchart TB")
+	line(1, `%%{init: {"flowchart": {"wrappingWidth": 720}}}%%`) // labels come wrapped
+	boxes, lengths := d.ranks()
+	d.nest(boxes, func(box, depth int) {
+		b := d.Boxes[box]
+		label, note := b.lines()
+		class := ""
+		if b.Look != "" {
+			class = ":::" + string(b.Look)
 		}
-		for _, b := range g.boxes {
-			fmt.Fprintf(&out, "%s%s[%s]\n", indent, b.key, mermaidLabel(b.label))
-			if b.target {
-				marked["target"] = append(marked["target"], b.key)
-			}
-			if b.inCycle {
-				marked["cycle"] = append(marked["cycle"], b.key)
-			}
+		line(depth, fmt.Sprintf("n%d[%s]%s", box, mermaidLines(append(label, note...)), class))
+	}, func(frame, depth int) {
+		line(depth, fmt.Sprintf("subgraph z%d[%s]", frame, mermaidLines([]string{d.Frames[frame-1].Title})))
+	}, func(depth int) { line(depth, "end") })
+	var against []string
+	for i, a := range d.Arrows {
+		arrow := "-" + strings.Repeat("-", lengths[i]) + ">"
+		if a.IsWeak {
+			arrow = "-" + strings.Repeat(".", lengths[i]) + "->"
 		}
-		if g.title != "" {
-			out.WriteString("  end\n")
+		if a.Label != "" {
+			arrow += "|" + mermaidLines([]string{a.Label}) + "|"
+		}
+		line(1, fmt.Sprintf("n%d %s n%d", a.From, arrow, a.To))
+		if a.IsAgainst {
+			against = append(against, strconv.Itoa(i))
 		}
 	}
-	for i, c := range d.lines {
-		arrow := "-->"
-		if c.weak {
-			arrow = "-.->"
-		}
-		if c.label != "" {
-			arrow += "|" + mermaidLabel(c.label) + "|"
-		}
-		fmt.Fprintf(&out, "  %s %s %s\n", c.from, arrow, c.to)
-		marked[c.colour] = append(marked[c.colour], strconv.Itoa(i))
+	if len(against) > 0 {
+		line(1, "linkStyle "+strings.Join(against, ",")+" stroke:"+againstColour)
 	}
-	for _, mark := range [][2]string{
-		{"target", "  classDef target stroke-width:4px\n  class %s target\n"},
-		{"cycle", "  classDef cycle stroke:" + cycleColour + "\n  class %s cycle\n"},
-		{cycleColour, "  linkStyle %s stroke:" + cycleColour + "\n"},
-		{backEdgeColour, "  linkStyle %s stroke:" + backEdgeColour + "\n"},
+	if len(d.Legend) > 0 && len(boxes) > 0 {
+		line(1, fmt.Sprintf("n%d ~~~ legend[%s]:::legend", boxes[len(boxes)-1], mermaidLines(d.legendLines())))
+	}
+	for _, class := range [][2]string{
+		{string(Subject), "stroke-width:4px"}, {string(Folded), "stroke-dasharray:3 3"}, {"legend", "fill:none,stroke:none,text-align:left"},
 	} {
-		if keys := marked[mark[0]]; len(keys) > 0 {
-			fmt.Fprintf(&out, mark[1], strings.Join(keys, ","))
+		if strings.Contains(out.String(), "]:::"+class[0]) {
+			line(1, "classDef "+class[0]+" "+class[1])
 		}
 	}
 	chart = out.String()
-	if size := len(utf16.Encode([]rune(chart))); len(d.lines) > mermaidEdges || size > mermaidText {
+	if size := len(utf16.Encode([]rune(chart))); len(d.Arrows) > mermaidEdges || size > mermaidText {
 		warning = fmt.Sprintf("this diagram has %s and %d characters, and by default Mermaid draws at most %d and %d; "+
 			"narrow it with a target, --within or --level, or use --format dot\n",
-			text.Count(len(d.lines), "edge"), size, mermaidEdges, mermaidText)
+			text.Count(len(d.Arrows), "edge"), size, mermaidEdges, mermaidText)
 	}
 	return chart, warning
 }
 
-// mermaidLabel quotes s. Even between quotes Mermaid reads Markdown, HTML and some
+func mermaidLines(lines []string) string {
+	escaped := make([]string, len(lines))
+	for i, line := range lines {
+		escaped[i] = mermaidWords(strings.TrimSpace(line))
+	}
+	return `"` + cmp.Or(strings.Join(escaped, "<br>"), " ") + `"`
+}
+
+// mermaidWords escapes s. Even between quotes Mermaid reads Markdown, HTML and some
 // keywords, so all but plainly harmless characters become entity codes.
-func mermaidLabel(s string) string {
+func mermaidWords(s string) string {
 	var out strings.Builder
 	s = text.Plain(s)
 	for i, r := range s {
-		harmless := unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("/,(", r)
+		harmless := unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("/,(…", r)
 		switch r {
 		case '-':
 			harmless = i > 0
@@ -94,5 +100,5 @@ func mermaidLabel(s string) string {
 			fmt.Fprintf(&out, "#%d;", r)
 		}
 	}
-	return `"` + out.String() + `"`
+	return out.String()
 }

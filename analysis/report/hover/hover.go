@@ -33,6 +33,8 @@ type Renderer struct {
 	Link      func(resolve.Target) string
 	LinkEdge  func(graph.Cause) string
 	LinkPlace func(text.Place) string
+	// LinkAll, if set, gives the address of a page that lists all of a target's neighbours and docs.
+	LinkAll func(resolve.Target) string
 }
 
 // Subject is what a hover tells of one target. What is not known yet stays zero, and is left out.
@@ -60,6 +62,14 @@ func firstFew[T any](items []T, most int, name func(T) string) (names []string) 
 	}
 	if len(items) > most {
 		names = append(names, fmt.Sprintf("+%d", len(items)-most))
+	}
+	return names
+}
+
+// linkRest links the count at the end of some names, if they are fewer than all, to a page that has all.
+func (c Renderer) linkRest(names []string, shown int, t resolve.Target) []string {
+	if len(names) > shown && c.Markdown && c.LinkAll != nil {
+		names[shown] = "[" + names[shown] + "](" + c.LinkAll(t) + ")"
 	}
 	return names
 }
@@ -96,6 +106,13 @@ func (c Renderer) link(label string, t resolve.Target) string {
 		return c.words(label)
 	}
 	return "[" + c.words(label) + "](" + c.Link(t) + ")"
+}
+
+func (c Renderer) linkAt(label string, at text.Place) string {
+	if !c.Markdown || c.LinkPlace == nil {
+		return c.words(label)
+	}
+	return "[" + c.words(label) + "](" + c.LinkPlace(at) + ")"
 }
 
 // file links a file by its short name.
@@ -209,7 +226,7 @@ func (c Renderer) Hover(s Subject) string {
 		return c.service(r)
 	case resolve.Doc:
 		return c.paragraphs(c.head(t), []string{c.strong(text.Count(len(r.Direct), "doc") + " linking here"),
-			c.dependents("Linked from", r), c.names("Refers to", r.Dependencies), c.namedBy(r), "This doc" + c.verdict(t.Path, t, " is up to date"), c.people(s.People)})
+			c.dependents("Linked from", r), c.dependencies("Refers to", r), c.namedBy(r), "This doc" + c.verdict(t.Path, t, " is up to date"), c.people(s.People)})
 	}
 	counts, warning := c.counts(r), listed("May be incomplete", each(caveats(gaps), c.words))
 	if gaps.ByImports {
@@ -219,7 +236,7 @@ func (c Renderer) Hover(s Subject) string {
 		counts, warning = c.strong("Dependents unknown")+": "+caveats(gaps)[0], ""
 	}
 	facts := []string{
-		counts, c.uses(r), c.contracts(t), c.dependents("Used by", r), c.names("Depends on", r.Dependencies),
+		counts, c.uses(r), c.contracts(t), c.dependents("Used by", r), c.dependencies("Depends on", r),
 		c.shipping(r), c.namedBy(r), c.docs(r), c.health(s.Health), c.people(s.People), warning,
 	}
 	return c.paragraphs([]string{c.signature(t)}, c.head(t), facts)
@@ -265,16 +282,16 @@ func (c Renderer) people(people change.OwnersAndCoChanges) string {
 		listed("Changes with", firstFew(people.CoChanges, fewNames, c.file)))
 }
 
-// names lists neighbours, each linked to its own place.
-func (c Renderer) names(title string, neighbours []impact.Neighbour) string {
-	return c.namesBy(title, neighbours, func(label string, n impact.Neighbour) string { return c.link(label, n.Target) })
+// dependencies lists them, each linked to its own place.
+func (c Renderer) dependencies(title string, r *impact.Radius) string {
+	return c.namesBy(title, r.Target, r.Dependencies, func(label string, n impact.Neighbour) string { return c.link(label, n.Target) })
 }
 
-// dependents lists the direct ones. A file is linked to the line that makes it one.
+// dependents lists the direct ones. Each is linked to the line that makes it one.
 func (c Renderer) dependents(title string, r *impact.Radius) string {
-	return c.namesBy(title, r.Direct, func(label string, n impact.Neighbour) string {
+	return c.namesBy(title, r.Target, r.Direct, func(label string, n impact.Neighbour) string {
 		link := c.link(label, n.Target)
-		if c.Markdown && c.LinkEdge != nil && n.Target.Kind != resolve.Node {
+		if c.Markdown && c.LinkEdge != nil && (n.Target.Kind != resolve.Node || n.Cause.Kind != graph.Declared) {
 			link = "[" + c.words(label) + "](" + c.LinkEdge(n.Cause) + ")"
 		}
 		if n.Uncertain {
@@ -284,7 +301,7 @@ func (c Renderer) dependents(title string, r *impact.Radius) string {
 	})
 }
 
-func (c Renderer) namesBy(title string, neighbours []impact.Neighbour, link func(label string, n impact.Neighbour) string) string {
+func (c Renderer) namesBy(title string, of resolve.Target, neighbours []impact.Neighbour, link func(label string, n impact.Neighbour) string) string {
 	fit, width := 0, 0
 	for _, n := range neighbours[:min(len(neighbours), mostNames)] {
 		width += len(ShortName(c.Snapshot, n.Target))
@@ -292,7 +309,9 @@ func (c Renderer) namesBy(title string, neighbours []impact.Neighbour, link func
 			fit++
 		}
 	}
-	return listed(title, firstFew(neighbours, max(fit, fewNames), func(n impact.Neighbour) string { return link(ShortName(c.Snapshot, n.Target), n) }))
+	fit = max(fit, fewNames)
+	names := firstFew(neighbours, fit, func(n impact.Neighbour) string { return link(ShortName(c.Snapshot, n.Target), n) })
+	return listed(title, c.linkRest(names, fit, of))
 }
 
 // verdict is the words that follow a doc's name. It is stale only in what it tells of the target.
@@ -309,15 +328,18 @@ func (c Renderer) verdict(doc string, about resolve.Target, ok string) string {
 	return " is " + string(status.Verdict)
 }
 
-func (c Renderer) staleDocs(t resolve.Target) []string {
+// StaleDocs lists the docs that are missing, or stale in what they tell of a target.
+func (c Renderer) StaleDocs(t resolve.Target) []string {
 	return c.Docs.StaleAbout(c.Snapshot, t, c.Mentions.Docs(t))
 }
 
 func (c Renderer) docs(r *impact.Radius) string {
-	first := c.staleDocs(r.Target)
+	first := c.StaleDocs(r.Target)
 	rest := slices.DeleteFunc(c.Mentions.Docs(r.Target), func(doc string) bool { return slices.Contains(first, doc) })
-	names := firstFew(slices.Concat(first, rest), fewNames, func(doc string) string { return c.file(doc) + c.verdict(doc, r.Target, "") })
-	line := cmp.Or(listed("Docs", names), "Docs: none")
+	names := firstFew(slices.Concat(first, rest), fewNames, func(doc string) string {
+		return c.linkAt(ShortName(c.Snapshot, resolve.OfPath(c.Snapshot, doc)), c.Mentions.First(r.Target, doc)) + c.verdict(doc, r.Target, "")
+	})
+	line := cmp.Or(listed("Docs", c.linkRest(names, fewNames, r.Target)), "Docs: none")
 	if len(r.Direct) == 0 {
 		return line
 	}
@@ -326,7 +348,7 @@ func (c Renderer) docs(r *impact.Radius) string {
 	line += fmt.Sprintf(" · %.0f%% of dependents documented", percent)
 	stale := map[string]bool{}
 	for _, dependent := range dependents {
-		for _, doc := range c.staleDocs(dependent) {
+		for _, doc := range c.StaleDocs(dependent) {
 			stale[doc] = true
 		}
 	}
@@ -334,30 +356,4 @@ func (c Renderer) docs(r *impact.Radius) string {
 		line += fmt.Sprintf(", %d stale", len(stale))
 	}
 	return line
-}
-
-// Lens is the one line above a target.
-func (c Renderer) Lens(r *impact.Radius) string {
-	if r.Target.Kind == resolve.Requirement {
-		return c.requirementLens(r.Target.Item)
-	}
-	if r.Target.Kind == resolve.Service {
-		direct, further := serviceCounts(r)
-		return joined(" · ", direct, further)
-	}
-	parts := []string{text.Count(len(r.Direct), "dependent")}
-	if gaps := r.Gaps(); len(r.Direct) == 0 && len(gaps.NoParser) > 0 {
-		parts[0] = "no parser for " + strings.Join(gaps.NoParser, ", ")
-	} else if gaps.Own > 0 {
-		parts = append(parts, text.Count(gaps.Own, "import")+" unresolved")
-	} else if len(r.Direct) == 0 && len(caveats(gaps)) > 0 {
-		parts[0] = "no known dependents"
-	}
-	if len(r.Transitive) > 0 {
-		parts = slices.Insert(parts, 1, fmt.Sprint(len(r.Transitive), " transitive"))
-	}
-	if stale := len(c.staleDocs(r.Target)); stale > 0 {
-		parts = append(parts, text.Count(stale, "stale doc"))
-	}
-	return strings.Join(parts, " · ")
 }

@@ -56,9 +56,9 @@ func (c Renderer) parents(it *requirement.Item) string {
 func (c Renderer) tests(it *requirement.Item) string {
 	own := requirements.TestsOf(c.Snapshot, it)
 	line := listed("Tests", firstFew(own, mostNames, func(test requirements.Test) string {
-		return c.link(path.Base(test.Path)+strings.TrimPrefix(test.Name(), test.Path), resolve.OfPath(c.Snapshot, test.Path))
+		return c.linkAt(path.Base(test.Path)+strings.TrimPrefix(test.Name(), test.Path), test.Place())
 	}))
-	switch more := c.testsUnder(it) - len(own); {
+	switch more := len(requirements.TestsUnder(c.Snapshot, it)) - len(own); {
 	case more > 0 && len(own) > 0:
 		return line + fmt.Sprintf(" · %d more through its children", more)
 	case more > 0:
@@ -67,16 +67,4 @@ func (c Renderer) tests(it *requirement.Item) string {
 		return "Tests: none"
 	}
 	return line
-}
-
-func (c Renderer) testsUnder(it *requirement.Item) int {
-	return len(requirements.TestsOf(c.Snapshot, append(requirements.Descendants(c.Snapshot, it), it)...))
-}
-
-func (c Renderer) requirementLens(it *requirement.Item) string {
-	children := fmt.Sprintf("%d children", len(requirements.Children(c.Snapshot, it)))
-	if children == "1 children" {
-		children = "1 child"
-	}
-	return children + " · " + text.Count(c.testsUnder(it), "test")
 }

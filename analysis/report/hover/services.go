@@ -46,7 +46,7 @@ func (c Renderer) service(r *impact.Radius) string {
 	})
 	direct, further := serviceCounts(r)
 	return c.paragraphs(c.head(r.Target), []string{
-		joined(" · ", c.strong(direct), further), c.dependents("Needed by", r), c.names("Needs", r.Dependencies),
+		joined(" · ", c.strong(direct), further), c.dependents("Needed by", r), c.dependencies("Needs", r),
 		listed("Code", code), listed("Node", nodes), listed("Declared in", firstFew(files, mostNames, c.file)),
 		listed("Docs", firstFew(c.Mentions.Docs(r.Target), fewNames, c.file)),
 	})

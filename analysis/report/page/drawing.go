@@ -1,75 +1,141 @@
 package page
 
+// This file draws a blast radius, of a target or of a change, in the same shape: what depends on it above, and what it depends on below.
+
 import (
 	"fmt"
-	"math/bits"
+	"slices"
+	"strings"
 
 	"github.com/archls/archls/analysis/change"
-	"github.com/archls/archls/index/text"
+	"github.com/archls/archls/analysis/impact"
+	"github.com/archls/archls/analysis/report/diagram"
+	"github.com/archls/archls/analysis/report/hover"
+	"github.com/archls/archls/index"
+	"github.com/archls/archls/index/model"
 )
 
-// Drawing is the affected graph, laid out in columns by distance from the change.
-type Drawing struct {
-	Width, Height, BoxWidth, BoxHeight int
-	Boxes, Captions                    []Box
-	Curves                             []Curve
+// mostAtDistance is how many boxes stand at one distance from the subject.
+const mostAtDistance = 6
+
+// The sections that a drawing's "N more" lead to.
+const (
+	directSection       = "direct"
+	transitiveSection   = "transitive"
+	dependenciesSection = "dependencies"
+)
+
+// radiusDrawing has its subject as box 0.
+type radiusDrawing struct{ diagram.Diagram }
+
+func newRadiusDrawing(subject diagram.Box) *radiusDrawing {
+	subject.Look = diagram.Subject
+	return &radiusDrawing{diagram.Diagram{
+		Title: "The blast radius of " + subject.Label, Boxes: []diagram.Box{subject},
+		Legend: []string{"An arrow points at what is used. A dashed one is indirect, or no plain import."},
+	}}
 }
 
-// Box is a node or a folder. Label is its Name, shortened to fit.
-type Box struct {
-	X, Y               int
-	Name, Label, Words string
-	First              bool
+// add adds a box with its arrow to another, and returns its place.
+func (d *radiusDrawing) add(box diagram.Box, to int, isWeak bool) int {
+	d.Boxes = append(d.Boxes, box)
+	d.Arrows = append(d.Arrows, diagram.Arrow{From: len(d.Boxes) - 1, To: to, IsWeak: isWeak})
+	return len(d.Boxes) - 1
 }
 
-// Curve is an arrow, as an SVG path.
-type Curve struct {
-	Path  string
-	Width int
+// turn makes the latest arrow lead from the subject.
+func (d *radiusDrawing) turn() {
+	last := &d.Arrows[len(d.Arrows)-1]
+	last.From, last.To = last.To, last.From
 }
 
-func draw(dependents change.Dependents) *Drawing {
-	// In pixels: a box, the gap between columns, the step between rows, the room for captions and the widest arrow.
-	const width, height, gap, step, top, thickest = 220, 40, 70, 50, 24, 4
-	// As many columns and rows as fit a window, and letters as fit a box.
-	const columns, rows, letters = 4, 12, 27
-	if len(dependents.ByNode) == 0 {
+func (d *radiusDrawing) addMore(count int, note, section string, isWeak bool) {
+	if count > 0 {
+		link := diagram.Link{Section: section, Hint: "List them all"}
+		d.add(diagram.Box{Label: fmt.Sprint(count, " more"), Note: note, Look: diagram.Folded, Link: link}, 0, isWeak)
+	}
+}
+
+// finished is nil if the subject stands alone.
+func (d *radiusDrawing) finished() *diagram.Diagram {
+	if len(d.Arrows) == 0 {
 		return nil
 	}
-	d, placed := &Drawing{BoxWidth: width, BoxHeight: height}, map[string]Box{}
-	var filled [columns]int
-	column, last := -1, -1
+	return &d.Diagram
+}
+
+func drawChange(dependents change.Dependents) *diagram.Diagram {
+	var changed []string
 	for _, g := range dependents.ByNode {
-		if g.Distance != last && column < columns-1 {
-			column, last = column+1, g.Distance
-			caption := map[bool]string{false: text.Count(last, "import") + " away", true: fmt.Sprint(last, " or more imports away")}[column == columns-1]
-			if last == 0 {
-				caption = "Changed"
+		if len(g.Changed) > 0 {
+			changed = append(changed, g.Node)
+		}
+	}
+	d := newRadiusDrawing(diagram.Box{Label: "the change", Note: index.Some(changed), Link: diagram.Link{Section: filesSection, Hint: "List its files"}})
+	groups := slices.DeleteFunc(slices.Clone(dependents.ByNode), func(g change.Group) bool { return len(g.Direct)+len(g.Transitive) == 0 })
+	slices.SortStableFunc(groups, func(a, b change.Group) int { return len(b.Direct) - len(a.Direct) })
+	drawn, direct, far := map[string]int{}, 0, 0
+	for _, g := range groups {
+		g.Changed = nil
+		box := diagram.Box{Label: g.Node, Note: groupWords(g), Link: diagram.Link{Section: directSection, Hint: "List its files"}}
+		via := slices.IndexFunc(dependents.Arrows, func(a change.Arrow) bool { return a.From == g.Node && drawn[a.To] > 0 })
+		switch {
+		case len(g.Direct) > 0 && direct < mostAtDistance:
+			drawn[g.Node] = d.add(box, 0, false)
+			direct++
+		case len(g.Direct) == 0 && via >= 0 && far < mostAtDistance:
+			d.add(box, drawn[dependents.Arrows[via].To], false)
+			far++
+		}
+	}
+	d.addMore(len(groups)-direct-far, "", directSection, true)
+	return d.finished()
+}
+
+func (a Atlas) drawRadius(r *impact.Radius) *diagram.Diagram {
+	box := func(n impact.Neighbour, at Place) diagram.Box {
+		return diagram.Box{Label: hover.ShortName(a.Snapshot, n.Target), Link: at.link(), Signs: a.signs(n.Target)}
+	}
+	isWeak := func(n impact.Neighbour) bool {
+		return n.Uncertain || slices.Contains([]string{"type", "dynamic", model.PartOf}, n.Kind)
+	}
+	subject := box(impact.Neighbour{Target: r.Target}, a.home(r.Target))
+	subject.Signs = subject.Signs[1:]
+	d, picture := newRadiusDrawing(subject), r.Picture(mostAtDistance)
+	direct := map[string]int{}
+	for _, column := range slices.Backward(picture.Columns) {
+		for _, n := range column.Targets {
+			switch column.Title {
+			case impact.DependsOn:
+				d.add(box(n, a.home(n.Target)), 0, isWeak(n))
+				d.turn()
+			case impact.DirectDependents:
+				direct[n.ID()] = d.add(box(n, a.use(n)), 0, isWeak(n))
+			case impact.TransitiveDependents:
+				via := slices.IndexFunc(picture.Arrows, func(arrow impact.Arrow) bool { return arrow.From == n.ID() })
+				d.add(box(n, a.use(n)), direct[picture.Arrows[via].To], isWeak(n))
 			}
-			d.Captions = append(d.Captions, Box{X: 2 + column*(width+gap), Y: 14, Label: caption})
 		}
-		filled[column]++
-		if filled[column] > rows {
-			continue
-		}
-		box := Box{2 + column*(width+gap), top + (filled[column]-1)*step, g.Node, g.Node, groupWords(g), g.Distance == 0}
-		if name := []rune(g.Node); len(name) > letters {
-			box.Label = "…" + string(name[len(name)-letters+1:])
-		}
-		placed[g.Node], d.Boxes = box, append(d.Boxes, box)
-		d.Width, d.Height = max(d.Width, box.X+width+2), max(d.Height, box.Y+step+16)
-	}
-	for column, n := range filled {
-		if n > rows {
-			d.Captions = append(d.Captions, Box{X: 2 + column*(width+gap), Y: top + rows*step + 6, Label: fmt.Sprintf("and %d more", n-rows)})
+		switch {
+		case column.Title == impact.DependsOn && column.More > 0:
+			d.addMore(column.More, "", dependenciesSection, false)
+			d.turn()
+		case column.Title == impact.DirectDependents:
+			d.addMore(column.More, "direct", directSection, false)
+		case column.Title == impact.TransitiveDependents:
+			d.addMore(column.More, "transitive", transitiveSection, true)
 		}
 	}
-	for _, arrow := range dependents.Arrows {
-		// Each group reaches the change through the column before it, and longer arrows would cross boxes.
-		if from, to := placed[arrow.From], placed[arrow.To]; to.Name != "" && from.X == to.X+width+gap {
-			path := fmt.Sprintf("M%d %dC%d %[2]d %[3]d %d %d %[4]d", from.X, from.Y+height/2, from.X-gap/2, to.Y+height/2, to.X+width)
-			d.Curves = append(d.Curves, Curve{path, min(thickest, bits.Len(uint(arrow.Imports)))})
+	d.Legend = append(d.Legend, signWords)
+	return d.finished()
+}
+
+func groupWords(g change.Group) string {
+	var parts []string
+	for i, files := range [][]string{g.Changed, g.Direct, g.Transitive} {
+		if len(files) > 0 {
+			parts = append(parts, fmt.Sprint(len(files), []string{" changed", " direct", " transitive"}[i]))
 		}
 	}
-	return d
+	return strings.Join(parts, " · ")
 }

@@ -2,12 +2,11 @@ package page
 
 import (
 	"cmp"
-	"html"
-	"html/template"
 	"strconv"
 	"strings"
 
 	"github.com/archls/archls/analysis/change"
+	"github.com/archls/archls/analysis/report/diagram"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/text"
 )
@@ -27,26 +26,35 @@ type Stop struct {
 
 // Local renders an impact. Base is the ref that it was asked for since, if any; link gives a line's address.
 func Local(im *change.Analysis, d *index.Diff, base string, link func(file string, line int) string) (LocalImpact, error) {
-	page, lineOf := OfChange(im), change.Lines(d)
-	page.Title = sentence("Impact of my uncommitted changes")
-	if base != "" {
-		page.Title = sentence("Impact of my changes since ").code(base)
-	}
+	page, lineOf := OfMine(im, base), change.Lines(d)
 	// A window opens at its top, so the sum goes first.
 	head := Page{Title: page.Title, Lead: page.Lead, Notes: page.Notes}.Text(0)
 	body := Page{Sections: page.Sections}.Text(0)
-	written, err := page.html(func(row Row) template.HTMLAttr {
-		at := cmp.Or(row.Place, placeNamed(d.After, row.Name))
-		if !d.After.IsFile(at.Path) {
+	written, err := Site{Href: InWorkspace(d.After, lineOf, link)}.HTML(page)
+	return LocalImpact{strings.TrimSpace(head+"\n"+strings.TrimSpace(body)) + "\n", written, stops(im, lineOf)}, err
+}
+
+// OfMine is OfChange for the change that someone at work means. base is the ref that it was asked for since, if any.
+func OfMine(im *change.Analysis, base string) Page {
+	page := OfChange(im)
+	if im.Change.Head == "" {
+		page.Title = sentence("Impact of my uncommitted changes")
+	}
+	if im.Change.Head == "" && base != "" {
+		page.Title = sentence("Impact of my changes since ").code(base)
+	}
+	return page
+}
+
+// InWorkspace makes an Href that leads to the files that a snapshot has. lineOf gives the line for a link that has none.
+func InWorkspace(snapshot *index.Snapshot, lineOf func(file string) int, address func(file string, line int) string) func(diagram.Link) string {
+	return func(link diagram.Link) string {
+		at := cmp.Or(Place{link.Path, link.Line}, placeNamed(snapshot, link.Target))
+		if link.View != "" || !snapshot.IsFile(at.Path) {
 			return ""
 		}
-		if at.Line == 0 {
-			at.Line = lineOf(at.Path)
-		}
-		// A template lets no file: address through, so it gets the whole attribute.
-		return template.HTMLAttr(`href="` + html.EscapeString(link(at.Path, at.Line)) + `"`)
-	})
-	return LocalImpact{strings.TrimSpace(head+"\n"+strings.TrimSpace(body)) + "\n", written, stops(im, lineOf)}, err
+		return address(at.Path, cmp.Or(at.Line, lineOf(at.Path)))
+	}
 }
 
 // placeNamed reads a name as a path, perhaps with a line. That is how the sentences of analyses cite files.

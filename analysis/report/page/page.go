@@ -1,20 +1,20 @@
-// Package page lays out the answers about a change as rows, and renders those as text, Markdown or HTML.
+// Package page lays out the map, a blast radius and the answers about a change as rows, and renders those as text, Markdown or HTML.
 package page
 
 import (
 	"cmp"
-	_ "embed"
 	"fmt"
 	"html/template"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
 
+	"github.com/archls/archls/analysis/report/diagram"
 	"github.com/archls/archls/analysis/report/style"
 	"github.com/archls/archls/index/text"
 )
 
-// Page is a report about a change, before it takes a format.
+// Page is a report, before it takes a format.
 type Page struct {
 	// Lead sums it up.
 	Title, Lead Words
@@ -22,14 +22,21 @@ type Page struct {
 	Tone  string
 	Notes []Words
 	// Drawing, if set, is shown where pictures can be.
-	Drawing  *Drawing
+	Drawing  *diagram.Diagram
 	Sections []Section
+	// Trail leads to the pages above it, and Listing is the lines of a file. Only HTML shows them.
+	Trail   Words
+	Listing []string
 }
 
 // Section is a list under a heading. One without rows is left out.
 type Section struct {
 	Title string
 	Rows  []Row
+	// ID, if set, is the Section of a link to it.
+	ID string
+	// IsDetail is set on what few readers need. It starts folded.
+	IsDetail bool
 }
 
 // Row is a name, perhaps a link, with some words beside it and lines below.
@@ -38,6 +45,8 @@ type Row struct {
 	// Place is what the name stands for in the workspace, if anything. URL is its page on the repository's site.
 	Place Place
 	URL   string
+	// Link, if set, leads to another page, and comes before Place.
+	Link  diagram.Link
 	Words Words
 	Lines []Words
 }
@@ -50,6 +59,13 @@ type Place struct {
 
 func (p Place) String() string { return fmt.Sprintf("%s:%d", p.Path, p.Line) }
 
+func (p Place) link() diagram.Link {
+	if p.Path == "" {
+		return diagram.Link{}
+	}
+	return diagram.Link{Path: p.Path, Line: p.Line, Hint: "Open " + p.Path}
+}
+
 func each[T, U any](items []T, convert func(T) U) []U {
 	converted := make([]U, len(items))
 	for i, item := range items {
@@ -58,11 +74,20 @@ func each[T, U any](items []T, convert func(T) U) []U {
 	return converted
 }
 
-func (p *Page) add(title string, rows []Row) {
-	if len(rows) > 0 {
-		p.Sections = append(p.Sections, Section{title, rows})
+func (p *Page) add(title string, rows []Row) { p.addSection(Section{Title: title, Rows: rows}) }
+
+func (p *Page) addDetail(title string, rows []Row) {
+	p.addSection(Section{Title: title, Rows: rows, IsDetail: true})
+}
+
+func (p *Page) addSection(s Section) {
+	if len(s.Rows) > 0 {
+		p.Sections = append(p.Sections, s)
 	}
 }
+
+// Heading is the title as plain words.
+func (p Page) Heading() string { return strings.ReplaceAll(p.Title.plain(), "`", "") }
 
 // mostLines is how many of a row's lines a terminal or a comment shows.
 const mostLines = 6
@@ -109,8 +134,6 @@ const (
 	mostComment = 60_000
 	// mostCommentRows is the first limit tried when all rows do not fit.
 	mostCommentRows = 256
-	// openSections is how many sections of a comment start unfolded.
-	openSections = 2
 )
 
 // Markdown renders the page for a pull request's comment, with fewer rows if it would not fit one.
@@ -128,9 +151,9 @@ func (p Page) markdown(limit int) string {
 	for _, note := range p.Notes {
 		fmt.Fprintf(&out, "\n> %s.\n", note.markdown())
 	}
-	for i, s := range p.Sections {
+	for _, s := range p.Sections {
 		open := ""
-		if i < openSections {
+		if !s.IsDetail {
 			open = " open"
 		}
 		fmt.Fprintf(&out, "\n<details%s><summary>%s</summary>\n\n", open, template.HTMLEscapeString(s.Title))
@@ -141,7 +164,7 @@ func (p Page) markdown(limit int) string {
 				name = text.CodeSpan(text.Plain(row.Name))
 			}
 			if row.URL != "" {
-				name = "[" + name + "](" + strings.NewReplacer("(", "%28", ")", "%29").Replace(row.URL) + ")"
+				name = markdownLink(name, row.URL)
 			}
 			fmt.Fprintln(&out, "-", strings.TrimSpace(name+" "+row.Words.markdown()))
 			lines, more := cut(row.Lines, mostLines)
@@ -158,23 +181,4 @@ func (p Page) markdown(limit int) string {
 		out.WriteString("\n</details>\n")
 	}
 	return out.String()
-}
-
-//go:embed page.html
-var pageHTML string
-
-// HTML renders the whole page as one file that needs no other.
-func (p Page) HTML() (string, error) { return p.html(func(Row) template.HTMLAttr { return "" }) }
-
-// html takes the link that a name has in place of its URL, if any. A name within words comes as a row of that name.
-func (p Page) html(href func(Row) template.HTMLAttr) (string, error) {
-	page, err := template.New("").Funcs(template.FuncMap{
-		"href":  href,
-		"asRow": func(span Span) Row { return Row{Name: span.Text} },
-	}).Parse(pageHTML)
-	var out strings.Builder
-	if err == nil {
-		err = page.Execute(&out, p)
-	}
-	return text.PlainPage(out.String()), err
 }

@@ -21,7 +21,7 @@ func OfSuspects(r *suspects.Result) Page {
 			p.Lead = sentence("Nothing has changed. Give a fix or a stack trace.")
 		}
 	}
-	p.add("Suspects", each(r.Suspects, suspectRow))
+	p.add("Suspects", each(r.Suspects, func(s suspects.Suspect) Row { return suspectRow(r, s) }))
 	if len(r.Suspects) > 0 {
 		first, how := r.Suspects[0], "Most likely"
 		if r.Bisect != nil && r.Bisect.FirstBad != "" {
@@ -77,14 +77,26 @@ func OfSuspects(r *suspects.Result) Page {
 // The strongest evidence and a few releases tell the story; JSON has them all.
 const mostEvidence, mostReleases = 4, 3
 
-func suspectRow(s suspects.Suspect) Row {
-	row := commitRow(s.Commit, fmt.Sprint(" · score ", s.Score))
-	for _, e := range s.Evidence[:min(mostEvidence, len(s.Evidence))] {
-		line := sentence(e.Detail)
-		if e.Path != "" {
-			line = line.then(": ").code(Place{e.Path, e.Line}.String())
+func suspectRow(r *suspects.Result, s suspects.Suspect) Row {
+	row := commitRow(s.Commit, fmt.Sprint(" · score ", s.Score, " of 100"))
+	if pull := s.PullRequest; pull != nil {
+		line := sentence("came with ").at(fmt.Sprint("#", pull.Number), Place{}, pull.URL).then(": " + pull.Title)
+		if len(pull.Labels) > 0 {
+			line = line.then(", labelled ").code(pull.Labels...)
 		}
 		row.Lines = append(row.Lines, line)
+	}
+	shown := map[Place]bool{}
+	for _, e := range s.Evidence[:min(mostEvidence, len(s.Evidence))] {
+		line := sentence(e.Detail)
+		at := Place{e.Path, e.Line}
+		if e.Path != "" {
+			line = line.then(": ").at(at.String(), at, r.Origin.LineURL(git.ID(r.Base), at.Path, at.Line))
+		}
+		row.Lines = append(row.Lines, line)
+		if e.Code != "" && !shown[at] {
+			row.Lines, shown[at] = append(row.Lines, sentence("    ").code(e.Code)), true
+		}
 	}
 	if n := len(s.Releases); n > mostReleases {
 		row.Lines = append(row.Lines, sentence(fmt.Sprintf("shipped in %d releases, from ", n)).code(s.Releases[0]).then(" to ").code(s.Releases[n-1]))

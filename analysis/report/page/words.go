@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/archls/archls/analysis/report/diagram"
 	"github.com/archls/archls/index/text"
 )
 
@@ -16,6 +17,9 @@ type Words []Span
 type Span struct {
 	Kind SpanKind
 	Text string
+	// URL and Link are as in a Row.
+	URL  string
+	Link diagram.Link
 }
 
 // SpanKind says how a span is shown.
@@ -34,12 +38,12 @@ func sentence(s string) Words { return Words{}.then(s) }
 // then adds a sentence.
 func (w Words) then(s string) Words {
 	parts := strings.Split(s, "`")
-	if last := len(w) - 1; last >= 0 && w[last].Kind == Prose {
+	if last := len(w) - 1; last >= 0 && w[last].Kind == Prose && w[last].Link == (diagram.Link{}) {
 		parts[0] = w[last].Text + parts[0]
 		w = w[:last]
 	}
 	for i, part := range parts {
-		span := Span{Prose, part}
+		span := Span{Text: part}
 		if i%2 == 1 && i == len(parts)-1 {
 			span.Kind = Unclosed
 		} else if i%2 == 1 {
@@ -56,9 +60,19 @@ func (w Words) code(names ...string) Words {
 		if i > 0 {
 			w = w.then(", ")
 		}
-		w = append(w, Span{Code, name})
+		w = append(w, Span{Kind: Code, Text: name})
 	}
 	return w
+}
+
+// at adds a name that stands for a place, with its page on the repository's site.
+func (w Words) at(name string, place Place, url string) Words {
+	return append(w, Span{Kind: Code, Text: name, URL: url, Link: place.link()})
+}
+
+// linked adds words that lead to another page.
+func (w Words) linked(words string, link diagram.Link) Words {
+	return append(w, Span{Text: words, Link: link})
 }
 
 // plain renders for a terminal.
@@ -74,9 +88,16 @@ func (w Words) markdown() string {
 	return strings.Join(each(w, func(span Span) string {
 		shown := text.Plain(span.Text)
 		trimmed := strings.TrimSpace(shown)
+		if span.URL != "" {
+			return markdownLink(text.CodeSpan(shown), span.URL)
+		}
 		if span.Kind == Code && trimmed != "" {
 			return text.CodeSpan(shown)
 		}
 		return strings.Replace(shown, trimmed, silenced.Replace(text.EscapeMarkdown(trimmed)), 1)
 	}), "")
+}
+
+func markdownLink(label, url string) string {
+	return "[" + label + "](" + strings.NewReplacer("(", "%28", ")", "%29").Replace(url) + ")"
 }

@@ -118,6 +118,7 @@ const longestTag = 300
 func (r *reader) html(span text.Span) {
 	source := span.In(r.content)
 	for _, at := range comment.FindAllStringIndex(source, -1) {
+		r.livingComment(text.At(at[0], at[1]).Shift(int(span.Start)))
 		if ignore := ignoreComment.FindStringSubmatch(source[at[0]:at[1]]); ignore != nil {
 			r.Ignores = append(r.Ignores, prose.Ignore{
 				Span: text.At(at[0], at[1]).Shift(int(span.Start)), Codes: strings.Fields(strings.ReplaceAll(ignore[1], ",", " ")),

@@ -237,13 +237,14 @@ func (r *reader) fence(n *ast.FencedCodeBlock) {
 	if language == "include" || language == "eval-rst" || strings.HasPrefix(language, "auto") || language == "mdx-code-block" {
 		r.Generated = true
 	}
+	isLiving := language == "mermaid" && r.livingFence(n)
 	if span.Start == span.End {
 		return
 	}
 	span.Start = r.lines.Span(r.lines.Number(span.Start)).Start
 	switch language {
 	case "mermaid":
-		if diagram, ok := prose.ReadFlowchart(span.In(r.content), int(span.Start)); ok {
+		if diagram, ok := prose.ReadFlowchart(span.In(r.content), int(span.Start)); ok && !isLiving {
 			r.Diagrams = append(r.Diagrams, diagram)
 		}
 	case "", "text", "txt", "plain", "plaintext", "tree", "bash", "sh", "shell", "console":

@@ -16,6 +16,8 @@ type Doc struct {
 	References []Reference
 	Fences     []Fence
 	Diagrams   []Diagram
+	// Living holds the diagrams that archls draws. They are not among Diagrams.
+	Living []LivingDiagram
 	// Plain covers, in order, the running text between the links and code spans.
 	Plain   []text.Span
 	Ignores []Ignore
@@ -116,6 +118,16 @@ type Fence struct {
 	Language string
 	// Span covers the lines between the two fence lines.
 	Span text.Span
+}
+
+// LivingDiagram is an `archls:diagram` comment, with the Mermaid fence below it.
+type LivingDiagram struct {
+	Flags   string
+	Comment text.Span
+	// Fence covers the lines between the two fence lines, and is zero if no such fence follows.
+	Fence text.Span
+	// Margin starts each line of the fence, as in a list or a block quote.
+	Margin string
 }
 
 // Ignore is an `archls:ignore` comment.

@@ -40,7 +40,10 @@ type junitCase struct {
 	Status  string `xml:"status,attr"`
 	Result  string `xml:"result,attr"`
 	Failure string `xml:"failure,attr"`
-	// Children holds every element, the test's output included.
+	// Properties are in <properties>, or stand alone.
+	Properties []junitProperty `xml:"properties>property"`
+	Loose      []junitProperty `xml:"property"`
+	// Children holds every other element, the test's output included.
 	Children []junitCause `xml:",any"`
 }
 
@@ -123,7 +126,7 @@ func (r *Run) addSuite(suite junitSuite, around []string) {
 func spoil(cases []Case, notes []string, depth int) {
 	for i, c := range cases {
 		if c.Outcome == Passed && len(c.Suites) >= depth {
-			cases[i].Outcome, cases[i].Notes = Error, notes
+			cases[i].Outcome, cases[i].Notes = Error, slices.Concat(notes, c.Notes)
 		}
 	}
 }
@@ -201,6 +204,7 @@ func (c junitCase) evidence() Evidence {
 			evidence = Evidence{Outcome: outcome, Notes: notesOf(causes)}
 		}
 	}
+	evidence.addLog(c)
 	return evidence
 }
 

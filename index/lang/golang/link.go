@@ -171,6 +171,9 @@ func (l *linker) link(file string) lang.Links {
 
 // take links file to the files that declare name, and to those that declare its methods.
 func (s *source) take(out *lang.Links, file, name string, use int32) {
+	if s.goPackage == nil { // a file of the past may be of a package that is gone
+		return
+	}
 	declarers := s.declares[name]
 	if len(declarers) == 0 {
 		return
