@@ -68,7 +68,7 @@ func (c *completer) inModel(lines *text.Lines, line int, before string) {
 	}
 	if known := model.KeysAt(keys); known != nil && !isValue {
 		for _, key := range known {
-			c.propose(KeyCompletion, typed, key+": ", "")
+			c.propose(KeyCompletion, typed, key+": ", model.MeaningOf(keys, key))
 		}
 		return
 	}

@@ -95,12 +95,34 @@ func ReviewSides(proposal freshness.Proposal) (before, after string) {
 				fmt.Fprintf(&sides[i], "%s %s\n", comment, text.Plain(story))
 			}
 			if code != "" {
-				fmt.Fprintln(&sides[i], strings.ReplaceAll(code, "\r\n", "\n"))
+				fmt.Fprintln(&sides[i], withMembersApart(strings.ReplaceAll(code, "\r\n", "\n")))
 			}
 			fmt.Fprintln(&sides[i])
 		}
 	}
 	return sides[0].String(), sides[1].String()
+}
+
+// withMembersApart gives each member its own line, in a type that a review has stored as one line.
+func withMembersApart(code string) string {
+	head, body, isType := strings.Cut(code, " { ")
+	body, isClosed := strings.CutSuffix(body, " }")
+	if !isType || !isClosed || strings.Contains(code, "\n") {
+		return code
+	}
+	lines, depth, start := []string{head + " {"}, 0, 0
+	for i, r := range body {
+		isArrow := r == '>' && i > 0 && strings.ContainsRune("=-", rune(body[i-1]))
+		switch {
+		case strings.ContainsRune("([{<", r):
+			depth++
+		case strings.ContainsRune(")]}>", r) && !isArrow:
+			depth--
+		case depth == 0 && (r == ';' || r == ','):
+			lines, start = append(lines, "    "+strings.TrimSpace(body[start:i])), i+1
+		}
+	}
+	return strings.Join(append(lines, "    "+strings.TrimSpace(body[start:]), "}"), "\n")
 }
 
 // ItemReview says, in plain lines, what a review of an item vouches for.

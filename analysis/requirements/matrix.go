@@ -49,8 +49,10 @@ type MatrixRow struct {
 	Items             []*requirement.Item
 	Ancestors, Extras []string
 	Review            ReviewState
-	Tests             []*Record
-	Status            RowStatus
+	// SuspectLinks names the parents in the chain to which their child's link is not verified.
+	SuspectLinks []string
+	Tests        []*Record
+	Status       RowStatus
 }
 
 // RowStatus sums up the tests of a row.

@@ -171,7 +171,13 @@ func (b *chains) follow(table *MatrixTable, path []*requirement.Document, chain 
 }
 
 func (b *chains) row(path []*requirement.Document, chain []*chainItem) MatrixRow {
-	row := MatrixRow{Review: StateOf(chain[len(chain)-1].Item)}
+	row := MatrixRow{Review: StateOf(chain[len(chain)-1].Item), SuspectLinks: []string{}}
+	for i, child := range chain[1:] {
+		parent := chain[i].Item
+		if slices.ContainsFunc(child.Links, func(link requirement.Link) bool { return link.UID == parent.UID && link.Hash != parent.Hash }) {
+			row.SuspectLinks = append(row.SuspectLinks, parent.UID)
+		}
+	}
 	for i, d := range path {
 		if b.ignored(d) {
 			continue

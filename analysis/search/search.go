@@ -165,6 +165,8 @@ const (
 	ownerPoints = 6
 	placePoints = 5
 	bodyPoints  = 4
+	// askedWeight puts the product's symbol of the very name, be it private or a method, above a section of that title.
+	askedWeight = 1.0
 	// longBody is the number of words at which a text needs one more repeat to score the same.
 	longBody = 200
 )
@@ -201,6 +203,9 @@ func (r *ranker) score(e entry, place []word, least int) float64 {
 	}
 	// A name that is little but the query beats one that merely holds it.
 	covered := min(1, float64(named)/float64(max(length, 1)))
+	if e.kind == kindSymbol && len(r.typed) == len(name) && covered == 1 && e.weight > asideWeight {
+		e.weight = askedWeight + e.weight/2
+	}
 	return sum * e.weight * float64(met) * (1 + covered*covered)
 }
 

@@ -24,15 +24,15 @@ func TestFrontEndsAgree(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			w := newWeb(t, rand.New(rand.NewPCG(seed, 1)))
+			w := newTangle(t, rand.New(rand.NewPCG(seed, 1)))
 			w.compareFiles()
 			w.compareNodes()
 		})
 	}
 }
 
-// web is a workspace of five nodes with random imports and declared edges.
-type web struct {
+// tangle is a workspace of five nodes with random imports and declared edges.
+type tangle struct {
 	agent
 	// asked holds a file of each language. dead holds the rows of the dead edges.
 	asked, dead []string
@@ -40,8 +40,8 @@ type web struct {
 
 const webNodes = 5
 
-func newWeb(t *testing.T, random *rand.Rand) *web {
-	s, w := newSandbox(t), &web{}
+func newTangle(t *testing.T, random *rand.Rand) *tangle {
+	s, w := newSandbox(t), &tangle{}
 	other := func(n int) int { return (n + 1 + random.IntN(webNodes-1)) % webNodes }
 	nodes, edges := "nodes:\n", "edges:\n"
 	s.write("go.mod", "module web\n")
@@ -73,13 +73,13 @@ func newWeb(t *testing.T, random *rand.Rand) *web {
 	return w
 }
 
-func (w *web) run(command string) string {
+func (w *tangle) run(command string) string {
 	out, err := w.command("archls", strings.Fields(command)...).Output()
 	must(w.t, err)
 	return string(out)
 }
 
-func (w *web) rows(command string) []string {
+func (w *tangle) rows(command string) []string {
 	return strings.FieldsFunc(w.run(command), func(r rune) bool { return r == '\n' })
 }
 
@@ -106,7 +106,7 @@ func reachIn(s structure.Structure, id string) [2]int {
 	return counts
 }
 
-func (w *web) compareFiles() {
+func (w *tangle) compareFiles() {
 	t := w.t
 	files := decode[structure.Structure](t, w.run("graph --json"))
 	status := decode[health.Status](t, w.ask("status", `{}`))
@@ -140,7 +140,7 @@ func (w *web) compareFiles() {
 	}
 }
 
-func (w *web) lens(editor *lsptest.Client, file string) string {
+func (w *tangle) lens(editor *lsptest.Client, file string) string {
 	must(w.t, editor.Open(w.path(file)))
 	lenses, err := editor.Call("textDocument/codeLens", lsptest.Object{"textDocument": lsptest.Object{"uri": lsptest.URI(w.path(file))}})
 	must(w.t, err)
@@ -149,7 +149,7 @@ func (w *web) lens(editor *lsptest.Client, file string) string {
 
 var forbidden = regexp.MustCompile("`(n\\d)` must (?:not import|have no `(\\w+)` edge to) `(n\\d)`")
 
-func (w *web) compareNodes() {
+func (w *tangle) compareNodes() {
 	t := w.t
 	nodes := decode[structure.Structure](t, w.run("graph --level node --json"))
 	rows := w.rows("graph --level node --format tsv")

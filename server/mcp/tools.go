@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ import (
 	"github.com/archls/archls/analysis/search"
 	"github.com/archls/archls/index"
 	"github.com/archls/archls/index/finding"
+	"github.com/archls/archls/index/text"
 )
 
 func (s *server) addTools() {
@@ -112,7 +114,14 @@ func (c *call) check(ctx context.Context, a checkArguments) (*checked, error) {
 		counts[f.Severity.String()]++
 	}
 	result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Severity < lowest })
-	return &checked{counts, report.NewCheck(result)}, nil
+	answer := report.NewCheck(result)
+	if len(paths) > 0 {
+		maps.DeleteFunc(answer.Verdicts, func(doc string, _ freshness.Verdict) bool {
+			isAsked := slices.ContainsFunc(paths, func(asked string) bool { return text.Within(doc, asked) })
+			return !isAsked && !slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Path == doc })
+		})
+	}
+	return &checked{counts, answer}, nil
 }
 
 type driftArguments struct {

@@ -14,7 +14,7 @@ import (
 func toCSV(m *requirements.Matrix) ([]byte, error) {
 	s := recordSheet(m)
 	if !m.OnlyRecords {
-		s = traceSheet(m, joined(m.Tables))
+		s = traceSheet(m, joined(m.Tables), false)
 		s.columns = slices.Insert(s.columns, 0, column{header: "Path"})
 		i := 0
 		for _, table := range m.Tables {

@@ -48,6 +48,12 @@ func toHTML(m *requirements.Matrix) ([]byte, error) {
 	counts, total := testCounts(m)
 	badges("Tests", counts, total)
 	facts(coverage(m, namedInFile))
+	for i, f := range legend(m) {
+		if i == 0 {
+			out.WriteString("</dl>\n<dl class=\"legend\">")
+		}
+		fmt.Fprintf(&out, "<dt><span class=\"badge %s\">%s</span><dd>%s\n", tone(f.label), f.label, html.EscapeString(f.value))
+	}
 	out.WriteString("</dl>\n</header>\n")
 	all := sheets(m)
 	if len(all) > 1 {
@@ -86,11 +92,11 @@ func htmlTable(out *bytes.Buffer, s sheet) {
 			if kind == ofItems {
 				continues = continues && len(c) > 0 && slices.Equal(c, s.rows[r-1][i])
 				if continues {
-					fmt.Fprintf(out, `<td class="same">%s`, html.EscapeString(c[0].id))
+					fmt.Fprintf(out, `<td class="same" data-column="%s">%s`, html.EscapeString(s.columns[i].header), html.EscapeString(c[0].id))
 					continue
 				}
 			}
-			fmt.Fprintf(out, `<td class="%s">`, kind)
+			fmt.Fprintf(out, `<td class="%s" data-column="%s">`, kind, html.EscapeString(s.columns[i].header))
 			for _, e := range c {
 				htmlEntry(out, kind, e)
 			}
@@ -113,6 +119,10 @@ func htmlEntry(out *bytes.Buffer, k kind, e entry) {
 	case ofTests:
 		fmt.Fprintf(out, `<p><a href="#%s">%s</a> %s <i class="%s">%s</i></p>`, anchor, id, breakable.Replace(text), tone(e.state), e.state)
 	case ofState:
+		if e.state == "" {
+			fmt.Fprintf(out, `<p class="warn">%s</p>`, text)
+			break
+		}
 		fmt.Fprintf(out, `<span class="badge %s">%s</span>`, tone(e.state), e.state)
 	case ofCase:
 		fmt.Fprintf(out, `<b id="%s">%s</b>`, anchor, id)

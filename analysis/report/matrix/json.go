@@ -31,12 +31,13 @@ type tableData struct {
 }
 
 type rowData struct {
-	Ancestors []string                 `json:"traces_to,omitempty"`
-	Items     []string                 `json:"items"`
-	Review    requirements.ReviewState `json:"review"`
-	Extras    map[string]string        `json:"columns,omitempty"`
-	Tests     []string                 `json:"tests"`
-	Status    requirements.RowStatus   `json:"status"`
+	Ancestors    []string                 `json:"traces_to,omitempty"`
+	Items        []string                 `json:"items"`
+	Review       requirements.ReviewState `json:"review"`
+	SuspectLinks []string                 `json:"suspect_links"`
+	Extras       map[string]string        `json:"columns,omitempty"`
+	Tests        []string                 `json:"tests"`
+	Status       requirements.RowStatus   `json:"status"`
 }
 
 type itemData struct {
@@ -61,7 +62,7 @@ func NewData(m *requirements.Matrix) Data {
 	for _, table := range m.Tables {
 		rows := []rowData{}
 		for _, row := range table.Rows {
-			r := rowData{row.Ancestors, []string{}, row.Review, map[string]string{}, []string{}, row.Status}
+			r := rowData{row.Ancestors, []string{}, row.Review, row.SuspectLinks, map[string]string{}, []string{}, row.Status}
 			for _, it := range row.Items {
 				if it != nil {
 					r.Items = append(r.Items, it.UID)

@@ -24,6 +24,12 @@ func toMarkdown(m *requirements.Matrix) ([]byte, error) {
 	for _, f := range slices.Concat(about(m), totals(m), coverage(m, namedInFile)) {
 		fmt.Fprintf(&out, "- **%s:** %s\n", f.label, inMarkdown(f.value))
 	}
+	for i, f := range legend(m) {
+		if i == 0 {
+			out.WriteString("\n| Status | Meaning |\n|---|---|\n")
+		}
+		fmt.Fprintf(&out, "| %s | %s |\n", f.label, f.value)
+	}
 	for _, s := range sheets(m) {
 		if !m.OnlyRecords {
 			fmt.Fprintf(&out, "\n## %s\n", inMarkdown(s.title))

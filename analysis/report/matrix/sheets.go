@@ -115,7 +115,8 @@ func title(m *requirements.Matrix) string {
 	return "Traceability matrix"
 }
 
-func traceSheet(m *requirements.Matrix, table requirements.MatrixTable) sheet {
+// traceSheet lays a table out. Without remarks, each status is the one word that a program expects.
+func traceSheet(m *requirements.Matrix, table requirements.MatrixTable, withRemarks bool) sheet {
 	s := sheet{title: clean(strings.Join(table.Documents, " → "))}
 	if m.Ancestors {
 		s.columns = append(s.columns, column{"Traces To", ofWords})
@@ -140,7 +141,11 @@ func traceSheet(m *requirements.Matrix, table requirements.MatrixTable) sheet {
 			}
 			cells = append(cells, items[it])
 		}
-		cells = append(cells, cell{{state: string(row.Review)}})
+		review := cell{{state: string(row.Review)}}
+		if len(row.SuspectLinks) > 0 && withRemarks {
+			review = append(review, entry{text: "suspect link to " + clean(strings.Join(row.SuspectLinks, ", "))})
+		}
+		cells = append(cells, review)
 		for _, value := range row.Extras {
 			cells = append(cells, words(value))
 		}
@@ -166,7 +171,7 @@ func recordSheet(m *requirements.Matrix) sheet {
 // sheets gives the tables and then the records, without the columns of evidence that no test recorded.
 func sheets(m *requirements.Matrix) (all []sheet) {
 	for _, table := range m.Tables {
-		all = append(all, traceSheet(m, table))
+		all = append(all, traceSheet(m, table, true))
 	}
 	s := recordSheet(m)
 	for i := len(s.columns) - 1; i > 3; i-- {

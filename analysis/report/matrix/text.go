@@ -28,7 +28,7 @@ func Text(m *requirements.Matrix) string {
 		fmt.Fprintln(w)
 	}
 	for _, table := range m.Tables {
-		s := traceSheet(m, table)
+		s := traceSheet(m, table, false)
 		tests := len(s.columns) - 2 // these go last, being the widest
 		var headers []string
 		for _, c := range s.columns[:tests] {

@@ -26,7 +26,7 @@ func toXLSX(m *requirements.Matrix) ([]byte, error) {
 		return nil, err
 	}
 	summary := sheet{columns: []column{{title(m), "label"}, {"", "value"}}}
-	for _, f := range slices.Concat(about(m), totals(m), coverage(m, namedInFile)) {
+	for _, f := range slices.Concat(about(m), totals(m), coverage(m, namedInFile), legend(m)) {
 		summary.rows = append(summary.rows, []cell{words(f.label), words(f.value)})
 	}
 	if err := book.addSheet("Summary", summary); err != nil {

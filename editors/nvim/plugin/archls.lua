@@ -40,3 +40,7 @@ end, { desc = 'Show what changed in the code of this doc, and mark it as reviewe
 vim.api.nvim_create_user_command('ArchlsStale', function()
   require('archls.commands').stale()
 end, { desc = 'List the stale and missing docs' })
+
+vim.api.nvim_create_user_command('ArchlsMap', function()
+  require('archls.map').open()
+end, { desc = 'Open the map of the project in a browser' })

@@ -8,6 +8,9 @@ export interface Argument {
   base?: string;
   token?: string;
   parts?: boolean;
+  staleDocs?: boolean;
+  tests?: boolean;
+  page?: string;
 }
 
 export interface Item {
@@ -22,16 +25,11 @@ export interface Item {
   reason?: string;
 }
 
-export interface Picture {
-  target: Item;
-  summary: string;
-  columns: { title: string; boxes: Item[]; more: number }[];
-  arrows: { from: string; to: string; kind: string }[];
-}
-
 export interface Answers {
   'archls.overview': { target: Item; summary: string; dependents: Item[]; dependencies: Item[]; docs: Item[] };
-  'archls.blastRadius': Picture;
+  'archls.page': { title: string; html: string; page: string };
+  'archls.draftModel': { uri: string; text: string };
+  'archls.insertDiagram': boolean;
   'archls.dependents': Location[];
   'archls.drift': { text: string };
   'archls.impact': { html: string };
@@ -46,6 +44,3 @@ export interface Status {
   message?: string;
   staleDocs: number;
 }
-
-/** What the graph view asks of the extension. */
-export type ViewMessage = { kind: 'ready' } | { kind: 'open' | 'centre'; item: Item };

@@ -22,6 +22,13 @@ export class RelatedView implements vscode.TreeDataProvider<Row>, vscode.Disposa
   constructor(private readonly server: Server) {
     this.listeners = [
       server.onStatus(() => this.changed.fire(undefined)),
+      server.onStop(() => this.changed.fire(undefined)),
+      vscode.window.tabGroups.onDidChangeTabs(() => {
+        if (this.file && !isOpen(this.file)) {
+          this.file = undefined;
+          this.changed.fire(undefined);
+        }
+      }),
       vscode.window.onDidChangeActiveTextEditor((editor) => {
         // The view stays as it is while the focus is on a graph or a diff.
         if (editor?.document.uri.scheme === 'file') {
@@ -87,4 +94,10 @@ export class RelatedView implements vscode.TreeDataProvider<Row>, vscode.Disposa
   dispose(): void {
     vscode.Disposable.from(this.view, this.changed, ...this.listeners).dispose();
   }
+}
+
+function isOpen(file: vscode.Uri): boolean {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  const shown = [...tabs.map(({ input }) => (input instanceof vscode.TabInputText ? input.uri : undefined)), vscode.window.activeTextEditor?.document.uri];
+  return shown.some((uri) => uri?.toString() === file.toString());
 }

@@ -2,7 +2,9 @@ import * as vscode from 'vscode';
 import type { Status } from './protocol';
 import { open, plain, type Server } from './server';
 
-/** Shows indexing, and then the number of stale docs. */
+const offerHelpCommand = 'archls.offerHelp';
+
+/** Shows indexing, and then the number of stale docs. Without a server it shows no number, since none is known. */
 export class StatusItem implements vscode.Disposable {
   private readonly item = vscode.window.createStatusBarItem('archls.status', vscode.StatusBarAlignment.Left);
   private readonly folders = new Map<string, Status>();
@@ -15,6 +17,15 @@ export class StatusItem implements vscode.Disposable {
         this.folders.set(vscode.Uri.parse(status.folder).fsPath, status);
         this.draw();
       }),
+      server.onStop((reason) => {
+        this.folders.clear();
+        if (reason === undefined) {
+          this.set('$(sync~spin) archls: starting', 'Counts and findings are not known yet');
+        } else {
+          this.set('$(error) archls: not running', reason, offerHelpCommand);
+        }
+      }),
+      vscode.commands.registerCommand(offerHelpCommand, () => this.offerHelp(server)),
       vscode.workspace.onDidChangeWorkspaceFolders(({ removed }) => {
         removed.forEach((folder) => this.folders.delete(folder.uri.fsPath));
         this.draw();
@@ -22,9 +33,13 @@ export class StatusItem implements vscode.Disposable {
     ];
   }
 
-  reset(): void {
-    this.folders.clear();
-    this.item.hide();
+  private async offerHelp(server: Server): Promise<void> {
+    const choice = await vscode.window.showQuickPick(['Restart Server', 'Show Log'], { title: plain(this.item.tooltip as string) });
+    if (choice === 'Restart Server') {
+      await server.start();
+    } else if (choice) {
+      server.showLog();
+    }
   }
 
   private draw(): void {
@@ -33,7 +48,7 @@ export class StatusItem implements vscode.Disposable {
     const busy = all.find(({ state }) => state !== 'ready');
     const stale = all.reduce((sum, { staleDocs }) => sum + staleDocs, 0);
     if (failed) {
-      this.set('$(error) archls', failed.message ?? '', 'archls.restart');
+      this.set('$(error) archls', failed.message ?? '', offerHelpCommand);
     } else if (busy) {
       this.set(`$(sync~spin) archls: ${busy.state}`, 'Counts and findings are not complete yet');
     } else if (stale > 0) {
@@ -45,7 +60,9 @@ export class StatusItem implements vscode.Disposable {
 
   private set(text: string, tooltip: string, command?: string): void {
     Object.assign(this.item, { text, tooltip, command });
-    this.item.show();
+    if (vscode.workspace.workspaceFolders?.length || this.folders.size > 0 || command) {
+      this.item.show();
+    }
   }
 
   dispose(): void {

@@ -56,7 +56,7 @@ end
 --- Opens the places of a lens, which the server finds only now.
 function M.lens(bufnr, question)
   ask(bufnr, 'archls.dependents', question, function(locations, client)
-    M.list('Dependents', locations, client.id)
+    M.list(question.staleDocs and 'Stale docs' or question.tests and 'Tests' or 'Dependents', locations, client.id)
   end)
 end
 
