@@ -58,16 +58,19 @@ func (o *Overview) connect(links []link) {
 	against = against[:len(against)-o.Tangled]
 	down = o.withoutImplied(o.withoutLight(down))
 	o.Arrows = []Arrow{}
-	for _, l := range against {
-		o.Arrows = append(o.Arrows, Arrow{l.from, l.to, true})
-	}
 	// Each box gets an arrow before any gets a second.
 	spare := o.draw(down, func(l link) bool { return !o.hasArrow(l.from) || !o.hasArrow(l.to) })
 	o.sortByNearness(ofOthers, order.Levels())
 	ofOthers = o.draw(ofOthers, func(l link) bool { return (!o.hasArrow(l.from) || !o.hasArrow(l.to)) && order.Add(l.from, l.to) })
 	spare = o.draw(spare, func(link) bool { return true })
 	o.Light += len(ofOthers) + len(spare)
-	slices.SortFunc(o.Arrows, func(a, b Arrow) int { return cmp.Or(a.From-b.From, a.To-b.To) })
+	// Those against the others come last, so that Mermaid and Graphviz turn them, and no other, to break a cycle.
+	for _, l := range against {
+		o.Arrows = append(o.Arrows, Arrow{l.from, l.to, true})
+	}
+	byEnds := func(a, b Arrow) int { return cmp.Or(a.From-b.From, a.To-b.To) }
+	slices.SortFunc(o.Arrows[:len(o.Arrows)-len(against)], byEnds)
+	slices.SortFunc(o.Arrows[len(o.Arrows)-len(against):], byEnds)
 }
 
 // sortByNearness puts first the links of the box of others that make the shortest arrows.
@@ -87,7 +90,7 @@ func (o *Overview) sortByNearness(links []link, levels []int) {
 // draw adds the wanted links while there is room, and returns the others.
 func (o *Overview) draw(links []link, isWanted func(link) bool) (left []link) {
 	for _, l := range links {
-		if len(o.Arrows) < mostArrows && isWanted(l) {
+		if len(o.Arrows) < mostArrows-mostAgainst && isWanted(l) {
 			o.Arrows = append(o.Arrows, Arrow{From: l.from, To: l.to})
 		} else {
 			left = append(left, l)
@@ -97,7 +100,7 @@ func (o *Overview) draw(links []link, isWanted func(link) bool) (left []link) {
 }
 
 func (o *Overview) hasArrow(box int) bool {
-	return slices.ContainsFunc(o.Arrows, func(a Arrow) bool { return !a.Against && (a.From == box || a.To == box) })
+	return slices.ContainsFunc(o.Arrows, func(a Arrow) bool { return a.From == box || a.To == box })
 }
 
 func (o *Overview) withoutLight(links []link) []link {

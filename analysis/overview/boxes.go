@@ -16,6 +16,8 @@ import (
 const (
 	// A part with 1/dominantShare of the code is opened even if others must be folded for it. One with 1/largeShare is if all fit.
 	dominantShare, largeShare = 3, 8
+	// fewestFiles is how many make a folder worth opening into them.
+	fewestFiles = 5
 	// mostFrames keeps the nesting readable.
 	mostFrames = 3
 	// fewestLines is the least code that earns a rest or a file a box beside folders. Less is a package's marker.
@@ -76,8 +78,8 @@ func (o *Overview) isWorthOpening(p, root *parts.Part) bool {
 		return hasNodes && ((fits && p.Lines*largeShare > root.Lines) || (hasRoom && p.Lines*2 > root.Lines))
 	case p.IsGroup():
 		return p.Lines*dominantShare > root.Lines || (fits && p.Lines*largeShare > root.Lines)
-	case p.IsFlat():
-		return hasRoom && p.Lines*2 > root.Lines
+	case p.IsFlat(): // files come and go, so they are boxes only where there is little else
+		return hasRoom && inner >= fewestFiles && p.Lines*3 > root.Lines*2
 	}
 	return hasRoom && (p.Lines*2 > root.Lines || (fits && p.Lines*dominantShare > root.Lines))
 }

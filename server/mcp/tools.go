@@ -83,6 +83,7 @@ func (c *call) why(ctx context.Context, a whyArguments) (*impact.Why, error) {
 
 type checkArguments struct {
 	Paths    []string `json:"paths,omitempty" jsonschema:"Keep only the findings that stand in these files or folders, or concern the code there."`
+	Narrow   bool     `json:"narrow,omitempty" jsonschema:"Keep only the verdicts of the docs that lie in the paths or have a finding. Set it whenever you give paths."`
 	Severity string   `json:"severity,omitempty" jsonschema:"The lowest severity to list: error, warning or info. Default info."`
 	window
 }
@@ -115,7 +116,7 @@ func (c *call) check(ctx context.Context, a checkArguments) (*checked, error) {
 	}
 	result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Severity < lowest })
 	answer := report.NewCheck(result)
-	if len(paths) > 0 {
+	if a.Narrow {
 		maps.DeleteFunc(answer.Verdicts, func(doc string, _ freshness.Verdict) bool {
 			isAsked := slices.ContainsFunc(paths, func(asked string) bool { return text.Within(doc, asked) })
 			return !isAsked && !slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Path == doc })

@@ -22,7 +22,7 @@ func (d *Diagram) Mermaid() (chart, warning string) {
 	var out strings.Builder
 	line := func(depth int, words string) { out.WriteString(strings.Repeat("  ", depth) + words + "\n") }
 	line(0, "flowchart TB")
-	line(1, `%%{init: {"flowchart": {"wrappingWidth": 720}}}%%`) // labels come wrapped
+	line(1, `%%{init: {"flowchart": {"wrappingWidth": 720, "padding": 8}, "themeVariables": {"fontSize": "16px"}}}%%`) // labels come wrapped
 	boxes, lengths := d.ranks()
 	d.nest(boxes, func(box, depth int) {
 		b := d.Boxes[box]

@@ -136,6 +136,16 @@ await('the tree', function() return vim.bo.filetype == 'archls' end)
 assert(text(0):find('└── billing', 1, true), text(0))
 vim.cmd.normal('q')
 
+local address
+vim.ui.open = function(url) address = url end
+vim.cmd.ArchlsMap()
+await('the address of the map', function() return address end)
+local port, token = address:match('^http://127%.0%.0%.1:(%d+)(/%w+/)$')
+local page = ''
+local socket = vim.fn.sockconnect('tcp', '127.0.0.1:' .. port, { on_data = function(_, lines) page = page .. table.concat(lines, '\n') end })
+vim.fn.chansend(socket, 'GET ' .. token .. ' HTTP/1.0\r\nHost: 127.0.0.1\r\n\r\n')
+await('the map', function() return page:find('Open ledger', 1, true) or page:find('blast radius of ledger', 1, true) end)
+
 vim.cmd('silent checkhealth archls')
 await('the health report', function() return text(0):find(': ready', 1, true) end)
 assert(text(0):find('archls version', 1, true) and not text(0):find('ERROR'), text(0))

@@ -1,6 +1,7 @@
 // Run by `go test ./editors/...`, in a committed copy of testdata/example with two TypeScript files and a guide in each doc format added.
 import assert from 'node:assert/strict';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { runSteps } from './steps.mjs';
 import { openWindow } from './window.mjs';
 
 const [prefix, browserPath, vsix] = process.argv.slice(2);
@@ -43,8 +44,8 @@ const steps = {
     await see('.monaco-hover:not(.hidden)', /1 direct dependent.*Used by: orders\.py/s);
   }),
   async 'the side view lists dependents'() {
-    await page.locator('.pane-header', { hasText: 'Blast Radius' }).click();
-    await see('.pane:has(.pane-header:has-text("Blast Radius")) .monaco-list-row', 'checkout');
+    await page.locator('.activitybar .action-label[aria-label^=archls]').click();
+    await see('.sidebar .monaco-list-row', 'checkout');
   },
   async 'a change on disk gives a squiggle and a count'() {
     change('shop/billing/refunds.py', 'cents: int', 'cents: int, reason: str');
@@ -61,17 +62,17 @@ const steps = {
     await page.keyboard.press('Enter');
     await see('.monaco-diff-editor .modified', /reason:\sstr/);
     assert(!existsSync('.archls'));
-    await page.locator('.notification-list-item .monaco-button', { hasText: 'Mark as Reviewed' }).click();
+    await page.locator('.statusbar-item', { hasText: 'Mark as Reviewed' }).click();
     await page.locator('.squiggly-warning').waitFor({ state: 'detached' });
     assert(existsSync('.archls/reviews/docs/billing.md.review'));
   },
   async 'the impact of my changes opens a dependent at its import'() {
-    await w.command('archls: Impact of my changes');
-    await w.webview().locator('svg .first', { hasText: 'billing' }).waitFor();
+    await w.command('archls: Show Impact of My Changes');
+    await w.webview().locator('.box.subject', { hasText: 'billing' }).waitFor();
     await w.webview().locator('a', { hasText: 'shop/checkout/orders.py' }).first().click();
     await see('.tab.active', 'orders.py');
     await see('.statusbar-item', 'Ln 3, Col 1');
-    await page.locator('.tab', { hasText: 'Impact of my changes' }).click({ button: 'middle' });
+    await page.locator('.tab', { hasText: 'Impact of My Changes' }).click({ button: 'middle' });
     await page.locator('iframe.webview').waitFor({ state: 'detached' });
     await page.locator('.tab[data-resource-name="billing.md"]').click(); // by name, the picker offers its review too
     await see('.view-line', /how\sit\sis\skept/);
@@ -90,11 +91,11 @@ const steps = {
   async 'the graph view draws boxes that can be clicked'() {
     await w.click('refunds.py');
     await w.command('archls: Show Blast Radius');
-    await w.webview().locator('.box.target', { hasText: 'refunds.py' }).waitFor();
+    await w.webview().locator('.box.subject', { hasText: 'refunds.py' }).waitFor();
     await w.webview().locator('path').nth(1).waitFor({ state: 'attached' });
-    await w.webview().locator('.box', { hasText: 'entries.py' }).locator('.centre').click();
-    await w.webview().locator('.box.target', { hasText: 'entries.py' }).waitFor();
-    await w.webview().locator('.name', { hasText: 'orders.py' }).click();
+    await w.webview().locator('.box', { hasText: 'entries.py' }).locator('a', { hasText: '◎' }).click();
+    await w.webview().locator('.box.subject', { hasText: 'entries.py' }).waitFor();
+    await w.webview().locator('.box', { hasText: 'orders.py' }).locator('.face').click();
     await see('.tab.active', 'orders.py');
   },
   'a Markdown doc shows how far its code has moved': () => readGuide('guides/one.md'),
@@ -141,16 +142,6 @@ const steps = {
   },
 };
 
-for (const [name, step] of Object.entries(steps)) {
-  try {
-    const begun = Date.now();
-    await step();
-    console.log(`ok: ${name} (${Math.round((Date.now() - begun) / 1000)} s)`);
-  } catch (failure) {
-    console.log(`failed: ${name}`, failure, await page.locator('.monaco-workbench').innerText());
-    process.exitCode = 1;
-    break;
-  }
-}
+await runSteps(steps, () => page.locator('.monaco-workbench').innerText());
 await w.close();
 process.exit();

@@ -50,7 +50,7 @@ export async function openWindow({ prefix, browserPath, vsix, home, folder, file
   const page = await browser.newPage({ viewport: { width: 1280, height: 760 } });
   page.setDefaultTimeout(120_000);
   await page.request.post(`http://${host}/login`, { form: { password: env.PASSWORD } });
-  const payload = JSON.stringify([['openFile', `vscode-remote://${host}${join(folder, file)}`]]);
+  const payload = JSON.stringify(file ? [['openFile', `vscode-remote://${host}${join(folder, file)}`]] : []);
   await page.goto(`http://${host}/?${new URLSearchParams({ folder, payload })}`);
 
   const see = (selector, text) => page.locator(selector, { hasText: text }).first().waitFor();

@@ -238,13 +238,16 @@ func (r *reader) fence(n *ast.FencedCodeBlock) {
 		r.Generated = true
 	}
 	isLiving := language == "mermaid" && r.livingFence(n)
-	if span.Start == span.End {
+	if isLiving { // it counts while it is empty too, so that drawing it adds no fence
+		r.Fences = append(r.Fences, prose.Fence{Language: language, Span: r.Living[len(r.Living)-1].Fence})
+	}
+	if isLiving || span.Start == span.End {
 		return
 	}
 	span.Start = r.lines.Span(r.lines.Number(span.Start)).Start
 	switch language {
 	case "mermaid":
-		if diagram, ok := prose.ReadFlowchart(span.In(r.content), int(span.Start)); ok && !isLiving {
+		if diagram, ok := prose.ReadFlowchart(span.In(r.content), int(span.Start)); ok {
 			r.Diagrams = append(r.Diagrams, diagram)
 		}
 	case "", "text", "txt", "plain", "plaintext", "tree", "bash", "sh", "shell", "console":
