@@ -90,7 +90,7 @@ const (
 	longestLine = 26
 )
 
-// wrap breaks words into lines, after a space or a separator where there is one.
+// wrap breaks words into lines, after a space, else after a separator, else anywhere.
 func wrap(words string, longest int) (lines []string) {
 	line, lastBreak := "", 0
 	for _, r := range strings.ToValidUTF8(text.Plain(words), "\uFFFD") {
@@ -101,7 +101,7 @@ func wrap(words string, longest int) (lines []string) {
 			lines, line, lastBreak = append(lines, line[:lastBreak]), line[lastBreak:], 0
 		}
 		line += string(r)
-		if r == ' ' || (strings.ContainsRune("/-_#", r) && longest == longestLine) {
+		if r == ' ' || (strings.ContainsRune("/-_#", r) && !strings.Contains(line, " ")) {
 			lastBreak = len(line)
 		}
 	}

@@ -66,12 +66,12 @@ const steps = {
     await page.locator('.squiggly-warning').waitFor({ state: 'detached' });
     assert(existsSync('.archls/reviews/docs/billing.md.review'));
   },
-  async 'the impact of my changes opens a dependent at its import'() {
+  async 'the impact of my changes opens a place that may break'() {
     await w.command('archls: Show Impact of My Changes');
     await w.webview().locator('.box.subject', { hasText: 'billing' }).waitFor();
     await w.webview().locator('a', { hasText: 'shop/checkout/orders.py' }).first().click();
     await see('.tab.active', 'orders.py');
-    await see('.statusbar-item', 'Ln 3, Col 1');
+    await see('.statusbar-item', 'Ln 7, Col 1');
     await page.locator('.tab', { hasText: 'Impact of My Changes' }).click({ button: 'middle' });
     await page.locator('iframe.webview').waitFor({ state: 'detached' });
     await page.locator('.tab[data-resource-name="billing.md"]').click(); // by name, the picker offers its review too

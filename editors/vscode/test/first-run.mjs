@@ -72,7 +72,7 @@ await runSteps({
     await w.open('srs/SRS001.yml');
     await retry(async () => {
       await lens(/2\stests/).click();
-      await see('.reference-zone-widget', /References\s\(2\)/);
+      await see('.reference-zone-widget', /Locations\s\(2\)/);
     });
     await closeAll();
   },
