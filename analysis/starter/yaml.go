@@ -26,6 +26,7 @@ func (d *Draft) YAML() string {
 		out.WriteString("# A doc in a comment is stale. Bring it up to date, take the # away, and run `archls review DOC`.\n")
 	}
 	out.WriteString("holds: named # a doc answers for the code that it names; with `surface`, for every public symbol of its nodes\n")
+	out.WriteString("severity: {undocumented: off} # without this line, each node that has no doc is listed\n")
 	out.WriteString("nodes:\n")
 	for _, node := range d.Nodes {
 		fmt.Fprintf(&out, "  - ref_id: %s\n    kind: %s\n", scalar(node.ID), node.Kind)

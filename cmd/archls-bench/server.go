@@ -160,6 +160,7 @@ func measureServer(w workload) usage {
 	}
 	stopOn(s.Stop())
 
+	measureMap(w, warm)
 	if *marksman != "" {
 		measureMarksman(w, onDoc)
 	}

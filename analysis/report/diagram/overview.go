@@ -29,7 +29,7 @@ func OfOverview(o *overview.Overview) *Diagram {
 		switch {
 		case b.IsOthers:
 			box.Look = Folded
-			others = "Others: " + names(b.Parts, "", mostOthers) + "."
+			others = "Others: " + names(b.Parts, "", mostOthers)
 		case b.Family != "":
 			box.Note = names(b.Parts, strings.TrimSuffix(path.Base(b.Name), "*"), mostMembers)
 		}
