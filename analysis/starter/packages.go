@@ -81,7 +81,9 @@ func modules(snapshot *index.Snapshot, whole, root *parts.Part) []*parts.Part {
 	if i := slices.IndexFunc(whole.Parts, func(p *parts.Part) bool { return p.IsRest }); i >= 0 {
 		own = whole.Parts[i]
 	}
-	if !own.IsFlat() || len(own.Parts) < 3 || 2*own.Lines <= root.Lines || resolve.IsPackage(snapshot, own.Target.Path) {
+	// Beside other packages, files are nodes only if those hardly count.
+	isMost := 10*own.Lines > 9*root.Lines || (whole == root && 2*own.Lines > root.Lines)
+	if !own.IsFlat() || len(own.Parts) < 3 || !isMost || resolve.IsPackage(snapshot, own.Target.Path) {
 		return nil
 	}
 	// A file with under 1/leastShare of the code is left to its folder.

@@ -18,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/text"
 	"github.com/archls/archls/server/lsptest"
 )
@@ -122,7 +123,7 @@ func (p *player) invent(name string) string {
 		return fmt.Sprintf("# %s\n\n`%s()` is in `%s`.\n\nIt heeds `%s`.\n\nSee `%s`, `%s/` and [this](/docs/%s.md#%s).\n",
 			p.pick("Cart", "Mail"), symbol(), p.pick(playedFiles...), p.pick("MinTries", "MaxTries"),
 			side(), p.pick(playedFolders...), p.pick("one", "two", "link"), p.pick("cart", "mail")) +
-			p.pick("", "", strings.Repeat("\nSo many words make a long doc.\n", 600))
+			p.pick("", "", markdown.LivingBlock("--overview", "flowchart TB\n  n0[\"g\"]\n"), strings.Repeat("\nSo many words make a long doc.\n", 600))
 	case ".yml":
 		return fmt.Sprintf("nodes:\n  - {ref_id: a, kind: domain, source: %s/, docs: docs/one.md}\n"+
 			"  - {ref_id: %s, kind: domain, source: %s/, docs: docs/two.md}\nedges:\n  - {src: a, dst: b, kind: uses}\n"+
@@ -202,10 +203,9 @@ func (p *player) retype(name, content string) {
 	if !p.client.IsOpen(file) {
 		must(p.t, p.client.Open(file))
 	}
-	// Text that is on disk counts as reloaded. Whether this is would depend on when the server looks.
-	if saved, _ := os.ReadFile(file); string(saved) == content {
-		content += "\n"
-	}
+	// Text that is on disk counts as reloaded, and the server may look some steps later. So no typed text is like any written one.
+	const shifts = 20
+	content = strings.Repeat("\n", 2+int(p.steps%shifts)) + content
 	old, _ := p.client.Text(file)
 	must(p.t, p.client.Edit(file, 0, len(old), content))
 	p.edited[name] = true

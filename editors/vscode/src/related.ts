@@ -23,15 +23,15 @@ export class RelatedView implements vscode.TreeDataProvider<Row>, vscode.Disposa
     this.listeners = [
       server.onStatus(() => this.changed.fire(undefined)),
       server.onStop(() => this.changed.fire(undefined)),
-      vscode.window.tabGroups.onDidChangeTabs(() => {
-        if (this.file && !isOpen(this.file)) {
+      vscode.window.tabGroups.onDidChangeTabs(({ closed }) => {
+        if (closed.length > 0 && this.file && !isOpen(this.file)) {
           this.file = undefined;
           this.changed.fire(undefined);
         }
       }),
       vscode.window.onDidChangeActiveTextEditor((editor) => {
         // The view stays as it is while the focus is on a graph or a diff.
-        if (editor?.document.uri.scheme === 'file') {
+        if (editor?.document.uri.scheme === 'file' && isOpen(editor.document.uri)) {
           this.file = editor.document.uri;
           this.changed.fire(undefined);
         }
@@ -98,6 +98,8 @@ export class RelatedView implements vscode.TreeDataProvider<Row>, vscode.Disposa
 
 function isOpen(file: vscode.Uri): boolean {
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-  const shown = [...tabs.map(({ input }) => (input instanceof vscode.TabInputText ? input.uri : undefined)), vscode.window.activeTextEditor?.document.uri];
-  return shown.some((uri) => uri?.toString() === file.toString());
+  return tabs.some(({ input }) => {
+    const shown = input instanceof vscode.TabInputTextDiff ? input.modified : input instanceof vscode.TabInputText ? input.uri : undefined;
+    return shown?.toString() === file.toString();
+  });
 }
