@@ -79,7 +79,7 @@ func (o *Overview) isWorthOpening(p, root *parts.Part) bool {
 	case p.IsGroup():
 		return p.Lines*dominantShare > root.Lines || (fits && p.Lines*largeShare > root.Lines)
 	case p.IsFlat(): // files come and go, so they are boxes only where there is little else
-		return hasRoom && inner >= fewestFiles && p.Lines*3 > root.Lines*2
+		return hasRoom && inner >= fewestFiles && (p.Lines*3 > root.Lines*2 || (p.IsRest && p.Lines*2 > root.Lines))
 	}
 	return hasRoom && (p.Lines*2 > root.Lines || (fits && p.Lines*dominantShare > root.Lines))
 }

@@ -51,7 +51,7 @@ var (
 	// supportAtTop and supportAnywhere name the folders of what surrounds a product.
 	supportAtTop    = []string{"docs", "doc", "documentation", "website", "site", "scripts", "hack"}
 	supportAnywhere = []string{"examples", "example", "samples", "benchmarks", "benches", "bench", "third_party", "test", "tests", "e2e"}
-	toolSettings    = regexp.MustCompile(`^[\w-]+\.(config|workspace)\.[cm]?[jt]s$`)
+	toolSettings    = regexp.MustCompile(`^[\w-]+\.(config|workspace)\.[cm]?[jt]s$|^setup\.py$|^build\.rs$`)
 	testingFolder   = regexp.MustCompile(`^test[-_]|[-_]tests$|^testutils?$`)
 )
 
@@ -77,7 +77,8 @@ func IsSupport(snapshot *index.Snapshot, f *index.File) bool {
 	folder := path.Dir(f.Path)
 	isInPackage := f.Facts != nil && f.Facts.InPackage()
 	isBesideSource := !isInPackage && snapshot.IsFolder(path.Join(folder, "src")) && (folder == "." || hasManifest(snapshot, folder))
-	return isBesideSource || toolSettings.MatchString(path.Base(f.Path)) || strings.HasPrefix(path.Base(f.Path), ".") || SupportFolder(f.Path) != ""
+	isSettings := toolSettings.MatchString(path.Base(f.Path)) && (folder == "." || hasManifest(snapshot, folder))
+	return isBesideSource || isSettings || strings.HasPrefix(path.Base(f.Path), ".") || SupportFolder(f.Path) != ""
 }
 
 // Split divides the code among some files into the product and what supports it. If all would be support, all is the product.

@@ -20,7 +20,7 @@ import (
 const (
 	// mostNodes keeps a first model short enough to read.
 	mostNodes = 60
-	// A package with half of the code is split, into at most mostParts. Among few nodes, so is one with 1/dominantShare.
+	// A package with 1/dominantShare of the code is split into at most mostParts, unless there are more nodes than that already.
 	dominantShare, mostParts = 3, 16
 )
 
@@ -93,7 +93,7 @@ func modules(snapshot *index.Snapshot, whole, root *parts.Part) []*parts.Part {
 
 func (d *Draft) split(snapshot *index.Snapshot, node *Node, root *parts.Part) {
 	room, inner := mostNodes-len(d.Nodes), projectsIn(node.part)
-	isDominant := node.part.Lines*2 > root.Lines || (node.part.Lines*dominantShare > root.Lines && len(d.Nodes) <= mostParts)
+	isDominant := node.part.Lines*dominantShare > root.Lines && len(d.Nodes) <= mostParts
 	switch {
 	case givesWay(node.part, root): // and its parts did not all fit
 		inner = units(node.part, room)
@@ -126,9 +126,20 @@ func (d *Draft) addPart(snapshot *index.Snapshot, p *parts.Part, parent *Node) {
 	if p.IsCommand {
 		node.Kind = "command"
 	} else if p.Target.Kind == resolve.File {
-		node.Kind = "module"
+		node.Kind, node.Sources = "module", withNamesakes(snapshot, p.Target.Path)
+	}
+	if owner := d.owner(p.Target.Path); owner != nil && owner.Kind == "module" {
+		return
 	}
 	d.Nodes = append(d.Nodes, node)
+}
+
+// withNamesakes lists a file with the code beside it that differs only in its extension, as a header does.
+func withNamesakes(snapshot *index.Snapshot, file string) []string {
+	stem := func(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
+	return slices.DeleteFunc(slices.Clone(snapshot.Files(path.Dir(file))), func(other string) bool {
+		return stem(other) != stem(file) || !parts.IsCode(snapshot.File(other))
+	})
 }
 
 // addRemainder gives the code that has no node yet to one for the project, and one for its scripts and examples.

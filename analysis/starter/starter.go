@@ -94,7 +94,7 @@ func (d *Draft) shortName(node *Node) string {
 	if node.Kind == "module" {
 		return strings.TrimSuffix(name, path.Ext(name))
 	}
-	if (name == "src" || name == "lib") && name != node.Sources[0] {
+	if name == "src" && name != node.Sources[0] {
 		return path.Base(path.Dir(node.Sources[0]))
 	}
 	if name == "src" || name == "." {

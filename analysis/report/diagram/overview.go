@@ -69,7 +69,11 @@ const (
 func names(members []*parts.Part, family string, most int) string {
 	var all []string
 	for _, p := range members[:min(len(members), most)] {
-		all = append(all, cmp.Or(strings.TrimLeft(strings.TrimPrefix(p.Name, family), "-_"), p.Name))
+		rest := p.Name
+		if family != "" {
+			rest = strings.TrimLeft(strings.TrimPrefix(p.Name, family), "-_")
+		}
+		all = append(all, cmp.Or(rest, p.Name))
 	}
 	if len(members) > most {
 		all = append(all, "…")

@@ -173,6 +173,8 @@ var standardNames = strings.Fields(`add all also and any apply close contains co
 	invoke isEmpty isNotEmpty joinToString last length let map minus name or orEmpty plus put read remove replace run set shl shr size split
 	take toByteArray toInt toList toLong toMap toSet toString trim use value with write xor`)
 
+var standardTypes = strings.Fields(`Array ByteArray Exception List Map Pair Regex Result Sequence Set String`)
+
 // unqualified links to what a name means in the first open package that has it.
 // Without types an extension is a guess: the file mentions the type that it extends,
 // or else nothing in the file, the standard library or a type near by has the name.
@@ -185,8 +187,8 @@ func (l *linking) unqualified(name string, received, own bool, link lang.Link) b
 		head, _, _ := strings.Cut(name, ".")
 		rivalled := own || among(head, standardNames...) || slices.ContainsFunc(l.near, func(p *jvmPackage) bool { return p.members[head] })
 		exports = slices.DeleteFunc(slices.Clone(exports), func(o *export) bool {
-			if o.receiver == "" {
-				return received
+			if o.receiver == "" { // a function may bear the name of a standard type, which nearly every use then means
+				return received || (!o.isType && among(head, standardTypes...))
 			}
 			return rivalled && !l.selves[o.receiver] && (!received || !l.mentioned[o.receiver])
 		})
