@@ -30,7 +30,7 @@ func (v *view) diagramActions(params *protocol.CodeActionParams) []protocol.Code
 	}
 	m := v.mapper(v.path)
 	isInFence := slices.ContainsFunc(v.File(v.path).Doc.Fences, func(f prose.Fence) bool { return f.Span.Touches(m.offset(at)) })
-	if isInFence || strings.TrimSpace(m.Lines.Text(int(at.Line))) != "" {
+	if isInFence || strings.TrimSpace(m.Text(int(at.Line))) != "" {
 		return nil
 	}
 	action := commandFix("Insert a diagram of the architecture", commandInsertDiagram, argument{URI: params.TextDocument.URI, Position: &at}, nil)

@@ -99,7 +99,8 @@ func (a *analyzer) findWorkflows() {
 					w.Filtered = w.Filtered && len(trigger.Only)+len(trigger.Except) > 0
 				}
 			}
-			if w.Events = slices.Compact(w.Events); len(w.Events) > 0 {
+			w.Events = slices.Compact(w.Events)
+			if len(w.Events) > 0 {
 				w.Line = text.NewLines(a.Text(file)).Number(pipeline.Span.Start) + 1
 				a.Workflows = append(a.Workflows, w)
 			}

@@ -79,7 +79,8 @@ func (d Drawer) judge(doc string, living prose.LivingDiagram) (finding.Finding, 
 // statements lists a chart's lines, without what a formatter or a block quote adds.
 func statements(chart string) (lines []string) {
 	for line := range strings.Lines(chart) {
-		if line = strings.TrimSpace(strings.TrimLeft(line, " \t>")); line != "" {
+		line = strings.TrimSpace(strings.TrimLeft(line, " \t>"))
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}

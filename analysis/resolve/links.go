@@ -198,7 +198,7 @@ func (r *Resolver) whyAbsent(written, wanted string, onOrigin bool) LinkState {
 		return External
 	case text.Within(wanted, "..") && !r.mustExistAbove(wanted):
 		return External // GitHub serves ../../issues
-	case strings.ContainsAny(written, "{}<>$*|^`") || strings.Contains(written, "::") || strings.HasPrefix(written, "@") || strings.HasPrefix(written, "~") || r.snapshot.Ignored(wanted):
+	case strings.ContainsAny(written, "{}<>$*|^`") || strings.Contains(written, "::") || strings.IndexAny(written, "@~") == 0 || r.snapshot.Ignored(wanted):
 		return Unresolved
 	case onOrigin:
 		return NoFile

@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"log"
 	"maps"
 	"regexp"
 	"slices"
@@ -75,7 +76,7 @@ var rustKinds = map[protocol.SymbolKind]string{
 func (c *checker) declareRust(path string) error {
 	outline, err := c.outline(path)
 	if err != nil {
-		return nil // it refuses a file that it has not loaded
+		log.Printf("%s is left out: %v", path, err) // rust-analyzer refuses a file that it has not loaded
 	}
 	isDefined := func(item protocol.DocumentSymbol) bool {
 		found, err := c.ask("definition", path, item.SelectionRange.Start, item.Name)

@@ -101,7 +101,8 @@ func (h *History) newMoves() *moves {
 
 // target returns the added file most like one of HEAD, or "", and whether that one is gone.
 func (m *moves) target(file string) (to string, isGone bool) {
-	if _, isGone = m.gone[file]; isGone {
+	_, isGone = m.gone[file]
+	if isGone {
 		to = m.to.Get(file, m.find)
 	}
 	return to, isGone

@@ -61,7 +61,7 @@ func (g *Graph) signatures(d *dialect, callee value, forwards int) []signature {
 	if m := g.member(d, callee, xref.Callable, xref.AnySpace); m.found {
 		return g.signaturesOfAny(d, m.value, forwards+1)
 	}
-	return g.signaturesOfAny(d, g.bindArguments(nil, callee.decl, callee.parts).substitute(g.typeOf(callee.decl)), forwards+1)
+	return g.signaturesOfAny(d, g.bindArguments(callee.decl, callee.parts).substitute(g.typeOf(callee.decl)), forwards+1)
 }
 
 // signaturesOfAny lists those of the first alternative that can be called.
@@ -78,7 +78,7 @@ func (g *Graph) signaturesOfAny(d *dialect, callee value, forwards int) []signat
 func (g *Graph) constructors(class value) []signature {
 	plain := signature{result: func() value { return g.ownInstance(class.decl) }, generic: g.typeParams(class.decl)}
 	if len(class.parts) > 0 {
-		plain.bindings = g.bindArguments(nil, class.decl, class.parts)
+		plain.bindings = g.bindArguments(class.decl, class.parts)
 	}
 	var signatures []signature
 	for _, ancestor := range g.lineageOf(class.decl).types {
@@ -88,7 +88,7 @@ func (g *Graph) constructors(class value) []signature {
 			}
 			s := plain
 			s.decl, s.params = child, g.evaluateAll(child.unit, child.Params)
-			inherited := g.bindArguments(nil, ancestor.decl, ancestor.parts)
+			inherited := g.bindArguments(ancestor.decl, ancestor.parts)
 			for i, param := range s.params {
 				s.params[i] = inherited.substitute(param)
 			}

@@ -253,8 +253,8 @@ func (g *Graph) typeParams(d *declaration) []*declaration {
 	return params
 }
 
-// bindArguments adds a declaration's type arguments to some bindings. One that is left out is its parameter's bound.
-func (g *Graph) bindArguments(known bindings, d *declaration, arguments []value) bindings {
+// bindArguments binds a declaration's type parameters. One that is left out is its parameter's bound.
+func (g *Graph) bindArguments(d *declaration, arguments []value) (known bindings) {
 	for i, param := range g.typeParams(d) {
 		switch {
 		case param == nil:
@@ -291,7 +291,7 @@ func (g *Graph) bound(v value) value {
 func (g *Graph) apply(generic meaning, arguments []value) value {
 	for _, d := range generic.named {
 		if d.Kind == xref.Alias || (d.Kind == xref.Variable && len(d.TypeParams) > 0) {
-			return g.bindArguments(nil, d, arguments).substitute(generic.value)
+			return g.bindArguments(d, arguments).substitute(generic.value)
 		}
 	}
 	return generic.each(func(v value) value {

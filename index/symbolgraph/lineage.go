@@ -28,7 +28,7 @@ func (g *Graph) lineageOf(t *declaration) *lineage {
 		switch super.kind {
 		case instance:
 			above := g.lineageOf(super.decl)
-			known := g.bindArguments(nil, super.decl, super.parts)
+			known := g.bindArguments(super.decl, super.parts)
 			for _, ancestor := range above.types {
 				inherited = append(inherited, known.substitute(ancestor))
 			}
@@ -100,7 +100,7 @@ func (g *Graph) asAncestor(v value, ancestor *declaration) (value, bool) {
 	}
 	for _, candidate := range g.lineageOf(v.decl).types {
 		if candidate.decl == ancestor {
-			return g.bindArguments(nil, v.decl, v.parts).substitute(candidate), true
+			return g.bindArguments(v.decl, v.parts).substitute(candidate), true
 		}
 	}
 	return value{}, false

@@ -102,7 +102,7 @@ func (g *Graph) foreignMember(q memberQuery, of value) meaning {
 
 func (g *Graph) typeMember(q memberQuery, of value) meaning {
 	line := g.lineageOf(of.decl)
-	own := g.bindArguments(nil, of.decl, of.parts)
+	own := g.bindArguments(of.decl, of.parts)
 	var m meaning
 	for i, ancestor := range line.types {
 		if i == 0 && of.kind == inherited {
@@ -132,7 +132,7 @@ func (g *Graph) typeMember(q memberQuery, of value) meaning {
 }
 
 func (g *Graph) bindReceiver(q memberQuery, ancestor value) bindings {
-	known := g.bindArguments(nil, ancestor.decl, ancestor.parts)
+	known := g.bindArguments(ancestor.decl, ancestor.parts)
 	if q.receiver.kind == inherited {
 		return known
 	}
@@ -157,7 +157,7 @@ func (g *Graph) missingMember(q memberQuery, of value, own bindings) meaning {
 	for _, ancestor := range line.types {
 		if ancestor.decl.Type != xref.Unknown {
 			ancestor = own.substitute(ancestor)
-			underlying := g.bindArguments(nil, ancestor.decl, ancestor.parts).substitute(g.typeOf(ancestor.decl))
+			underlying := g.bindArguments(ancestor.decl, ancestor.parts).substitute(g.typeOf(ancestor.decl))
 			if m := g.memberOf(q, underlying); m.found || len(line.types) == 1 {
 				return m
 			}

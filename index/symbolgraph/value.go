@@ -149,7 +149,8 @@ func holding(values ...value) value {
 		switch {
 		case depth > maxNesting || len(result.parts) == maxHeld:
 		case v.kind == variable || (v.kind == instance && !v.decl.unit.isLibrary()):
-			if v = v.withStatic(false); !slices.ContainsFunc(result.parts, func(held value) bool { return held.decl == v.decl }) {
+			v = v.withStatic(false)
+			if !slices.ContainsFunc(result.parts, func(held value) bool { return held.decl == v.decl }) {
 				result.parts = append(result.parts, v)
 			}
 		case v.kind == lambda:

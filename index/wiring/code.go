@@ -47,7 +47,8 @@ func (s *Services) tabulateCode() *codeTable {
 		}
 		for _, p := range parts {
 			isKnown := func(other part) bool { return other.name == p.name && other.glob == p.glob }
-			if p.service = service; p.name != "" && !slices.ContainsFunc(t.ofService[v], isKnown) {
+			p.service = service
+			if p.name != "" && !slices.ContainsFunc(t.ofService[v], isKnown) {
 				t.ofService[v], t.byName[p.name] = append(t.ofService[v], p), append(t.byName[p.name], p)
 			}
 		}

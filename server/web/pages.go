@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	_ "embed" // for the script
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 	"github.com/archls/archls/analysis/report/diagram"
 	"github.com/archls/archls/analysis/report/page"
 	"github.com/archls/archls/analysis/suspects"
+	"github.com/archls/archls/index"
 )
 
 //go:embed follow.js
@@ -44,7 +46,12 @@ func (s *site) servePage(w http.ResponseWriter, r *http.Request, checked *check)
 	var err error
 	if view := cmp.Or(r.URL.Path, page.MapView); view == impactView || view == suspectsView {
 		around.Picker = &page.Picker{Base: query.Get("base")}
-		shown, err = s.changePage(r, atlas, view, around.Picker, &lineOf)
+		past := s.workspace.History(r.Context(), atlas.Snapshot)
+		var diff *index.Diff
+		if diff, err = pick(past, around.Picker); err == nil {
+			lineOf = change.Lines(diff)
+			shown, err = changePage(r.Context(), view, past, diff, around.Picker.Base)
+		}
 	} else {
 		shown, err = atlas.Page(page.LinkOf(view, query))
 	}
@@ -71,27 +78,27 @@ func (s *site) servePage(w http.ResponseWriter, r *http.Request, checked *check)
 	_, _ = io.WriteString(w, html) // the browser may have gone
 }
 
-// changePage fills the picker in. It sets lineOf to where each file meets the change.
-func (s *site) changePage(r *http.Request, atlas page.Atlas, view string, picker *page.Picker, lineOf *func(string) int) (page.Page, error) {
-	past := s.workspace.History(r.Context(), atlas.Snapshot)
+// pick returns the change that a picker means. It gives the picker its refs, and the base that was taken.
+func pick(past *index.History, picker *page.Picker) (*index.Diff, error) {
 	refs, err := past.Refs()
 	if err != nil {
-		return page.Page{}, err
+		return nil, err
 	}
 	picker.Refs = append([]string{"HEAD", "HEAD~1"}, refs...)
 	diff, base, err := change.Mine(past, picker.Base)
-	if err != nil {
-		return page.Page{}, err
-	}
-	picker.Base, *lineOf = base, change.Lines(diff)
+	picker.Base = base
+	return diff, err
+}
+
+func changePage(ctx context.Context, view string, past *index.History, diff *index.Diff, base string) (page.Page, error) {
 	if view == suspectsView {
-		result, err := suspects.OfFix(r.Context(), diff, past, suspects.Options{})
+		result, err := suspects.OfFix(ctx, diff, past, suspects.Options{})
 		if err != nil {
 			return page.Page{}, err
 		}
 		return page.OfSuspects(result), nil
 	}
-	analysis, err := change.Of(r.Context(), diff, past, change.Options{})
+	analysis, err := change.Of(ctx, diff, past, change.Options{})
 	if err != nil {
 		return page.Page{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/archls/archls/analysis/freshness"
 	"github.com/archls/archls/analysis/gate"
@@ -64,11 +65,19 @@ func verdictsOf(ctx context.Context, workspace *index.Workspace, a page.Atlas) f
 	return gate.Run(ctx, a.Snapshot, workspace.History(ctx, a.Snapshot), gate.Options{Mentions: a.Mentions()}).Docs
 }
 
+// retryPause is how often git is tried again once it has failed, since no event tells when it would work.
+const retryPause = 10 * time.Second
+
 func (s *site) checkDocs() {
 	for {
 		select {
 		case <-s.ctx.Done():
 			return
+		case <-time.After(retryPause):
+			if s.workspace.NeedsRetry() {
+				_, _ = s.workspace.Scan(s.ctx, nil) // each page says what has failed
+				s.noteChange()
+			}
 		case <-s.changes:
 			s.checked.Store(&check{verdictsOf(s.ctx, s.workspace, s.atlas()), s.checked.Load().version + 1})
 			s.workspace.Flush()

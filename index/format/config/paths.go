@@ -211,7 +211,8 @@ func (r *reader) addCandidate(p Path, v *yamldoc.Value, find func(word string) (
 	if strings.Contains(p.Text, "*") {
 		p.Syntax = Glob
 	}
-	if p.Span, p.IsVerbatim = find(p.Text); p.IsVerbatim {
+	p.Span, p.IsVerbatim = find(p.Text)
+	if p.IsVerbatim {
 		p.IsWhole = p.Text == v.Text && p.Span == v.Span
 		r.Paths = append(r.Paths, p)
 	}

@@ -139,7 +139,8 @@ func (r *xrefReader) except(n syntax.Node) {
 
 // instanceOfAny reads a class, or a tuple of them.
 func (r *xrefReader) instanceOfAny(n syntax.Node) xref.Term {
-	if n = bare(n); !isTuple(n) {
+	n = bare(n)
+	if !isTuple(n) {
 		return r.typed(n)
 	}
 	return r.Union(r.types(operands(n))...)

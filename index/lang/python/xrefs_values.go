@@ -207,7 +207,8 @@ func (r *xrefReader) call(n syntax.Node) xref.Term {
 		Nodes:        arguments,
 		TakesContext: func(argument syntax.Node) bool { return argumentValue(argument).Kind() == "lambda" },
 		Read: func(argument syntax.Node, expected xref.Term) xref.Term {
-			if argument = argumentValue(argument); argument.Kind() == "lambda" {
+			argument = argumentValue(argument)
+			if argument.Kind() == "lambda" {
 				return r.lambda(argument, expected)
 			}
 			return r.value(argument)

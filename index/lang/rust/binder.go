@@ -49,10 +49,10 @@ func (b binder) IsForTests(file string) bool {
 }
 
 func asModule(m *module) xref.Module {
-	switch {
-	case m == nil:
+	if m == nil {
 		return xref.Module{}
-	case m == m.root:
+	}
+	if m == m.root {
 		return xref.Module{File: m.file, Package: m.file}
 	}
 	return xref.Module{File: m.file}
