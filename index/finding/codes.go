@@ -103,7 +103,7 @@ var kinds = map[Code]struct {
 	UnusedExemption: {Warning, "An exemption excuses nothing.",
 		"Remove it."},
 	ExpiredExemption: {Warning, "An exemption's last day has passed.",
-		"Mend what it excuses, or move the day."},
+		"Correct what it excuses, or move the day."},
 	UnmatchedRule: {Warning, "A rule can match nothing.",
 		"Correct the tag, kind or glob."},
 	UnsupportedRule: {Warning, "A rule is of a type that archls lacks.",
