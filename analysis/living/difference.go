@@ -10,10 +10,11 @@ import (
 	"github.com/archls/archls/index"
 )
 
-// A box and an arrow as archls writes them, and an entity code in a label.
+// A box and an arrow as archls writes them, a line end within a name, and an entity code.
 var (
 	boxLine   = regexp.MustCompile(`(?m)^\s*(n\d+)\["(.*?)(?:<br>.*)?"\]`)
-	arrowLine = regexp.MustCompile(`(?m)^\s*(n\d+) -[-.]+>.* (n\d+)$`)
+	arrowLine = regexp.MustCompile(`(?m)^\s*(n\d+) (<?)-[-.]+>.* (n\d+)$`)
+	wrapped   = regexp.MustCompile(`([-/]|#95;)<br>`)
 	code      = regexp.MustCompile(`#\d+;`)
 )
 
@@ -21,12 +22,16 @@ var (
 func contents(chart string) (boxes, arrows map[string]bool) {
 	boxes, arrows = map[string]bool{}, map[string]bool{}
 	labels := map[string]string{}
-	for _, box := range boxLine.FindAllStringSubmatch(chart, -1) {
+	for _, box := range boxLine.FindAllStringSubmatch(wrapped.ReplaceAllString(chart, "$1"), -1) {
 		labels[box[1]] = html.UnescapeString(code.ReplaceAllString(box[2], "&$0"))
 		boxes["`"+labels[box[1]]+"`"] = true
 	}
 	for _, arrow := range arrowLine.FindAllStringSubmatch(chart, -1) {
-		arrows["`"+labels[arrow[1]]+" → "+labels[arrow[2]]+"`"] = true
+		from, to := labels[arrow[1]], labels[arrow[3]]
+		if arrow[2] != "" { // it is written from its head
+			from, to = to, from
+		}
+		arrows["`"+from+" → "+to+"`"] = true
 	}
 	return boxes, arrows
 }

@@ -64,13 +64,10 @@ func (o *Overview) connect(links []link) {
 	ofOthers = o.draw(ofOthers, func(l link) bool { return (!o.hasArrow(l.from) || !o.hasArrow(l.to)) && order.Add(l.from, l.to) })
 	spare = o.draw(spare, func(link) bool { return true })
 	o.Light += len(ofOthers) + len(spare)
-	// Those against the others come last, so that Mermaid and Graphviz turn them, and no other, to break a cycle.
 	for _, l := range against {
 		o.Arrows = append(o.Arrows, Arrow{l.from, l.to, true})
 	}
-	byEnds := func(a, b Arrow) int { return cmp.Or(a.From-b.From, a.To-b.To) }
-	slices.SortFunc(o.Arrows[:len(o.Arrows)-len(against)], byEnds)
-	slices.SortFunc(o.Arrows[len(o.Arrows)-len(against):], byEnds)
+	slices.SortFunc(o.Arrows, func(a, b Arrow) int { return cmp.Or(a.From-b.From, a.To-b.To) })
 }
 
 // sortByNearness puts first the links of the box of others that make the shortest arrows.

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 
 	"github.com/archls/archls/analysis/report/layout"
+	"github.com/archls/archls/index/graph"
 	"github.com/archls/archls/index/text"
 )
 
@@ -90,11 +91,12 @@ const (
 	longestLine = 26
 )
 
-// wrap breaks words into lines, after a space, else after a separator, else anywhere.
+// wrap breaks words into lines, after a space, else after a separator. A word is broken only if it is longer than any line.
 func wrap(words string, longest int) (lines []string) {
 	line, lastBreak := "", 0
 	for _, r := range strings.ToValidUTF8(text.Plain(words), "\uFFFD") {
-		if r != ' ' && lipgloss.Width(line+string(r)) > longest {
+		width := lipgloss.Width(line + string(r))
+		if r != ' ' && width > longest && (lastBreak > 0 || width > longestLine) {
 			if lastBreak == 0 {
 				lastBreak = len(line)
 			}
@@ -118,15 +120,15 @@ func widest(lines []string) (cells int) {
 	return cells
 }
 
-func (b Box) lines() (label, note []string) {
-	return wrap(b.Label, longestLine), wrap(b.Note, longestLine)
+func (b Box) lines(longest int) (label, note []string) {
+	return wrap(b.Label, longest), wrap(b.Note, longest)
 }
 
 // measured is the diagram as the layout sees it.
 func (d *Diagram) measured() (g layout.Graph) {
 	const narrowest = 40
 	for _, b := range d.Boxes {
-		label, note := b.lines()
+		label, note := b.lines(longestLine)
 		width := max(narrowest, widest(label)*labelCell, widest(note)*noteCell) + len(b.Signs)*signWidth
 		g.Boxes = append(g.Boxes, layout.Box{Width: width + 2*boxPadding, Height: (len(label)+len(note)+1)*lineHeight + 2, Frame: b.Frame})
 	}
@@ -143,7 +145,7 @@ func (d *Diagram) measured() (g layout.Graph) {
 	return g
 }
 
-// ranks returns the boxes from the top down, and for each arrow how many rows it descends, at least 1.
+// ranks returns the boxes from the top down, and for each arrow how many rows it spans, at least 1.
 func (d *Diagram) ranks() (boxes, lengths []int) {
 	rowOf := make([]int, len(d.Boxes))
 	if d.IsRanked {
@@ -157,9 +159,24 @@ func (d *Diagram) ranks() (boxes, lengths []int) {
 		boxes = append(boxes, box)
 	}
 	for _, a := range d.Arrows {
-		lengths = append(lengths, max(1, rowOf[a.To]-rowOf[a.From]))
+		lengths = append(lengths, max(1, rowOf[a.To]-rowOf[a.From], rowOf[a.From]-rowOf[a.To]))
 	}
 	return boxes, lengths
+}
+
+// isTurned reports whether an arrow is written from its head to its tail: one of a map that closes a cycle.
+// Else Mermaid and Graphviz may turn others to break it.
+func (d *Diagram) isTurned(a Arrow) bool {
+	if !d.IsRanked || !a.IsAgainst {
+		return false
+	}
+	order := graph.NewOrder(len(d.Boxes))
+	for _, other := range d.Arrows {
+		if !other.IsAgainst {
+			order.Add(other.From, other.To)
+		}
+	}
+	return order.Reaches(a.To, a.From)
 }
 
 // nest visits the boxes in their order, each frame where its first box is. It calls enter and leave around a frame's own.

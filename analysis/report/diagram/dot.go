@@ -19,7 +19,7 @@ func (d *Diagram) DOT() string {
 	}
 	boxes, lengths := d.ranks()
 	d.nest(boxes, func(box, depth int) {
-		label, note := d.Boxes[box].lines()
+		label, note := d.Boxes[box].lines(longestLine)
 		look := map[Look]string{Subject: ", penwidth=3", Folded: `, style="rounded,dashed"`}[d.Boxes[box].Look]
 		line(depth, fmt.Sprintf("n%d [label=%s%s]", box, dotLines(append(label, note...), `\n`), look))
 	}, func(frame, depth int) {
@@ -36,6 +36,9 @@ func (d *Diagram) DOT() string {
 		}
 		if a.IsAgainst {
 			attributes = append(attributes, `color="`+againstColour+`"`, "weight=0")
+		}
+		if d.isTurned(a) {
+			attributes, a.From, a.To = append(attributes, "dir=back"), a.To, a.From
 		}
 		if lengths[i] > 1 {
 			attributes = append(attributes, fmt.Sprint("minlen=", lengths[i]))

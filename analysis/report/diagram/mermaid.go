@@ -17,16 +17,34 @@ const (
 	mermaidText  = 50_000
 )
 
+// mermaidSettings keeps a picture narrow, and so its text large. Labels come wrapped.
+const mermaidSettings = `%%{init: {"themeVariables": {"fontSize": "16px"}, "flowchart": {"wrappingWidth": 720, "minNodeWidth": 40, "padding": 8, "nodeSpacing": 24}}}%%`
+
+// mermaidLine is how long a label's line may be. Mermaid sets all the boxes of a wide fan of arrows side by side, so there it is short.
+func (d *Diagram) mermaidLine() int {
+	const wideFan, shortLine = 8, 14
+	in, out := make([]int, len(d.Boxes)), make([]int, len(d.Boxes))
+	for _, a := range d.Arrows {
+		in[a.To]++
+		out[a.From]++
+		if d.IsRanked && max(in[a.To], out[a.From]) >= wideFan {
+			return shortLine
+		}
+	}
+	return longestLine
+}
+
 // Mermaid writes a diagram as a flowchart. warning is set if Mermaid would refuse it for its size.
 func (d *Diagram) Mermaid() (chart, warning string) {
 	var out strings.Builder
 	line := func(depth int, words string) { out.WriteString(strings.Repeat("  ", depth) + words + "\n") }
 	line(0, "flowchart TB")
-	line(1, `%%{init: {"flowchart": {"wrappingWidth": 720, "padding": 8}, "themeVariables": {"fontSize": "16px"}}}%%`) // labels come wrapped
+	line(1, mermaidSettings)
 	boxes, lengths := d.ranks()
+	longest := d.mermaidLine()
 	d.nest(boxes, func(box, depth int) {
 		b := d.Boxes[box]
-		label, note := b.lines()
+		label, note := b.lines(longest)
 		class := ""
 		if b.Look != "" {
 			class = ":::" + string(b.Look)
@@ -43,6 +61,9 @@ func (d *Diagram) Mermaid() (chart, warning string) {
 		}
 		if a.Label != "" {
 			arrow += "|" + mermaidLines([]string{a.Label}) + "|"
+		}
+		if d.isTurned(a) { // Mermaid has no arrow with a head at its start alone; two are true of a cycle
+			arrow, a.From, a.To = "<"+arrow, a.To, a.From
 		}
 		line(1, fmt.Sprintf("n%d %s n%d", a.From, arrow, a.To))
 		if a.IsAgainst {

@@ -90,7 +90,7 @@ func (c *canvas) linked(link Link, draw func()) {
 
 func (c *canvas) box(b Box, at layout.Rect) {
 	fmt.Fprintf(c, `<g class="%s">`, strings.TrimSpace("box "+string(b.Look)))
-	label, note := b.lines()
+	label, note := b.lines(longestLine)
 	signsStart := at.X + at.Width - len(b.Signs)*signWidth
 	c.linked(b.Link, func() {
 		c.rect("face", at)
