@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/archls/archls/analysis/report"
 	"github.com/archls/archls/analysis/report/diagram"
 	"github.com/archls/archls/analysis/structure"
 	"github.com/archls/archls/index/text"
@@ -43,6 +42,7 @@ func newGraph() *cobra.Command {
 		return request.Take(cmd.Flags(), args)
 	}
 	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, _ []string) error {
+		defer p.tellUnseen(cmd)
 		isPicture := slices.Contains([]string{"mermaid", "dot", "svg"}, format.value)
 		switch {
 		case request.Overview && format.value == "json":
@@ -127,6 +127,6 @@ func printDiagram(cmd *cobra.Command, p *project, request diagram.Request, forma
 	if count := p.snapshot.UnresolvedCount(); request.Overview && count > 0 { // the list would push the map off the screen
 		unresolved = text.Count(count, "unresolved import") + "; `archls graph` lists each\n"
 	}
-	fmt.Fprint(cmd.ErrOrStderr(), unresolved, warning, report.Unknown(p.snapshot.UnseenCode()))
+	fmt.Fprint(cmd.ErrOrStderr(), unresolved, warning)
 	return err
 }

@@ -56,6 +56,11 @@ func inUnscanned(do func(cmd *cobra.Command, p *project, args []string) error) f
 	}
 }
 
+// tellUnseen says what an answer may lack. Call it after the work.
+func (p *project) tellUnseen(cmd *cobra.Command) {
+	fmt.Fprint(cmd.ErrOrStderr(), report.Unknown(p.snapshot.UnseenCode()))
+}
+
 func projectRoot(cmd *cobra.Command) (string, error) {
 	if root, _ := cmd.Flags().GetString("project"); root != "" {
 		return root, nil

@@ -32,6 +32,7 @@ func newSearch() *cobra.Command {
 	kinds := cmd.Flags().StringSlice("kind", nil, "list only these `kinds`: node, doc, symbol, a symbol's kind such as function, or a node's")
 	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = inProject(func(cmd *cobra.Command, p *project, args []string) error {
+		defer p.tellUnseen(cmd)
 		results, err := search.Find(cmd.Context(), p.snapshot, p.Workspace, strings.Join(args, " "), *kinds, int(*limit))
 		if err != nil {
 			return err
