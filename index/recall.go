@@ -77,8 +77,8 @@ func (p probe) holds(files fileSource) bool {
 // Keep stores the answer to a question, once all the work on a snapshot is done. One that rests on a failure is not kept.
 func Keep[T any](w *Workspace, s *Snapshot, question string, answer T) {
 	state, isSound := s.disk.state()
-	MayPass := slices.ContainsFunc(s.troubled, func(v int32) bool { return s.At(v).MayPass() })
-	if isSound && !MayPass && len(s.changedFiles()) == 0 {
+	mayPass := slices.ContainsFunc(s.troubled, func(v int32) bool { return s.At(v).MayPass() })
+	if isSound && !mayPass && len(s.changedFiles()) == 0 {
 		probes := append(s.seen.probes(s.disk), s.modules.manifests.probes(s.disk)...)
 		w.store.Put("answer"+question, store.Encode(keptAnswer[T]{state, probes, answer}))
 	}

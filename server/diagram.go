@@ -9,7 +9,6 @@ import (
 
 	"github.com/archls/archls/analysis/living"
 	"github.com/archls/archls/index/format"
-	"github.com/archls/archls/index/format/markdown"
 	"github.com/archls/archls/index/format/prose"
 	"github.com/archls/archls/index/text"
 )
@@ -17,8 +16,7 @@ import (
 const commandInsertDiagram = "archls.insertDiagram"
 
 func (v *view) isMarkdown() bool {
-	_, is := format.OfDoc(v.path).(markdown.Format)
-	return is && v.File(v.path) != nil && v.File(v.path).Doc != nil
+	return format.IsMarkdown(v.path) && v.File(v.path) != nil && v.File(v.path).Doc != nil
 }
 
 // diagramActions offers a living diagram on an empty line outside fences. It is drawn only once it is chosen.

@@ -66,7 +66,7 @@ func Run(ctx context.Context, snapshot *index.Snapshot, past freshness.History, 
 			r.Findings = append(r.Findings, inSyntax(snapshot, f))
 		}
 	}
-	drawer := living.Drawer{Snapshot: snapshot, Mentions: sync.OnceValue(func() *resolve.Mentions { return resolve.ReadMentions(ctx, snapshot) })}
+	drawer := living.Drawer{Snapshot: snapshot, Mentions: options.mentionsOf(ctx, snapshot)}
 	for _, f := range slices.Concat(freshness.CheckConfigs(ctx, snapshot, past, options.Open), drawer.Check(options.Docs)) {
 		f = snapshot.Model.Weigh(f)
 		if f.Severity != finding.Off {
@@ -79,6 +79,16 @@ func Run(ctx context.Context, snapshot *index.Snapshot, past freshness.History, 
 	finding.Sort(r.Findings)
 	r.Findings, r.Accepted = splitAccepted(snapshot, r.Findings)
 	return r
+}
+
+// mentionsOf resolves the docs when first asked, unless the caller has done so.
+func (o Options) mentionsOf(ctx context.Context, snapshot *index.Snapshot) func() *resolve.Mentions {
+	return sync.OnceValue(func() *resolve.Mentions {
+		if o.Mentions != nil {
+			return o.Mentions
+		}
+		return resolve.ReadMentions(ctx, snapshot)
+	})
 }
 
 // splitAccepted sets apart the findings that the baseline file hides.

@@ -71,17 +71,21 @@ func (o *Overview) isWorthOpening(p, root *parts.Part) bool {
 	hasNodes := slices.ContainsFunc(p.Parts, func(part *parts.Part) bool { return part.Target.Kind == resolve.Node })
 	fits := len(o.Boxes)-1+inner <= mostBoxes
 	hasRoom := len(o.Boxes) <= mostBoxes/2
+	isLarge := p.Lines*largeShare > root.Lines
+	isDominant := p.Lines*dominantShare > root.Lines
+	isOverHalf := p.Lines*2 > root.Lines
+	isOverTwoThirds := p.Lines*3 > root.Lines*2
 	switch {
 	case inner < 2:
 		return false
 	case p.Target.Kind == resolve.Node:
-		return hasNodes && ((fits && p.Lines*largeShare > root.Lines) || (hasRoom && p.Lines*2 > root.Lines))
+		return hasNodes && ((fits && isLarge) || (hasRoom && isOverHalf))
 	case p.IsGroup():
-		return p.Lines*dominantShare > root.Lines || (fits && p.Lines*largeShare > root.Lines)
+		return isDominant || (fits && isLarge)
 	case p.IsFlat(): // files come and go, so they are boxes only where there is little else
-		return hasRoom && inner >= fewestFiles && (p.Lines*3 > root.Lines*2 || (p.IsRest && p.Lines*2 > root.Lines))
+		return hasRoom && inner >= fewestFiles && (isOverTwoThirds || (p.IsRest && isOverHalf))
 	}
-	return hasRoom && (p.Lines*2 > root.Lines || (fits && p.Lines*dominantShare > root.Lines))
+	return hasRoom && (isOverHalf || (fits && isDominant))
 }
 
 const wordEnds = "-_."

@@ -14,15 +14,22 @@ var architectureName = regexp.MustCompile(`(?i)(^|[-_ ])architecture($|[-_ ])|^(
 // ArchitectureDocs lists the docs whose names say that they tell how the code is divided.
 func ArchitectureDocs(snapshot *index.Snapshot) (docs []*index.File) {
 	for _, doc := range snapshot.Docs() {
-		stem := strings.TrimSuffix(path.Base(doc.Path), path.Ext(doc.Path))
-		if strings.EqualFold(stem, "readme") || stem == "index" {
-			stem = path.Base(path.Dir(doc.Path))
-		}
-		if architectureName.MatchString(stem) && TellsOfToday(snapshot, doc.Path) {
+		name, _ := NameOfDoc(doc.Path)
+		if architectureName.MatchString(name) && TellsOfToday(snapshot, doc.Path) {
 			docs = append(docs, doc)
 		}
 	}
 	return docs
+}
+
+// NameOfDoc is a doc's file name without its extension. A README or an index has the name of its folder.
+func NameOfDoc(doc string) (name string, isReadme bool) {
+	name = strings.TrimSuffix(path.Base(doc), path.Ext(doc))
+	isReadme = strings.EqualFold(name, "readme")
+	if isReadme || name == "index" {
+		name = path.Base(path.Dir(doc))
+	}
+	return name, isReadme
 }
 
 // TellsOfToday reports whether a doc describes the code as it is: it is no plan, log, fixture or tool's file.

@@ -25,6 +25,7 @@ type chainItem struct {
 
 // chains makes the tables of a matrix.
 type chains struct {
+	snapshot    *index.Snapshot
 	matrix      *Matrix
 	settings    *requirement.Settings
 	columns     []requirement.Column
@@ -35,7 +36,7 @@ type chains struct {
 
 func newChains(snapshot *index.Snapshot, m *Matrix) *chains {
 	catalog := snapshot.Requirements()
-	b := &chains{matrix: m, settings: &catalog.Settings}
+	b := &chains{snapshot: snapshot, matrix: m, settings: &catalog.Settings}
 	for _, column := range b.settings.Columns {
 		if column.Key != "" && column.Key != "review_status" && cmp.Or(column.Source, "custom_attribute") == "custom_attribute" {
 			b.columns = append(b.columns, column)
@@ -173,9 +174,9 @@ func (b *chains) follow(table *MatrixTable, path []*requirement.Document, chain 
 func (b *chains) row(path []*requirement.Document, chain []*chainItem) MatrixRow {
 	row := MatrixRow{Review: StateOf(chain[len(chain)-1].Item), SuspectLinks: []string{}}
 	for i, child := range chain[1:] {
-		parent := chain[i].Item
-		if slices.ContainsFunc(child.Links, func(link requirement.Link) bool { return link.UID == parent.UID && link.Hash != parent.Hash }) {
-			row.SuspectLinks = append(row.SuspectLinks, parent.UID)
+		parent := chain[i].UID
+		if slices.ContainsFunc(Suspect(b.snapshot, child.Item), func(link requirement.Link) bool { return link.UID == parent }) {
+			row.SuspectLinks = append(row.SuspectLinks, parent)
 		}
 	}
 	for i, d := range path {

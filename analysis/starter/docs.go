@@ -42,11 +42,8 @@ func (d *Draft) bindDocs(mentions *resolve.Mentions) {
 
 // subjectOf finds the node that a doc lies in or is named after, else the one that most of its references lead to.
 func (d *Draft) subjectOf(doc *index.File, references []resolve.Reference, isArchitecture bool) (subject *Node, isOverview bool) {
-	stem, folder := strings.TrimSuffix(path.Base(doc.Path), path.Ext(doc.Path)), path.Dir(doc.Path)
-	isReadme := strings.EqualFold(stem, "readme")
-	if isReadme || stem == "index" {
-		stem = path.Base(folder)
-	}
+	stem, isReadme := parts.NameOfDoc(doc.Path)
+	folder := path.Dir(doc.Path)
 	votes, total := map[*Node]int{}, 0
 	for _, r := range references {
 		if t, ok := r.Target(); ok && t.Kind != resolve.Doc && d.owner(t.Path) != nil {
@@ -55,7 +52,9 @@ func (d *Draft) subjectOf(doc *index.File, references []resolve.Reference, isArc
 		}
 	}
 	isNamedAfter := func(node *Node) bool {
-		return strings.EqualFold(strings.ReplaceAll(stem, "_", "-"), strings.ReplaceAll(d.shortName(node), "_", "-")) && (votes[node] > 0 || (total == 0 && !isReadme))
+		hasName := strings.EqualFold(strings.ReplaceAll(stem, "_", "-"), strings.ReplaceAll(d.shortName(node), "_", "-"))
+		mayDescribe := votes[node] > 0 || (total == 0 && !isReadme)
+		return hasName && mayDescribe
 	}
 	candidates := slices.DeleteFunc(slices.Clone(d.Nodes), func(node *Node) bool { return folder == "." || node.Kind == toolingKind || node.Sources[0] == "." })
 	if i := slices.IndexFunc(candidates, func(node *Node) bool { return node.Sources[0] == folder || isNamedAfter(node) }); i >= 0 {
@@ -64,7 +63,8 @@ func (d *Draft) subjectOf(doc *index.File, references []resolve.Reference, isArc
 	if isArchitecture || (vagueOverview.MatchString(stem) && total >= fewestInOverview) {
 		return nil, true
 	}
-	if i := slices.IndexFunc(candidates, func(node *Node) bool { return votes[node] >= fewestToNode && 3*votes[node] > 2*total }); i >= 0 {
+	hasTwoThirds := func(node *Node) bool { return votes[node] >= fewestToNode && 3*votes[node] > 2*total }
+	if i := slices.IndexFunc(candidates, hasTwoThirds); i >= 0 {
 		return candidates[i], false
 	}
 	return nil, false

@@ -19,7 +19,11 @@ func (c Renderer) Summary(r *impact.Radius) string {
 // Reach counts a target's dependents, or a requirement's children.
 func (c Renderer) Reach(r *impact.Radius) string {
 	if r.Target.Kind == resolve.Requirement {
-		return strings.Replace(text.Count(len(requirements.Children(c.Snapshot, r.Target.Item)), "child"), "childs", "children", 1)
+		children := len(requirements.Children(c.Snapshot, r.Target.Item))
+		if children == 1 {
+			return "1 child"
+		}
+		return fmt.Sprint(children, " children")
 	}
 	if r.Target.Kind == resolve.Service {
 		direct, further := serviceCounts(r)

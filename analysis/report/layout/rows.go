@@ -101,7 +101,8 @@ func (g Graph) wrap(boxes []int) (rows [][]int) {
 		}
 		slices.SortStableFunc(boxes, func(a, b int) int { return pull[b] - pull[a] })
 	}
-	even := width/(width/(rowWidth+1)+1) + 1
+	fewestRows := width/(rowWidth+1) + 1
+	even := width/fewestRows + 1
 	filled := 0
 	for i, box := range boxes {
 		size := sizeOf(box)

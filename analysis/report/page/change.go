@@ -166,13 +166,24 @@ func (p *Page) addBackground(im *change.Analysis) {
 		return textRow(r.Name, text.Count(r.Commits, "commit")+" to "+text.Count(r.Files, "file"))
 	}))
 	p.addDetail("Kind of change: "+im.Classification.Kind, each(im.Classification.Evidence, func(f change.Factor) Row {
-		return textRow([]string{"feature", "neither", "bugfix"}[1+cmp.Compare(f.Points, 0)], f.Detail)
+		return textRow(leaning(f), f.Detail)
 	}))
 	files := each(c.Files, func(f change.File) Row { return fileRow(c, f.Path, fileWords(f)) })
 	if c.Source != index.FromFiles || p.Drawing != nil {
 		p.addSection(Section{ID: filesSection, Title: counted("Files", c.Files), Rows: files, IsDetail: true})
 	}
 	p.addDetail(counted("Commits", c.Commits), each(c.Commits, func(commit change.Commit) Row { return commitRow(commit, "") }))
+}
+
+// leaning is the kind of change that a piece of evidence speaks for.
+func leaning(f change.Factor) string {
+	switch {
+	case f.Points > 0:
+		return "bugfix"
+	case f.Points < 0:
+		return "feature"
+	}
+	return "neither"
 }
 
 func symbolRow(c change.Summary, s change.Symbol) Row {
